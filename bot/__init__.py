@@ -1,0 +1,1 @@
+"""A GitHub App that triages issues by their stack traces."""

@@ -1,0 +1,32 @@
+"""The `tracetriage` command. Each module here is one subcommand, and is imported only when it is called."""
+
+import importlib
+import pkgutil
+from typing import Any
+
+import click
+
+from ..errors import UserError
+
+
+class Subcommands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        command: click.Command = importlib.import_module(f".{cmd_name.replace('-', '_')}", __name__).command
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except UserError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Subcommands)
+@click.version_option(package_name="tracetriage")
+def main() -> None:
+    """Triage GitHub issues by their stack traces."""

@@ -1,0 +1,1 @@
+"""Report + history + search results -> Findings. No I/O."""

@@ -1,0 +1,59 @@
+"""What reading an issue's text yields."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Language = Literal["python", "native", "lua", "java", "go", "rust", "javascript", "dotnet", "ruby"]
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    function: str | None = None
+    file: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Error:
+    type: str | None = None
+    message: str | None = None
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, [self.type, self.message]))
+
+
+@dataclass(frozen=True, slots=True)
+class Trace:
+    language: Language
+    error: Error | None
+    frames: tuple[Frame, ...]  # innermost first, at least one
+    signature: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Regression:
+    package: str | None  # None where the report names only the versions
+    works: str
+    fails: str
+
+
+@dataclass(frozen=True, slots=True)
+class Environment:
+    os: str | None = None
+    architecture: str | None = None
+    python: str | None = None
+    cuda: str | None = None
+    cudnn: str | None = None
+    driver: str | None = None
+    gpu: str | None = None
+    packages: dict[str, str] = field(default_factory=dict)  # by lower-case name; other runtimes too
+    regression: Regression | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    title: str
+    text: str  # the evidence, with paste damage undone
+    traces: tuple[Trace, ...] = ()
+    errors: tuple[Error, ...] = ()  # those that came with no frames
+    environment: Environment = field(default_factory=Environment)

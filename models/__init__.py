@@ -1,0 +1,1 @@
+"""What the bot knows, as data. This file only lets the folder ship inside the package."""

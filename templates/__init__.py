@@ -1,0 +1,1 @@
+"""Jinja templates. This file only lets the folder ship inside the package."""

@@ -1,0 +1,20 @@
+"""What some tests need and a user may lack. They are skipped without it, except in CI."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+
+def require(present, what):
+    if not present:
+        (pytest.fail if os.environ.get("TRACETRIAGE_NO_SKIPS") else pytest.skip)(f"needs {what}")
+
+
+def sample(name):
+    """A file from the sample data beside the checkout, such as "trackers/shellcheck.jsonl.gz"."""
+    path = Path(os.environ.get("TRACETRIAGE_SAMPLES", ROOT.parent / "shared"), name)
+    require(path.exists(), f"the sample data ({name})")
+    return path
