@@ -35,6 +35,7 @@ class Issue:
     labels: tuple[str, ...] = ()
     assignees: tuple[str, ...] = ()
     locked: bool = False
+    comment_count: int = 0
     duplicate_of: int | None = None  # as staff marked it, never the bot's own guess
 
 
@@ -47,6 +48,9 @@ class Comment:
     app_id: int | None = None  # the GitHub App that posted it
     created_at: datetime | None = None
     updated_at: datetime | None = None
+    thumbs_up: int = 0
+    thumbs_down: int = 0
+    reaction_count: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,6 +61,7 @@ class IssueJson(BaseModel):
     labels: list[Annotated[str, BeforeValidator(_label_name)]] | None = None
     assignees: list[UserJson | None] | None = None
     locked: bool | None = None
+    comments: Any = None  # a count from the API, a list from `gh issue view`
     pull_request: Any = None
     duplicate_of: Id | None = None  # only in history files
 
@@ -80,8 +81,15 @@ class IssueJson(BaseModel):
             labels=tuple(self.labels or ()),
             assignees=tuple(filter(None, map(_login, self.assignees or ()))),
             locked=bool(self.locked),
+            comment_count=self.comments if isinstance(self.comments, int) else 0,
             duplicate_of=self.duplicate_of,
         )
+
+
+class ReactionsJson(BaseModel):
+    total_count: int = 0
+    thumbs_up: int = Field(0, alias="+1")
+    thumbs_down: int = Field(0, alias="-1")
 
 
 class CommentJson(BaseModel):
@@ -91,8 +99,10 @@ class CommentJson(BaseModel):
     performed_via_github_app: AppJson | None = None
     created_at: Moment | None = None
     updated_at: Moment | None = None
+    reactions: ReactionsJson | None = None
 
     def to_comment(self) -> Comment:
+        reactions = self.reactions or ReactionsJson.model_validate({})
         return Comment(
             id=self.id,
             body=self.body or "",
@@ -101,6 +111,9 @@ class CommentJson(BaseModel):
             app_id=self.performed_via_github_app.id if self.performed_via_github_app else None,
             created_at=self.created_at,
             updated_at=self.updated_at,
+            thumbs_up=reactions.thumbs_up,
+            thumbs_down=reactions.thumbs_down,
+            reaction_count=reactions.total_count,
         )
 
 

@@ -1,0 +1,92 @@
+"""The GitHub App's own calls: installations, their tokens, and webhook deliveries."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from githubkit.auth.app import AppAuth
+from pydantic import BaseModel
+
+from ..issue import Repository
+from ..payloads import Id, Moment, RepositoryJson
+from .client import Client
+from .connection import Connection
+from .errors import NotFound, Uninstalled
+
+RENEW_AHEAD = timedelta(minutes=5)
+
+
+class Installation(BaseModel):
+    id: Id
+    created_at: Moment | None = None
+    suspended_at: Moment | None = None
+    permissions: dict[str, str] = {}
+    events: list[str] = []
+
+
+class Delivery(BaseModel):
+    id: Id
+    guid: str
+    delivered_at: Moment
+    status_code: int
+    event: str
+
+
+class GitHubApp:
+    def __init__(self, connection: Connection, app_id: int, private_key: str) -> None:
+        self.id = app_id
+        self.client = Client(connection, self)
+        self._auth = AppAuth(connection.github, app_id, private_key)
+
+    async def token(self, renew: bool) -> str:
+        return await self._auth.aget_jwt()
+
+    async def describe(self) -> Any:
+        return (await self.client.get("/app")).json()
+
+    async def installations(self) -> list[Installation]:
+        return [Installation.model_validate(item) async for item in self.client.items("/app/installations")]
+
+    async def installation_of(self, full_name: str) -> Installation | None:
+        try:
+            return Installation.model_validate((await self.client.get(f"/repos/{full_name}/installation")).json())
+        except NotFound:
+            return None
+
+    async def deliveries(self, since: datetime) -> AsyncIterator[Delivery]:
+        """Attempts to deliver a webhook, newest first."""
+        async for item in self.client.items("/app/hook/deliveries"):
+            delivery = Delivery.model_validate(item)
+            if delivery.delivered_at < since:
+                return
+            yield delivery
+
+    async def redeliver(self, delivery: Delivery) -> None:
+        await self.client.write("POST", f"/app/hook/deliveries/{delivery.id}/attempts")
+
+
+class InstallationToken:
+    """Minted here because githubkit shares its tokens across Apps and keeps one after a 401."""
+
+    def __init__(self, app: GitHubApp, installation_id: int) -> None:
+        self._app = app
+        self._url = f"/app/installations/{installation_id}/access_tokens"
+        self._token = ""
+        self._expires_at = datetime.now(UTC)
+        self._minting = asyncio.Lock()
+
+    async def token(self, renew: bool) -> str:
+        async with self._minting:
+            if renew or self._expires_at - datetime.now(UTC) < RENEW_AHEAD:
+                try:
+                    answer = (await self._app.client.write("POST", self._url)).json()
+                except NotFound as error:
+                    raise Uninstalled(str(error)) from error
+                self._token, self._expires_at = answer["token"], datetime.fromisoformat(answer["expires_at"])
+            return self._token
+
+
+async def installed_repositories(client: Client) -> list[Repository]:
+    listed = client.items("/installation/repositories", within="repositories")
+    return [RepositoryJson.model_validate(item).to_repository() async for item in listed]

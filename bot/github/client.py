@@ -1,0 +1,95 @@
+"""Requests under one identity: an installation, a person's token, the App itself or nobody."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import httpx
+
+from .connection import Connection
+from .errors import GitHubError, RateLimited, Unauthorized, Unavailable, rate_limit_wait
+
+PER_PAGE = 100
+
+
+class Credential(Protocol):
+    async def token(self, renew: bool) -> str | None: ...
+
+
+@dataclass(frozen=True)
+class FixedToken:
+    value: str | None = None
+
+    async def token(self, renew: bool) -> str | None:
+        return self.value
+
+
+@dataclass(frozen=True)
+class Quota:
+    remaining: int
+    limit: int
+    resets_at: float
+
+
+class Client:
+    def __init__(
+        self,
+        connection: Connection,
+        credential: Credential,
+        before_write: Callable[[], Awaitable[None]] | None = None,
+    ) -> None:
+        self.connection = connection
+        self.quota: Quota | None = None  # of the REST API; Enterprise Server may have none
+        self._credential = credential
+        self._before_write = before_write
+
+    async def get(self, url: str, params: Mapping[str, str | int] | None = None, **options: Any) -> httpx.Response:
+        return await self._send("GET", url, params=params, **options)
+
+    async def write(self, method: str, url: str, json: Any = None) -> httpx.Response:
+        if self._before_write:
+            await self._before_write()
+        return await self._send(method, url, json=json)
+
+    async def items(self, url: str, within: str | None = None, **params: str | int) -> AsyncIterator[Any]:
+        """Every item of a paged list. `within` names the field that holds it, where the answer is an object."""
+        response = await self.get(url, {"per_page": PER_PAGE, **params})
+        while True:
+            for item in response.json()[within] if within else response.json():
+                yield item
+            if not (following := next_page(response)):
+                return
+            response = await self.get(following)
+
+    async def graphql(self, query: str, **variables: object) -> Any:
+        response = await self._send("POST", self.connection.graphql_url, json={"query": query, "variables": variables})
+        answer = response.json()
+        errors = answer.get("errors") or []
+        said = "; ".join(str(error.get("message")) for error in errors)
+        if any(error.get("type") in ("RATE_LIMITED", "RATE_LIMIT") for error in errors):
+            raise RateLimited(f"GraphQL: {said}", rate_limit_wait(response, "rate limit") or 0)
+        if not answer.get("data"):  # errors beside data only stand for parts that the bot may not see
+            raise (Unavailable if "went wrong" in said else GitHubError)(f"GraphQL: {said}")
+        return answer["data"]
+
+    async def _send(self, method: str, url: str, **options: Any) -> httpx.Response:
+        token = await self._credential.token(renew=False)
+        try:
+            response = await self.connection.send(method, url, token, **options)
+        except Unauthorized:
+            renewed = await self._credential.token(renew=True)
+            if renewed == token:
+                raise
+            response = await self.connection.send(method, url, renewed, **options)
+        self._note_quota(response.headers)
+        return response
+
+    def _note_quota(self, headers: httpx.Headers) -> None:
+        numbers = [headers.get(f"x-ratelimit-{name}", "") for name in ("remaining", "limit", "reset")]
+        if headers.get("x-ratelimit-resource", "core") == "core" and all(map(str.isdigit, numbers)):
+            self.quota = Quota(*map(int, numbers))
+
+
+def next_page(response: httpx.Response) -> str | None:
+    """Deep page numbers are refused, so the link is followed as given."""
+    return response.links.get("next", {}).get("url")

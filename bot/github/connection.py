@@ -1,0 +1,88 @@
+"""One pool of connections to a GitHub server, with githubkit's retries, redirects and cache turned off."""
+
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+from typing import Any, Self
+
+import httpx
+from githubkit import GitHubCore, UnauthAuthStrategy
+from githubkit.cache import MemCacheStrategy
+from githubkit.exception import RequestError, RequestFailed
+
+from .errors import GitHubError, Unavailable, error_for
+
+API_URL = "https://api.github.com"
+API_VERSION = "2022-11-28"
+
+
+class _PooledGitHub(GitHubCore[UnauthAuthStrategy]):
+    """githubkit keeps its HTTP client in a context variable, so other tasks would reconnect for each call."""
+
+    pool: httpx.AsyncClient | None = None
+
+    @asynccontextmanager
+    async def get_async_client(self) -> AsyncGenerator[httpx.AsyncClient, None]:
+        if self.pool:
+            yield self.pool
+        else:
+            async with super().get_async_client() as self.pool:
+                yield self.pool
+
+
+class Connection:
+    """Use it as `async with Connection(...)`."""
+
+    def __init__(self, api_url: str = API_URL, api_version: str = API_VERSION, timeout: float = 20) -> None:
+        self.api_url = api_url.rstrip("/")
+        self._api_version = api_version
+        self._stack = AsyncExitStack()
+        # A retried POST comments twice, and a followed 301 turns it into a GET that seems to succeed.
+        self.github = _PooledGitHub(
+            UnauthAuthStrategy(),
+            base_url=self.api_url,
+            user_agent="tracetriage",
+            timeout=timeout,
+            auto_retry=False,
+            follow_redirects=False,
+            http_cache=False,
+            cache_strategy=MemCacheStrategy(),
+        )
+
+    async def __aenter__(self) -> Self:
+        await self._stack.enter_async_context(self.github.get_async_client())
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._stack.aclose()
+
+    @property
+    def graphql_url(self) -> str:
+        """Enterprise Server has REST at /api/v3 and GraphQL at /api/graphql."""
+        return f"{self.api_url.removesuffix('/v3')}/graphql"
+
+    async def send(
+        self,
+        method: str,
+        url: str,
+        token: str | None,
+        *,
+        params: Mapping[str, str | int] | None = None,
+        json: Any = None,
+        accept: str = "application/vnd.github+json",
+    ) -> httpx.Response:
+        """Return a 2xx answer, or raise a GitHubError."""
+        target, base = httpx.URL(url), httpx.URL(self.api_url)
+        if target.is_absolute_url and (target.scheme, target.netloc) != (base.scheme, base.netloc):
+            raise GitHubError(f"GitHub pointed at another host, {target.host}: check GITHUB_API_URL")
+        headers = {"Accept": accept, "X-GitHub-Api-Version": self._api_version}
+        if token:
+            headers["Authorization"] = f"Bearer {token}"
+        try:
+            response = (await self.github.arequest(method, url, params=params, json=json, headers=headers)).raw_response
+        except RequestFailed as error:
+            response = error.response.raw_response
+        except RequestError as error:
+            raise Unavailable(f"{method} {target.path}: no answer from {base.host} ({error.exc!r})") from error
+        if not response.is_success:
+            raise error_for(response)
+        return response

@@ -1,0 +1,88 @@
+"""GitHub's refusals, sorted by what the bot should do about them."""
+
+import time
+
+import httpx
+
+SECONDARY_LIMIT_WAIT = 60  # seconds; GitHub's advice when it names no time
+
+
+class GitHubError(Exception):
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class Unavailable(GitHubError):
+    """No answer, or a 5xx. A write may have succeeded all the same."""
+
+
+class RateLimited(GitHubError):
+    def __init__(self, message: str, wait: float) -> None:
+        super().__init__(message)
+        self.wait = wait
+
+
+class Unauthorized(GitHubError):
+    """The key, the clock or the token is wrong."""
+
+
+class Forbidden(GitHubError):
+    """A permission is missing, or the installation is suspended."""
+
+
+class ReadOnly(Forbidden):
+    """The issue is locked or the repository archived."""
+
+
+class NotFound(GitHubError):
+    """It doesn't exist, or the bot may not see it."""
+
+
+class Gone(NotFound):
+    """It was deleted, or transferred to another repository."""
+
+
+class Uninstalled(GitHubError):
+    """The installation no longer exists."""
+
+
+class Redirected(GitHubError):
+    def __init__(self, message: str, location: str) -> None:
+        super().__init__(message)
+        self.location = location
+
+
+def error_for(response: httpx.Response) -> GitHubError:
+    status, said = response.status_code, _message(response)
+    message = f"{response.request.method} {response.request.url.path}: {status} {said}".strip()
+    if response.is_redirect:
+        return Redirected(message, response.headers.get("location", ""))
+    if status in (403, 429) and (wait := rate_limit_wait(response, said)) is not None:
+        return RateLimited(message, wait)
+    if status == 403 and any(word in said.lower() for word in ("locked", "archived", "read-only")):
+        return ReadOnly(message, status)
+    if status == 410 and "version" in said.lower():  # a retired API version, not a deleted issue
+        return GitHubError(message, status)
+    if response.is_server_error:
+        return Unavailable(message, status)
+    return {401: Unauthorized, 403: Forbidden, 404: NotFound, 410: Gone}.get(status, GitHubError)(message, status)
+
+
+def rate_limit_wait(response: httpx.Response, said: str) -> float | None:
+    """Seconds until the next request is welcome, or None if this answer is not about a limit."""
+    headers = response.headers
+    if headers.get("retry-after", "").isdigit():
+        return float(headers["retry-after"])
+    if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdigit():
+        return max(int(headers["x-ratelimit-reset"]) - time.time(), 1)
+    if response.status_code == 429 or "rate limit" in said.lower() or "abuse" in said.lower():
+        return SECONDARY_LIMIT_WAIT
+    return None
+
+
+def _message(response: httpx.Response) -> str:
+    try:
+        return str(response.json()["message"])[:300]
+    except (ValueError, KeyError, TypeError):
+        return response.reason_phrase

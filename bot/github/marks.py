@@ -1,0 +1,105 @@
+"""Which issues people marked as duplicates, and of what. REST doesn't say, so this asks GraphQL."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from .errors import GitHubError
+from .repository import RepositoryApi
+
+# GitHub itself takes such a comment from a maintainer as a mark.
+MARKING_COMMENT = re.compile(r"\A\s*duplicate of #(\d{1,9})\b", re.IGNORECASE)
+
+_FRAGMENTS = """
+fragment Original on Issue { number repository { nameWithOwner } }
+fragment Marks on Issue {
+  number
+  stateReason
+  duplicateOf { ...Original }
+  timelineItems(last: 10, itemTypes: [CLOSED_EVENT, MARKED_AS_DUPLICATE_EVENT, UNMARKED_AS_DUPLICATE_EVENT]) {
+    nodes {
+      __typename
+      ... on ClosedEvent { actor { __typename login } duplicateOf { ...Original } }
+      ... on MarkedAsDuplicateEvent { actor { __typename login } canonical { ...Original } duplicate { ...Original } }
+      ... on UnmarkedAsDuplicateEvent { duplicate { ...Original } }
+    }
+  }
+}
+"""
+_ONE = """
+query($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) { issue(number: $number) { ...Marks } }
+}
+"""
+_PAGE = """
+query($owner: String!, $name: String!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    issues(first: 100, after: $after) { pageInfo { hasNextPage endCursor } nodes { ...Marks } }
+  }
+}
+"""
+
+
+@dataclass(frozen=True)
+class Mark:
+    number: int
+    original: int
+    by: str | None  # a bot's login ends in [bot], as in REST
+
+
+@dataclass(frozen=True)
+class MarkPage:
+    marks: list[Mark]
+    cursor: str | None  # None on the last page
+
+
+async def mark_of(api: RepositoryApi, number: int) -> Mark | None:
+    node = (await _ask(api, _ONE, number=number))["issue"]
+    return _standing_mark(node, api.full_name) if node else None
+
+
+async def mark_page(api: RepositoryApi, cursor: str | None = None) -> MarkPage:
+    issues = (await _ask(api, _PAGE, after=cursor))["issues"]
+    marks = (_standing_mark(node, api.full_name) for node in issues["nodes"] if node)
+    info = issues["pageInfo"]
+    return MarkPage([mark for mark in marks if mark], info["endCursor"] if info["hasNextPage"] else None)
+
+
+def marked_in(comment: str) -> int | None:
+    found = MARKING_COMMENT.match(comment)
+    return int(found[1]) if found else None
+
+
+async def _ask(api: RepositoryApi, query: str, **variables: object) -> Any:
+    owner, name = api.full_name.split("/")
+    repository = (await api.client.graphql(query + _FRAGMENTS, owner=owner, name=name, **variables))["repository"]
+    if repository is None:
+        raise GitHubError(f"GraphQL does not show {api.full_name}")
+    return repository
+
+
+def _standing_mark(node: Any, full_name: str) -> Mark | None:
+    """Play the timeline forward. Both issues of a pair show the event, and an original may be elsewhere."""
+
+    def local(issue: Any) -> int | None:
+        here = issue and issue["repository"]["nameWithOwner"].lower() == full_name.lower()
+        return int(issue["number"]) if here else None
+
+    number, closed_as_duplicate = node["number"], node["stateReason"] == "DUPLICATE"
+    original, by = local(node["duplicateOf"]) if closed_as_duplicate else None, None
+    for event in filter(None, node["timelineItems"]["nodes"]):
+        if event["__typename"] == "ClosedEvent":
+            if closed_as_duplicate and event["duplicateOf"]:
+                original, by = local(event["duplicateOf"]), _login(event["actor"])
+        elif local(event["duplicate"]) == number:
+            original, by = local(event.get("canonical")), _login(event.get("actor"))
+    if original is None or original == number or node["stateReason"] == "REOPENED":
+        return None
+    return Mark(number, original, by)
+
+
+def _login(actor: Any) -> str | None:
+    if not actor:
+        return None
+    login = str(actor["login"])
+    return f"{login.removesuffix('[bot]')}[bot]" if actor["__typename"] == "Bot" else login
