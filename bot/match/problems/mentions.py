@@ -1,0 +1,119 @@
+"""Reads the words around a problem's signs: is it reported, or only denied, wished away or remembered?"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from .shipped import read_data
+from .signs import Hit, Page
+
+REACH = 160  # bytes on each side of a hit that can belong to its sentence
+MAX_QUOTE = 110  # characters
+
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\.)[.!?]\s|[。！？]")
+_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]+(?:'t)?")
+_SPEAKER = re.compile(r".*(?:\.(?:cc|cpp|cu|h|py):\d+(?:\]|: )|\]: |what\(\):)\s*|^[\s>#*`|-]+")
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """The place that speaks best for one problem in one report, as the classifier sees it."""
+
+    quote: str
+    start: int
+    exact: bool
+    in_title: bool
+    doubts: tuple[str, ...]  # names from cues.yml
+    marks: tuple[str, ...]  # the strong features: kinds of sign, doubts and other cues
+    words: tuple[str, ...]  # the terms for TF-IDF
+
+
+@dataclass(frozen=True, slots=True)
+class _Cue:
+    name: str
+    doubt: bool
+    patterns: Mapping[str, re.Pattern[str]]  # by the part of the report that each looks at
+
+
+@cache
+def _cues() -> tuple[_Cue, ...]:
+    return tuple(
+        _Cue(name, group == "doubts", {part: re.compile(text, re.I | re.X | re.M) for part, text in parts.items()})
+        for group, cues in read_data("recognition/cues.yml").items()
+        for name, parts in cues.items()
+    )
+
+
+def _cues_in(parts: Mapping[str, str]) -> list[_Cue]:
+    return [
+        cue
+        for cue in _cues()
+        if any(part in parts and pattern.search(parts[part]) for part, pattern in cue.patterns.items())
+    ]
+
+
+def best_mention(problem: str, page: Page, hits: Sequence[Hit]) -> Mention:
+    written = [hit for hit in hits if hit.start < page.text_end] or hits
+    places = [(hit, parts, _cues_in(parts)) for hit in written for parts in [_surroundings(page, hit)]]
+    clean = [hit for hit, _, cues in places if not any(cue.doubt for cue in cues)]
+    hit, parts, cues = min(places, key=lambda place: (place[0] not in clean, *_preference(place[0], page)))
+
+    title = page.read(0, page.title_end)
+    last = max(other.end for other in written)
+    in_title = any(other.start < page.title_end for other in clean)
+    whole = {"title": title, "opening": page.read(0, page.title_end + 400), "later": page.read(last, last + 600)}
+    cues = cues + _cues_in(whole if in_title else whole | {"other_title": title})
+
+    exact = hit.strength != "phrase"
+    doubts = tuple(dict.fromkeys(cue.name for cue in cues if cue.doubt))
+    marks = ["exact" if exact else "phrase", *doubts]
+    marks += [f"{marks[0]} {cue.name}" for cue in cues if not cue.doubt]
+    marks += ["doubted"] * bool(doubts) + ["in title"] * in_title
+    marks += ["repeated"] * (len({other.start // REACH for other in clean}) > 1)
+    words = _terms(problem, page.read(hit.start, hit.end), parts, exact)
+    return Mention(_quote(page, hit), hit.start, exact, in_title, doubts, tuple(marks), words)
+
+
+def _preference(hit: Hit, page: Page) -> tuple[bool, int, bool]:
+    """The most telling sign, and the program's own line over the title's retelling of it."""
+    if hit.strength == "phrase":
+        return True, hit.start, False
+    return False, hit.rank, hit.start < page.title_end
+
+
+def _surroundings(page: Page, hit: Hit) -> dict[str, str]:
+    first, last = page.line_around(hit.start, hit.end, REACH)
+    head, tail = (page.read(*span).replace("’", "'") for span in [(first, hit.start), (hit.end, last)])
+    return {
+        "line_start": head,
+        "before": _SENTENCE_END.split(head)[-1],
+        "after": _SENTENCE_END.split(tail)[0],
+        "earlier": page.read(max(hit.start - 2 * REACH, page.title_end), hit.start).replace("’", "'"),
+    }
+
+
+def _terms(problem: str, matched: str, parts: Mapping[str, str], exact: bool) -> tuple[str, ...]:
+    before, after = _WORD.findall(parts["before"].lower())[-10:], _WORD.findall(parts["after"].lower())[:10]
+    terms = [f"{word} <" for word in before[-4:]] + [f"> {word}" for word in after[:3]]
+    terms += [f"{problem}: {word}" for word in before + after]
+    if not exact:
+        terms += [f"{problem}= {word}" for word in _WORD.findall(matched.lower())[:10]] * 2
+        terms += before + after
+    return tuple(terms)
+
+
+def _quote(page: Page, hit: Hit) -> str:
+    """The sign with as much of its sentence as fits a short line."""
+    parts = _surroundings(page, hit)
+    before, after = _SPEAKER.sub("", parts["before"], count=1), parts["after"]
+    matched = page.read(hit.start, hit.end)
+    rest_of_word = re.split(r"\s", after, maxsplit=1)[0][:40]
+    for candidate in (before + matched + after, matched + after, before + matched + rest_of_word):
+        if len(candidate) <= MAX_QUOTE:
+            break
+    else:
+        lead, trail = (before.split(" ")[-5:], after.split(" ")[:5]) if hit.strength == "phrase" else ([], [rest_of_word])
+        candidate = " ".join(lead)[-40:] + matched + " ".join(trail)
+    quote = " ".join(candidate.replace("`", "").split())
+    return quote if len(quote) <= MAX_QUOTE else quote[: MAX_QUOTE - 1] + "…"
