@@ -1,0 +1,158 @@
+"""The hashed terms that two issues are compared by."""
+
+import re
+import threading
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from functools import lru_cache
+from itertools import islice, pairwise
+from zlib import crc32
+
+import numpy as np
+import Stemmer
+
+from .lines import Line, masked, shape
+
+# `line` is the hash of the only line that holds the term, or 0. It lets a repository's template be dropped later.
+WORD = np.dtype([("term", "<u4"), ("line", "<u4"), ("title", "u1"), ("prose", "u1"), ("code", "u1")], align=True)
+CLUE = np.dtype([("term", "<u4"), ("line", "<u4")])
+KIND_SHIFT = 28  # a term's top four bits are its kind
+MAX_WORDS = 400
+
+
+class Kind(IntEnum):
+    PAIR = 0  # neighbouring words of the title and prose
+    TITLE_LETTERS = 1  # runs of four letters, which survive typos and compounds
+    NAME = 2  # whole identifiers and codes in the title and prose
+    CODE_NAME = 3  # whole identifiers anywhere
+    CODE_LINE = 4
+    PROSE_LINE = 5
+    ERROR_WORDS = 6
+    ERROR = 7
+    FRAME = 8
+    VERSION = 9
+    WORD = 15
+
+
+_LIMITS = {Kind.PAIR: 120, Kind.CODE_NAME: 80, Kind.ERROR_WORDS: 80, Kind.CODE_LINE: 100}
+_DEFAULT_LIMIT = 60
+_STOP_WORDS = frozenset(
+    re.findall(
+        r"\w+",
+        "a an the and or but if then so as of to in on at by for from with is are was were be been being am it its "
+        "this that these those there here i we you me my our your they them their do does did have has had will "
+        "would could can may might also just very which what who s t ve ll re d m don doesn didn isn",
+    )
+)
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts that are compared by pairs of characters
+_TOKEN = re.compile(rf"[{_UNSPACED}]{{1,40}}|[^\W{_UNSPACED}]{{1,80}}")
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+_NUMBER = re.compile(r"\d|(?=.*\d)[0-9a-f]{7,}$")
+_NAME = re.compile(r"\w*(?:[a-z][A-Z]|[^\W_]_+[^\W_])|[A-Z]+\d{3}")
+_VERSION = re.compile(r"(?<![\d.])\d{1,4}\.\d{1,3}(?:\.\d{1,4})?(?!\d|\.\d)|\b20\d\d-\d\d-\d\d\b")
+_threads = threading.local()  # a stemmer must not be shared between threads
+
+
+def term(kind: Kind, text: str) -> int:
+    return kind << KIND_SHIFT | crc32(text.encode(errors="replace"), kind) >> 32 - KIND_SHIFT
+
+
+def tokens(text: str) -> list[str]:
+    return _TOKEN.findall(text)
+
+
+@lru_cache(maxsize=100_000)
+def stems(token: str) -> tuple[int, ...]:
+    """The WORD terms of a token: `readFiles` gives those of "read", "file" and "readfile"."""
+    if _NUMBER.match(token):
+        return ()
+    if _IS_UNSPACED.match(token):
+        return tuple(term(Kind.WORD, first + second) for first, second in pairwise(token))
+    if not hasattr(_threads, "stemmer"):
+        _threads.stemmer = Stemmer.Stemmer("english")
+    parts = _PART.findall(token) if token.isascii() else []
+    words = dict.fromkeys(word.lower() for word in [*parts, token.replace("_", "")])
+    kept = [word for word in words if len(word) > 1 and word not in _STOP_WORDS]
+    return tuple(term(Kind.WORD, stem) for stem in _threads.stemmer.stemWords(kept))
+
+
+def error_term(error: str) -> int:
+    return term(Kind.ERROR, " ".join(shape(error)))
+
+
+class Terms:
+    """Collects one issue's terms."""
+
+    def __init__(self, title: str, lines: Iterable[Line]) -> None:
+        self._counts: dict[str, Counter[int]] = {field: Counter() for field in ("title", "prose", "code")}
+        self._lines: dict[Kind, dict[int, int]] = {kind: {} for kind in Kind}
+        self._add_text("title", title, 0)
+        letters = f" {' '.join(tokens(title.lower()))} "
+        self.add(Kind.TITLE_LETTERS, (letters[start : start + 4] for start in range(len(letters) - 3)))
+        for line in lines:
+            self._add_line(line)
+
+    def add(self, kind: Kind, texts: Iterable[str], line: int = 0) -> None:
+        self._note(kind, (term(kind, text) for text in texts), line)
+
+    def add_error(self, error: str) -> None:
+        self._note(Kind.ERROR, [error_term(error)], 0)
+        words = masked(error)
+        self.add(Kind.ERROR_WORDS, [*words, *map(" ".join, pairwise(words))])
+
+    def words(self) -> bytes:
+        title, prose, code = self._counts.values()
+        lines = self._lines[Kind.WORD]
+        kept = sorted(islice(title | prose | code, MAX_WORDS))
+        rows = [
+            (word, lines[word], *(min(counts.get(word, 0), 255) for counts in (title, prose, code))) for word in kept
+        ]
+        words = np.zeros(len(rows), WORD)  # zeroed, so that the padding is the same every time
+        words[:] = rows
+        return words.tobytes()
+
+    def clues(self) -> bytes:
+        rows = [
+            row
+            for kind, lines in self._lines.items()
+            if kind != Kind.WORD
+            for row in islice(lines.items(), _LIMITS.get(kind, _DEFAULT_LIMIT))
+        ]
+        return np.array(sorted(rows), CLUE).tobytes()
+
+    def _add_line(self, line: Line) -> None:
+        if words := masked(line.text):
+            kind = Kind.PROSE_LINE if line.is_prose else Kind.CODE_LINE
+            key = term(kind, " ".join(words))
+            self._note(kind, [key], 0)
+            self._add_text("prose" if line.is_prose else "code", line.text, 0 if line.error else key)
+        self.add(Kind.VERSION, _VERSION.findall(line.text))
+
+    def _add_text(self, field: str, text: str, line: int) -> None:
+        found = tokens(text)
+        words = [word for token in found for word in stems(token)]
+        self._counts[field].update(words)
+        self._note(Kind.WORD, words, line)
+        names = [token.lower() for token in found if _is_name(token)]
+        self.add(Kind.CODE_NAME, names, line)
+        if field != "code":
+            self.add(Kind.NAME, names, line)
+            self._note(Kind.PAIR, _pairs(words), line)
+
+    def _note(self, kind: Kind, terms: Iterable[int], line: int) -> None:
+        lines = self._lines[kind]
+        for each in terms:
+            if lines.setdefault(each, line) != line:
+                lines[each] = 0
+
+
+@lru_cache(maxsize=100_000)
+def _is_name(token: str) -> bool:
+    return _NAME.match(token) is not None
+
+
+def _pairs(words: Sequence[int]) -> list[int]:
+    """In either order: "parser crashes" meets "crash in the parser"."""
+    return [Kind.PAIR << KIND_SHIFT | (first * second >> 12) % (1 << KIND_SHIFT) for first, second in pairwise(words)]

@@ -1,0 +1,1 @@
+"""Rebuilding the duplicate models in models/duplicates/ from public trackers."""
