@@ -1,0 +1,26 @@
+"""`tracetriage check-config`: finds a config file's mistakes before it is pushed."""
+
+import json
+from pathlib import Path
+
+import click
+
+from ..config import MAX_CHARACTERS
+from ..config.parse import unknown_problems
+from ..errors import UserError
+from ..local_project import read_catalog, read_config
+from ..report_file import read_text
+
+
+@click.command()
+@click.argument("file", type=Path, default=".github/tracetriage.yml")
+@click.option("--json", "as_json", is_flag=True, help="Print the settings as they were understood, with the defaults.")
+def command(file: Path, as_json: bool) -> None:
+    """Check a config file, and the problem files beside it.
+
+    FILE is .github/tracetriage.yml unless another is given.
+    """
+    config = read_config(file)
+    if unknown := unknown_problems(read_text(file, MAX_CHARACTERS), read_catalog(file).problems):
+        raise UserError("\n".join(f"{file}: {message}" for message in unknown))
+    click.echo(json.dumps(config.model_dump(), indent=2) if as_json else f"{file} is valid.")

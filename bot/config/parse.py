@@ -1,0 +1,113 @@
+"""Config text to a Config, or to an error that names the key, its line and the nearest right key."""
+
+from collections.abc import Collection, Iterable, Iterator
+from difflib import get_close_matches
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from ..errors import UserError
+from .document import MAX_CHARACTERS, Document, KeyPath, dotted
+from .schema import Config, Section
+
+__all__ = ["MAX_CHARACTERS", "parse_config", "unknown_problems"]
+
+_MAX_ERRORS = 5
+_EXPECTED = {
+    "model_type": "should hold indented `key: value` lines",
+    "dict_type": "should hold indented `key: value` lines",
+    "tuple_type": "should be a name or a list",
+    "string_type": "should be text (put quotes around it if it holds a colon or starts with a bracket)",
+    "string_too_short": "should not be empty",
+    "bool_parsing": "should be true or false",
+    "bool_type": "should be true or false",
+}
+
+
+def parse_config(text: str | None, defaults: str | None = None) -> Config:
+    """The repository's file over its organisation's. Either may be absent."""
+    try:
+        inherited = _checked(Document(defaults or ""))
+    except UserError as error:
+        raise UserError(f"in the organisation's file, {error}") from error
+    return Config.model_validate(_merged(inherited, _checked(Document(text or ""))))
+
+
+def unknown_problems(text: str, known: Collection[str]) -> list[str]:
+    """One message for each key that should be a problem's id and is not among `known`."""
+    document = Document(text)
+    return [
+        f"line {document.line_of(path)}: {dotted(path)} is no known problem; {_suggestion(path[-1], known, 'ids')}"
+        for path in parse_config(text).problem_keys()
+        if path[-1] not in known
+    ]
+
+
+def _checked(document: Document) -> dict[str, Any]:
+    values: dict[str, Any] = _without_blanks(document.values)
+    faults = [(path, _unknown_key(path)) for path in _unknown_keys(document.values, Config, ())]
+    try:
+        Config.model_validate(values)
+    except ValidationError as error:
+        faults += [
+            (fault["loc"], _wrong_value(fault)) for fault in error.errors() if fault["type"] != "extra_forbidden"
+        ]
+    if faults:
+        lines = sorted((document.line_of(path), message) for path, message in faults)
+        more = f" (and {len(lines) - _MAX_ERRORS} more)" if len(lines) > _MAX_ERRORS else ""
+        message = " ".join(f"line {line}: {message}" for line, message in lines[:_MAX_ERRORS]) + more
+        raise UserError(" ".join(message.split()))
+    return values
+
+
+def _without_blanks(value: Any) -> Any:
+    """A key with nothing after it, as when its entries are commented out, counts as unset."""
+    if isinstance(value, dict):
+        return {key: _without_blanks(inner) for key, inner in value.items() if inner is not None}
+    return value
+
+
+def _merged(base: Any, over: Any) -> Any:
+    if isinstance(base, dict) and isinstance(over, dict):
+        kept = {key: value for key, value in base.items() if key not in over}
+        return kept | {key: _merged(base.get(key), value) for key, value in over.items()}
+    return over
+
+
+def _sections(section: type[Section]) -> dict[str, type[Section]]:
+    fields = section.model_fields.items()
+    return {name: type(field.default) for name, field in fields if isinstance(field.default, Section)}
+
+
+def _unknown_keys(values: Any, section: type[Section], path: KeyPath) -> Iterator[KeyPath]:
+    """Found apart from pydantic, so that a misspelt key is caught even with nothing after it."""
+    if isinstance(values, dict):
+        yield from ((*path, key) for key in values if key not in section.model_fields)
+        for name, inner in _sections(section).items():
+            yield from _unknown_keys(values.get(name), inner, (*path, name))
+
+
+def _unknown_key(path: KeyPath) -> str:
+    key = str(path[-1])
+    sections = _sections(Config)
+    siblings = (sections[str(path[0])] if len(path) > 1 else Config).model_fields
+    homes = [f"{name}.{key}" for name, section in sections.items() if key in section.model_fields]
+    homes += [f"{key}, unindented"] * (key in Config.model_fields)
+    if homes and not get_close_matches(key, siblings, cutoff=0.8):
+        return f"unknown key {dotted(path)}; did you mean {' or '.join(homes)}?"
+    return f"unknown key {dotted(path)}; {_suggestion(key, siblings, 'keys here')}"
+
+
+def _suggestion(wrong: str, right: Iterable[str], what: str) -> str:
+    nearest = get_close_matches(wrong[:60], right, n=1)
+    return f"did you mean {nearest[0]}?" if nearest else f"the {what} are {', '.join(sorted(right))}."
+
+
+def _wrong_value(fault: ErrorDetails) -> str:
+    expected = _EXPECTED.get(fault["type"]) or fault["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    found = f", not {fault['input'][:60]!r}" if isinstance(fault["input"], str) and fault["input"] else ""
+    if fault["type"] == "string_too_long":
+        expected, found = expected.removeprefix("String "), ""
+    key = dotted(tuple(part for part in fault["loc"] if part != "[key]"))
+    return f"{key or 'the file'} {expected}{found}."

@@ -1,0 +1,23 @@
+"""A repository's config and own problems, read from disk."""
+
+from pathlib import Path
+
+from .config import MAX_CHARACTERS, Config, parse_config
+from .errors import UserError
+from .match.problems.catalog import Catalog, load_catalog
+from .report_file import read_text
+
+
+def read_config(path: Path) -> Config:
+    text = read_text(path, MAX_CHARACTERS)
+    try:
+        return parse_config(text)
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from error
+
+
+def read_catalog(config: Path) -> Catalog:
+    """The shipped problems, and those in tracetriage/problems/ beside the config file."""
+    folder = config.parent / "tracetriage" / "problems"
+    files = [path for path in sorted(folder.glob("*")) if path.suffix.lower() in (".yml", ".yaml")]
+    return load_catalog({path.name: read_text(path, MAX_CHARACTERS) for path in files})

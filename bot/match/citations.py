@@ -1,0 +1,40 @@
+"""The issues and people that a thread already names."""
+
+import re
+from collections.abc import Iterable
+
+from ..issue import Thread
+from ..prose import own_words
+
+_LINK = re.compile(r"://[\w.:-]+/([\w.-]+/[\w.-]+)/(?:issues|pull|discussions)/(\d{1,9})\b")
+_REFERENCE = re.compile(r"(?<![\w./&-])(?:([\w.-]+/[\w.-]+)#|#|GH-)(\d{1,9})\b", re.IGNORECASE)
+# Debuggers number their frames as GitHub numbers issues, and are often pasted with no fence.
+_FRAME_NUMBER = re.compile(r"\bframe #\d+|#\d+(?=\s+(?:0x[0-9a-f]|pc |[^\s(#]{1,200} \(\w*[=)]))")
+_MENTION = re.compile(r"(?<![\w/`])@([A-Za-z0-9][\w-]*(?:/[\w-]+)?)")
+
+Reference = tuple[str, int]  # a repository's full name in lower case, and a number
+
+
+def cited_issues(texts: Iterable[str], own_repository: str) -> set[Reference]:
+    cited = set()
+    for text in texts:
+        if _LINK.search(text) or _REFERENCE.search(text):
+            words = _FRAME_NUMBER.sub("", "\n".join(own_words(text)))
+            found = _LINK.findall(words) + _REFERENCE.findall(words)
+            cited |= {((repository or own_repository).lower(), int(number)) for repository, number in found}
+    return cited
+
+
+def reference_of(url: str) -> Reference | None:
+    link = _LINK.search(url)
+    return (link[1].lower(), int(link[2])) if link else None
+
+
+def already_involved(thread: Thread) -> set[str]:
+    """Lower-case handles of those who wrote in the thread, are assigned to it or are mentioned in it."""
+    issue = thread.issue
+    handles = [issue.author, *issue.assignees, *(comment.author for comment in thread.comments)]
+    for text in [issue.body, *(comment.body for comment in thread.comments)]:
+        if "@" in text:
+            handles += _MENTION.findall("\n".join(own_words(text)))
+    return {handle.lower() for handle in handles if handle}

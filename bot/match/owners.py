@@ -1,0 +1,83 @@
+"""Who should hear of an issue, and why."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from ..config.schema import Ping
+from ..issue import Issue, Repository
+from .findings import Duplicate, Findings, Owner, Reason
+from .globs import is_glob, matches
+
+Rule = tuple[str, tuple[str, ...]]  # a path pattern and its owners
+
+_HANDLE = re.compile(r"@[A-Za-z0-9][\w-]*(/[\w.-]+)?", re.ASCII)
+_EMAIL = re.compile(r"[^@]+@[^@]+")
+_FILES_CONSIDERED = 20
+
+
+def find_owners(
+    issue: Issue, findings: Findings, paths: Sequence[str], ping: Ping, codeowners: str, repository: Repository | None
+) -> tuple[Owner, ...]:
+    """The first source that names anybody decides. `paths` are the trace's own files, innermost first."""
+    owners = list(_by_rules(issue, findings, paths, ping))
+    if not owners and ping.default is not None:
+        owners = _named(ping.default, Reason("triages this repository"))
+    elif not owners:
+        owners = (
+            _by_path(_codeowners_rules(codeowners), paths)
+            or _assignees(findings.duplicates)
+            or _personal_owner(repository)
+        )
+    distinct: dict[str, Owner] = {}
+    for owner in owners:
+        distinct.setdefault(owner.handle.lower(), owner)
+    return tuple(distinct.values())
+
+
+def _by_rules(issue: Issue, findings: Findings, paths: Sequence[str], ping: Ping) -> Iterator[Owner]:
+    for match in findings.problems:
+        yield from _named(ping.problems.get(match.problem.id, ()), Reason("follows", (match.problem.id,)))
+    yield from _by_path(tuple(ping.paths.items()), paths)
+    for label in issue.labels:
+        yield from _named(ping.labels.get(label.lower(), ()), Reason("follows the label", (label,)))
+
+
+def _by_path(rules: Sequence[Rule], paths: Sequence[str]) -> list[Owner]:
+    """The owners of the innermost file that has any: the callers further out are seldom at fault."""
+    for path in list(dict.fromkeys(paths))[:_FILES_CONSIDERED]:
+        handles = next((handles for pattern, handles in reversed(rules) if matches(pattern, path)), ())
+        if handles:
+            return _named(handles, Reason("owns", (path,)))
+    return []
+
+
+def _assignees(duplicates: Sequence[Duplicate]) -> list[Owner]:
+    return [
+        Owner(login, Reason(f"assigned to #{duplicate.issue.number}"))
+        for duplicate in duplicates
+        if duplicate.tier == "likely"
+        for login in duplicate.issue.assignees
+        if _HANDLE.fullmatch("@" + login)
+    ]
+
+
+def _personal_owner(repository: Repository | None) -> list[Owner]:
+    if repository is None or not repository.owner_is_person:
+        return []
+    return [Owner(repository.owner, Reason("owns this repository"))]
+
+
+def _named(handles: Iterable[str], reason: Reason) -> list[Owner]:
+    return [Owner(handle, reason) for handle in handles]
+
+
+@lru_cache(maxsize=8)
+def _codeowners_rules(text: str) -> tuple[Rule, ...]:
+    """The library's own reader takes names in trailing comments for owners, and fails on a stray bracket."""
+    rules = []
+    for line in text.removeprefix("\ufeff").splitlines():
+        words = re.findall(r"(?:\\.|\S)+", re.split(r"(?:^|\s)#", line, maxsplit=1)[0])
+        if words and is_glob(words[0]) and all(_HANDLE.fullmatch(word) or _EMAIL.fullmatch(word) for word in words[1:]):
+            rules.append((words[0], tuple(word[1:] for word in words[1:] if word.startswith("@"))))
+    return tuple(rules)
