@@ -1,0 +1,189 @@
+"""GraphQL. Each object is a dict whose costly or circular fields are functions."""
+
+from functools import cache, partial
+from itertools import islice
+from typing import Any
+
+from graphql import GraphQLError, GraphQLObjectType, GraphQLScalarType, GraphQLSchema, build_schema, graphql_sync
+
+from .. import shapes
+from ..model import Account, Issue, IssueEvent, Json, Repository
+from ..schemas import FAKE_GRAPHQL
+from ..timeline import parse_stamp, stamp
+from . import access, paging
+from .call import Call, Refusal, Reply, not_found, route
+
+ITEM_TYPES = {
+    "ClosedEvent": "CLOSED_EVENT",
+    "ReopenedEvent": "REOPENED_EVENT",
+    "MarkedAsDuplicateEvent": "MARKED_AS_DUPLICATE_EVENT",
+    "UnmarkedAsDuplicateEvent": "UNMARKED_AS_DUPLICATE_EVENT",
+}
+
+
+@cache
+def _schema() -> GraphQLSchema:
+    schema = build_schema(FAKE_GRAPHQL.read_text())
+    # `databaseId` is declared Int, which graphql-core holds to 32 bits; the ids of issues are larger.
+    wide = GraphQLScalarType("WideInt")
+    for name in ("Issue", "PullRequest"):
+        holder = schema.type_map[name]
+        assert isinstance(holder, GraphQLObjectType)
+        holder.fields["databaseId"].type = wide
+    return schema
+
+
+def _error(kind: str, message: str) -> GraphQLError:
+    return GraphQLError(message, extensions={"type": kind})
+
+
+def _page_size(size: int | None, connection: str) -> int:
+    if size is None:
+        raise _error("MISSING_PAGINATION_BOUNDARIES", f"You must provide a `first` or `last` value for `{connection}`.")
+    if not 0 <= size <= 100:
+        raise _error("EXCESSIVE_PAGINATION", f"Requesting {size} records on `{connection}` exceeds the limit of 100.")
+    return size
+
+
+def _actor(account: Account | None) -> Json | None:
+    """Unlike REST, GraphQL gives a bot's login without "[bot]"."""
+    return account and {
+        "__typename": "Bot" if account.type == "Bot" else "User",
+        "login": account.login.removesuffix("[bot]"),
+    }
+
+
+def _event(call: Call, event: IssueEvent) -> Json:
+    canonical, duplicate = event.canonical, event.duplicate
+    return {
+        "__typename": event.type,
+        "id": f"E_{event.id:x}",
+        "actor": _actor(event.actor),
+        "createdAt": stamp(event.created_at),
+        "stateReason": event.state_reason and event.state_reason.upper(),
+        "duplicateOf": lambda _: _issue(call, canonical),
+        "canonical": lambda _: _issue(call, canonical),
+        "duplicate": lambda _: _issue(call, duplicate),
+        "isCrossRepository": bool(canonical and duplicate and canonical.repository is not duplicate.repository),
+    }
+
+
+def _timeline(call: Call, issue: Issue, _: object, **arguments: Any) -> Json:
+    size = _page_size(arguments.get("first", arguments.get("last")), "timelineItems")
+    wanted = arguments.get("itemTypes") or ITEM_TYPES.values()
+    events = [event for event in issue.events if ITEM_TYPES[event.type] in wanted]
+    shown = events[:size] if "first" in arguments else events[max(0, len(events) - size) :]
+    return {"nodes": [_event(call, event) for event in shown]}
+
+
+def _issue(call: Call, issue: Issue | None) -> Json | None:
+    if issue is None or issue.id not in call.hub.issues or not access.sees(call.hub, call.token, issue.repository):
+        return None
+    original = issue.duplicate_of
+    return {
+        "__typename": "PullRequest" if issue.is_pull_request else "Issue",
+        "id": f"I_{issue.id:x}",
+        "databaseId": issue.id,
+        "fullDatabaseId": str(issue.id),
+        "number": issue.number,
+        "title": issue.title,
+        "body": issue.body or "",
+        "url": shapes.issue_page(call.hub, issue),
+        "author": _actor(issue.author),
+        "state": issue.state.upper(),
+        "stateReason": issue.state_reason and issue.state_reason.upper(),
+        "createdAt": stamp(issue.created_at),
+        "updatedAt": stamp(issue.updated_at),
+        "closedAt": stamp(issue.closed_at),
+        "repository": lambda _: _repository(call, issue.repository),
+        "duplicateOf": lambda _: None if original and original.is_pull_request else _issue(call, original),
+        "timelineItems": partial(_timeline, call, issue),
+    }
+
+
+def _require_issues(call: Call, repository: Repository) -> None:
+    if not access.permitted(call.hub, call.token, repository, "issues:read"):
+        raise _error("FORBIDDEN", "Resource not accessible by integration")
+
+
+def _one_issue(call: Call, repository: Repository, _: object, number: int) -> Json | None:
+    _require_issues(call, repository)
+    issue = repository.issues.get(number)
+    if issue is None or issue.is_pull_request:
+        raise _error("NOT_FOUND", f"Could not resolve to an Issue with the number of {number}.")
+    return _issue(call, issue)
+
+
+def _issues(call: Call, repository: Repository, _: object, **arguments: Any) -> Json:
+    _require_issues(call, repository)
+    size = _page_size(arguments.get("first"), "issues")
+    order, filters = arguments.get("orderBy") or {}, arguments.get("filterBy") or {}
+    states = arguments.get("states") or filters.get("states") or ("OPEN", "CLOSED")
+    since = parse_stamp(filters["since"]) if filters.get("since") else 0
+    try:
+        after = paging.decode_cursor(arguments.get("after"))
+    except Refusal:
+        raise _error("INVALID_CURSOR_ARGUMENTS", "`after` does not appear to be a valid cursor.") from None
+
+    def wanted(issue: Issue) -> bool:
+        return not issue.is_pull_request and issue.state.upper() in states and issue.updated_at >= since
+
+    sort = "updated" if order.get("field") == "UPDATED_AT" else "created"
+    ordered = repository.issue_listing.walk(sort, descending=order.get("direction") == "DESC", after=after, since=since)
+    found = list(islice((entry for entry in ordered if wanted(entry[1])), size + 1))
+    page = found[:size]
+    return {
+        "nodes": [_issue(call, issue) for _, issue in page],
+        "totalCount": lambda _: sum(map(wanted, repository.issues.values())),
+        "pageInfo": {
+            "hasNextPage": len(found) > size,
+            "hasPreviousPage": after is not None,
+            "endCursor": paging.encode_cursor(page[-1][0]) if page else None,
+        },
+    }
+
+
+def _repository(call: Call, repository: Repository) -> Json:
+    return {
+        "id": shapes.short_repository(repository)["node_id"],
+        "databaseId": repository.id,
+        "name": repository.name,
+        "nameWithOwner": repository.full_name,
+        "isPrivate": repository.private,
+        "issue": partial(_one_issue, call, repository),
+        "issues": partial(_issues, call, repository),
+    }
+
+
+def _find_repository(call: Call, _: object, **arguments: Any) -> Json:
+    name = f"{arguments['owner']}/{arguments['name']}"
+    found = call.hub.names.get(name.lower())
+    followed = found and (arguments["followRenames"] or found.full_name.lower() == name.lower())
+    if not found or not followed or not access.sees(call.hub, call.token, found):
+        raise _error("NOT_FOUND", f"Could not resolve to a Repository with the name '{name}'.")
+    return _repository(call, found)
+
+
+@route("graphql", "POST /graphql")
+def execute(call: Call) -> Reply:
+    """Errors come with status 200, and with their `type` at the top."""
+    if not call.hub.graphql_enabled:
+        raise not_found()
+    window = call.hub.limits.window(call.holder, "graphql")
+    root = {
+        "repository": partial(_find_repository, call),
+        "rateLimit": window.shape() | {"cost": 1, "resetAt": stamp(window.reset)},
+    }
+    result = graphql_sync(
+        _schema(),
+        call.fields.get("query") or "",
+        root,
+        variable_values=call.fields.get("variables"),
+        operation_name=call.fields.get("operationName"),
+    )
+    body: Json = {} if result.data is None else {"data": result.data}
+    if result.errors:
+        body["errors"] = [
+            {"message": each.message, "path": each.path, **(each.extensions or {})} for each in result.errors
+        ]
+    return Reply(body)

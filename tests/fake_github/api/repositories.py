@@ -1,0 +1,102 @@
+"""Routes for a repository, its people and its files."""
+
+import hashlib
+from base64 import encodebytes
+from pathlib import PurePosixPath
+from urllib.parse import quote
+
+from .. import shapes
+from ..model import Json, Repository
+from . import access
+from .call import Call, Refusal, Reply, not_accessible, not_found, route
+
+REPOSITORY = "/repos/{owner}/{repo}"
+LARGEST_INLINE = 1024 * 1024
+
+
+@route("repos/get", f"GET {REPOSITORY}", "metadata:read")
+def get_repository(call: Call) -> Reply:
+    return Reply(shapes.repository(call.hub, access.repository(call)) | {"network_count": 0, "subscribers_count": 0})
+
+
+@route(
+    "repos/get-collaborator-permission-level",
+    f"GET {REPOSITORY}/collaborators/{{username}}/permission",
+    "metadata:read",
+)
+def get_permission(call: Call) -> Reply:
+    repository, login = access.repository(call), call.path["username"]
+    if not access.reaches(call.hub, call.holder, repository):
+        raise not_accessible()
+    access.require_role(call, repository, "write")
+    if login.lower() not in map(str.lower, repository.roles) and login.lower() not in call.hub.accounts:
+        raise Refusal(404, f"{login} is not a user")
+    account = call.hub.account(login)
+    role = repository.role(account)
+    permission = next((level for level in ("admin", "write", "read") if repository.allows(account, level)), "none")
+    user = shapes.known_user(call.hub, account) | {"role_name": role, "permissions": shapes.rights(repository, account)}
+    return Reply({"permission": permission, "role_name": role, "user": user})
+
+
+def _sha(repository: Repository, path: str) -> str:
+    content = repository.files.get(path, f"{repository.head}:{path}".encode())
+    return hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
+
+
+def _paths(repository: Repository) -> list[str]:
+    """Files and directories."""
+    directories = {str(parent) for path in repository.files for parent in PurePosixPath(path).parents}
+    return sorted((directories - {"."}) | repository.files.keys())
+
+
+def _require_default_branch(repository: Repository, ref: str) -> None:
+    if ref.removeprefix("refs/").removeprefix("heads/") not in ("HEAD", repository.default_branch, repository.head):
+        raise Refusal(404, f"No commit found for the ref {ref}")
+
+
+def _entry(call: Call, repository: Repository, path: str) -> Json:
+    url = f"{shapes.repository_url(call.hub, repository)}/contents/{quote(path)}"
+    return {
+        "type": "file" if path in repository.files else "dir",
+        "name": path.rpartition("/")[2],
+        "path": path,
+        "sha": _sha(repository, path),
+        "size": len(repository.files.get(path, b"")),
+        "url": url,
+        **dict.fromkeys(("git_url", "html_url", "download_url")),
+        "_links": {"self": url, "git": None, "html": None},
+    }
+
+
+@route("repos/get-content", f"GET {REPOSITORY}/contents/{{path}}", "contents:read")
+def get_content(call: Call) -> Reply:
+    repository, path = access.repository(call), call.path["path"].strip("/")
+    _require_default_branch(repository, call.query.get("ref", "HEAD"))
+    if path not in repository.files:  # a directory comes as JSON, whatever was asked for
+        children = [each for each in _paths(repository) if each.rpartition("/")[0] == path]
+        if not children:
+            raise not_found()
+        return Reply([_entry(call, repository, child) for child in children])
+    content = repository.files[path]
+    if ".raw" in call.accept:
+        return Reply(content)
+    if len(content) > LARGEST_INLINE:
+        return Reply(_entry(call, repository, path) | {"encoding": "none", "content": ""})
+    return Reply(_entry(call, repository, path) | {"encoding": "base64", "content": encodebytes(content).decode()})
+
+
+@route("git/get-tree", f"GET {REPOSITORY}/git/trees/{{tree_sha}}", "contents:read")
+def get_tree(call: Call) -> Reply:
+    repository = access.repository(call)
+    if not repository.files:
+        raise Refusal(409, "Git Repository is empty.")
+    _require_default_branch(repository, call.path["tree_sha"])
+
+    def entry(path: str) -> Json:
+        if path in repository.files:
+            return {"type": "blob", "mode": "100644", "size": len(repository.files[path])}
+        return {"type": "tree", "mode": "040000"}
+
+    paths = [path for path in _paths(repository) if "recursive" in call.query or "/" not in path]
+    tree = [{"path": path, "sha": _sha(repository, path), **entry(path)} for path in paths]
+    return Reply({"sha": repository.head, "url": str(call.url), "tree": tree, "truncated": False})

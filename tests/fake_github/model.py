@@ -1,0 +1,176 @@
+"""The things that exist on the fake GitHub. Times are epoch seconds."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from .timeline import Listing
+
+Json = dict[str, Any]
+
+ROLES = ("none", "read", "triage", "write", "maintain", "admin")
+REACTIONS = ("+1", "-1", "laugh", "confused", "heart", "hooray", "eyes", "rocket")
+
+
+@dataclass(eq=False)
+class Account:
+    id: int
+    login: str
+    type: str  # User, Organization or Bot
+    app: App | None = field(default=None, repr=False)
+
+
+@dataclass(eq=False)
+class App:
+    id: int
+    slug: str
+    name: str
+    owner: Account
+    permissions: dict[str, str]
+    events: list[str]
+    webhook_url: str | None = None
+    content_type: str = "json"
+    callback_urls: list[str] = field(default_factory=list)  # while empty, any is accepted
+    setup_url: str | None = None
+    public: bool = True
+
+
+@dataclass(eq=False)
+class Label:
+    id: int
+    name: str
+    color: str = "ededed"
+
+
+@dataclass(eq=False, repr=False)
+class Repository:
+    id: int
+    owner: Account
+    name: str
+    private: bool
+    created_at: int
+    roles: dict[str, str]  # a name outside ROLES is a custom role built on write
+    files: dict[str, bytes]
+    head: str
+    default_branch: str = "main"
+    archived: bool = False
+    labels: dict[str, Label] = field(default_factory=dict)  # by lower-case name
+    issues: dict[int, Issue] = field(default_factory=dict)  # by number, pull requests included
+    gone: dict[int, Issue | None] = field(default_factory=dict)  # where each number moved to; None if deleted
+    comments: dict[int, Comment] = field(default_factory=dict)
+    last_number: int = 0
+    issue_listing: Listing[Issue] = field(default_factory=Listing)
+    comment_listing: Listing[Comment] = field(default_factory=Listing)
+
+    def __repr__(self) -> str:
+        return self.full_name
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.owner.login}/{self.name}"
+
+    def role(self, account: Account) -> str:
+        if account is self.owner:
+            return "admin"
+        granted = (role for login, role in self.roles.items() if login.lower() == account.login.lower())
+        return next(granted, "none" if self.private else "read")
+
+    def allows(self, account: Account, least: str) -> bool:
+        role = self.role(account)
+        return ROLES.index(role if role in ROLES else "write") >= ROLES.index(least)
+
+    def is_member(self, account: Account) -> bool:
+        return account is self.owner or account.login.lower() in map(str.lower, self.roles)
+
+
+@dataclass(eq=False)
+class Issue:
+    id: int
+    repository: Repository
+    number: int
+    title: str
+    body: str | None = field(repr=False)
+    author: Account | None
+    created_at: int
+    updated_at: int
+    is_pull_request: bool = False
+    state: str = "open"
+    state_reason: str | None = None
+    closed_at: int | None = None
+    locked: bool = False
+    labels: list[str] = field(default_factory=list)
+    assignees: list[Account] = field(default_factory=list)
+    duplicate_of: Issue | None = field(default=None, repr=False)  # set while closed as a duplicate
+    comments: list[Comment] = field(default_factory=list)
+    events: list[IssueEvent] = field(default_factory=list, repr=False)
+
+    @property
+    def bot_comments(self) -> list[Comment]:
+        """Those written with an installation's token or an Actions token."""
+        return [comment for comment in self.comments if comment.author and comment.author.app]
+
+
+@dataclass(eq=False)
+class IssueEvent:
+    id: int
+    type: str  # its name in GraphQL
+    actor: Account | None
+    created_at: int
+    state_reason: str | None = None
+    canonical: Issue | None = None
+    duplicate: Issue | None = None
+
+
+@dataclass(eq=False)
+class Comment:
+    id: int
+    issue: Issue = field(repr=False)
+    author: Account | None
+    created_at: int
+    updated_at: int
+    history: list[str]  # every version of the body, oldest first
+    reactions: list[Reaction] = field(default_factory=list)
+
+    @property
+    def body(self) -> str:
+        return self.history[-1]
+
+
+@dataclass(eq=False)
+class Reaction:
+    id: int
+    author: Account
+    content: str
+    created_at: int
+
+
+@dataclass(eq=False)
+class Installation:
+    id: int
+    account: Account
+    selected: list[Repository] | None  # None is all of the account's
+    permissions: dict[str, str]
+    created_at: int
+    suspended_at: int | None = None
+
+    def covers(self, repository: Repository) -> bool:
+        return repository.owner is self.account and (self.selected is None or repository in self.selected)
+
+
+@dataclass(eq=False)
+class Token:
+    kind: str  # installation, actions, user or personal
+    account: Account
+    expires_at: float = float("inf")
+    installation: Installation | None = None
+    permissions: dict[str, str] = field(default_factory=dict)
+    repositories: list[Repository] | None = None  # set if narrowed
+
+
+@dataclass(frozen=True)
+class Notification:
+    login: str  # or "org/team"
+    issue: Issue
+    comment: Comment | None
+    by: Account | None

@@ -1,0 +1,240 @@
+"""The JSON that REST and webhooks show for each thing."""
+
+from collections import Counter
+from urllib.parse import quote
+
+from .model import REACTIONS, Account, App, Comment, Installation, Issue, Json, Label, Reaction, Repository
+from .timeline import stamp
+from .world import World
+
+LONG_AGO = "2020-01-01T00:00:00Z"
+USER_LINKS = ("events", "followers", "following", "gists", "organizations", "received_events", "repos", "starred", "subscriptions")  # fmt: skip
+REPOSITORY_LINKS = (
+    "archive", "assignees", "blobs", "branches", "collaborators", "comments", "commits", "compare", "contents",
+    "contributors", "deployments", "downloads", "events", "forks", "git_commits", "git_refs", "git_tags", "hooks",
+    "issue_comment", "issue_events", "issues", "keys", "labels", "languages", "merges", "milestones", "notifications",
+    "pulls", "releases", "stargazers", "statuses", "subscribers", "subscription", "tags", "teams", "trees",
+)  # fmt: skip
+REPOSITORY_COUNTS = (
+    "forks", "forks_count", "open_issues", "open_issues_count", "size", "stargazers_count", "watchers", "watchers_count",
+)  # fmt: skip
+
+
+def _ids(prefix: str, number: int) -> Json:
+    return {"id": number, "node_id": f"{prefix}_{number:x}"}
+
+
+def user(world: World, account: Account | None) -> Json | None:
+    return account and known_user(world, account)
+
+
+def known_user(world: World, account: Account) -> Json:
+    url = f"{world.api_url}/users/{quote(account.login)}"
+    return {
+        "login": account.login,
+        **_ids("U", account.id),
+        "type": account.type,
+        "site_admin": False,
+        "gravatar_id": "",
+        "url": url,
+        "html_url": f"{world.web_url}/{quote(account.login)}",
+        "avatar_url": f"{world.web_url}/avatars/{account.id}",
+        **{f"{link}_url": f"{url}/{link}" for link in USER_LINKS},
+    }
+
+
+def profile(world: World, account: Account) -> Json:
+    return {
+        **known_user(world, account),
+        **dict.fromkeys(("bio", "blog", "company", "email", "hireable", "location", "name")),
+        **dict.fromkeys(("followers", "following", "public_gists", "public_repos"), 0),
+        **dict.fromkeys(("created_at", "updated_at"), LONG_AGO),
+    }
+
+
+def organisation(world: World, account: Account) -> Json:
+    url = f"{world.api_url}/orgs/{account.login}"
+    return {
+        "login": account.login,
+        **_ids("O", account.id),
+        "url": url,
+        "description": None,
+        "avatar_url": f"{world.web_url}/avatars/{account.id}",
+        **{
+            f"{link}_url": f"{url}/{link}"
+            for link in ("repos", "events", "hooks", "issues", "members", "public_members")
+        },
+    }
+
+
+def app(world: World, item: App) -> Json:
+    return {
+        **_ids("A", item.id),
+        "slug": item.slug,
+        "name": item.name,
+        "owner": user(world, item.owner),
+        "description": None,
+        "external_url": world.web_url,
+        "html_url": f"{world.web_url}/apps/{item.slug}",
+        "created_at": LONG_AGO,
+        "updated_at": LONG_AGO,
+        "permissions": dict(item.permissions),
+        "events": list(item.events),
+    }
+
+
+def installation_reference(item: Installation) -> Json:
+    return _ids("IN", item.id)
+
+
+def selection(item: Installation) -> str:
+    return "all" if item.selected is None else "selected"
+
+
+def installation(world: World, item: Installation) -> Json:
+    return {
+        "id": item.id,
+        "account": user(world, item.account),
+        "app_id": world.app.id,
+        "app_slug": world.app.slug,
+        "target_id": item.account.id,
+        "target_type": item.account.type,
+        "repository_selection": selection(item),
+        "access_tokens_url": f"{world.api_url}/app/installations/{item.id}/access_tokens",
+        "repositories_url": f"{world.api_url}/installation/repositories",
+        "html_url": f"{world.web_url}/settings/installations/{item.id}",
+        "permissions": dict(item.permissions),
+        "events": list(world.app.events),
+        "single_file_name": None,
+        "created_at": stamp(item.created_at),
+        "updated_at": stamp(item.created_at),
+        "suspended_at": stamp(item.suspended_at),
+        "suspended_by": user(world, world.app.owner) if item.suspended_at else None,
+    }
+
+
+def repository_url(world: World, item: Repository) -> str:
+    return f"{world.api_url}/repos/{item.full_name}"
+
+
+def short_repository(item: Repository) -> Json:
+    return {**_ids("R", item.id), "name": item.name, "full_name": item.full_name, "private": item.private}
+
+
+def repository(world: World, item: Repository) -> Json:
+    url, page = repository_url(world, item), f"{world.web_url}/{item.full_name}"
+    return {
+        **short_repository(item),
+        "owner": user(world, item.owner),
+        "url": url,
+        "default_branch": item.default_branch,
+        "archived": item.archived,
+        "visibility": "private" if item.private else "public",
+        "has_issues": True,
+        "topics": [],
+        **dict.fromkeys(("html_url", "svn_url"), page),
+        **dict.fromkeys(("clone_url", "git_url", "ssh_url"), f"{page}.git"),
+        **dict.fromkeys(("created_at", "updated_at", "pushed_at"), stamp(item.created_at)),
+        **dict.fromkeys(("description", "homepage", "language", "license", "mirror_url")),
+        **dict.fromkeys(("fork", "disabled"), False),
+        **{f"has_{feature}": False for feature in ("discussions", "downloads", "pages", "projects", "wiki")},
+        **dict.fromkeys(REPOSITORY_COUNTS, 0),
+        **{f"{link}_url": f"{url}/{link}" for link in REPOSITORY_LINKS},
+    }
+
+
+def label(world: World, where: Repository, item: Label) -> Json:
+    return {
+        **_ids("LA", item.id),
+        "url": f"{repository_url(world, where)}/labels/{quote(item.name, safe='')}",
+        "name": item.name,
+        "color": item.color,
+        "default": False,
+        **dict.fromkeys(("description", "archived_at", "archived_by")),
+    }
+
+
+def labels(world: World, item: Issue) -> list[Json]:
+    return [label(world, item.repository, item.repository.labels[name.lower()]) for name in item.labels]
+
+
+def association(where: Repository, account: Account | None) -> str:
+    if account is where.owner:
+        return "OWNER"
+    return "COLLABORATOR" if account and where.is_member(account) else "NONE"
+
+
+def _totals(url: str, reactions: list[Reaction]) -> Json:
+    counts = Counter(each.content for each in reactions)
+    return {"url": f"{url}/reactions", "total_count": len(reactions), **{name: counts[name] for name in REACTIONS}}
+
+
+def issue_page(world: World, item: Issue) -> str:
+    return f"{world.web_url}/{item.repository.full_name}/{'pull' if item.is_pull_request else 'issues'}/{item.number}"
+
+
+def issue(world: World, item: Issue) -> Json:
+    home, page = repository_url(world, item.repository), issue_page(world, item)
+    url = f"{home}/issues/{item.number}"
+    assignees = [user(world, account) for account in item.assignees]
+    shape = {
+        **_ids("I", item.id),
+        "number": item.number,
+        "title": item.title,
+        "body": item.body or None,
+        "user": user(world, item.author),
+        "author_association": association(item.repository, item.author),
+        "state": item.state,
+        "state_reason": item.state_reason,
+        "locked": item.locked,
+        "active_lock_reason": None,
+        "labels": labels(world, item),
+        "assignee": assignees[0] if assignees else None,
+        "assignees": assignees,
+        "milestone": None,
+        "comments": len(item.comments),
+        "reactions": _totals(url, []),
+        "created_at": stamp(item.created_at),
+        "updated_at": stamp(item.updated_at),
+        "closed_at": stamp(item.closed_at),
+        "url": url,
+        "html_url": page,
+        "repository_url": home,
+        **{f"{link}_url": f"{url}/{link}" for link in ("labels", "comments", "events")},
+    }
+    if item.is_pull_request:
+        links = {"html_url": page, "diff_url": f"{page}.diff", "patch_url": f"{page}.patch"}
+        shape["pull_request"] = {"url": f"{home}/pulls/{item.number}", **links}
+    return shape
+
+
+def comment(world: World, item: Comment) -> Json:
+    home = repository_url(world, item.issue.repository)
+    url = f"{home}/issues/comments/{item.id}"
+    return {
+        **_ids("IC", item.id),
+        "body": item.body,
+        "user": user(world, item.author),
+        "author_association": association(item.issue.repository, item.author),
+        "performed_via_github_app": app(world, item.author.app) if item.author and item.author.app else None,
+        "reactions": _totals(url, item.reactions),
+        "created_at": stamp(item.created_at),
+        "updated_at": stamp(item.updated_at),
+        "url": url,
+        "html_url": f"{issue_page(world, item.issue)}#issuecomment-{item.id}",
+        "issue_url": f"{home}/issues/{item.issue.number}",
+    }
+
+
+def reaction(world: World, item: Reaction) -> Json:
+    return {
+        **_ids("REA", item.id),
+        "user": user(world, item.author),
+        "content": item.content,
+        "created_at": stamp(item.created_at),
+    }
+
+
+def rights(where: Repository, account: Account) -> Json:
+    roles = {"pull": "read", "triage": "triage", "push": "write", "maintain": "maintain", "admin": "admin"}
+    return {right: where.allows(account, role) for right, role in roles.items()}
