@@ -126,8 +126,11 @@ class IssueActions(RepositoryActions):
         self._store(moved)
         for comment in issue.comments:
             self._store_comment(replace(comment, id=next(self.large_ids), issue=moved))
-        arrival = {"new_issue": shapes.issue(self, moved), "new_repository": shapes.repository(self, target)}
-        origin = {"old_issue": shapes.issue(self, issue), "old_repository": shapes.repository(self, issue.repository)}
+        arrival = {"new_issue": shapes.announced_issue(self, moved), "new_repository": shapes.repository(self, target)}
+        origin = {
+            "old_issue": shapes.announced_issue(self, issue),
+            "old_repository": shapes.repository(self, issue.repository),
+        }
         self._changed(issue, "transferred", by, changes=arrival)
         self._remove(issue, moved)
         self._changed(moved, "opened", by, changes=origin)
@@ -272,7 +275,7 @@ class IssueActions(RepositoryActions):
     def _changed(self, issue: Issue, action: str, by: Who, **fields: object) -> None:
         self._touch(issue)
         if not issue.is_pull_request:
-            self.announce("issues", action, issue.repository, by, issue=shapes.issue(self, issue), **fields)
+            self.announce("issues", action, issue.repository, by, issue=shapes.announced_issue(self, issue), **fields)
 
     def _label_changed(self, issue: Issue, action: str, name: str, by: Who) -> None:
         self._changed(
@@ -282,5 +285,5 @@ class IssueActions(RepositoryActions):
     def _comment_changed(self, comment: Comment, action: str, by: Who, **fields: object) -> None:
         issue = comment.issue
         self._touch(issue)
-        shown = {"issue": shapes.issue(self, issue), "comment": shapes.comment(self, comment)}
+        shown = {"issue": shapes.announced_issue(self, issue), "comment": shapes.comment(self, comment)}
         self.announce("issue_comment", action, issue.repository, by, **shown, **fields)

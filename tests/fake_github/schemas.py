@@ -88,6 +88,9 @@ class _Description:
 def _trim(operations: tuple[str, ...]) -> Json:
     definitions: Json = {}
     rest, webhooks = _Description(REST, definitions), _Description(WEBHOOKS, definitions)
+    # An installation's account is a user or an enterprise; the description demands both at once.
+    account = rest.document["components"]["schemas"]["installation"]["properties"]["account"]
+    account["anyOf"] = account.pop("allOf")
     hooks = (each["post"] for each in webhooks.document["webhooks"].values())
     return {
         "operations": {

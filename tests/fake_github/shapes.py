@@ -25,7 +25,7 @@ def _ids(prefix: str, number: int) -> Json:
 
 
 def user(world: World, account: Account | None) -> Json | None:
-    return account and known_user(world, account)
+    return known_user(world, account) if account else None
 
 
 def known_user(world: World, account: Account) -> Json:
@@ -205,6 +205,18 @@ def issue(world: World, item: Issue) -> Json:
     if item.is_pull_request:
         links = {"html_url": page, "diff_url": f"{page}.diff", "patch_url": f"{page}.patch"}
         shape["pull_request"] = {"url": f"{home}/pulls/{item.number}", **links}
+    return shape
+
+
+def announced_issue(world: World, item: Issue) -> Json:
+    """Where REST shows a deleted author as null, a webhook shows "ghost"."""
+    return issue(world, item) | {"user": user(world, item.author or world.account("ghost"))}
+
+
+def found_issue(world: World, item: Issue) -> Json:
+    shape = issue(world, item) | {"score": 1.0}
+    if not item.body:  # in a search result it may be absent, but not null
+        del shape["body"]
     return shape
 
 

@@ -47,10 +47,9 @@ def _page_size(size: int | None, connection: str) -> int:
 
 def _actor(account: Account | None) -> Json | None:
     """Unlike REST, GraphQL gives a bot's login without "[bot]"."""
-    return account and {
-        "__typename": "Bot" if account.type == "Bot" else "User",
-        "login": account.login.removesuffix("[bot]"),
-    }
+    if account is None:
+        return None
+    return {"__typename": "Bot" if account.type == "Bot" else "User", "login": account.login.removesuffix("[bot]")}
 
 
 def _event(call: Call, event: IssueEvent) -> Json:

@@ -70,6 +70,6 @@ def by_cursor(call: Call, path: str, items: Iterator[tuple[Position, T]], shape:
     found = list(islice(items, start, start + size + 1))
     reply = Reply([shape(item) for _, item in found[:size]])
     if len(found) > size:
-        query = {**call.query, "page": _positive(call, "page", 1) + 1, "after": encode_cursor(found[size - 1][0])}
+        query: Json = {**call.query, "page": _positive(call, "page", 1) + 1, "after": encode_cursor(found[size - 1][0])}
         reply.headers = link(next=call.url.with_path(path, encoded=True).with_query(query))
     return reply

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import partial
 
 from .. import shapes
 from ..model import Issue, Json, Repository
@@ -110,8 +111,6 @@ def search_issues(call: Call) -> Reply:
         return orders.get(call.query.get("sort", ""), scores[issue])
 
     found.sort(key=rank, reverse=call.choice("order", "desc", "asc") == "desc")
-    reply = paging.by_number(
-        call, found[:MOST_RESULTS], lambda each: shapes.issue(call.hub, each) | {"score": 1.0}, key="items"
-    )
+    reply = paging.by_number(call, found[:MOST_RESULTS], partial(shapes.found_issue, call.hub), key="items")
     reply.body |= {"total_count": len(found), **about}
     return reply
