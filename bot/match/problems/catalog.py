@@ -72,7 +72,14 @@ class Catalog:
         """Ties go to the earlier sign, as the first error in a log tends to cause the rest."""
         problem, mention = candidate.problem, candidate.mention
         general = problem.id in shipped_problems()
-        return not candidate.stated, problem.kind == "symptom", general, not mention.exact, not mention.in_title, mention.start
+        return (
+            not candidate.stated,
+            problem.kind == "symptom",
+            general,
+            not mention.exact,
+            not mention.in_title,
+            mention.start,
+        )
 
     @cached_property
     def _scanner(self) -> Scanner:

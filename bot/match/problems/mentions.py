@@ -113,7 +113,9 @@ def _quote(page: Page, hit: Hit) -> str:
         if len(candidate) <= MAX_QUOTE:
             break
     else:
-        lead, trail = (before.split(" ")[-5:], after.split(" ")[:5]) if hit.strength == "phrase" else ([], [rest_of_word])
+        lead, trail = (
+            (before.split(" ")[-5:], after.split(" ")[:5]) if hit.strength == "phrase" else ([], [rest_of_word])
+        )
         candidate = " ".join(lead)[-40:] + matched + " ".join(trail)
     quote = " ".join(candidate.replace("`", "").split())
     return quote if len(quote) <= MAX_QUOTE else quote[: MAX_QUOTE - 1] + "…"

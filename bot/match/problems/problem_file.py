@@ -45,7 +45,9 @@ def read_problem(name: str, text: str, shipped: Mapping[str, Problem]) -> Proble
     keys = _read_keys(name, text)
     problem_id = str(keys.get("id", PurePosixPath(name).stem)).strip().lower()
     if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", problem_id) or problem_id == "none":
-        raise UserError(f"{name}: id: must be up to 64 letters, digits, - and _, and not 'none' (default: the file name)")
+        raise UserError(
+            f"{name}: id: must be up to 64 letters, digits, - and _, and not 'none' (default: the file name)"
+        )
     defaults = dict(shipped.get(problem_id, {"title": re.sub("[-_]", " ", problem_id).capitalize()}))
     try:
         return Problem.model_validate({**defaults, **keys, "id": problem_id})

@@ -1,0 +1,31 @@
+title: Illegal memory access on the GPU
+explanation: >-
+  A GPU kernel used an invalid address. CUDA reports this late, so the trace may point at an innocent line.
+signs:
+  - an illegal memory access was encountered
+  - CUDA_ERROR_ILLEGAL_ADDRESS
+  - cudaErrorIllegalAddress
+  - pattern: 'Invalid (__|\*\*)?(global|shared|local)(__|\*\*)? (read|write) of size|\bcuda (runtime )?error:? \(?(700|77)\b|cudaSuccess \((77|700) vs\. 0\)|Warp Illegal Address'
+phrases:
+  - pattern: '\billegal (memory|mem) access|\billegal address\b|非法(内存|显存)访问'
+    when: '\A[^\n]*(cuda|gpu|kernel)|(cuda|gpu|triton)[^\n]{0,150}illegal (mem|addr)|illegal (mem|addr)[^\n]{0,150}(cuda|gpu)|torch|nvidia|[avh]100|rtx'
+beats: [cudnn-error, nccl-timeout]
+advice:
+  - text: Rerun with `CUDA_LAUNCH_BLOCKING=1` to find the call that really fails.
+    unless: 'CUDA_LAUNCH_BLOCKING=["'']?1["'']? (python|\./)|(with|set) CUDA_LAUNCH_BLOCKING|environ\[.CUDA_LAUNCH|compute-sanitizer|Invalid __global__'
+  - text: Running it under `compute-sanitizer` names the kernel and the bad access.
+    unless: 'compute-sanitizer|cuda-memcheck|Invalid __global__'
+  - Try a smaller input, since very large tensors can overflow a kernel's 32-bit index.
+ask: [{text: the shapes of the failing input, unless: 'shape|size|batch'}, gpu, cuda]
+threads:
+  - {url: "https://github.com/ikawrakow/ik_llama.cpp/issues/425", title: The sanitizer names the kernel and its out-of-bounds read}
+  - {url: "https://github.com/HPCLab-933/Vina-CUDA/issues/3", title: "Error 700, with the grid size under suspicion", when: '\b700\b|cudaErrorIllegal'}
+  - {url: "https://github.com/DNMP/DNMP/issues/13", title: It fails at the same iteration on one scene only}
+examples:
+  - {title: Custom op breaks at large sizes, text: "RuntimeError: CUDA error: an illegal memory access was encountered\nCompile with `TORCH_USE_CUDA_DSA` to enable device-side assertions."}
+  - {title: Random abort, text: "Error polling for event status: failed to query event: CUDA_ERROR_ILLEGAL_ADDRESS"}
+  - {title: Sanitizer finding, text: "========= Invalid __global__ write of size 8 bytes"}
+  - {title: Illegal memory access in the attention kernel, text: Only with a head size of 96.}
+  - {title: Second card, text: "On cuda:1 the op fails with an illegal memory access."}
+look_alikes:
+  - {title: Reflection fails, text: "java.lang.IllegalAccessException: class A cannot access a member of class B"}

@@ -1,0 +1,59 @@
+title: GPU out of memory
+explanation: The GPU had too little free memory for an allocation.
+signs:
+  - CUDA out of memory
+  - "CUDA error: out of memory"
+  - CUDA_ERROR_OUT_OF_MEMORY
+  - text: OOM when allocating tensor
+    unless: 'device:CPU|allocator (mkl)?cpu|list of allocated tensors'
+    when: '\bgpu|cuda|nvidia|[gr]tx'
+  - pattern: 'Allocator \(GPU_\d+_bfc\) ran out of memory'
+    unless: 'not a failure|freed_by_count'
+  - pattern: '\b(torch|cuda|cupy\.cuda\.memory)\.OutOfMemoryError|\bcudaErrorMemoryAllocation\b|\bHIP out of memory'
+  - pattern: '\b(cuda|cu(da)?Malloc|cuMemAlloc)[^\n]{0,50}[:(''"] ?out of memory|error == cudaSuccess \(2 vs\. 0\)|\berror=2 : out of memory'
+    unless: 'host|pinned'
+  - Out of memory error on GPU
+  - text: "RESOURCE_EXHAUSTED: Out of memory"
+    unless: 'host|cpu'
+phrases:
+  - pattern: '\b(gpu|cuda|vram)[ -](oom|out[ -]of[ -]memory)\b|\b(out of|not enough|insufficient|exhausts?|exceeds?) (the |my )?(gpu|cuda|video|graphics) (memory|ram)\b|\b(out of|not enough|insufficient) vram|\b(gpu|card|vram)( \w+)? (runs?|ran|running|goes|is) out of memory|\b(gpu memory|vram) (runs out|ran out|is exhausted|overflow)|\b(oom|ooms|out[ -]of[ -]memory)( errors?)? (on|with) (an? |the |my |one |single |\d+ ?x? ?)*(gpus?|cuda|\d+ ?gb? (card|gpu)|[gr]tx|[avh]100|t4|[2-5]0[6-9]0)'
+  - pattern: '\A[^\n]*(\boom\b|out[ -]of[ -]memory|ResourceExhausted)'
+    when: '\b(vram|GPU_\d+_bfc)\b|\A[^\n]*\b(gpu|cuda)|\b(gpu|video) (memory|ram)\b[^:*]'
+    unless: '\b(cpu|host|ram|heap|killer|killed|build|compil\w+|bazel|tpu)\b'
+  - pattern: '显存(不足|不够|溢出|爆)|爆显存|(не хватает|недостаточно|нехватка) видеопамяти|(GPU ?の?メモリ|VRAM ?)が?(不足|足り)|sin memoria (en|de) la gpu'
+beats: [cudnn-error, nccl-timeout, cuda-illegal-memory]
+advice:
+  - Lower the batch or input size, or use mixed precision.
+  - text: Check with `nvidia-smi` whether another process holds memory on the card.
+    unless: 'nvidia-smi|\b(hip|rocm)\b'
+  - text: Evaluate under `torch.no_grad()`, so that nothing is kept for a backward pass.
+    when: '(?s)torch.*\b(eval\w*|validat\w+|inference)\b|\b(eval\w*|validat\w+|inference)\b.*torch'
+    unless: 'no_grad|inference_mode'
+  - text: >-
+      If much is reserved but unallocated, the memory is fragmented: try
+      `PYTORCH_CUDA_ALLOC_CONF=expandable_segments:True`.
+    when: 'GiB is reserved by PyTorch but unallocated'
+ask:
+  - {text: gpu, unless: 'total capaci?ty'}
+  - {text: your batch or input size, unless: 'batch|\bbs\b|resolution|shape|\d+ ?x ?\d+'}
+threads:
+  - {url: "https://github.com/lllyasviel/style2paints/issues/76", title: TensorFlow runs out on 2 GB cards and works on the CPU, when: 'tensorflow|OOM when'}
+  - {url: "https://github.com/pytorch/pytorch/issues/16417", title: PyTorch's long-running collection of these reports, when: 'torch|CUDA out of memory'}
+  - {url: "https://github.com/mkocabas/EpipolarPose/issues/6", title: "A smaller batch fixes it, and changes the results"}
+  - {url: "https://github.com/concept-graphs/concept-graphs/issues/5", title: The same failure in PyTorch's newer wording, when: 'total capaci?ty of'}
+examples:
+  - {title: Cannot train the large model, text: "torch.cuda.OutOfMemoryError: CUDA out of memory. Tried to allocate 384.00 MiB"}
+  - {title: Error in the first step, text: "ResourceExhaustedError: OOM when allocating tensor with shape[64,512,56,56] on /device:GPU:0 by allocator GPU_0_bfc"}
+  - {title: GPU OOM during validation, text: Training itself fits.}
+  - {title: Upscaling 4K pictures, text: "My card runs out of memory as soon as the second tile starts."}
+  - {title: 8G 显存不足, text: 批大小已经是 1 了。}
+  - {title: 推理问题, text: 一加载模型就爆显存。}
+  - {title: Loading the weights, text: "cudaMalloc failed: out of memory"}
+  - {title: Out of memory after the update, text: "The same settings used to fit into 12 GB of VRAM."}
+  - {title: Long context, text: "I keep running out of GPU memory above 8k tokens."}
+  - {title: Convolution fails, text: "failed to allocate 2.1G from device: CUDA_ERROR_OUT_OF_MEMORY\nCould not create cudnn handle: CUDNN_STATUS_INTERNAL_ERROR"}
+look_alikes:
+  - {title: Big array, text: "MemoryError: Unable to allocate 41.0 GiB for an array"}
+  - {title: Host runs out, text: "I have no GPU.\nOOM when allocating tensor with shape[9,9] on /device:CPU:0 by allocator cpu"}
+  - {title: Automatically retry with a smaller batch instead of failing, text: "On CUDA out of memory the trainer could halve the batch."}
+  - {title: Wrong gradient for the custom layer, text: "I use a small model here so that I stay clear of a GPU OOM."}

@@ -1,0 +1,45 @@
+title: Illegal CPU instruction
+explanation: >-
+  The CPU met an instruction that it does not have. Usually the binary was built for a newer processor, with AVX or
+  AVX2, say.
+signs:
+  - Illegal instruction (core dumped)
+  - pattern: 'compiled to use \S+ instructions, but these aren.{1,6}t available|built using AVX instructions, which your CPU'
+  - pattern: '\billegal hardware instruction|Illegal instruction: 4\b|(error:|signal:?|SIGILL,?|\d{3,}:?) \(?Illegal instruction|^\W*Illegal instruction\W*$'
+    unless: 'cuda|warp|trap|mcause'
+  - pattern: '\bSIGILL\b|\bILL_ILLOP[CN]\b'
+    unless: 'SIGILL,? SIG[A-Z]+|SIG[A-Z]+,? SIGILL|SIGILL: \[|EXC_BAD_INSTRUCTION'
+  - pattern: '\b(0x)?C000001D\b|-1073741795\b|\b3221225501\b|(EXCEPTION|STATUS)_ILLEGAL_INSTRUCTION|\bexit(ed)? ?(with )?(exit )?(code|status)?:? \(?132\b'
+  - pattern: '非法指令|Недопустимая инструкция|Instrucci[oó]n ilegal|Ungültiger Maschinenbefehl|Instruction non permise|Instrução ilegal|Istruzione non consentita'
+    unless: '异常|risc'
+phrases:
+  - pattern: '\billegal instructions?\b'
+    unless: 'instruction was encountered|cuda|warp|\b(trap\w*|exception|mcause|mtval|csr\w*|decod\w+|risc-?v|rv32\w*|rv64\w*|opcode|raise\w*)\b'
+beats: [library-not-found]
+advice:
+  - text: Check with `lscpu | grep -o 'avx\w*'` which AVX versions your CPU has.
+    not_for: [windows, macos, android]
+    unless: '\b(arm\w*|aarch64|raspberry|jetson|lscpu|cpuinfo)\b|(no|without|lacks?|not (have|support)) avx|aren.t available'
+  - text: Use a build made for your processor, or compile on the machine itself.
+  - text: "A virtual machine or emulator can hide instructions: pass the host's CPU type through, or use a native build."
+    when: '\b(vm|virtual ?(box|machine)|qemu|kvm|proxmox|vmware|rosetta|emulat\w+|hyper-v)\b'
+ask: [cpu]
+threads:
+  - {url: "https://github.com/tensorflow/tensorflow/issues/17411", title: TensorFlow's binaries need AVX from 1.6 on, when: tensorflow}
+  - {url: "https://github.com/tensorflow/tensorflow/issues/45744", title: TensorFlow 2.4.0 fails even on a CPU with AVX, when: 'tensorflow\D{0,30}2\.4\b'}
+  - {url: "https://github.com/althonos/pyopal/issues/7", title: An import fails without AVX2, for: python}
+  - {url: "https://github.com/zylon-ai/private-gpt/issues/203", title: Users narrow it down to AVX2}
+  - {url: "https://github.com/aczid/crypto1_bs/issues/42", title: Rebuilding for SSE2 fixes it, not_for: python}
+examples:
+  - {title: Import ends the interpreter, text: ">>> import fastlib\nIllegal instruction (core dumped)"}
+  - {title: Crash on an old Xeon, text: "Program received signal SIGILL, Illegal instruction."}
+  - {title: Container stops at once, text: "server exited with code 132"}
+  - {title: Illegal instruction on a Celeron, text: Version 3 still ran.}
+  - {title: NAS build, text: "On my NAS the binary dies with an illegal instruction as soon as it starts."}
+  - {title: 启动失败, text: 在虚拟机里运行提示 非法指令 (核心已转储)}
+look_alikes:
+  - {title: A note at start, text: "Your CPU supports instructions that this TensorFlow binary was not compiled to use: AVX2 FMA"}
+  - {title: Wrong trap value, text: "The core raises an illegal instruction exception for a valid CSR read."}
+  - {title: Kernel fails, text: "CUDA error: an illegal instruction was encountered"}
+  - {title: Reserved encodings are accepted by the simulator, text: "The specification says that they are illegal instructions."}
+  - {title: Illegal instruction is not flagged in the pipeline, text: "In the RTL testbench the core executes the reserved opcode and mcause stays 0."}

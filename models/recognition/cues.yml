@@ -1,0 +1,107 @@
+# Wording around a sign that bears on whether the reporter has the problem. Each cue is one feature of the
+# classifier, which learns its weight from the examples. Patterns are Python's, verbose and blind to case.
+#
+# A cue names the parts of the report that it looks at, all of bounded length:
+#   before, after   the sign's own sentence      line_start   its line, up to the sign
+#   earlier         the lines above it           later        what follows the problem's last sign
+#   title           the issue's title            other_title  the title, if it doesn't name the problem
+#   opening         the title and the start of the body
+doubts:
+  denied:
+    before: |
+      (?: \b(?:not|never|no|nor|neither|without|cannot|\w+n't|dont|doesnt|didnt|isnt)
+          (?:\s+(?:a|an|the|any|even|really|actually|just|about|seem|seems|appear|appears|to|be|been|get|getting|got|see|seen|
+                 seeing|have|having|had|hit|hitting|cause|causes|causing|caused|by|related|due|longer|more|sign|signs|of|trace|
+                 usual|same|as|that|this|it|it's|is|was|think|believe|like|look|run|running|into|throw|raise|print|show|give|report|
+                 known|well-known|classic|familiar|typical|old|another|case|kind|real|true|cuda|gpu|nccl|\w+error:?|error:)){0,6}
+        | \b(?:no|not|\w+n't|never|neither|without)\s+(?:an?\s+)?(?:crash\w*|errors?|exceptions?|hang\w*|segfault\w*|freez\w+)\s+n?or(?:\s+an?)?
+        | \b(?:rather\s+than|instead\s+of|unlike|unrelated\s+to|different\s+from|as\s+opposed\s+to|ruled?\s+out|nothing\s+(?:to\s+do\s+with|about|like))
+          (?:\s+(?:a|an|the|usual|known|cuda|gpu))*
+        | \bnothing(?:\s+(?:is|was|ever|crashes\s+or))? | \b(?:kein\w*|nicht|sin|pas\s+de|sans|aucun\w*|sem|não|nessun\w*|no\s+(?:se|hay|es)|не|нет|без)(?:\s+un[ae]?)?
+        | (?:没有|不是|不会|并非|未)(?:出现|发生|报)?
+      ) [\s"'`*“(]* \Z
+    after: |
+      \A [\w-]* [\s"'`*”)]* (?:(?:error|message|problem|issue)s?\s+)?
+      (?: (?:is|was|are)(?:\s+not|n't)\s+(?:the|what|my|an?\s+(?:issue|problem)|involved|it\b|happening|seen|shown|printed|in\b)
+        | (?:does|did|do)(?:\s+not|n't)\s+(?:occur|happen|appear|show|apply)(?!.*\b(?:with|on|in|if|when|under|for|before|without|every|always)\b)
+        | never\s+(?:occurs|happens|appears|shows)(?!.*\b(?:with|on|in|if|when)\b)
+        | (?:is|was|can\s+be)\s+ruled\s+out | [:?|]\s*(?:no|none|never|false|n/a)\W*\Z | (?:は|も)(?:しません|しない|発生しません|ありません) )
+  unticked:
+    line_start: '\[\s?\]\s(?!.*\[[x✓]\]) | ☐(?!.*[☑☒]) | ^\s*[-*]?\s*\(\s\)\s'
+  requested:
+    title: |
+      \A \W* (?: feature|feat\b|enhancement|proposal|rfc|fr\b|suggestion|idea|wish|request\b|docs?\b|documentation|faq|readme|功能|建议 )
+             (?:\s+request)? \s* [\]:)(/：】-]
+      | \bfeature\s+request | \b(?:typo|misspel\w+|spelling)\b
+      | \A (?:\[[^\]]*\]\s*|\w+:\s+)? (?:please\s+)? (?:add|document|provide|expose|offer|mention|explain|describe|clarify|reword|allow|implement|introduce)\s
+      | \A (?:please\s+)? (?:support|make|let|automatically|auto-?\w+|catch|detect|retry|improve|print|show|warn|emit)\b .* \b(?:configurable|option\w*|automatic\w*|friendl\w+|clearer|better|helpful|hint|message|gracefully|instead)\b
+      | \b(?:option|flag|setting|ability|a\s+way)\s+(?:to|for)\b | \b(?:troubleshooting|faq)\s+(?:section|page|entry|guide)
+      | \b(?:better|clearer|friendlier|nicer)\s+(?:error|message|diagnos|hint|doc)
+    opening: |
+      \bis\s+your\s+feature\s+request | ^\W*(?:🚀\s*)?(?:the\s+)?feature(?:\s+request|,\s+motivation|\W*$)(?!.*bug) | \bdescribe\s+the\s+feature
+      | \bthis\s+is\s+(?:a|just\s+a|only\s+a)\s+(?:feature|documentation|docs)\s+request(?!\.\s+as\s+per) | \bissue\s+type\W+(?:feature|documentation)
+      | 📚
+    before: |
+      \bwould\s+be\s+(?:\w+\s+)?(?:nice|great|good|useful|helpful|handy) | \b(?:i|we)(?:'d|\s+would)\s+(?:like|love)\s+(?:an?|to\s+(?:have|add|propose))\b
+      | \b(?:please|could\s+(?:you|we)|can\s+(?:you|we)|we\s+should|should\s+we|let's)\s+(?:also\s+)?(?:add|document|mention|explain\s+in|provide|offer|detect|catch)\b
+      | \b(?:docs?|documentation|readme|faq|guide|wiki|manual|tutorial)\s+(?:should|could|says?|mentions?|lists?|explains?|describes?|warns?|covers?)\b
+      | \b(?:section|entry|page|paragraph|note)\s+(?:on|about|for|explaining)\b | \b(?:i|we)\s+(?:propose|suggest)\b | 希望(?:增加|添加|支持)
+  hypothetical:
+    before: |
+      (?: \b(?:(?<!how\s)(?<!way\s)to|would|could|will|can|helps?)\s+(?:avoid|prevent|detect|catch|simulate|guard\s+against|protect\s+against|recover\s+from)s?
+        | \bin\s+(?:case|the\s+event)(?:\s+of)? | \b(?:risk|possibility|danger|fear|chance)\s+of | \b(?:potential|possible|theoretical|hypothetical)
+        | \b(?:might|could|may)(?:\s+(?:in\s+theory|potentially|eventually|ever))?(?:\s+(?:cause|lead\s+to|result\s+in|get|hit|run\s+into))?
+        | \bwhat\s+happens\s+(?:if|when|on)(?:\s+\w+){0,4} | \b(?:worried|afraid|concerned)(?:\s+\w+){0,4}
+        | (?:\A|[,(])\s*if\s+(?:a|an|any|one|some|you|your|someone|it\s+ever|there\s+is)(?:\s+\w+){0,3} | \bif\s+(?:the|it)(?:\s+\w+)?(?=\s*\Z)
+        | \be\.g\.,? | \bsuch\s+as
+      ) (?:\s+(?:a|an|the|any|future|cuda|gpu))* [\s"'`*“(]* \Z
+  source_code:
+    line_start: |
+      \b(?:if|elif|assert)\s+(?:not\s+)?\(?r?["'][^"']*\Z
+      | \b(?:signal|sigaction|sigaddset|kill|raise|grep|pytest\.raises|assertRaises\w*|contains|includes|startswith|re\.\w+)\s*(?:\(|-\w+\s+["']|["'])[^)]*\Z
+      | ^\s*(?:\d+\s+)?(?://|\#(?![\d\#])\s*(?:todo|fix|avoid|prevent|work|note|this|otherwise|to|for|see|define|needed))
+      | (?:\S\s{2,}|[;)\]'"]\s*)(?:\#|//)\s+[a-z][^\#]*\Z | ^\s*except\s[\w.(, ]*\Z | https?://\S*\Z
+    after: '\A\w*["'']\s+(?:not\s+)?in\s+(?:str\(|\w+[:.)])'
+  over:
+    before: |
+      (?: \b(?:fixed|solved|resolved|cured|got\s+(?:past|around|over|rid\s+of)|getting\s+(?:past|around|rid\s+of)|worked\s+around|overcame|sorted\s+out|
+               after\s+(?:fixing|solving|resolving|working\s+around))
+          (?:\s+(?:a|an|the|my|that|our|this|earlier|first|initial|previous|original|old|cuda|gpu|\w+error:?))*
+        | \bused\s+to(?:\s+\w+){0,3} | 解决了
+      ) [\s"'`*“(]* \Z
+    later: |
+      \A [^\n.]{0,80}? \b(?:is|was|are|has\s+been|got)\s+(?:now\s+|already\s+)?(?:gone|fixed|solved|resolved|sorted)\b(?!.{0,60}\b(?:back|again|returned|still|regress))
+        (?=[\s\S]*\b(?:now|but|however|new|different|another|next|this\s+(?:issue|report|one))\b)
+      | (?: \b(?:i|we)(?:'ve|\s+have)?\s+(?:already\s+)?(?:fixed|solved|resolved|got\s+(?:past|around|rid\s+of)|worked\s+around|sorted(?:\s+out)?)\s+(?:that|it|this|by|with)
+          | \bwhich\s+(?:i|we)\s+(?:have\s+)?(?:fixed|solved|resolved) | \b(?:fixed|solved|resolved|cured)\s+(?:that|it|this)\b(?!\?) | \b(?:fixed|solved|resolved)\s+(?:by|after)\b
+          | \b(?:that|this|it|error|one|part|problem|which)(?:\s+(?:is|was|has)|'s)?\s+(?:now\s+)?(?:gone|went\s+away|disappeared|fixed|solved|resolved|sorted)\b
+          | \bno\s+longer\s+(?:happens|occurs|appears) | 解决了|已解决 )
+        (?![\s\S]{0,120}\b(?:back|again|same|still|returns?|returned)\b)
+        [\s\S]{0,200}? (?: \bnow\b(?!\s+(?:it\s+|everything\s+|all\s+)?(?:works|runs|is\s+fine))(?!\W*\Z)(?<!for\snow) | \b(?:new|different|another|next|second|remaining)\s+(?:error|problem|issue|one|failure|exception|question)
+                         | \bthis\s+(?:issue|report|ticket)\s+is\s+about | \bwhat\s+remains | 现在 )
+  harmless:
+    after: |
+      \b(?:is|are|seems?|looks?|which\s+is|but\s+it's)\s+(?:\w+\s+)?(?:harmless|benign|unrelated|irrelevant|a\s+red\s+herring|not\s+the\s+(?:problem|issue|point))\b
+      | \b(?:is|was)\s+a\s+(?:separate|different)\s+(?:issue|problem|bug|matter)
+    before: '\b(?:ignore|disregard|never\s+mind|apart\s+from|harmless|unrelated)\s+(?:the\s+|that\s+)?(?:usual\s+)?["`]?\Z'
+  elsewhere:
+    before: |
+      \b(?:other\s+(?:issues|people|users|reports)|existing\s+(?:issues|reports)|searched|issues\s+(?:about|on|mention\w*))\b(?!.*\b(?:same|too|also|my|i\s+(?:get|got))\b)
+      | \b(?:changelog|release\s+notes?)\b
+    line_start: '^\s*[-*]\s+(?:fix(?:e[sd])?|avoid|prevent)\s | ^\s*(?:[-*]\s+)?[0-9a-f]{7,10}\s+(?:fix|avoid|prevent)'
+  passing:
+    after: |
+      \A\w*\s+(?:\w+\s+){0,3}?for\s+(?:about|around|roughly|~|up\s+to|like)?\s*(?:a\s+(?:second|moment|bit|split)|(?:a\s+few|a\s+couple(?:\s+of)?|several|some|half\s+a|two|three|five|ten|[\d.~-]+)\s*(?:seconds?|secs?|s|ms)\b)
+      | \b(?:but|then|and|before)\s+(?:it\s+)?(?:(?:eventually|finally)\s+(?:finish|complet|continu|succeed|recover)|(?:does\s+)?(?:finish|complet)\w*\s+(?:eventually|in\s+the\s+end|after)|(?:continu|resum|recover)(?:es|s|ing)\b|carries\s+on)
+      | \A\w*\s+(?:briefly|momentarily)
+    before: '\b(?:brief(?:ly)?|momentar(?:y|ily)|short|thought\s+it\s+(?:was|had))\s+\Z'
+  about_a_processor:
+    opening: '\b(?:risc-?v|rv(?:32|64)\w*|mcause|mtval|csrs?|testbench|verilog|rtl)\b (?=[\s\S]*illegal) | illegal [\s\S]* \b(?:mcause|mtval|csrs?|testbench|verilog|rtl)\b'
+hints:
+  about_another_error:
+    other_title: '\w(?:error|exception)\b | \b(?:typo|wrong|incorrect|slow\w*|not\s+found|no\s+module|undefined|unsupported|not\s+supported|missing|compil\w+|how\s+(?:to|do|can))\b'
+  title_is_elsewhere:
+    other_title: '(?:\S+\s+){3}\S'
+  happens:
+    before: '\b(?:get|gets|getting|got|see|seeing|hit|hits|hitting|fails?|failed|failing|dies|died|crash\w*|throws?|gives?|causes?|then|just|always|sometimes|randomly|keeps?|still)\b'
+    after: '\b(?:forever|indefinitely|randomly|every\s+time|after|when|while|during|until)\b'

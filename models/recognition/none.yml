@@ -1,0 +1,32 @@
+# Reports that have none of the known problems, though most use their words.
+- {title: Typo in the install guide, text: The second command lacks a dash.}
+- {title: Support dark mode, text: It would be easier on the eyes.}
+- {title: Results differ between runs, text: "No crash, no hang and no segfault, only different numbers."}
+- {title: Bug, text: "What happened?\n- [ ] Crash or segfault\n- [ ] Hang or freeze\n- [ ] GPU out of memory\n- [x] Wrong output"}
+- {title: Add a timeout option, text: "If a worker hangs, the whole job waits forever."}
+- {title: "Feature: detect deadlocks", text: A debug mode could print the lock order.}
+- {title: Health check endpoint, text: "It would be useful for restarting a server that stops responding."}
+- {title: Search is slow, text: "The page freezes for about two seconds, then the results appear."}
+- {title: First call takes a minute, text: "It seems stuck at first but eventually continues."}
+- {title: Slow indexing, text: "It is not stuck, the counter still goes up."}
+- {title: Export takes long, text: "The app doesn't freeze, it is only slow."}
+- {title: 速度很慢, text: 程序没有卡死，只是每一步都要十秒。}
+- {title: Медленная загрузка, text: "Программа не зависает, просто долго работает."}
+- {title: Wrong error type, text: "It raises a ValueError rather than a segfault, which is good, but the text is misleading."}
+- {title: Signal handling, text: "signal(SIGSEGV, on_crash);\nThe handler above does not compile with clang."}
+- {title: Crash reporter, text: "We should catch SIGSEGV and SIGILL and write a minidump."}
+- {title: Memory use, text: "How much VRAM is needed to avoid CUDA OOM with the large model?"}
+- {title: Simplify the executor, text: "The two queues exist to prevent a deadlock that the new design cannot have."}
+- {title: Tracking issue for the new runtime, text: "Left to do: timers, the hang detector, documentation."}
+- {title: Semantics of drop order, text: "One can imagine a program that would deadlock under the other order."}
+- {title: Incorrect lifetime accepted, text: "This compiles, and with a little more work it could segfault."}
+- {title: Rename the blocking methods, text: "The name does not tell you that the call waits indefinitely."}
+- {title: "AttributeError when loading the checkpoint", text: "Been stuck for two days, please help."}
+- {title: Question about fine-tuning, text: "Everything except the head stays frozen during the first phase."}
+- {title: Converting for mobile, text: "The tool froze it into a single file, but the output names are lost."}
+- {title: Table layout, text: "The first two cells are frozen and overlap the scrollbar."}
+- {title: Stale pull requests, text: Several are stuck in review.}
+- {title: Scroll position, text: "The list gets stuck halfway and jumps back when I let go."}
+- {title: Healthy log, text: "This TensorFlow binary is optimized to use available CPU instructions.\nUnable to register cuDNN factory\nLoaded cuDNN version 8600"}
+- {title: Abort on bad input, text: "*** Aborted at 1700000000 (unix time)\n*** SIGABRT received by PID 9\nAborted (core dumped)"}
+- {title: Heap is too small, text: "java.lang.OutOfMemoryError: Java heap space"}

@@ -1,0 +1,65 @@
+# Ways to talk about an error that mean the same whichever error it is. Training puts several problems' signs in
+# place of ERROR.
+reported:
+  - {title: ERROR, text: ""}
+  - {title: "[Bug] ERROR", text: See the title. How can I fix it?}
+  - {title: How to avoid ERROR?, text: It happens on every run.}
+  - {title: Help needed, text: "How do I prevent ERROR on my machine? I get it each time."}
+  - {title: It does not work, text: "```\nERROR\n```"}
+  - {title: "RuntimeError during the run", text: "RuntimeError: ERROR"}
+  - {title: "ImportError with the newest version", text: "Traceback (most recent call last):\nImportError: ERROR"}
+  - {title: How to run the demo on my own data, text: "I followed the guide and got\nERROR"}
+  - {title: Cannot finish the tutorial, text: "I do not know why, but I get ERROR at the last step."}
+  - {title: Still broken, text: "I reinstalled everything and it did not help: ERROR"}
+  - {title: Regression in the last release, text: "ERROR does not happen with the older version."}
+  - {title: It came back, text: "ERROR\nI fixed it last month by pinning, but now it is back."}
+  - {title: Second attempt, text: "I fixed the path problem. Now I get another error:\nERROR"}
+  - {title: A workaround, text: "ERROR\nI worked around it by downgrading, but it should be mended properly."}
+  - {title: Bug report, text: "- [ ] Wrong result\n- [x] ERROR\n- [ ] Other"}
+  - {title: Bug report, text: "- [x] I searched the existing issues\n- [ ] I can send a patch\n\nERROR"}
+  - {title: Same as the closed issue, text: "Other people had ERROR and I get it too."}
+  - {title: Fehler beim Start, text: "Nach dem Update kommt nur noch ERROR"}
+  - {title: 运行出错, text: "按照文档操作，报错 ERROR，请问如何解决"}
+  - {title: Ошибка при запуске, text: "Получаю ERROR и не знаю, что делать"}
+  - {title: Falla al iniciar, text: "No funciona, me sale ERROR"}
+  - {title: Fails in CI only, text: "2024-03-01T10:00:01Z [worker-2] ERROR\n2024-03-01T10:00:02Z [worker-2] exiting"}
+  - {title: Nightly job, text: "Actual: ERROR\nExpected: no ERROR"}
+  - {title: Large inputs, text: "If I pass a large input, it ends with ERROR."}
+  - {title: ERROR after the upgrade, text: "The log:\nERROR\nIt would be nice to get a hint on what to try."}
+  - {title: Two failures in a row, text: "The first run gives ERROR.\nThe second run, with the cache cleared and every setting at its default, takes a little longer to get there and then gives the same result:\nERROR"}
+not_reported:
+  - {title: Wrong result, text: "There is no ERROR, the numbers are simply off."}
+  - {title: Exits too early, text: "This is not ERROR. It ends with status 0."}
+  - {title: Output is empty, text: "I don't get ERROR or anything like it."}
+  - {title: Slow start, text: "Unlike ERROR, this one leaves no trace in the log."}
+  - {title: Blank picture, text: "ERROR is not the problem here, I checked."}
+  - {title: Odd colours, text: "We ruled out ERROR already."}
+  - {title: 结果不对, text: "没有出现 ERROR，只是结果全是零"}
+  - {title: "Bad output (not ERROR)", text: The file is written but unreadable.}
+  - {title: Button is misaligned, text: "- [ ] ERROR\n- [x] Display glitch"}
+  - {title: Report, text: "Kind of failure:\n* [ ] Crash (ERROR)\n* [x] Something else"}
+  - {title: Bug, text: "- [ ] I see ERROR in the log"}
+  - {title: "Feature request: recover from ERROR", text: A retry would save whole runs.}
+  - {title: "[Docs] Explain ERROR", text: Newcomers often ask about it.}
+  - {title: Add a troubleshooting entry, text: "It should cover ERROR and its usual remedy."}
+  - {title: Document ERROR, text: "Many users paste\nERROR\nand the manual says nothing about it."}
+  - {title: Friendlier messages, text: "It would be nice to show a hint when users run into ERROR."}
+  - {title: Typo in the FAQ, text: "The heading ERROR has a broken link below it."}
+  - {title: Retry policy, text: "**Is your feature request related to a problem?**\nJobs should restart by themselves on ERROR."}
+  - {title: Common failures, text: "The README should mention ERROR."}
+  - {title: A safer default, text: "We keep the value low to avoid ERROR, which makes the results worse."}
+  - {title: Question before upgrading, text: "Is there a risk of ERROR with the new version?"}
+  - {title: Review of the design, text: "In theory this might cause ERROR, though nobody has seen it."}
+  - {title: Retry logic, text: "What happens in case of ERROR?"}
+  - {title: Handler has a syntax error, text: "if \"ERROR\" in str(error):\n    retry()"}
+  - {title: Bad type in my script, text: "size = 4  # larger values gave ERROR\nTypeError: expected str"}
+  - {title: Filter drops lines, text: "grep -v \"ERROR\" run.log"}
+  - {title: "KeyError in the config", text: "At first I had ERROR. I fixed that by reinstalling. Now I get KeyError: 'name'."}
+  - {title: Next obstacle, text: "After fixing the ERROR, the script cannot find its data folder."}
+  - {title: Results are poor, text: "We used to get ERROR, but the current trouble is the accuracy."}
+  - {title: Saving fails, text: "Yesterday:\n```\nERROR\n```\nThat is solved. The new error is a PermissionError."}
+  - {title: Follow-up, text: "The ERROR is gone, but the labels are now swapped."}
+  - {title: Wrong total, text: "Ignore the ERROR in the log, the sum is what matters."}
+  - {title: Missing rows, text: "The ERROR line is unrelated and comes from another job."}
+  - {title: Bad sort order, text: "I searched and only found issues about ERROR."}
+  - {title: Release 2.4, text: "- Fix ERROR on start\n- Speed up the parser"}
