@@ -1,16 +1,64 @@
-"""Reads where a report's program ran: OS, runtimes, GPU and packages."""
+"""Reads where a report's program ran: OS, runtimes, GPU and packages.
 
-import re
-from collections.abc import Sequence
+Each source yields clues. The most trusted clue about a thing wins, and others may only make it more exact.
+"""
+
+from collections.abc import Iterable, Sequence
 
 from ..report import Environment, Trace
-from .versions import DOTTED
+from .architectures import architecture_clues
+from .clue import Clue
+from .fields import field_clues
+from .gpus import gpu_clues
+from .lists import list_clues
+from .paths import path_clues
+from .prose import mentions, prose_clues
+from .regressions import find_regression
+from .systems import narrows, system_clues
+from .text import prepare
+from .tools import tool_clues
+from .versions import release
+
+_MACHINE = ("os", "architecture", "gpu")
+_FIELDS = (*_MACHINE, "python", "cuda", "cudnn", "driver")
 
 
 def read_environment(title: str, text: str, traces: Sequence[Trace]) -> Environment:
-    def first(name: str) -> str | None:
-        found = re.search(rf"(?i)\b{name}(?: version)?[ :=]{{0,3}}({DOTTED})", f"{text}\n{title}")
-        return found[1] if found else None
+    # The title comes last because, of equal clues, the first wins, and a title is often a topic.
+    prepared = prepare(f"{text}\n.\n{title}")
+    words = prepared.words
+    named = mentions(words)
+    clues = [
+        *tool_clues(prepared.full),
+        *field_clues(words),
+        *list_clues(prepared.full),
+        *prose_clues(words, named),
+        *system_clues(words),
+        *architecture_clues(words),
+        *gpu_clues(words),
+        *path_clues(prepared.full, traces),
+    ]
+    values = _settle(clues)
+    versions = {name: value for name, value in values.items() if name not in _MACHINE}
+    regression = find_regression(words, named, versions)
+    if regression and regression.package:
+        stated = versions.get(regression.package, regression.works)
+        if release(stated)[: len(release(regression.works))] == release(regression.works):
+            values[regression.package] = regression.fails
+    fields = {name: values.pop(name, None) for name in _FIELDS}
+    return Environment(**fields, packages=values, regression=regression)
 
-    pins = re.findall(rf"(?m)^([\w.-]{{1,60}})==({DOTTED})", text)
-    return Environment(python=first("python"), cuda=first("cuda"), packages={n.lower(): v for n, v in pins})
+
+def _settle(clues: Iterable[Clue]) -> dict[str, str]:
+    values: dict[str, str | None] = {}
+    for name, value, _ in sorted(clues, key=lambda clue: -clue.trust):
+        best = values.setdefault(name, value)
+        if best and value and _is_more_exact(name, value, best):
+            values[name] = value
+    return {name: value for name, value in values.items() if value}
+
+
+def _is_more_exact(name: str, value: str, best: str) -> bool:
+    if name == "os":
+        return narrows(value, best)
+    return name not in _MACHINE and value.startswith(best.removesuffix(".x") + ".") and not value.endswith(".x")

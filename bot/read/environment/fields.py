@@ -1,0 +1,140 @@
+"""Reads the answers to a form's questions about the environment."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from .architectures import architecture_in
+from .clue import Clue, Trust
+from .context import outcome
+from .forms import Entry, entries
+from .gpus import gpu_in
+from .names import KNOWN_NAME, base_package, could_be_package, known, package_clues, plausible
+from .systems import system_in
+from .versions import ANY, DOTTED
+
+
+class Question(NamedTuple):
+    subject: str
+    certain: bool = True  # False where only the look of the answer can show that the label is a package
+
+
+_ASIDE = re.compile(r"\([^()]*+\)|\[[^\]]*+\]")
+_ASKS_VERSION = re.compile(r"versi[oó]n|版本|versão|версия|\bver\b| -{1,2}vv?$")
+_WORD = re.compile(r"[@.]?[a-z][\w.+#/@-]*+", re.A)
+_FILLER = frozenset(
+    "what which version versions ver of are you using your the my do use run running installed is output used number "
+    "current affected exact did on in and or does this occur problem issue seeing please provide info information "
+    "name s v vv type details a i am with for have".split()
+)
+_SYSTEM = re.compile(
+    r"(?:(?:host|desktop|client|server|device|guest|test|target|python) )?"
+    r"(?:(?:os|operating systems?|platforms?|system|distro|distribution|linux distro|linux distribution|pretty_name"
+    r"|goos|os\.name|os_name|osname|betriebssystem|sistema operativo|syst me d exploitation|description)[ /]*+)+"
+    r"(?:release|build|arch|architecture|processor architecture|browser|kernel)?"
+)
+_ARCHITECTURE = re.compile(
+    r"(?:(?:cpu|processor|system|os|host) )?(?:arch|architecture)|goarch|machine|cpu|processor|code|abi|chip|host|rid"
+)
+_GPU = re.compile(r"(?:gpus?|graphics|video card|graphics cards?)(?:[ /]++(?:models?|memory|configuration|card|cpu))*")
+_CUDA_AND_CUDNN = re.compile(r"cuda[ /]*+cudnn")
+_NONE = re.compile(r"(?:no|none|not (?:installed|found|used|using)|false|cpu|nope)\b")
+_GIT_DESCRIBE = re.compile(r"v[\d.]++[\w-]{0,12}?-\d++-g[\da-f]++(?=\W{1,5}\d+\.\d)")
+_VERSION = re.compile(rf"(?:(?<![a-z\d.])(?:({KNOWN_NAME})[ _:=@-]{{0,3}})?(?:[vr]\.? ?)?)(?<!\d)({ANY})(?! ?[gm]i?b\b)")
+_ONLY_VERSION = re.compile(rf"[v^~]?(?=\d+\.\d+\.\d)(?!\d+\.\d+\.\d+\.|\d\d?\.\d\d?\.20\d\d)({DOTTED})(?:$|[ +-])")
+_OTHER_NAME = re.compile(rf"(?<![a-z]){KNOWN_NAME}(?![a-z])")
+_DISTRIBUTORS = frozenset({"anaconda", "conda", "miniconda", "pip", "docker", "homebrew", "graalvm"})
+
+
+def field_clues(words: str) -> Iterator[Clue]:
+    for entry in entries(words):
+        if question := _question(entry.label):
+            yield from _answer_clues(question, entry)
+
+
+@lru_cache(maxsize=4096)
+def _question(label: str) -> Question | None:
+    label = _ASIDE.sub(" ", label).replace(".__version__", " version").strip()
+    words = [word.rstrip(".") for word in _WORD.findall(re.sub(r"[._-]version\b|/version", " ", label))]
+    words = [word for word in words if word not in _FILLER]
+    subject = " ".join(words)
+    if _SYSTEM.fullmatch(subject) or "操作系统" in label:
+        return Question("os", certain=subject != "description")
+    if _GPU.fullmatch(subject) or "显卡" in label:
+        return Question("gpu")
+    if _ARCHITECTURE.fullmatch(subject):
+        return Question("architecture")
+    if _CUDA_AND_CUDNN.fullmatch(subject):
+        return Question("cuda and cudnn")
+    asks_version = bool(_ASKS_VERSION.search(label))
+    if name := known(subject):
+        return Question(name, certain=asks_version or subject == label)
+    if subject and system_in(subject) and len(words) <= 2 and not {"sdk", "api", "target"} & set(words):
+        return Question(f"os {subject}") if system_in(f"{subject} 1") else None
+    if 0 < len(words) <= 3 and len(subject) < 50 and all(map(could_be_package, words)):
+        return Question("-".join(words), certain=asks_version)
+    return None
+
+
+def _answer_clues(question: Question, entry: Entry) -> Iterator[Clue]:
+    subject, answer = question.subject, entry.answer
+    if subject == "os":
+        yield from _system_clues(answer, question.certain)
+    elif subject.startswith("os "):  # "macOS version: 14.2"
+        if answer[:1].isdigit() and (system := system_in(f"{subject[3:]} {answer}")) and re.search(r"\d", system):
+            yield Clue("os", system, Trust.PROSE)
+    elif subject == "architecture":
+        if architecture := architecture_in(answer):
+            yield Clue(subject, architecture, Trust.FIELD)
+    elif _NONE.match(answer):
+        if subject == "cuda and cudnn" or subject == "gpu" or known(subject):
+            yield from (Clue(name, None, Trust.DENIAL) for name in subject.split(" and "))
+    elif subject == "gpu":
+        if gpu := gpu_in(answer):
+            yield Clue(subject, gpu, Trust.FIELD)
+    elif subject == "cuda and cudnn":
+        yield from _cuda_clues(answer)
+    else:
+        yield from _package_clues(question, entry)
+
+
+def _system_clues(answer: str, certain: bool) -> Iterator[Clue]:
+    system = system_in(answer)
+    # "Description: Ubuntu 22.04" is from lsb_release, but most descriptions are prose.
+    if system and (certain or (len(answer) < 60 and answer.startswith(system[:3].lower()))):
+        yield Clue("os", system, Trust.FIELD)
+        if architecture := architecture_in(answer):
+            yield Clue("architecture", architecture, Trust.FIELD)
+
+
+def _cuda_clues(answer: str) -> Iterator[Clue]:
+    """Reads "11.0 / 8.0.5", where only the order says which is which, and "cuDNN 7, CUDA 10"."""
+    unread = ["cuda", "cudnn"]
+    for found in _VERSION.finditer(answer):
+        name = known(found[1]) if found[1] else None
+        if name is None and unread:
+            name = "cudnn" if "cudnn" in answer[: found.start()] else unread[0]
+        if name in unread and plausible(name, found[2]):
+            unread.remove(name)
+            yield Clue(name, found[2], Trust.FIELD)
+
+
+def _package_clues(question: Question, entry: Entry) -> Iterator[Clue]:
+    answer = _GIT_DESCRIBE.sub("", entry.answer.rpartition("=> ")[2])  # envinfo: "wanted => installed"
+    if not question.certain:
+        if found := _ONLY_VERSION.match(answer):
+            yield from package_clues(question.subject, found[1], Trust.LIST)
+        return
+    asked = bool(_ASKS_VERSION.search(entry.label))
+    for found in _VERSION.finditer(answer):
+        before = answer[: found.start(2)]
+        named = {base_package(known(name) or "") for name in _OTHER_NAME.findall(before)} - _DISTRIBUTORS
+        if len(before) > (40 if asked else 12) or named - {base_package(question.subject)} or "<" in before:
+            return
+        if not asked and ">" in before:  # a requirement
+            return
+        stands_first = not answer[: found.start()].strip(" [(")
+        if ("." in found[2] or stands_first) and outcome(answer, *found.span()) != "works":
+            yield from package_clues(question.subject, found[2], Trust.FIELD)
+            return

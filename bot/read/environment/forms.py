@@ -1,0 +1,57 @@
+"""Finds the questions and answers in templates, issue forms, tables and tools' `key: value` output."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+
+class Entry(NamedTuple):
+    label: str
+    answer: str
+
+
+_BULLET = re.compile(r"(?:[\s>*+•·#$%│├└─-]|\d{1,2}[.)] |\[x\])*+")
+_PAIR = re.compile(r"((?:[^:=?\t(]|\([^()]{0,90}\)){1,110}?)(?:\?:?|:(?!:)|=>?|\t| [-–—] |\s{3}(?!\s*+[:=]))(.*)")
+_RULE = re.compile(r"[\s|:+-]++")
+_LONGEST_LABEL = 130
+_LONGEST_ANSWER = 200
+
+
+def entries(words: str) -> Iterator[Entry]:
+    lines = words.split("\n")
+    yield from _table_entries(lines)
+    items = [_item(line) for line in lines]
+    for index, (label, answer) in enumerate(items):
+        if not answer and index + 1 < len(items) and not lines[index + 1].startswith("#"):
+            next_label, next_answer = items[index + 1]
+            # An unanswered question is followed by the next one, not by its answer.
+            if not next_answer and not lines[index + 1].rstrip().endswith((":", "?")):
+                answer = next_label
+            elif next_label in ("version", "gpu 0"):
+                answer = next_answer
+        if label and answer:
+            yield Entry(label, answer)
+
+
+def _item(line: str) -> Entry:
+    line = _BULLET.sub("", line[: _LONGEST_LABEL + _LONGEST_ANSWER], count=1)
+    pair = _PAIR.match(line)
+    if pair and not (pair[1][:1].isdigit() and "." in pair[1]):
+        return Entry(pair[1].strip(" _\"'"), pair[2].strip(" \t:=>_*\"',")[:_LONGEST_ANSWER])
+    return Entry(line.strip(" _*")[:_LONGEST_ANSWER], "")
+
+
+def _table_entries(lines: Sequence[str]) -> Iterator[Entry]:
+    header: list[str] = []
+    for index, line in enumerate(lines):
+        if "|" not in line:
+            header = []
+        elif not _RULE.fullmatch(line):
+            cells = [cell.strip()[:_LONGEST_ANSWER] for cell in line.strip().strip("|").split("|")]
+            if index + 1 < len(lines) and _RULE.fullmatch(lines[index + 1]):
+                header = cells
+            else:
+                yield from map(Entry, header, cells)  # one column for each question
+            if len(cells) > 1:  # or one row
+                column = next((n for n, title in enumerate(header[1 : len(cells)], 1) if "version" in title), 0)
+                yield Entry(f"{cells[0]} version", cells[column]) if column else Entry(cells[0], cells[1])

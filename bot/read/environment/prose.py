@@ -1,0 +1,80 @@
+"""Reads names with versions in running text: "pandas 2.1.4", "tensorflow=1.0.0", "version 3.8 of Python"."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .clue import Clue
+from .context import prose_trust
+from .names import EVERYDAY, KNOWN_NAME, could_be_package, has_majors, known, package_clues, plausible
+from .systems import system_in
+from .versions import ANY, DOTTED
+
+
+class Mention(NamedTuple):
+    name: str
+    version: str
+    start: int
+    end: int
+
+
+_START = r"(?<![a-z\d_.@-])"
+_BETWEEN = (
+    r"(?P<between>(?:'s)?(?:[ _-]?(?:version|ver\.?|release|版本)(?: ?\([a-z ?]{1,40}\))?)?"
+    r"(?: (?:is|was|to|gpu|cpu|nightly|stable|sdk|lts)\b|[是为]){0,2}(?: version)?[ \t]{0,2}(?:==?|[:@(-])?[ \t]{0,2}[\"']?(?:[vr]\.?)?)"
+)
+_NOT_A_MEASURE = (
+    r"(?![%\d]|[:,/]\d{3}| ?(?:[kmgt]i?b|ms|s|secs?|seconds?|minutes?|hours?|days?|times|x|fps|bits?|gpus?|cores)\b)"
+)
+_KNOWN = re.compile(rf"{_START}(?P<name>{KNOWN_NAME}){_BETWEEN}(?<!\d)(?P<version>{ANY}){_NOT_A_MEASURE}", re.A)
+_REVERSED = re.compile(rf"version (?P<version>{DOTTED}) of (?:the )?(?P<name>[a-z][\w.-]{{0,40}}\w)", re.A)
+_THREE_NUMBERS = re.compile(rf"[ =@]v?(?=\d{{1,4}}\.\d{{1,3}}\.\d{{1,3}}(?!\.?\d))({DOTTED})")
+_NAME_BEFORE = re.compile(
+    r"(?:^|\b(?:using|use|with|on|running|run|in|of|to|and|installed|have|under|for)|[,;:(+*.-]) ?"
+    r"(?<![\w.-])(?P<name>@?[a-z](?:[\w./-]{0,40}[a-z\d])?)(?: version| ?=?)$",
+    re.A,
+)
+
+
+def mentions(words: str) -> list[Mention]:
+    """Each package that is named with a version, in the order of the text."""
+    found: dict[int, Mention] = {}
+    for match in _KNOWN.finditer(words):
+        name = known(match["name"]) or match["name"]
+        version = match["version"]
+        if plausible(name, version) and _is_meant(match, name):
+            found[match.start("version")] = Mention(name, version, *match.span())
+    for match in _REVERSED.finditer(words):
+        if reversed_name := known(match["name"]):
+            found[match.start("version")] = Mention(reversed_name, match["version"], *match.span())
+    for match in _THREE_NUMBERS.finditer(words):
+        if match.start(1) not in found and (mention := _unlisted(words, match)):
+            found[match.start(1)] = mention
+    return [found[position] for position in sorted(found)]
+
+
+def prose_clues(words: str, found: list[Mention]) -> Iterator[Clue]:
+    for name, version, start, end in found:
+        if trust := prose_trust(words, start, end):
+            yield from package_clues(name, version, trust)
+
+
+def _is_meant(match: re.Match[str], name: str) -> bool:
+    between, version = match["between"], match["version"]
+    if "." not in version:
+        # "cuda:0" is a device, "python3 x.py" a command, and "tf2" a family.
+        glued = not between and name in ("cuda", "cudnn", "java", "dotnet", "vue", "qt")
+        return glued or (between.strip(" v") in ("", "version", "version:", "sdk") and between != "")
+    if match["name"] in EVERYDAY:
+        return version.count(".") > 1 or "v" in between or (has_majors(name) and "to" not in between)
+    return True
+
+
+def _unlisted(words: str, version: re.Match[str]) -> Mention | None:
+    """A name that is in no list, where the sentence and a full version number leave little doubt."""
+    reach = max(0, version.start() - 70)
+    before = words[reach : version.start()].rpartition("\n")[2]
+    found = _NAME_BEFORE.search(before)
+    if not found or not could_be_package(found["name"]) or known(found["name"]) or system_in(found["name"]):
+        return None
+    return Mention(found["name"], version[1], version.start() - len(before) + found.start("name"), version.end())

@@ -1,0 +1,134 @@
+"""Operating systems, named the same however they were spelt."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .clue import Clue, Trust
+from .context import lead_in, prose_trust
+from .names import any_of, load, squeezed
+
+
+@dataclass(frozen=True, slots=True)
+class System:
+    name: str
+    family: str
+    version: re.Pattern[str]
+    codenames: dict[str, str]
+
+
+_FILLER = (
+    r"(?:[ \t:_/(\[,=\"'-]{0,3}(?:gnu/linux|linux|release|kernel|version|ver\.?|os|lts|pro|home|enterprise|build"
+    r"|x64|x86[_-]64|arm64|amd64|(?:64|32)[ -]?bits?)\b){0,4}?[ \t:_(=\"'-]{0,3}v?"
+)
+_NUMBER = r"\d{1,2}(?:\.\d{1,4}){0,2}"
+_ENDS = r"(?!\d|\.\d|[ -]?(?:bits?|gb|times|inch)\b|(?!lts|x64|pro)[a-z])"
+_DATA = load("systems.yml")
+_SYSTEMS = {
+    name: System(
+        name,
+        entry.get("family", "Linux"),
+        re.compile(f"{_FILLER}({entry.get('version', _NUMBER)}){_ENDS}", re.A),
+        entry.get("codenames", {}),
+    )
+    for name, entry in _DATA.items()
+}
+_EVERYDAY = {spelling: name for name, entry in _DATA.items() for spelling in entry.get("everyday", [])}
+_SPELLINGS = {spelling: name for name, entry in _DATA.items() for spelling in entry["spellings"]} | _EVERYDAY
+_BY_SPELLING = {squeezed(spelling): _SYSTEMS[name] for spelling, name in _SPELLINGS.items()}
+_CODENAMES = {squeezed(code): (s, code) for s in _SYSTEMS.values() for code in s.codenames}
+_ANY_CODENAME = any_of(code for _, code in _CODENAMES.values())
+
+_NAME = re.compile(rf"(?<![a-z\d.]){any_of(_SPELLINGS)}(?![a-z])")
+_CODENAME = re.compile(rf"[ :(\"'-]{{0,3}}({_ANY_CODENAME})\b\)?")
+_LONE_CODENAME = re.compile(rf"\b({_ANY_CODENAME})\b")
+_COMPILER_BUILD = re.compile(r" \d+\.\d+\.\d+-\d")  # "gcc (Ubuntu 11.4.0-1ubuntu1)"
+_RUNS_ON = re.compile(
+    r"(?:\b(?:on|under|using|use|running|in|os(?: is)?|system is|sous|sur|unter|auf|en|em)|环境|系统):? ?"
+    r"(?:(?:a|an|my|our|both|the latest) )?(?:(?:m[1-5]|intel|arm|64[ -]bit|x64) )?$|(?:^|[,(\[]) ?$",
+    re.A,
+)
+_PRODUCT = re.compile(r" ?(?:studio|sdk|ndk|gradle|forms|terminal|defender|api|subsystem|address)\b|[._:/=-]\w|::")
+_ENDS_ITEM = re.compile(r" ?(?:$|[,)\]]|x64|x86|arm64|64)", re.M)
+_WINDOWS_KERNELS = {"6.1": "7", "6.2": "8", "6.3": "8.1", "10.0": "10"}
+_FIRST_WINDOWS_11 = 22000
+
+
+def system_in(answer: str) -> str | None:
+    """The system that the answer to "Which OS?" names."""
+    found = [_read(answer, mention) for mention in _NAME.finditer(answer)]
+    if found:
+        best = found[0][0]
+        for other, _ in found[1:]:
+            best = other if narrows(other, best) else best
+        return best
+    if code := _LONE_CODENAME.search(answer):
+        return _describe(_CODENAMES[squeezed(code[1])][0], answer, code.start())[0]
+    ubuntu = re.match(r"(?:1[2468]|2[02468])\.04(?:\.\d)?\b", answer)
+    return f"Ubuntu {ubuntu[0]}" if ubuntu else None
+
+
+def system_clues(words: str) -> Iterator[Clue]:
+    for mention in _NAME.finditer(words):
+        value, end = _read(words, mention)
+        if value.startswith(("Ubuntu", "Debian", "Red Hat")) and _COMPILER_BUILD.match(words, mention.end()):
+            continue
+        in_a_name = words[mention.start() - 1 : mention.start()] in ("-", "_", "/")
+        if end == mention.end() and (in_a_name or not _is_where_it_runs(words, mention)):
+            continue
+        if trust := prose_trust(words, mention.start(), end):
+            yield Clue("os", value, Trust.HINT if in_a_name or end == mention.end() else trust)
+
+
+def narrows(value: str, other: str) -> bool:
+    """Whether `value` says the same as `other` more exactly, as "Ubuntu 22.04" does for "Linux"."""
+    name, version = split_system(value)
+    other_name, other_version = split_system(other)
+    if other_name == "Linux" and name != "Linux":
+        return _SYSTEMS[name].family == "Linux"
+    return name == other_name and version != other_version and f"{version}.".startswith(f"{other_version}.".lstrip("."))
+
+
+def split_system(value: str) -> tuple[str, str]:
+    """The name and version in a value such as "macOS 14 (Sonoma)". The version may be empty."""
+    plain = value.partition(" (")[0]
+    name, _, version = plain.rpartition(" ")
+    return (name, version) if version[:1].isdigit() else (plain, "")
+
+
+def _is_where_it_runs(words: str, mention: re.Match[str]) -> bool:
+    """For a name with no version, which is as often a topic or part of a product's name."""
+    if _PRODUCT.match(words, mention.end()):
+        return False
+    lead = _RUNS_ON.search(lead_in(words, mention.start())[-40:])
+    if lead and lead[0].strip(" ,(["):
+        return mention[0] not in _EVERYDAY or (lead[0].startswith("on") and not mention[0].startswith("win"))
+    return bool(lead and mention[0] not in _EVERYDAY and _ENDS_ITEM.match(words, mention.end()))
+
+
+def _read(text: str, mention: re.Match[str]) -> tuple[str, int]:
+    return _describe(_BY_SPELLING[squeezed(mention[0])], text, mention.end())
+
+
+def _describe(system: System, text: str, end: int) -> tuple[str, int]:
+    """The system with the version that follows at `end`, and where that stops."""
+    code = _CODENAME.match(text, end)
+    codename = _CODENAMES[squeezed(code[1])][1] if code else ""
+    if code and codename in system.codenames:
+        end = code.end()
+    if version := system.version.match(text, end):
+        return _titled(system.name, version[1]), version.end()
+    if codename in system.codenames:
+        return f"{system.name} {system.codenames[codename]} ({codename.title()})", end
+    return _titled(system.name, ""), end
+
+
+def _titled(name: str, version: str) -> str:
+    if name == "Darwin":
+        return f"macOS (Darwin {version})" if version else "macOS (Darwin)"
+    if name == "Ubuntu" and len(version) == 4:
+        return f"Ubuntu {version[:2]}.{version[2:]}"
+    if name == "Windows" and version.count(".") == 2:
+        kernel, _, build = version.rpartition(".")
+        return f"Windows {'11' if int(build) >= _FIRST_WINDOWS_11 else _WINDOWS_KERNELS[kernel]} ({version})"
+    return f"{name} {version}".strip()

@@ -1,0 +1,39 @@
+"""A report's text with what its author did not say taken out."""
+
+import re
+from dataclasses import dataclass
+
+_EXAMPLE = r"(?:e\. ?g\b\.?|eg[.:,]|for example|example:|ex[.:]|such as|例如)"
+_NOT_ANSWERS = re.compile(
+    rf"\({_EXAMPLE}(?:[^()\n]|\([^()\n]{{0,40}}\)){{0,160}}+\)|\[{_EXAMPLE}[^\]\n]{{0,160}}+\]"
+    r"|e\.g\b(?:[^\n:;).]|\.(?! )){0,3}(?:[^\n:;).]|\.(?=\w)){0,100}+"
+    r"|\[ \] [^\n]*+"  # an option that was not ticked
+    r"|\[(?:gcc|clang|msc) [^\]\n]{0,100}+\]"  # what built the interpreter
+    r"|_no response_|<fill in>|~~[^~\n]{1,100}+~~"
+    r"|http(?:s://|://)[^\s)>\]]*+"
+)
+_MARKUP = re.compile(r"\*\*|`|</?(?:b|i|em|strong|code|pre|p|details|summary|li|ul)>")
+_FRAME = re.compile(r'[ \t]*+(?:file "|at \S++(?:$| ?\()|#\d++ |frame #|from \S+:\d|\[?\d++ ?/ ?\d)')
+_PATH = re.compile(r"(?<![^\s\"'(=\[])(?:(?:~|\.\.?)?/[\w.@]|[a-z]:[\\/]|(?:[\w.@+-]++[/\\]){3})[^\s\"',)]*+")
+_WIDE = str.maketrans({"：": ": ", "，": ", ", "。": ". ", "；": "; ", "（": " (", "）": ") ", "、": ", "})
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """Both views are in lower case, without a template's examples, addresses or emphasis."""
+
+    full: str
+    words: str  # also without paths, stack frames and repeated lines of a log
+
+
+def prepare(text: str) -> Text:
+    lower = text.lower()
+    if not lower.isascii():
+        lower = lower.translate(_WIDE)
+    full = _MARKUP.sub("", _NOT_ANSWERS.sub("", re.sub(r"```[\w+-]*+$", "", lower, flags=re.M)))
+    lines, seen = [], set()
+    for line in full.splitlines():
+        if line.strip() and not _FRAME.match(line) and not (len(line) > 80 and line in seen):
+            seen.add(line)
+            lines.append(_PATH.sub("…", line) if "/" in line or "\\" in line else line)
+    return Text(full, "\n".join(lines))

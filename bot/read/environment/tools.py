@@ -1,0 +1,95 @@
+"""Reads what tools print about themselves and the machine: `uname`, `nvidia-smi`, `java -version`, banners and logs."""
+
+import re
+from collections.abc import Iterator
+
+from .architectures import architecture_in
+from .clue import Clue, Trust
+from .gpus import gpu_in
+from .names import package_clues
+from .rules import Rule
+from .systems import system_in
+from .versions import ANY, DOTTED
+
+_READERS = {"os": system_in, "architecture": architecture_in, "gpu": gpu_in}
+_TRIPLE = r"(?P<architecture>\w+)-(?:unknown-|pc-|apple-)?(?P<os>linux|darwin|windows|freebsd)"
+
+# Each named group is a field of Environment, or a package.
+_RULES = [
+    Rule("linux ", r"\b(?P<os>linux) \S+ \d\.\d+\.\d\S* #\d.{0,120}? (?P<architecture>x86_64|aarch64|i686|armv\w+)"),
+    Rule("darwin kernel", r"(?P<os>darwin kernel version [\d.]+):.{0,120} (?P<architecture>x86_64|arm64)"),
+    Rule("microsoft windows [", r"(?P<os>windows \[version [\d.]+)"),
+    Rule("os name:", r'os name: (?P<os>"[\w ]+", version: "[\d.]+)'),  # mvn -v
+    Rule("platform ", rf"platform (?P<os>\w+) -- python (?P<python>{DOTTED}), pytest-(?P<pytest>{DOTTED})"),
+    Rule("python ", rf"^python (?P<python>{DOTTED})\+? (?:\((?:default|main|tags|v\d)|\|)"),
+    Rule("(python ", rf"^pip (?P<pip>{DOTTED}) from .{{1,300}} \(python (?P<python>{DOTTED})\)"),
+    Rule("used to build pytorch", rf"cuda used to build pytorch: (?P<cuda>{DOTTED})"),
+    Rule("used to build pytorch", rf"rocm used to build pytorch: (?P<rocm>{DOTTED})"),
+    Rule("compilation tools", rf"cuda compilation tools, release [\d.]+, v(?P<cuda>{DOTTED})"),
+    Rule("nvidia-smi", rf"driver version: (?P<driver>{DOTTED})"),
+    Rule("nvrm version", rf"kernel module(?: for \w+)? +(?P<driver>{DOTTED})"),
+    Rule("reported version", rf"kernel reported version is: (?P<driver>{DOTTED})"),
+    Rule("| 0000", r"^\| +\d+ +(?P<gpu>[^|]{3,40}) (?:on|off|wddm|tcc) +\|"),
+    Rule(' version "', rf'(?:openjdk|java) version "(?P<java>{ANY})'),
+    Rule("jre version", rf"jre version: [a-z ()]{{0,60}}?(?:[\w.+-]+ )?\((?P<java>{ANY})"),
+    Rule("go version go", rf"go version go(?P<go>{DOTTED})\S* (?P<os>\w+)/(?P<architecture>\w+)"),
+    Rule("goversion", rf"goversion=['\"]?go(?P<go>{DOTTED})"),
+    Rule("goos=", r"\bgoos=['\"]?(?P<os>\w+)['\"]?$"),
+    Rule("rustc ", rf"\brustc (?P<rustc>{DOTTED})\S* \([\da-f]{{7,}} "),
+    Rule("host: ", rf"^host: {_TRIPLE}"),
+    Rule("running on ", rf"rustc .{{1,60}} running on {_TRIPLE}"),
+    Rule("node.js v", rf"^node\.js v(?P<node>{DOTTED})$"),
+    Rule("ruby ", rf"\bruby (?P<ruby>{DOTTED}) ?\(\d{{4}}-[^\[]{{1,80}}\[(?:{_TRIPLE})?"),
+    Rule("framework version: v", rf"^framework version: v(?P<dotnet>{DOTTED})"),
+    Rule("flutter (channel", rf"flutter \(channel \w+, v?(?P<flutter>{DOTTED})\S*, on (?P<os>[^,]{{1,70}})"),
+    Rule("gnu bash", rf"gnu bash, version (?P<bash>{DOTTED})"),
+    Rule("gcc ", rf"^(?:gcc|g\+\+) \([^()]{{1,60}}\) (?P<gcc>{DOTTED})"),
+    Rule("gcc version: (", rf"^gcc version: \([^()]{{1,60}}\) (?P<gcc>{DOTTED})"),
+    Rule("build label", rf"build label: (?P<bazel>{DOTTED})"),
+    Rule("mozilla/5.0", r"mozilla/5\.0 \((?:linux; |x11; |macintosh; intel )?(?P<os>[^()]{1,60})\)"),
+    Rule("mozilla/5.0", rf" firefox/(?P<firefox>{DOTTED})| chrome/(?P<chrome>{DOTTED})(?!.{{0,60}}(?:edg|electron)/)"),
+]
+# These say less than they seem to: nvidia-smi gives the newest CUDA that the driver could run, for one.
+_HINTS = [
+    Rule("nvidia-smi", rf"cuda version: (?P<cuda>{DOTTED})"),
+    Rule("successfully opened", r"libcudart\.so\.(?P<cuda>\d+\.\d)|libcudnn\.so\.(?P<cudnn>\d+)"),
+    Rule("successfully opened cuda", r"libcublas\.so\.(?P<cuda>\d+\.\d)"),
+    Rule("libcudnn.so.", r"^/\S{1,200}/libcudnn\.so\.(?P<cudnn>\d+\.\d+\.\d+)$"),
+    Rule("microsoft.netcore.app ", rf"microsoft\.netcore\.app (?P<dotnet>{DOTTED}) \["),
+    Rule("targetframework", r"<targetframework>net(?:coreapp)?(?P<dotnet>\d+\.\d)"),
+]
+_SYSTEM_VERSIONS = {
+    "macOS": Rule("productversion:", r"^productversion:\s*+(1\d\.[\d.]{1,6}|2\d\.[\d.]{1,6})$"),  # sw_vers
+    "Android": Rule("build fingerprint", r"build fingerprint: '[^:]{1,80}:([\d.]{1,6})/"),
+}
+_DOTNET_SDK = re.compile(rf"\.net (?:core )?sdk[^\n:]{{0,40}}:\s{{1,20}}version: +({DOTTED})")
+_UBUNTU_KERNEL = Rule("-ubuntu smp", r"linux \S+ (\d\.\d+\.\d+)\S* #\d+(?:~(\d\d\.\d\d)[\d.]*)?-ubuntu smp")
+_TORCH_BUILD = Rule("+cu", r"\d\+cu(\d\d)(\d)\b")
+_CUDNN_NUMBER = Rule("loaded cudnn version", r"loaded cudnn version ([5-8](?=\d{3}\b)|9(?=\d{4}\b))(\d\d?)(\d\d)\b")
+
+
+def tool_clues(text: str) -> Iterator[Clue]:
+    for system, rule in _SYSTEM_VERSIONS.items():
+        yield from (Clue("os", f"{system} {match[1]}", Trust.TOOL) for match in rule.matches(text))
+    if sdk := _DOTNET_SDK.search(text):
+        yield Clue("dotnet", sdk[1], Trust.TOOL)
+    for kernel in _UBUNTU_KERNEL.matches(text):
+        yield Clue("os", f"Ubuntu {kernel[2] or ''}".strip() + f" (Linux {kernel[1]})", Trust.PATH)
+    for rules, trust in ((_RULES, Trust.TOOL), (_HINTS, Trust.PATH)):
+        for rule in rules:
+            for match in rule.matches(text):
+                for name, value in match.groupdict().items():
+                    if value:
+                        yield from _clues(name, value, trust)
+    for build in _TORCH_BUILD.matches(text):
+        yield Clue("cuda", f"{build[1]}.{build[2]}", Trust.HINT)
+    for number in _CUDNN_NUMBER.matches(text):
+        yield Clue("cudnn", ".".join(str(int(part)) for part in number.groups()), Trust.TOOL)
+
+
+def _clues(name: str, value: str, trust: Trust) -> Iterator[Clue]:
+    if name in _READERS:
+        if read := _READERS[name](value):
+            yield Clue(name, read, trust)
+    else:
+        yield from package_clues(name, value, trust)

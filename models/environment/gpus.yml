@@ -1,0 +1,57 @@
+# GPU models. `pattern` is matched against lower-case text from the start of a word; its groups fill `name`.
+# `sign` lists strings, one of which every match contains: it spares most texts the search.
+# A `vague` model could be something else, and counts only beside a word such as "GPU".
+- name: NVIDIA Quadro {}
+  sign: [quadro]
+  pattern: 'quadro ?((?:rtx |fx )?[a-z]{0,2}\d{3,4}m?)'
+- name: NVIDIA RTX {}
+  sign: [rtx]
+  pattern: 'rtx[ -]?(a\d{3,4}|(?:pro )?[2-6][05]00(?: ada)?)'
+- name: NVIDIA {}
+  sign: [titan]
+  pattern: '(titan)[ -]?(xp|x|v|rtx|z|black)'
+- name: NVIDIA GeForce {}
+  sign: [rtx, gt]
+  pattern: '(?:geforce)?(rtx|gtx|gt)[ _-]?(\d{2,3}[05](?:mx?)?)[ -]?(ti)?[ -]?(super)?'
+- name: NVIDIA GeForce {}
+  sign: [geforce, nvidia]
+  pattern: '(?:geforce|nvidia) (mx ?\d{3}|\d{2}[05]mx?|9[5-8]0|[1-5][06][5-9]0)[ -]?(ti)?'
+- name: NVIDIA GeForce {}
+  sign: [0ti, 0 ti, 0-ti]
+  pattern: '([1-5][06][5-9]0|[79][5-8]0)[ -]?(ti)'
+- name: NVIDIA Tesla {}
+  sign: [tesla]
+  pattern: 'tesla[ _-]?([kmpvtc]\d{1,4})[a-z]?'
+- name: NVIDIA Tesla {}
+  sign: [v100, p100, k80]
+  pattern: '(v100|p100|k80)s?'
+- name: NVIDIA {}
+  sign: [a100, a800, h100, h200, h800, b200, a10g, l40s, a6000, a5000, a4000]
+  pattern: '(a100|a800|h100|g?h200|h800|g?b200|a10g|l40s|a[456]000)s?'
+- name: NVIDIA {}
+  sign: [jetson]
+  pattern: '(jetson) (?:(agx) )?(nano|tx[12]|xavier|orin|thor)(?: (nano|nx))?'
+- name: AMD Radeon {}
+  sign: [radeon, rx]
+  pattern: '(?:radeon(?:\(tm\))? |(?=rx ?\d{4} ?xt))(rx|pro|r[579]|hd)? ?(vega ?\d{1,2}|vii|w?\d{3,4}[mx]?) ?(xtx|xt|gre)?'
+- name: AMD Instinct {}
+  sign: [mi1, mi2, mi3, mi50]
+  pattern: '(mi(?:50|100|2[015]0|3[025][05])[xa]?)'
+- name: Intel {}
+  sign: [intel]
+  pattern: 'intel(?:\(r\))? (arc|iris|uhd|hd)(?:\((?:r|tm)\))?(?: (xe|plus|pro))?(?: graphics)?(?: ([ab]?\d{3,4}))?'
+- name: '{}'
+  sign: [adreno, mali]
+  pattern: '(adreno|mali)(?: ?\(tm\))?[ -]?([gt]?\d{2,3})'
+- name: NVIDIA Tesla {}
+  vague: true
+  sign: [t4, k20, k40, p4, m40, m60]
+  pattern: '(t4|k20|k40|p40?|m[46]0)s?'
+- name: NVIDIA {}
+  vague: true
+  sign: [a10, a16, a30, a40, l4, l20, h20, '000']
+  pattern: '(a10|a16|a30|a40|l40?|l20|h20|[ptm][1-6]000)s?'
+- name: NVIDIA GeForce {}
+  vague: true
+  sign: ['050', '060', '070', '080', '090', '1650', '1660', 0m]
+  pattern: '([1-5]0[5-9]0|16[56]0|[6-9][1-8]0mx?)s?'
