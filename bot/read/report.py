@@ -9,7 +9,7 @@ Language = Literal["python", "native", "lua", "java", "go", "rust", "javascript"
 @dataclass(frozen=True, slots=True)
 class Frame:
     function: str | None = None
-    file: str | None = None
+    file: str | None = None  # the source file; for native code without one, the binary
     line: int | None = None
 
 
@@ -28,6 +28,7 @@ class Trace:
     error: Error | None
     frames: tuple[Frame, ...]  # innermost first, at least one
     signature: str = ""
+    secondary: bool = False  # another trace says more: this is a wrapper of its cause, or a bystander thread
 
 
 @dataclass(frozen=True, slots=True)

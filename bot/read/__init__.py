@@ -1,0 +1,27 @@
+"""Reading an issue: text in, a Report of its traces, errors and environment out."""
+
+import logging
+
+from .damage import bare_output, repair
+from .environment import read_environment
+from .errors import frameless_errors
+from .report import Environment, Report
+from .traces import read_traces
+
+__all__ = ["read_report"]
+
+log = logging.getLogger(__name__)
+
+
+def read_report(title: str, *texts: str) -> Report:
+    """Read the body, then replies and attachments. A parser that fails costs only its own part."""
+    repaired = [repair(text) for text in texts]
+    outputs = [bare_output(text) for text in repaired]
+    text = "\n\n".join(repaired)
+    traces = read_traces(outputs)
+    try:
+        environment = read_environment(title, text, traces)
+    except Exception:
+        log.exception("Could not read the environment")
+        environment = Environment()
+    return Report(title, text, traces, frameless_errors(title, outputs, traces), environment)

@@ -1,0 +1,18 @@
+"""Undoes what copying and pasting does to a program's output, once, ahead of all parsers."""
+
+from .escapes import plain_characters, unescape_strings
+from .markup import drop_decoration, drop_html, restore_underscores, unquote
+from .prefixes import drop_prefixes
+from .wraps import unwrap
+
+
+def repair(text: str) -> str:
+    """The text as it was before pasting. Its Markdown structure and log prefixes stay."""
+    for step in (plain_characters, drop_html, unescape_strings, plain_characters, unquote, restore_underscores, unwrap):
+        text = step(text)
+    return text
+
+
+def bare_output(repaired: str) -> str:
+    """What the program itself printed: no log prefixes or inline Markdown, and one process at a time."""
+    return drop_prefixes(drop_decoration(repaired))

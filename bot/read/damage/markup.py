@@ -1,0 +1,64 @@
+"""Undoes what HTML, Markdown and Jira's markup do to pasted output."""
+
+import html
+import re
+
+_COMMENT = re.compile(r"<!--.*?(?:(?P<closed>-->)|\Z)", re.DOTALL)
+_BLOCK_TAG = re.compile(r"</?(?:details|summary|pre|blockquote|p|div)(?: (?:open|\w+=[^<>\n]{0,200}))?>")
+_INLINE_TAG = re.compile(r"</?(?:code|b|strong|em|span|samp|tt|font)(?: \w+=[^<>\n]{0,200})?>")
+_BREAK_TAG = re.compile(r"</?br ?/?>(?:\n|$)?", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:amp;)?(?P<name>[a-z]{2,6}|#\d{1,6}|#[xX][0-9a-fA-F]{1,5});")
+_QUOTE = re.compile(r"^ {0,3}(?!>>> [a-z]|>=)>(?: ?>){0,5} ?", re.MULTILINE)
+_EMBOLDENED_NAME = re.compile(
+    r"""
+      (?<=[/\\.])     \*\* (?P<in_path>[a-z][a-z_]{1,30}) \*\* (?=[.(/\\])
+    | (?<=[\d,]\ in\ ) \*\* (?P<function>[a-z][a-z_]{1,30}) \*\*
+    | \*\* (?P<module>main) \*\* (?=\.\w)
+    """,
+    re.VERBOSE,
+)
+_RENDERED_INIT = re.compile(r'init\.py(?<=[/\\]init\.py)(?=", line)')
+
+_FENCE = re.compile(
+    r"(?:```|~~~(?![~^])(?<![~^]~~~)(?<![^\n]~~~))(?:`*+[\w+#-]{0,12}$)?|\{(?:code|noformat)(?::[^{}\n]{0,80})?\}",
+    re.MULTILINE,
+)
+_LINK = re.compile(r"\[(?P<label>[^\[\]\n]{1,300})\]\((?:https?|file|vscode[\w-]*)://?[^\s()]{0,600}\)")
+_CODE_SPAN_EDGE = re.compile(r"^`{1,2}(?!\w+')|`(?:`|(?<!``))(?= *$)", re.MULTILINE)
+_BOLD_LINE = re.compile(r"^\*\*(?![ *])(?P<line>.*[^ *\n])\*\* *$", re.MULTILINE)
+_BACKSLASHED = re.compile(r"\\(?=[*<>\[\]#])(?!.(?<=[\w.]\\<)\w+>[\\.])|\\(?=_\\_)|(?<=\\_)\\(?=_)")
+_CURLY_QUOTES = {"“": '"', "”": '"', "‘": "'", "’": "'"}
+
+
+def drop_html(text: str) -> str:
+    if "<" in text:
+        text = _COMMENT.sub(lambda comment: "" if comment["closed"] else comment[0], text)
+        text = _INLINE_TAG.sub("", _BLOCK_TAG.sub("\n", text))
+        # A break inside a table's cell stays, or the row would fall apart.
+        text = "\n".join(line if line.startswith("|") else _break_lines(line) for line in text.split("\n"))
+    return _ENTITY.sub(lambda entity: html.unescape(f"&{entity['name']};"), text)
+
+
+def _break_lines(line: str) -> str:
+    return _BREAK_TAG.sub("\n", line).removesuffix("\n") if "<" in line else line
+
+
+def unquote(text: str) -> str:
+    return _QUOTE.sub("", text)
+
+
+def restore_underscores(text: str) -> str:
+    """Markdown takes `__init__` for bold, and it comes back as `**init**` or `init`."""
+    if "**" in text:
+        text = _EMBOLDENED_NAME.sub(lambda name: f"__{name[0].strip('*')}__", text)
+    return _RENDERED_INIT.sub("__init__.py", text)
+
+
+def drop_decoration(text: str) -> str:
+    """Remove inline Markdown, and put every fence on a line of its own as three backticks."""
+    text = _LINK.sub(r"\g<label>", _BREAK_TAG.sub("\n", text))
+    text = "\n```\n".join(_CODE_SPAN_EDGE.sub("", part) for part in _FENCE.split(text))
+    text = _BACKSLASHED.sub("", _BOLD_LINE.sub(r"\g<line>", text))
+    for curly, straight in _CURLY_QUOTES.items():
+        text = text.replace(curly, straight)
+    return text

@@ -1,0 +1,117 @@
+"""Removes what loggers put before each line, and sorts out processes that wrote at the same time."""
+
+import re
+from collections import Counter, defaultdict
+
+_CLOCK = r"\d\d?:\d\d:\d\d(?:[.,:]\d{1,9})?"
+_STAMP = rf"(?:\d{{4}}[-/]\d\d[-/]\d\d[T ]{_CLOCK}(?:Z|\ ?[+-]\d\d:?\d\d)?|{_CLOCK})"
+_LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERROR|SEVERE|CRITICAL|FATAL|stderr|stdout|STDERR|STDOUT)"
+
+# These can't be mistaken for anything else, so in mid-line they mark a lost line break.
+_UNMISTAKABLE = rf"""
+      \[? (?P<glog>[IWEF]) \d{{4,8}}\ {_CLOCK} \ +\d+\ [\w./-]{{1,200}}:\d+\]
+    | (?:{_STAMP}:\ )? (?P<tensorflow>[IWEF])\ [\w./\\:-]{{1,200}}:\d+\]
+    | (?:\d{{4}}-)? \d\d-\d\d\ {_CLOCK} \ +\d+[ -]+\d+(?:/\S{{1,80}})? \ +[VDIWEFA][ /] [^:\n]{{1,40}}:     # logcat
+    | (?:\d\d-\d\d\ {_CLOCK}:?\ )? [VDIWEFA]/[\w.$-]{{1,40}}\ *(?:\(\ *\d+\)):                        # logcat, brief
+    | \d{{4}}-\d\d-\d\dT{_CLOCK}Z (?:\ std(?:err|out)\ [FP])?                                         # CI, Kubernetes
+    | [A-Z][a-z]{{2}}\ [ \d]\d\ {_CLOCK}\ [\w.-]{{1,60}}\ (?P<syslog>[\w./@-]{{1,60}}(?:\[\d+\])?):
+    | \[(?P<rank>(?:rank|default)\ ?\d+)\]:
+    | \[(?P<mpi>\d+,\d+)\]<std(?:err|out)>:
+    | \((?P<ray>(?:[\w.:]{{1,60}}\ )?pid=\d+)(?:,\ ip=[\d.]+)?\)
+    | ==(?P<valgrind>\d+)==
+    | (?P<compose>[a-z][\w.-]{{0,60}}[_-]\d{{1,2}})\ {{1,30}}\|
+"""
+_AT_LINE_START = rf"""
+      \[? {_STAMP} \]? (?:\ (?:app|heroku)\[[\w.]+\])? :? (?=\s|$)
+    | \[ {_STAMP} :?\ {_LEVEL} [^\]\n]{{0,60}} \] :?
+    | \[ \ *{_LEVEL}\ * \] (?:\ {{0,2}}:)?
+    | {_LEVEL} (?:\ {{1,4}}[-|:](?=\s))
+    | [VDIWEF]/[\w.$-]{{1,40}}\ *:(?=\s|$)                       # logcat, by tag
+    | \[ (?P<host>[\w.-]{{1,60}}:\d{{3,7}}) \]                   # Open MPI
+    | \[ (?P<pod>pod/[\w./-]{{1,120}}) \]
+    | \#\d{{1,3}}\ \d{{1,4}}\.\d{{1,3}}(?=\s|$)                  # BuildKit
+    | \#\#\[\w+\]
+    | npm\ (?:ERR!|error)(?:\ stack)? | remote:
+"""
+_PREFIX = re.compile(rf"\ {{0,4}}(?:{_UNMISTAKABLE}|{_AT_LINE_START})\ ?", re.VERBOSE)
+_PREFIX_IN_MID_LINE = re.compile(rf"\ (?={_UNMISTAKABLE})", re.VERBOSE)
+_FLATTENED_LENGTH = 200
+_PROCESS_GROUPS = ("rank", "mpi", "ray", "compose", "syslog", "valgrind", "host", "pod")
+
+# What stands before these, on several lines alike, is some other logger's prefix.
+_LANDMARK = re.compile(
+    r"""
+      Traceback\ \(most | File\ "[^"\n]{1,400}",\ line | (?<!\S)at\ (?:async\ |new\ )?[\w$.<>/`]{3,300}\ ?\(
+    | goroutine\ \d+\ \[ | (?<!\S)\S{1,300}\.go:\d+\ \+0x | (?:frame\ )?\#\d+:?\ +(?:0x|pc\ )
+    | stack\ (?:traceback|backtrace): | (?<!\S)\S{1,300}:\d+:\ in\ (?:function|main) | (?<!\S)at\ \S{1,300}\.rs:\d
+    | (?<!\S)from\ \S{1,300}:\d+:in\ 
+    """,
+    re.VERBOSE,
+)
+_ENDS_LIKE_PREFIX = re.compile(r"(?:[\]|:>)#│-]|\d|\b[A-Z]{3,})$")
+_LONGEST_PREFIX = 160
+_MOST_LEARNED = 8
+
+
+def drop_prefixes(text: str) -> str:
+    lines = [piece for line in text.split("\n") for piece in _restore_breaks(line)]
+    labelled = [_split_prefix(line) for line in lines]
+    if learned := _learn_prefix([line for _, line in labelled]):
+        labelled = [_split_learned(learned, process, line) for process, line in labelled]
+    return "\n".join(_by_process(labelled))
+
+
+def _restore_breaks(line: str) -> list[str]:
+    if len(line) < _FLATTENED_LENGTH:
+        return [line]
+    return _PREFIX_IN_MID_LINE.sub("\n", line).split("\n")
+
+
+def _split_prefix(line: str) -> tuple[str, str]:
+    """The process that wrote a line, if a prefix names it, and the line without its prefixes."""
+    process = ""
+    for _ in range(5):
+        prefix = _PREFIX.match(line)
+        if not prefix:
+            break
+        process += "".join(filter(None, prefix.group(*_PROCESS_GROUPS)))
+        line = line[prefix.end() :]
+        if "F" in prefix.group("glog", "tensorflow"):
+            return process, f"FATAL: {line}"  # the only sign that this message is why the program died
+    return process, line
+
+
+def _learn_prefix(lines: list[str]) -> re.Pattern[str] | None:
+    shapes: Counter[str] = Counter()
+    for line in lines:
+        if landmark := _LANDMARK.search(line, 0, _LONGEST_PREFIX + 400):
+            prefix = line[: landmark.start()].strip()
+            if len(prefix) <= _LONGEST_PREFIX and _ENDS_LIKE_PREFIX.search(prefix) and not prefix.rstrip(":").isalpha():
+                shapes[re.sub(r"(?:\\\s)+", r"\\s++", re.sub(r"\d+", r"\\d++", re.escape(prefix)))] += 1
+    common = [shape for shape, count in shapes.most_common(_MOST_LEARNED) if count > 1]
+    return re.compile(rf"\s*+({'|'.join(sorted(common, key=len, reverse=True))}) ?") if common else None
+
+
+def _split_learned(learned: re.Pattern[str], process: str, line: str) -> tuple[str, str]:
+    prefix = learned.match(line)
+    if not prefix:
+        return process, line
+    # A few digits name a worker; more are a time or a counter, which differs on every line.
+    names_worker = sum(map(str.isdigit, prefix[1])) <= 2
+    return process + prefix[1] * names_worker, line[prefix.end() :]
+
+
+def _by_process(labelled: list[tuple[str, str]]) -> list[str]:
+    """Within each stretch of output, put every process's lines together."""
+    lines: list[str] = []
+    stretch: defaultdict[str, list[str]] = defaultdict(list)
+    writer = ""
+    for process, line in [*labelled, ("", "```")]:
+        if not process and line == "```":
+            lines += [*("\n".join(own) for own in stretch.values()), line]
+            stretch.clear()
+            writer = ""
+        else:
+            writer = process or writer
+            stretch[writer].append(line)
+    return lines[:-1]

@@ -1,0 +1,139 @@
+"""What all trace formats share: finding frames, grouping them into stacks, and reading the text around them.
+
+Frames are found anywhere in a line, so a trace reads the same when its line breaks were lost.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from .report import Error, Frame, Language, Trace
+
+FENCE = "```"
+_CONTEXT = 4000  # characters on either side of a stack in which its error may stand
+_LONGEST_MESSAGE = 500
+
+
+class Hit(NamedTuple):
+    """A frame, and where it stands in the text."""
+
+    start: int
+    end: int
+    frame: Frame
+    number: int | None = None  # in formats that number their frames
+
+
+class Found(NamedTuple):
+    trace: Trace
+    hits: list[Hit]
+
+
+@dataclass(frozen=True, slots=True)
+class Stack:
+    hits: list[Hit]
+    before: str  # back to the previous stack of this format
+    after: str  # up to the next
+
+    @property
+    def frames(self) -> tuple[Frame, ...]:
+        return tuple(hit.frame for hit in self.hits)
+
+    def trace(
+        self, language: Language, error: Error | None, *, outermost_first: bool = False, secondary: bool = False
+    ) -> Found:
+        frames = self.frames[::-1] if outermost_first else self.frames
+        return Found(Trace(language, error, frames, secondary=secondary), self.hits)
+
+
+def frame_of(match: re.Match[str]) -> Frame:
+    """The frame in a match's groups `function`, `file` and `line`."""
+    parts = match.groupdict()
+    line = parts.get("line")
+    return Frame(parts.get("function") or None, parts.get("file") or None, int(line) if line else None)
+
+
+def hit_of(match: re.Match[str], frame: Frame, end: int | None = None) -> Hit:
+    number = match.groupdict().get("number")
+    return Hit(match.start(), end or match.end(), frame, int(number) if number else None)
+
+
+def find_frames(
+    pattern: re.Pattern[str], text: str, read: Callable[[re.Match[str]], Frame | None] = frame_of
+) -> Iterator[Hit]:
+    return (hit_of(match, frame) for match in pattern.finditer(text) if (frame := read(match)))
+
+
+def find_open_frames(
+    head: re.Pattern[str], text: str, read: Callable[[re.Match[str], str], Frame | None], *, lines: int = 1
+) -> Iterator[Hit]:
+    """Frames with a recognisable head and a free-form rest, which ends at the next head or after so many lines."""
+    for match, following in pairwise([*head.finditer(text), None]):
+        assert match
+        limit = min(following.start() if following else len(text), match.end() + _CONTEXT)
+        rest = "\n".join(text[match.end() : limit].split("\n", lines)[:lines])
+        if frame := read(match, rest):
+            yield hit_of(match, frame, match.end() + len(rest.partition("\n")[0]))
+
+
+def stacks(
+    text: str, hits: Iterable[Hit], *, gap: int = 2, ends: Callable[[str], object] = lambda between: False
+) -> Iterator[Stack]:
+    """Group frames into stacks. At most `gap` lines stand between two frames, and none that `ends` objects to."""
+    groups: list[list[Hit]] = []
+    for hit in hits:
+        last = groups[-1][-1] if groups else None
+        if last and hit.number == last.number == 0 and hit.frame == last.frame:
+            groups[-1][-1] = last._replace(end=hit.end)  # debuggers show the top frame, then the whole stack
+        elif last and _continues(last, hit, text[last.end : hit.start], gap, ends):
+            groups[-1].append(hit)
+        else:
+            groups.append([hit])
+    for index, group in enumerate(groups):
+        start, end = group[0].start, group[-1].end
+        earliest = groups[index - 1][-1].end if index else 0
+        latest = groups[index + 1][0].start if index + 1 < len(groups) else len(text)
+        yield Stack(group, text[max(earliest, start - _CONTEXT) : start], text[end : min(latest, end + _CONTEXT)])
+
+
+def _continues(last: Hit, hit: Hit, between: str, gap: int, ends: Callable[[str], object]) -> bool:
+    if len(between) > _CONTEXT or FENCE in between:
+        return False
+    if last.number is not None and hit.number is not None:
+        if hit.number == last.number + 1:
+            return True
+        if hit.number < last.number or hit.number == 0:
+            return False
+    lines = sum(1 for line in between.split("\n")[1:-1] if line.strip())
+    return lines <= gap and len(between) <= 300 * (gap + 1) and not ends(between)
+
+
+def last_lines(text: str, count: int) -> str:
+    """The end of the text, with so many lines that are neither empty nor fences."""
+    lines = text.split("\n")
+    filled = [index for index, line in enumerate(lines) if line.strip() not in ("", FENCE)]
+    return "\n".join(lines[filled[-count:][0] :]) if filled else ""
+
+
+def last_match(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
+    matches = list(pattern.finditer(text))
+    return matches[-1] if matches else None
+
+
+def error_above(stack: Stack, kind: re.Pattern[str], lines: int = 12) -> Error | None:
+    """The error of a format that prints `Type: message` and then the frames. `kind` finds the group `type`."""
+    above = last_lines(stack.before, lines)
+    matches = list(kind.finditer(above))
+    if not matches:
+        return None
+    # A message may quote other errors: on the last line that has any, the first is the one thrown.
+    line_start = above.rfind("\n", 0, matches[-1].start()) + 1
+    thrown = next(match for match in matches if match.start() >= line_start)
+    return error_of(thrown["type"], above[thrown.end() :])
+
+
+def error_of(kind: str | None, message: str | None) -> Error:
+    """An error whose message is the first paragraph of `message`, on one line."""
+    paragraph = (message or "").partition(FENCE)[0].strip().partition("\n\n")[0]
+    return Error(kind, " ".join(paragraph[:_LONGEST_MESSAGE].split()) or None)

@@ -1,0 +1,68 @@
+"""Turns a native symbol, as any tool prints it, into the function's plain name."""
+
+import re
+from collections.abc import Iterator
+
+from multi_demangle import demangle_symbol
+
+_LONGEST_SYMBOL = 2000
+_MANGLED = re.compile(r"(?:_?_[ZR]|_?\$[sS]|\?[\w?$])[\w$.@?]+")
+_OBJECTIVE_C = re.compile(r"(?:__\d+)?[-+]\[[\w()]+ [\w:.]+\]\w*")
+_LEAD_IN = re.compile(r"(?:(?:non-)?virtual thunk to|(?:public|private|protected):|static|specialized|@objc)\s+")
+_PUNCTUATION = re.compile(r"operator(?:\(\)|\ (?:new|delete)|\ ?[-<>=!+*/%&|^~]{1,3})|->|[<({\[\]})>]|\s+")
+_RETURN_TYPE = re.compile(
+    r"(?:void|bool|char|short|int|long|float|double|unsigned|signed|const|auto|virtual|class|struct|__cdecl)[*&]*"
+    r"|decltype.*|.*[*&]"
+)
+_QUALIFIED_NAME = re.compile(r"(?:\(anonymous namespace\)|[A-Za-z_]\w*)(?:::|<)")
+_SUFFIX = re.compile(r"(?:\+(?:0x)?[0-9a-f]+|@@?[A-Z][\w.]*|@plt|\[abi:\w+\])+$|\[abi:\w+\]")
+_NAME = re.compile(r"[A-Za-z_~$<{]|\(anonymous|`anonymous")
+_UNKNOWN = re.compile(r"<(?:unknown|redacted|unavailable)|_*lldb_unnamed_symbol|(?i:unknown)$")
+
+
+def function_name(printed: str) -> str | None:
+    """The name that `printed` starts with: demangled, without return type, parameters or what follows."""
+    printed = printed.strip()[:_LONGEST_SYMBOL]
+    if mangled := _MANGLED.match(printed):
+        printed = demangle_symbol(mangled[0].partition("@@GLIB")[0].rstrip("."))
+    if method := _OBJECTIVE_C.match(printed):
+        return method[0]
+    while lead_in := _LEAD_IN.match(printed):
+        printed = printed[lead_in.end() :]
+    words = _words(printed)
+    name = next(words, "")
+    for following in words:
+        returns = _RETURN_TYPE.fullmatch(name) or (not name.endswith(")") and _QUALIFIED_NAME.match(following))
+        if not returns and following != "const" and not following.startswith(("const::", "const&", "const*")):
+            break
+        name = following if returns else name + following.removeprefix("const")
+    name = _without_parameters(_SUFFIX.sub("", name.rstrip("`,;")))
+    return name if _NAME.match(name) and not _UNKNOWN.match(name) else None
+
+
+def _words(text: str) -> Iterator[str]:
+    """Split at the spaces that are outside all brackets."""
+    depth = start = 0
+    for mark in _PUNCTUATION.finditer(text):
+        if mark[0] in "<({[":
+            depth += 1
+        elif mark[0] in ">)}]":
+            depth = max(depth - 1, 0)
+        elif depth == 0 and mark[0].isspace():
+            yield text[start : mark.start()]
+            start = mark.end()
+    yield text[start:].partition("\n")[0]
+
+
+def _without_parameters(name: str) -> str:
+    depth, opened = 0, None
+    for mark in _PUNCTUATION.finditer(name):
+        if mark[0] in "<({[":
+            if depth == 0:
+                opened = mark.start() if mark[0] == "(" else None
+            depth += 1
+        elif mark[0] in ">)}]":
+            depth = max(depth - 1, 0)
+            if depth == 0 and name.startswith(("::", "."), mark.end()):
+                opened = None  # the function that encloses a lambda, or an anonymous namespace
+    return name[:opened]
