@@ -72,9 +72,13 @@ def find_open_frames(
     for match, following in pairwise([*head.finditer(text), None]):
         assert match
         limit = min(following.start() if following else len(text), match.end() + _CONTEXT)
-        rest = "\n".join(text[match.end() : limit].split("\n", lines)[:lines])
+        rest = "\n".join(text[match.end() : limit].split("\n", lines)[:lines]).partition("\n\n")[0]
         if frame := read(match, rest):
-            yield hit_of(match, frame, match.end() + len(rest.partition("\n")[0]))
+            # Where line breaks were lost, the next stack's heading is in this line too.
+            first_line = rest.partition("\n")[0]
+            last_part = str(frame.file or frame.function or "")
+            end = first_line.find(last_part) + len(last_part) if last_part in first_line else len(first_line)
+            yield hit_of(match, frame, match.end() + end)
 
 
 def stacks(
@@ -98,12 +102,12 @@ def stacks(
 
 
 def _continues(last: Hit, hit: Hit, between: str, gap: int, ends: Callable[[str], object]) -> bool:
-    if len(between) > _CONTEXT or FENCE in between:
+    if len(between) > _CONTEXT or FENCE in between or hit.number == 0:
         return False
     if last.number is not None and hit.number is not None:
         if hit.number == last.number + 1:
             return True
-        if hit.number < last.number or hit.number == 0:
+        if hit.number < last.number:
             return False
     lines = sum(1 for line in between.split("\n")[1:-1] if line.strip())
     return lines <= gap and len(between) <= 300 * (gap + 1) and not ends(between)
@@ -121,9 +125,9 @@ def last_match(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
     return matches[-1] if matches else None
 
 
-def error_above(stack: Stack, kind: re.Pattern[str], lines: int = 12) -> Error | None:
+def error_above(before: str, kind: re.Pattern[str], lines: int = 12) -> Error | None:
     """The error of a format that prints `Type: message` and then the frames. `kind` finds the group `type`."""
-    above = last_lines(stack.before, lines)
+    above = last_lines(before, lines)
     matches = list(kind.finditer(above))
     if not matches:
         return None

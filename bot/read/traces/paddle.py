@@ -1,0 +1,43 @@
+"""PaddlePaddle's C++ stacks, which put the error below the frames."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from ..crashes import crash_in
+from ..report import Error, Frame
+from ..stacks import Found, Stack, error_of, find_open_frames, stacks
+from ..symbols import function_name
+
+HINTS = ("C++ Traceback", "C++ Call Stacks", "PaddlePaddle Call Stacks", "paddle::")
+
+_HEAD = re.compile(
+    r"""
+    (?<!\S) (?P<number>\d{1,3}) \ {1,8} (?:0x[0-9a-f]{4,16}p\ )?
+    (?= (?:void\ |bool\ )?[A-Za-z_]\w{0,100}(?:::|\() | [A-Za-z_]\w{0,100}(?:$|\ \+\ \d|\ \d+\ ) )
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_HEADER = re.compile(r"C\+\+ Traceback \((?P<outermost_first>most recent call last)|(?:C\+\+|PaddlePaddle) Call Stacks")
+_SUMMARY = re.compile(r"Error Message Summary:[\s-]*(?:(?P<type>\w{1,60}): )?(?P<message>[^\n]{1,500})")
+
+
+def parse(text: str) -> Iterator[Found]:
+    for stack in stacks(text, find_open_frames(_HEAD, text, _frame), gap=0):
+        header = _HEADER.search(stack.before[-250:])
+        if header or sum((frame.function or "").startswith(("paddle::", "phi::")) for frame in stack.frames) > 1:
+            below = replace(stack, after=text[stack.hits[-1].end : stack.hits[-1].end + 12000])
+            yield stack.trace("native", _error(below), outermost_first=not header or bool(header["outermost_first"]))
+
+
+def _frame(head: re.Match[str], rest: str) -> Frame:
+    return Frame(function_name(rest))
+
+
+def _error(stack: Stack) -> Error | None:
+    summary = _SUMMARY.search(stack.after)
+    if not summary:
+        return crash_in(stack.before[-1000:])
+    if summary["type"] == "FatalError" and (crash := crash_in(stack.after[summary.start() : summary.end() + 400])):
+        return crash
+    return error_of(summary["type"], summary["message"])

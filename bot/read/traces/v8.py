@@ -1,0 +1,61 @@
+"""JavaScript stacks from V8 (Node.js, Deno, Chrome, Electron), and from Bun, Hermes and Vitest."""
+
+import re
+from collections.abc import Iterator
+
+from ..javascript_errors import THROWN
+from ..report import Frame
+from ..stacks import Found, error_above, find_frames, stacks
+
+HINTS = ("at ", "❯ ")
+
+_FRAME = re.compile(
+    r"""
+    (?<![^\s"'])
+    (?: at \s+ (?:async\s+)?
+        (?: (?:new\s+)? (?P<function> (?:[gs]et\ )?[^\s()]{1,200}+ (?:\ function\))? ) (?:\s\[as\ [^\]\n]{1,100}\])? \s+ \(
+            (?: (?:eval\ at\ [^\n]{1,400}?,\ |address\ at\ )?
+                (?P<file> (?:[^()\n]|\([\w -]{1,40}\)){1,400}? ) : (?P<line>\d{1,9}) (?P<column>:\d{1,9})?
+              | (?P<builtin> <anonymous> | native | index\ \d+ | unknown\ location | [^\s()]{1,300}:wasm-function\S{1,40}? ) )
+            \)
+          | (?P<bare_file> (?:[A-Z]:\\[^\n:]{1,100}\\)? [^\s(]\S{0,400}? ) : (?P<bare_line>\d{1,9}) : \d{1,9} (?![\d:])
+        )
+      | ❯\ (?:(?P<tested>[\w$.<>]{1,200})\ )? (?P<test_file>\S{1,300}?) : (?P<test_line>\d{1,9}) : \d
+    )
+    """,
+    re.VERBOSE,
+)
+_SCRIPT = re.compile(
+    r"""
+      \.(?:[cm]?[jt]sx?|vue|svelte|astro|coffee|html?|(?:js)?bundle)(?:[?\#]|$)
+    | ^(?:node:|internal/|https?:|file:|webpack|blob:|ext:|<anonymous>|\[eval\]|\[stdin\]|REPL|repl$|evalmachine|ti:/)
+    """,
+    re.VERBOSE,
+)
+_OTHER_SOURCE = re.compile(r"\.(?:rs|java|kt|scala|groovy|go|py|rb|c|cc|cpp|h|hpp|swift|cs|dart|zig)$")
+
+
+def parse(text: str) -> Iterator[Found]:
+    for stack in stacks(text, find_frames(_FRAME, text, _frame), gap=3, ends=THROWN.search):
+        error = error_above(stack.before, THROWN, 25)
+        is_script = any(_SCRIPT.search(frame.file or "") and frame.line for frame in stack.frames)
+        first = stack.hits[0]
+        stands_alone = not stack.before.rpartition("\n")[2].strip() and (
+            first.frame.function or stack.before[-2:] == "  "
+        )
+        if (is_script and (len(stack.hits) > 1 or stands_alone)) or (error and any(f.function for f in stack.frames)):
+            yield stack.trace("javascript", error, secondary="[cause]" in stack.after[:400])
+
+
+def _frame(match: re.Match[str]) -> Frame | None:
+    if match["builtin"]:
+        return Frame(match["function"], "<anonymous>")
+    file = match["file"] or match["bare_file"] or match["test_file"]
+    is_script = _SCRIPT.search(file)
+    if _OTHER_SOURCE.search(file) or not (is_script or (match["column"] and file[0] != "0") or "/" in file):
+        return None
+    if not is_script and not any(map(str.isalpha, file)):
+        return None  # a time of day
+    return Frame(
+        match["function"] or match["tested"], file, int(match["line"] or match["bare_line"] or match["test_line"])
+    )
