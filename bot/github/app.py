@@ -30,6 +30,7 @@ class Delivery(BaseModel):
     guid: str
     delivered_at: Moment
     status_code: int
+    redelivery: bool
     event: str
 
 

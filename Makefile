@@ -1,0 +1,33 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SAMPLES ?= ../shared
+
+.PHONY: demo serve test lint bench lock
+
+demo: .venv/installed
+	@$(BIN)/python -m tests.demo
+
+serve: .venv/installed
+	@$(BIN)/tracetriage serve
+
+test: .venv/installed
+	$(BIN)/pytest -n auto --maxprocesses 4
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+# Needs uv. Pins are by version alone.
+lock:
+	uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate -o requirements.txt
+	uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate -o requirements-dev.txt \
+		--extra dev -c requirements.txt
+
+.venv/installed: pyproject.toml requirements-dev.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.12")'
+	@echo "Creating .venv, which takes a minute or two the first time"
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install -q --disable-pip-version-check -r requirements-dev.txt
+	@$(BIN)/pip install -q --disable-pip-version-check --no-deps --no-build-isolation -e .
+	@touch $@

@@ -1,0 +1,33 @@
+"""`tracetriage worker`"""
+
+import asyncio
+from contextlib import nullcontext
+
+import click
+
+from ..errors import UserError
+from ..github.app import GitHubApp
+from ..service.logs import start_logging
+from ..service.running import told_to_stop, working
+from ..service.service import open_service
+from ..settings import Settings, load_settings
+from ..web.server import create_health_app, listening
+
+
+@click.command("worker")
+@click.option("--listen", is_flag=True, help="Serve /healthz, /readyz and /metrics on HOST and PORT.")
+def command(listen: bool) -> None:
+    """Run jobs without taking webhooks, beside services that share a PostgreSQL database."""
+    settings = load_settings()
+    start_logging(settings.log_level)
+    asyncio.run(_work(settings, listen))
+
+
+async def _work(settings: Settings, listen: bool) -> None:
+    if not settings.app_id:
+        raise UserError("set APP_ID, and PRIVATE_KEY or PRIVATE_KEY_PATH, in the environment or .env")
+    key = settings.app_key()
+    async with open_service(settings) as service:
+        service.sign_in(GitHubApp(service.connection, settings.app_id, key))
+        async with listening(service, create_health_app()) if listen else nullcontext(), working(service):
+            await told_to_stop()

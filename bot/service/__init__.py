@@ -1,0 +1,1 @@
+"""The background work: fetch, then read, match and plan, then apply."""

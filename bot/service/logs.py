@@ -1,0 +1,44 @@
+"""Logs as JSON lines, each with the delivery and job that it belongs to, and without secrets."""
+
+import json
+import logging
+import re
+from contextvars import ContextVar
+from datetime import UTC, datetime
+
+from ..job import Job
+
+current_job: ContextVar[Job | None] = ContextVar("current_job", default=None)
+
+_CHATTY = ("aiohttp.access", "aiosqlite", "alembic", "filelock", "httpcore", "httpx", "markdown_it", "procrastinate")
+_SECRET = re.compile(
+    r"""\b(?:gh[opsur]_|github_pat_)[\w.-]+          # GitHub's tokens
+      | \beyJ[\w-]+\.[\w-]+\.[\w-]+                  # a JWT
+      | -----BEGIN\ [A-Z ]*PRIVATE\ KEY-----[^-]*
+      | (?<=://)[^\s/@:]+:[^\s/@]+(?=@)              # a password in a URL
+    """,
+    re.VERBOSE,
+)
+
+
+class JsonFormatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        job = current_job.get()
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "message": _SECRET.sub("***", super().format(record)),
+            "delivery": getattr(record, "delivery", None) or (job and job.delivery),
+            "job": job and job.kind,
+            "repository": job and job.full_name,
+            "issue": job and job.number,
+        }
+        return json.dumps({name: value for name, value in line.items() if value})
+
+
+def start_logging(level: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonFormatter())
+    logging.basicConfig(level=level.upper(), handlers=[handler], force=True)
+    for name in _CHATTY:
+        logging.getLogger(name).setLevel(logging.WARNING)

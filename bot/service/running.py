@@ -1,0 +1,48 @@
+"""Run the service's background work until it is told to stop."""
+
+import asyncio
+import signal
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager
+from functools import partial
+
+from .runner import run_job
+from .service import Service
+
+TIDY_SECONDS = 60
+
+
+@asynccontextmanager
+async def working(service: Service, *chores: Coroutine[None, None, None]) -> AsyncIterator[None]:
+    """Jobs and chores run during the block. On leaving it, the jobs in hand are finished."""
+    async with asyncio.TaskGroup() as tasks:
+        worker = tasks.create_task(_work(service))
+        others = [tasks.create_task(chore) for chore in (_drop_idle_indexes(service), *chores)]
+        try:
+            yield
+        finally:
+            service.queue.stop()
+            for task in others if service.signed_in.is_set() else [worker, *others]:
+                task.cancel()
+
+
+async def work_until_idle(service: Service) -> None:
+    await service.queue.work(partial(run_job, service), until_idle=True)
+
+
+async def told_to_stop() -> None:
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    await stop.wait()
+
+
+async def _work(service: Service) -> None:
+    await service.signed_in.wait()
+    await service.queue.work(partial(run_job, service))
+
+
+async def _drop_idle_indexes(service: Service) -> None:
+    while True:
+        await asyncio.sleep(TIDY_SECONDS)
+        service.indexes.drop_idle()

@@ -1,0 +1,101 @@
+"""Decide whether an issue is due for triage and, if it is, fetch what read, match and plan need."""
+
+import asyncio
+import logging
+from dataclasses import replace
+from datetime import UTC, datetime
+from hashlib import sha256
+
+from .. import triage
+from ..analysis import to_json
+from ..github.attachments import attachment_links, fetch_attachments
+from ..issue import Comment, Issue, Thread
+from ..match.duplicates.digest import DIGEST_VERSION
+from ..match.findings import Verdicts
+from ..plan import make_plan
+from ..store.triages import Triage
+from .applying import apply_plan, done_so_far, own_comment
+from .upstream import Gathered
+from .visit import Visit
+
+MAX_PEOPLE = 30  # whose role is looked up; in a longer thread the rest count as bystanders
+PATIENT_SECONDS = 20
+LATE_ATTEMPTS = 3
+
+log = logging.getLogger(__name__)
+
+
+async def triage_issue(visit: Visit, requests: list[str]) -> None:
+    """`requests` are the commands that asked for the comment."""
+    store, job, issue = visit.service.store, visit.job, visit.issue
+    record = await store.triages.get(*visit.key)
+    verdicts = (await store.verdicts.standing(visit.key[0], [issue.number]))[issue.number]
+    if not record.is_new and (job.opened or (issue.created_at and issue.created_at > visit.installed.installed_at)):
+        record = replace(record, is_new=True)
+        await store.triages.save(*visit.key, record)
+    if not requests and not _is_followed(visit, record, verdicts):
+        return
+    thread = await _thread(visit)
+    basis = f"{_hash(verdicts)}:{_hash(issue.title, issue.state, issue.labels, triage.evidence(thread))}"
+    # A new verdict always reaches an existing comment; other changes do only while the issue is open.
+    overruled = own_comment(visit, record) is not None and not (record.basis or basis).startswith(_hash(verdicts))
+    changed = issue.state == "open" and not verdicts.duplicate_of and (job.again or basis != record.basis)
+    if requests or overruled or changed:
+        record = replace(record, basis=basis, triaged_at=datetime.now(UTC))
+        await _run(visit, thread, record, verdicts, asked=bool(requests), overruled=overruled)
+    if requests:
+        await store.triages.save_obeyed(*visit.key, requests)
+
+
+def _is_followed(visit: Visit, record: Triage, verdicts: Verdicts) -> bool:
+    """Whether the bot looks at the issue without being asked. A comment that a person deleted stays deleted."""
+    if verdicts.muted:
+        return False
+    return own_comment(visit, record) is not None or (record.is_new and record.comment_id is None)
+
+
+async def _thread(visit: Visit) -> Thread:
+    posts: list[Issue | Comment] = [visit.issue, *visit.comments]
+    people = [item.author for item in posts if item.author and not item.author_is_bot]
+    logins = list(dict.fromkeys(people))[:MAX_PEOPLE]
+    staff = frozenset([login.lower() for login in logins if await visit.service.was_staff(visit.api, login)])
+    return Thread(visit.issue, tuple(visit.comments), staff)
+
+
+async def _run(visit: Visit, thread: Thread, record: Triage, verdicts: Verdicts, asked: bool, overruled: bool) -> None:
+    service, repository = visit.service, visit.installed.repository
+    project = await service.projects.with_layout(visit.project, visit.api)
+    if not repository.private:
+        links = attachment_links(triage.evidence(thread), project.server_url)
+        thread = replace(thread, attachments=await fetch_attachments(links, project.server_url))
+    reading = await asyncio.to_thread(triage.read, thread, project, verdicts)
+    await service.store.issues.save_digests(repository.id, DIGEST_VERSION, [(visit.issue, reading.digest.to_bytes())])
+
+    wait = PATIENT_SECONDS if visit.job.patient else service.settings.upstream_wait_seconds
+    searched = await service.upstream.gather(visit.api.client, triage.searches(reading, project), wait)
+    async with service.indexes.current(repository.id) as history:
+        matching = replace(project, history=history)
+        findings = await asyncio.to_thread(triage.match, reading, matching, verdicts, searched.results)
+    done = done_so_far(visit, record)
+    plan = await asyncio.to_thread(make_plan, reading, findings, project, done, verdicts, asked)
+
+    record = await apply_plan(
+        visit, plan, replace(record, analysis=to_json(reading, findings, plan)), asked or overruled
+    )
+    await service.store.suggestions.save(*visit.key, findings.duplicates)
+    await _search_again_later(visit, searched)
+    await service.store.triages.save(*visit.key, record)
+    service.metrics.outcomes.labels(record.outcome).inc()
+    log.info("%s: %s", record.outcome, record.why)
+
+
+async def _search_again_later(visit: Visit, searched: Gathered) -> None:
+    """Late results arrive by an edit."""
+    attempts = visit.job.attempts + 1 if visit.job.patient else 0
+    if searched.retry_in is not None and attempts < LATE_ATTEMPTS:
+        later = visit.job.model_copy(update={"again": True, "patient": True, "attempts": attempts})
+        await visit.service.queue.put(later, delay=searched.retry_in * 2**attempts)
+
+
+def _hash(*values: object) -> str:
+    return sha256(repr(values).encode()).hexdigest()[:16]

@@ -1,0 +1,26 @@
+"""All SQL. SQLite and PostgreSQL run the same statements, except in the two job queues."""
+
+from .database import Database
+from .installations import Installations
+from .issues import Issues
+from .parked import ParkedJobs
+from .repositories import Repositories
+from .searches import Searches
+from .spending import Spending
+from .suggestions import Suggestions
+from .triages import Triages
+from .verdicts import VerdictLog
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.installations = Installations(database)
+        self.repositories = Repositories(database)
+        self.issues = Issues(database)
+        self.triages = Triages(database)
+        self.suggestions = Suggestions(database)
+        self.verdicts = VerdictLog(database)
+        self.spending = Spending(database)
+        self.searches = Searches(database)
+        self.parked = ParkedJobs(database)

@@ -1,0 +1,81 @@
+"""Connections and transactions, on SQLite or PostgreSQL."""
+
+import asyncio
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Executable, Row, Table, event, make_url
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import ArgumentError
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from ..errors import UserError
+from ..settings import Settings
+
+DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+psycopg", "postgres": "postgresql+psycopg"}
+# secure_delete overwrites the text of a deleted issue instead of leaving it in free pages.
+PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
+CONNECT_SECONDS = 5
+
+AnyRow = Row[*tuple[Any, ...]]
+
+
+def database_url(settings: Settings) -> URL:
+    if settings.database_url is None:
+        return URL.create(DRIVERS["sqlite"], database=str(settings.data_dir / "tracetriage.db"))
+    try:
+        url = make_url(settings.database_url.get_secret_value())
+        url = url.set(drivername=DRIVERS[url.get_backend_name()])
+    except (ArgumentError, KeyError, ValueError):
+        raise UserError("DATABASE_URL must be sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME") from None
+    if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
+        raise UserError("DATABASE_URL must name a file: a store in memory would lose acknowledged work")
+    return url
+
+
+class Database:
+    def __init__(self, url: URL) -> None:
+        self.url = url
+        self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+        self._writing: AbstractAsyncContextManager[object]
+        if self.file:
+            self.engine = create_async_engine(url, hide_parameters=True, connect_args={"timeout": 30})
+            event.listen(self.engine.sync_engine, "connect", _set_pragmas)
+            self._writing = asyncio.Lock()  # writers queue up in order here; inside SQLite they would poll
+        else:
+            self.engine = create_async_engine(
+                url, hide_parameters=True, pool_pre_ping=True, connect_args={"connect_timeout": CONNECT_SECONDS}
+            )
+            self._writing = nullcontext()
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[AsyncConnection]:
+        async with self._writing, self.engine.begin() as connection:
+            yield connection
+
+    async def change(self, statement: Executable) -> None:
+        async with self.transaction() as connection:
+            await connection.execute(statement)
+
+    async def rows(self, statement: Executable) -> Sequence[AnyRow]:
+        async with self.engine.connect() as connection:
+            return (await connection.execute(statement)).all()
+
+    async def row(self, statement: Executable) -> AnyRow | None:
+        return next(iter(await self.rows(statement)), None)
+
+    def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
+        """An INSERT that offers ON CONFLICT."""
+        return sqlite.insert(table) if self.file else postgresql.insert(table)
+
+    def upsert(self, table: Table, **values: Any) -> Executable:
+        return self.insert(table).values(values).on_conflict_do_update(index_elements=table.primary_key, set_=values)
+
+
+def _set_pragmas(connection: Any, _: object) -> None:
+    cursor = connection.cursor()
+    for pragma in PRAGMAS:
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()

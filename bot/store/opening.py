@@ -1,0 +1,78 @@
+"""Open a store: bring its schema up to date, and pair it with the queue that suits its database."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from filelock import FileLock, Timeout
+from sqlalchemy import Connection, func, select
+from sqlalchemy.exc import DBAPIError
+
+from ..errors import UserError
+from ..job import Queue
+from ..settings import Settings
+from . import Store
+from .database import Database, database_url
+from .postgres_queue import PostgresQueue, create_queue_tables
+from .sqlite_queue import SqliteQueue
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+MIGRATION_LOCK = 0x7472616365  # any number that other users of the database are unlikely to pick
+
+
+@asynccontextmanager
+async def open_store(settings: Settings, working: bool = False) -> AsyncIterator[tuple[Store, Queue]]:
+    """`working` says that this process will run jobs, which only one may do on SQLite."""
+    database = Database(database_url(settings))
+    async with AsyncExitStack() as stack:
+        try:
+            if database.file:
+                database.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                if working:
+                    stack.enter_context(_only_process(database.file))
+            stack.push_async_callback(database.engine.dispose)
+            async with database.transaction() as connection:
+                await connection.run_sync(_migrate)
+        except (OSError, DBAPIError) as error:
+            cause = str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
+            raise UserError(f"can't open the database {database.file or database.url}: {cause}") from error
+        if database.file:
+            yield Store(database), SqliteQueue(database, settings)
+        else:
+            yield Store(database), await stack.enter_async_context(PostgresQueue(database, settings))
+
+
+@contextmanager
+def _only_process(file: Path) -> Iterator[None]:
+    lock = FileLock(f"{file.resolve()}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise UserError(
+            f"another tracetriage process is using {file}: stop it, or set DATABASE_URL to PostgreSQL to run several"
+        ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _migrate(connection: Connection) -> None:
+    """All in one transaction, so that a crash leaves the old schema whole, and one process at a time."""
+    on_postgres = connection.dialect.name == "postgresql"
+    if on_postgres:
+        connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+    else:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")  # the driver starts no transaction for DDL
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    stored = MigrationContext.configure(connection).get_current_revision()
+    if stored and stored not in {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}:
+        raise UserError(f"the store has format {stored}, which a newer release wrote: upgrade tracetriage")
+    command.upgrade(config, "head")
+    if on_postgres:
+        create_queue_tables(connection)

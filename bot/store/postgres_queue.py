@@ -1,0 +1,156 @@
+"""The job queue of several processes: Procrastinate, with a lock per issue."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any, Self
+
+from procrastinate import App, JobContext, PsycopgConnector
+from procrastinate.exceptions import AlreadyEnqueued, ConnectorException
+from procrastinate.schema import SchemaManager
+from sqlalchemy import Connection, column, delete, func, inspect, literal_column, select, table, text
+from sqlalchemy.exc import SQLAlchemyError
+
+from ..job import Handler, Job, Waiting
+from ..settings import Settings
+from .database import CONNECT_SECONDS, Database
+
+POLL_SECONDS = 0.5  # nothing announces that a lock came free or a delay ran out
+BULK_PRIORITY = -1_000_000
+
+log = logging.getLogger(__name__)
+_jobs = table("procrastinate_jobs", *map(column, ("id", "queue_name", "priority", "status", "args", "scheduled_at")))
+_IS_WAITING = text("status = 'todo'")
+
+
+def create_queue_tables(connection: Connection) -> None:
+    if not inspect(connection).has_table(_jobs.name):
+        connection.exec_driver_sql(SchemaManager.get_schema().replace("%", "%%"))
+
+
+class PostgresQueue:
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database = database
+        self._settings = settings
+        self._handler: Handler | None = None
+        self._stopping = asyncio.Event()
+        self._worker_id: int | None = None
+        self._in_hand: set[int | None] = set()
+        connector = PsycopgConnector(
+            conninfo=database.url.set(drivername="postgresql").render_as_string(hide_password=False),
+            min_size=1,
+            max_size=8,
+            timeout=CONNECT_SECONDS,
+        )
+        self._app = App(connector=connector)
+        self._now = self._app.task(name="now", pass_context=True)(self._run)
+        self._later = self._app.task(name="later", pass_context=True)(self._release)
+
+    async def __aenter__(self) -> Self:
+        await self._app.open_async()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._app.close_async()
+
+    async def put(self, *new: Job, delay: float = 0) -> None:
+        due_at = datetime.now(UTC) + timedelta(seconds=delay)
+        for job in new:
+            if delay:  # while it waits it holds no lock, or the issue's next jobs would wait with it
+                deferrer = self._later.configure(schedule_at=due_at)
+            else:
+                deferrer = self._now.configure(
+                    lock=job.lock, queueing_lock=job.key, queue=job.lane, priority=await self._place_in_lane(job)
+                )
+            with suppress(AlreadyEnqueued):
+                await deferrer.defer_async(job=job.model_dump(mode="json"), due_at=due_at.isoformat())
+
+    async def _place_in_lane(self, job: Job) -> int:
+        """Priority falls along a lane, so the first job of a quiet lane overtakes the backlog of a busy one."""
+        query = select(func.min(_jobs.c.priority)).where(_jobs.c.queue_name == job.lane, _IS_WAITING)
+        ((last,),) = await self._database.rows(query)
+        return (BULK_PRIORITY if job.is_bulk else 0) if last is None else int(last) - 1
+
+    async def _run(self, context: JobContext, job: dict[str, Any], due_at: str) -> None:
+        assert self._handler
+        self._worker_id = context.job.worker_id
+        self._in_hand.add(context.job.id)
+        try:
+            await self._handler(Job.model_validate(job))
+        finally:
+            self._in_hand.discard(context.job.id)
+
+    async def _release(self, context: JobContext, job: dict[str, Any], due_at: str) -> None:
+        self._worker_id = context.job.worker_id
+        await self.put(Job.model_validate(job))
+
+    async def work(self, handler: Handler, until_idle: bool = False) -> None:
+        self._handler = handler
+        working = asyncio.create_task(self._keep_working(until_idle))
+        others = [asyncio.create_task(self._keep_recovering()), asyncio.create_task(self._stopping.wait())]
+        try:
+            await asyncio.wait([working, *others], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            self._stopping.set()
+            for task in (working, *others):
+                task.cancel()  # Procrastinate's worker takes this as a request to finish the jobs in hand
+            await asyncio.wait([working, *others])
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    async def _keep_working(self, until_idle: bool) -> None:
+        """The worker ends when it loses the database."""
+        while not self._stopping.is_set():
+            try:
+                await self._app.run_worker_async(
+                    concurrency=self._settings.worker_concurrency,
+                    wait=not until_idle,
+                    fetch_job_polling_interval=POLL_SECONDS,
+                    delete_jobs="successful",
+                    install_signal_handlers=False,
+                    update_heartbeat_interval=self._settings.stalled_seconds / 6,
+                    stalled_worker_timeout=self._settings.stalled_seconds,
+                )
+                if until_idle:
+                    return
+            except Exception:
+                log.exception("the worker stopped, and starts again")
+            await asyncio.sleep(POLL_SECONDS)
+
+    async def _keep_recovering(self) -> None:
+        """A job must look abandoned twice running: just after a database restart, every worker looks dead."""
+        suspects: set[int | None] = set()
+        while True:
+            await asyncio.sleep(self._settings.stalled_seconds / 2)
+            try:
+                abandoned = await self._abandoned()
+                for job_id in suspects & abandoned.keys():
+                    await self.put(abandoned[job_id])
+                    await self._database.change(delete(_jobs).where(_jobs.c.id == job_id))
+                suspects = set(abandoned)
+            except (ConnectorException, SQLAlchemyError) as error:
+                log.warning("can't look for abandoned jobs: %s", error)
+                suspects = set()
+
+    async def _abandoned(self) -> dict[int | None, Job]:
+        """Jobs whose worker died, whose handler raised, or whose end this worker could not record."""
+        manager = self._app.job_manager
+        running = await manager.list_jobs_async(status="doing")
+        found = [
+            *await manager.get_stalled_jobs(seconds_since_heartbeat=self._settings.stalled_seconds),
+            *await manager.list_jobs_async(status="failed"),
+            *(job for job in running if job.worker_id == self._worker_id),
+        ]
+        return {job.id: Job.model_validate(job.task_kwargs["job"]) for job in found if job.id not in self._in_hand}
+
+    async def waiting(self) -> list[Waiting]:
+        rows = await self._database.rows(select(_jobs.c.args).order_by(_jobs.c.id))
+        return [Waiting.model_validate(row.args) for row in rows]
+
+    async def backlog(self) -> tuple[int, float]:
+        due = func.coalesce(_jobs.c.scheduled_at, func.now()) <= func.now()
+        query = select(func.count(), func.min(_jobs.c.args.op("->>")(literal_column("'due_at'")))).where(due)
+        ((count, oldest),) = await self._database.rows(query)
+        return count, (datetime.now(UTC) - datetime.fromisoformat(oldest)).total_seconds() if oldest else 0

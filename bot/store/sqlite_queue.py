@@ -1,0 +1,127 @@
+"""The job queue of a single process: a table of pending work. A row goes only once its job is done."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.exc import SQLAlchemyError
+
+from ..job import Handler, Job, Waiting
+from ..settings import Settings
+from .database import Database
+from .tables import jobs
+
+POLL_SECONDS = 2  # for jobs that a command-line tool adds
+
+log = logging.getLogger(__name__)
+
+
+class SqliteQueue:
+    """Each installation has two lanes, one for events and one for bulk work. A lane runs one job at a time,
+    oldest first, and lanes take turns."""
+
+    def __init__(self, database: Database, settings: Settings) -> None:
+        self._database = database
+        self._concurrency = settings.worker_concurrency
+        self._batch: list[dict[str, Any]] = []
+        self._saving: asyncio.Task[None] | None = None
+        self._running: dict[str, Job] = {}  # by lane
+        self._last_turn: dict[str, float] = {}
+        self._wake = asyncio.Event()
+        self._stopping = False
+
+    async def put(self, *new: Job, delay: float = 0) -> None:
+        """Jobs that arrive during one commit share the next, so a flood costs few disk syncs."""
+        if not new:
+            return
+        due_at = datetime.now(UTC) + timedelta(seconds=delay)
+        if not self._batch:
+            self._saving = asyncio.create_task(self._save(after=self._saving))
+        self._batch += [
+            {"lane": job.lane, "key": job.key, "lock": job.lock, "job": job.model_dump(mode="json"), "due_at": due_at}
+            for job in new
+        ]
+        assert self._saving
+        await asyncio.shield(self._saving)
+
+    async def _save(self, after: asyncio.Task[None] | None) -> None:
+        if after:
+            await asyncio.wait([after])
+        rows, self._batch = self._batch, []
+        async with self._database.transaction() as connection:
+            await connection.execute(jobs.insert(), rows)
+        self._wake.set()
+
+    async def work(self, handler: Handler, until_idle: bool = False) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            while not self._stopping:
+                self._wake.clear()
+                pause: float = POLL_SECONDS
+                try:
+                    pause = await self._start_due_jobs(handler, tasks)
+                except SQLAlchemyError:
+                    log.exception("can't read the queue")
+                if until_idle and not self._running and not self._wake.is_set():
+                    return
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._wake.wait(), pause)
+
+    def stop(self) -> None:
+        self._stopping = True
+        self._wake.set()
+
+    async def waiting(self) -> list[Waiting]:
+        rows = await self._database.rows(select(jobs).order_by(jobs.c.id))
+        return [Waiting(job=row.job, due_at=row.due_at) for row in rows]
+
+    async def backlog(self) -> tuple[int, float]:
+        now = datetime.now(UTC)
+        query = select(func.count(), func.min(jobs.c.due_at)).where(jobs.c.due_at <= now)
+        ((count, oldest),) = await self._database.rows(query)
+        return count, (now - (oldest or now)).total_seconds()
+
+    async def _start_due_jobs(self, handler: Handler, tasks: asyncio.TaskGroup) -> float:
+        """Return the seconds until it is worth looking again."""
+        pause: float = POLL_SECONDS
+        if len(self._running) >= self._concurrency:
+            return pause
+        lanes = await self._database.rows(select(jobs.c.lane, func.min(jobs.c.due_at)).group_by(jobs.c.lane))
+        for lane, due_at in sorted(lanes, key=lambda row: self._last_turn.get(row.lane, 0)):
+            if (wait := (due_at - datetime.now(UTC)).total_seconds()) > 0:
+                pause = min(pause, wait)
+            elif self._has_room(lane) and (job := await self._next_in(lane)):
+                self._last_turn[lane] = time.monotonic()
+                self._running[lane] = job
+                tasks.create_task(self._run(job, handler))
+        return pause
+
+    def _has_room(self, lane: str) -> bool:
+        """Bulk work takes half of the places at most."""
+        bulk = sum(job.is_bulk for job in self._running.values())
+        if lane.endswith("bulk") and bulk >= max(self._concurrency // 2, 1):
+            return False
+        return lane not in self._running and len(self._running) < self._concurrency
+
+    async def _next_in(self, lane: str) -> Job | None:
+        held = [job.lock for job in self._running.values()]
+        due = select(jobs.c.job).where(
+            jobs.c.lane == lane, jobs.c.due_at <= datetime.now(UTC), jobs.c.lock.not_in(held)
+        )
+        row = await self._database.row(due.order_by(jobs.c.due_at, jobs.c.id).limit(1))
+        return Job.model_validate(row.job) if row else None
+
+    async def _run(self, job: Job, handler: Handler) -> None:
+        try:
+            ((newest,),) = await self._database.rows(select(func.max(jobs.c.id)).where(jobs.c.key == job.key))
+            await handler(job)
+            await self._database.change(delete(jobs).where(jobs.c.key == job.key, jobs.c.id <= newest))
+        except Exception:
+            log.exception("job %s stays in the queue", job.key)
+            await asyncio.sleep(POLL_SECONDS)
+        finally:
+            del self._running[job.lane]
+            self._wake.set()

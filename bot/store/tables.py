@@ -1,0 +1,201 @@
+"""The schema as it is now. Every change to it needs a migration in migrations/versions/."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    Double,
+    ForeignKey,
+    ForeignKeyConstraint,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
+
+
+class Moment(TypeDecorator[datetime]):
+    """SQLite has no time zones, so every time is stored as UTC without one."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+def _repository_key() -> Column[int]:
+    return Column("repository_id", BigInteger, ForeignKey("repositories.id", ondelete="CASCADE"), primary_key=True)
+
+
+def _issue_key() -> tuple[Any, ...]:
+    return (
+        Column("repository_id", BigInteger, primary_key=True),
+        Column("number", BigInteger, primary_key=True),
+        ForeignKeyConstraint(
+            ["repository_id", "number"], ["issues.repository_id", "issues.number"], ondelete="CASCADE"
+        ),
+    )
+
+
+metadata = MetaData()
+
+installations = Table(
+    "installations",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("paused_until", Double, nullable=False, default=0),  # both in epoch seconds
+    Column("next_write_at", Double, nullable=False, default=0),
+)
+
+repositories = Table(
+    "repositories",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    Column("installation_id", BigInteger, nullable=False),
+    Column("full_name", Text, nullable=False),
+    Column("private", Boolean, nullable=False),
+    Column("archived", Boolean, nullable=False),
+    Column("owner_is_person", Boolean, nullable=False),
+    Column("default_branch", Text, nullable=False),
+    Column("installed_at", Moment, nullable=False),
+    Column("revision", BigInteger, nullable=False, default=0),  # counts changes to its issues
+    Column("config_files", JSON(none_as_null=True)),  # the last good ones
+    Column("config_error", Text),
+    Column("config_checked_at", Moment),
+    Column("swept_until", Moment),
+    Column("next_page", Text),
+    Column("listed", Boolean, nullable=False, default=False),
+    Column("marks_cursor", Text),
+    Column("imported_at", Moment),
+)
+
+# Only ids, so that a late event for a repository that was removed does not bring it back.
+removed_repositories = Table(
+    "removed_repositories",
+    metadata,
+    Column("id", BigInteger, primary_key=True),
+    Column("installation_id", BigInteger, primary_key=True),
+)
+
+issues = Table(
+    "issues",
+    metadata,
+    _repository_key(),
+    Column("number", BigInteger, primary_key=True),
+    Column("revision", BigInteger, nullable=False),
+    Column("deleted", Boolean, nullable=False),  # an emptied row stays, so that every index learns of it
+    Column("id", BigInteger, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("author", Text),
+    Column("author_is_bot", Boolean, nullable=False),
+    Column("created_at", Moment),
+    Column("updated_at", Moment),
+    Column("closed_at", Moment),
+    Column("state", Text, nullable=False),
+    Column("state_reason", Text),
+    Column("labels", JSON, nullable=False),
+    Column("assignees", JSON, nullable=False),
+    Column("locked", Boolean, nullable=False),
+    Column("comment_count", Integer, nullable=False),
+    Column("duplicate_of", BigInteger),  # as marked on GitHub; a verdict outranks it
+    Column("digest_version", Integer, nullable=False),  # 0 until the text has been read
+    Column("digest", LargeBinary),
+    Column("body", Text, nullable=False),
+    Index("issues_by_revision", "repository_id", "revision"),
+    Index("issues_by_digest_version", "repository_id", "digest_version"),
+)
+
+triages = Table(
+    "triages",
+    metadata,
+    *_issue_key(),
+    Column("is_new", Boolean, nullable=False),
+    Column("approved_comment", Text),
+    Column("basis", Text),
+    Column("outcome", Text),
+    Column("why", Text),
+    Column("analysis", JSON(none_as_null=True)),
+    Column("comment_id", BigInteger),
+    Column("pinged", JSON, nullable=False),
+    Column("labels", JSON, nullable=False),
+    Column("triaged_at", Moment),
+)
+
+suggestions = Table(
+    "suggestions",
+    metadata,
+    *_issue_key(),
+    Column("other", BigInteger, primary_key=True),
+    Column("tier", Text, nullable=False),
+    Column("confidence", Double, nullable=False),
+)
+
+verdicts = Table(
+    "verdicts",
+    metadata,
+    *_issue_key(),
+    Column("source", Text, primary_key=True),
+    Column("kind", Text, nullable=False),
+    Column("other", BigInteger),
+    Column("problem", Text),
+    Column("author", Text, nullable=False),
+    Column("decided_at", Moment, nullable=False),
+)
+
+obeyed_commands = Table("obeyed_commands", metadata, *_issue_key(), Column("command", Text, primary_key=True))
+
+spending = Table(
+    "spending",
+    metadata,
+    _repository_key(),
+    Column("cap", Text, primary_key=True),
+    Column("item", Text, primary_key=True),
+    Column("expires_at", Double, nullable=False),
+)
+
+searches = Table(
+    "searches",
+    metadata,
+    Column("query_hash", Text, primary_key=True),
+    Column("repository", Text, nullable=False),
+    Column("items", JSON, nullable=False),
+    Column("fetched_at", Moment, nullable=False),
+)
+
+parked_jobs = Table(
+    "parked_jobs",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("job", JSON, nullable=False),
+    Column("error", Text, nullable=False),
+    Column("outage", Boolean, nullable=False),
+    Column("parked_at", Moment, nullable=False),
+)
+
+# SQLite's queue. On PostgreSQL it stays empty, as Procrastinate has its own tables.
+jobs = Table(
+    "jobs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("lane", Text, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("lock", Text, nullable=False),
+    Column("job", JSON, nullable=False),
+    Column("due_at", Moment, nullable=False),
+    Index("jobs_by_lane", "lane", "due_at"),
+    Index("jobs_by_key", "key"),
+    sqlite_autoincrement=True,
+)

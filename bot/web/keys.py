@@ -1,0 +1,7 @@
+"""What handlers find on the application."""
+
+from aiohttp import web
+
+from ..service.service import Service
+
+SERVICE = web.AppKey("service", Service)
