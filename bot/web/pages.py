@@ -1,0 +1,83 @@
+"""Renders HTML pages and serves their static files, the operator's before the shipped ones."""
+
+import hashlib
+import mimetypes
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+import jinja2
+from aiohttp import web
+
+from ..resources import TEMPLATES
+from .keys import SERVICE
+
+POLICY = (
+    "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
+    "base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
+)
+HEADERS = {
+    "Cache-Control": "no-store",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",  # with no-referrer, browsers would hide the Origin of our own forms
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def page(
+    request: web.Request,
+    template: str,
+    values: Mapping[str, object] | None = None,
+    *,
+    status: int = 200,
+    form_action: Sequence[str] = (),
+) -> web.Response:
+    """Render templates/web/`template`. `form_action` lists other origins that its forms may post to."""
+    environment = _environment(request.app[SERVICE].settings.templates_dir)
+    return web.Response(
+        body=environment.get_template(f"web/{template}").render(values or {}).encode(errors="replace"),
+        status=status,
+        content_type="text/html",
+        charset="utf-8",
+        headers={**HEADERS, "Content-Security-Policy": " ".join([POLICY, *form_action])},
+    )
+
+
+def add_static(app: web.Application) -> None:
+    """Each set of pages asks for this; the first one adds the route."""
+    if "static" not in app.router:
+        app.router.add_get(r"/static/{name:[\w-]+\.(?:css|js|svg)}", _static, name="static")
+
+
+async def _static(request: web.Request) -> web.Response:
+    name = request.match_info["name"]
+    try:
+        text = _source(_environment(request.app[SERVICE].settings.templates_dir), name)
+    except jinja2.TemplateNotFound:
+        raise web.HTTPNotFound from None
+    headers = {**HEADERS, "Content-Security-Policy": POLICY, "Cache-Control": "max-age=86400"}
+    return web.Response(text=text, content_type=mimetypes.guess_type(name)[0], headers=headers)
+
+
+@cache
+def _environment(folder: Path | None) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([folder, TEMPLATES] if folder else TEMPLATES, encoding="utf-8-sig"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+    def static(name: str) -> str:
+        """The address changes with the file, so browsers may keep it."""
+        return f"/static/{name}?v={hashlib.sha256(_source(environment, name).encode()).hexdigest()[:8]}"
+
+    environment.globals["static"] = static
+    return environment
+
+
+def _source(environment: jinja2.Environment, name: str) -> str:
+    assert environment.loader
+    return environment.loader.get_source(environment, f"web/static/{name}")[0]
