@@ -33,7 +33,7 @@
   pattern: '(jetson) (?:(agx) )?(nano|tx[12]|xavier|orin|thor)(?: (nano|nx))?'
 - name: AMD Radeon {}
   sign: [radeon, rx]
-  pattern: '(?:radeon(?:\(tm\))? |(?=rx ?\d{4} ?xt))(rx|pro|r[579]|hd)? ?(vega ?\d{1,2}|vii|w?\d{3,4}[mx]?) ?(xtx|xt|gre)?'
+  pattern: '(?:radeon(?:\(tm\))? |(?=rx ?\d{4} ?xt))(rx|pro|r[579]|hd)? ?(vega ?\d{1,2}|vii|[wm]?\d{3,4}[mx]?) ?(xtx|xt|gre)?'
 - name: AMD Instinct {}
   sign: [mi1, mi2, mi3, mi50]
   pattern: '(mi(?:50|100|2[015]0|3[025][05])[xa]?)'

@@ -8,7 +8,7 @@ Linux:
   spellings: [linux, gnu/linux]
   version: '[2-7]\.\d{1,2}\.\d{1,3}'
 Ubuntu:
-  spellings: [ubuntu, kubuntu, xubuntu, lubuntu, ubunutu, ubunut, ubantu, unbuntu, ubutu, ubuntu server, ubuntu desktop]
+  spellings: [ubuntu, kubuntu, xubuntu, lubuntu, ubunutu, ubunut, ubantu, unbuntu, ubutu, ubntu, ubuntu server, ubuntu desktop]
   version: '[12]\d\.(?:04|10)(?:\.\d{1,2})?|(?:1[2468]|2[02468])(?:\.?04)?'
   codenames: {trusty: '14.04', xenial: '16.04', bionic: '18.04', focal: '20.04', jammy: '22.04', noble: '24.04'}
 Debian:
@@ -47,7 +47,7 @@ Zorin OS: {spellings: [zorin, zorin os]}
 Kali Linux: {spellings: [kali linux], everyday: [kali], version: '20\d\d(?:\.\d)?'}
 Deepin: {spellings: [deepin]}
 openEuler: {spellings: [openeuler]}
-Raspberry Pi OS: {spellings: [raspberry pi os, raspios]}
+Raspberry Pi OS: {spellings: [raspberry pi os, raspberry os, raspios]}
 Raspbian: {spellings: [raspbian]}
 OpenWrt: {spellings: [openwrt]}
 Yocto: {spellings: [yocto]}

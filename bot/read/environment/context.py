@@ -13,7 +13,8 @@ _CLAUSE_END = re.compile(r"[.!?;,](?:\s|$)|\n|[()]|\b(?:but|while|whereas|howeve
 _NOT = r"(?:not|n['’]?t|never|no longer|stop(?:s|ped)?|cannot)"
 _CUE = re.compile(
     rf"(?P<works>\b(?:{_NOT}|\w+n['’]?t|no|without) (?:\w+ ){{0,2}}?"
-    r"(?:happen|occur|reproduc|crash|fail|appear|affected|present|problem|issue|error|segfault|hang)\w*)"
+    r"(?:happen|occur|reproduc|crash|fail|appear|affected|present|problem|issue|error|segfault|hang)\w*+"
+    r"(?! (?:message|output|log|is|was|at all)))"
     rf"|(?P<fails>{_NOT} (?:\w+ )?(?:work|run|compil|build|pass|ok\b|fine)\w*"
     r"|\b(?:fail\w*|br(?:eaks?|oke|oken)\b|crash\w*|errors?\b|throws?|raises?|hangs?\b|segfaults?|bad\b|regress\w+"
     r"|happens?|occurs?|reproduc\w+|panics?|slower|freezes|buggy|started|introduced)|^\s*not\b)"
@@ -24,17 +25,20 @@ _CUE = re.compile(
 )
 _SOON_AFTER = re.compile(r" ?[:=>-]{0,2} ?(?:(?:and|or) \w+ )?(?:\w+ ){0,4}?", re.A)
 _WANTED_BEFORE = re.compile(
-    r"\b(?:requires?|required|requirements?|needs?|needed|support(?:s|ed|ing)?|expect(?:s|ed)?|minimum|at least|please"
+    r"\b(?:requires?|required|requirements?|needs?|needed|support(?:s|ed|ing)?|expect(?:s|ed)?|minimum|at least"
+    r"|please (?:add|use|install|upgrade|update|provide|publish|make|consider)"
     r"|recommend\w*|compatible|compatibility|compiled (?:against|using|with|for)|built (?:against|for)|deprecated"
     r"|removed|added|dropp?(?:ed|ing)?|until|prior to|(?:older|newer|higher|lower|greater|less) than|default(?:s to| is)"
     r"|would|should|will|plans?|download|collecting|downloading|uninstall\w*|existing installation|instead of|unlike"
     r"|fixed in|(?:docs?|readme|documentation|guide) (?:says?|lists?|mentions?)|(?:wheels?|binaries|builds) for"
     r"|(?:haven't|have not|not|never) (?:tried|tested|using|use|have|installed)|without|could not (?:find|load))\b"
-    r"(?![^\n]*\b(?:i|we|my|our|have|has|found|got|cannot|running|on|when)\b)[^\n]{0,45}$|\b(?:no|not|before) $",
+    r"(?![^\n]*\b(?:i|we|my|our|have|has|found|got|cannot|running|on|when)\b)[^\n]{0,45}$"
+    r"|\b(?:no|not|before) $|^(?:upgrade|update|bump|add|remove|drop|migrate|port|move|switch) [^\n]{0,45}$",
     re.A,
 )
 _WANTED_AFTER = re.compile(
     r"\+(?!\w| ?[a-z]+ ?\d)| ?\(?(?:or|and) (?:later|newer|higher|above|greater|up|lower|older|earlier|below)\b"
+    r"|: python3? -c "  # a template's instructions for each version
     r"| (?:support|wheels?|compatibility)\b| (?:is|are|was|will be) (?:required|needed|recommended|out|released|eol)\b",
     re.A,
 )

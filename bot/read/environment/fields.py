@@ -22,6 +22,7 @@ class Question(NamedTuple):
 
 _ASIDE = re.compile(r"\([^()]*+\)|\[[^\]]*+\]")
 _ASKS_VERSION = re.compile(r"versi[oó]n|版本|versão|версия|\bver\b| -{1,2}vv?$")
+_MAY_ASK = re.compile(r"version|\bos\b|system|platform|gpu")  # a long label with none of these is prose or a log
 _WORD = re.compile(r"[@.]?[a-z][\w.+#/@-]*+", re.A)
 _FILLER = frozenset(
     "what which version versions ver of are you using your the my do use run running installed is output used number "
@@ -41,22 +42,29 @@ _GPU = re.compile(r"(?:gpus?|graphics|video card|graphics cards?)(?:[ /]++(?:mod
 _CUDA_AND_CUDNN = re.compile(r"cuda[ /]*+cudnn")
 _NONE = re.compile(r"(?:no|none|not (?:installed|found|used|using)|false|cpu|nope)\b")
 _GIT_DESCRIBE = re.compile(r"v[\d.]++[\w-]{0,12}?-\d++-g[\da-f]++(?=\W{1,5}\d+\.\d)")
-_VERSION = re.compile(rf"(?:(?<![a-z\d.])(?:({KNOWN_NAME})[ _:=@-]{{0,3}})?(?:[vr]\.? ?)?)(?<!\d)({ANY})(?! ?[gm]i?b\b)")
+_VERSION = re.compile(rf"(?:(?<![a-z\d.])(?:({KNOWN_NAME})[ _:=@.-]{{0,3}})?(?:[vr]\.? ?)?)(?<!\d)({ANY})(?! ?[gm]i?b\b)")
 _ONLY_VERSION = re.compile(rf"[v^~]?(?=\d+\.\d+\.\d)(?!\d+\.\d+\.\d+\.|\d\d?\.\d\d?\.20\d\d)({DOTTED})(?:$|[ +-])")
 _OTHER_NAME = re.compile(rf"(?<![a-z]){KNOWN_NAME}(?![a-z])")
 _DISTRIBUTORS = frozenset({"anaconda", "conda", "miniconda", "pip", "docker", "homebrew", "graalvm"})
 
 
 def field_clues(words: str) -> Iterator[Clue]:
+    system = ""
     for entry in entries(words):
         if question := _question(entry.label):
+            if question.subject == "os" and entry.answer[0].isdigit():  # "OS: macOS", then "OS version: 13.6"
+                entry = Entry(entry.label, f"{system} {entry.answer}".strip())
+            elif question.subject == "os":
+                system = entry.answer
             yield from _answer_clues(question, entry)
 
 
 @lru_cache(maxsize=4096)
 def _question(label: str) -> Question | None:
-    label = _ASIDE.sub(" ", label).replace(".__version__", " version").strip()
-    words = [word.rstrip(".") for word in _WORD.findall(re.sub(r"[._-]version\b|/version", " ", label))]
+    if len(label) > 45 and not _MAY_ASK.search(label):
+        return None
+    label = _ASIDE.sub(" ", re.sub(r"^print\((.*)\)$", r"\1", label)).strip()
+    words = [word.rstrip(".") for word in _WORD.findall(re.sub(r"[._/-]++version(?:__)?\b", " ", label))]
     words = [word for word in words if word not in _FILLER]
     subject = " ".join(words)
     if _SYSTEM.fullmatch(subject) or "操作系统" in label:
@@ -70,9 +78,9 @@ def _question(label: str) -> Question | None:
     asks_version = bool(_ASKS_VERSION.search(label))
     if name := known(subject):
         return Question(name, certain=asks_version or subject == label)
-    if subject and system_in(subject) and len(words) <= 2 and not {"sdk", "api", "target"} & set(words):
-        return Question(f"os {subject}") if system_in(f"{subject} 1") else None
-    if 0 < len(words) <= 3 and len(subject) < 50 and all(map(could_be_package, words)):
+    if 0 < len(words) <= 2 and system_in(subject) and not {"sdk", "api", "target"} & set(words):
+        return Question(f"os {subject}")
+    if 0 < len(words) <= (3 if asks_version else 1) and len(subject) < 50 and all(map(could_be_package, words)):
         return Question("-".join(words), certain=asks_version)
     return None
 
@@ -114,7 +122,8 @@ def _cuda_clues(answer: str) -> Iterator[Clue]:
     for found in _VERSION.finditer(answer):
         name = known(found[1]) if found[1] else None
         if name is None and unread:
-            name = "cudnn" if "cudnn" in answer[: found.start()] else unread[0]
+            fitting = [name for name in unread if plausible(name, found[2])]
+            name = "cudnn" if "cudnn" in answer[: found.start()] or not fitting else fitting[0]
         if name in unread and plausible(name, found[2]):
             unread.remove(name)
             yield Clue(name, found[2], Trust.FIELD)

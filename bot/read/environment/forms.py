@@ -27,7 +27,7 @@ def entries(words: str) -> Iterator[Entry]:
             # An unanswered question is followed by the next one, not by its answer.
             if not next_answer and not lines[index + 1].rstrip().endswith((":", "?")):
                 answer = next_label
-            elif next_label in ("version", "gpu 0"):
+            elif next_label in ("version", "tag", "release", "gpu 0"):
                 answer = next_answer
         if label and answer:
             yield Entry(label, answer)
@@ -38,7 +38,7 @@ def _item(line: str) -> Entry:
     pair = _PAIR.match(line)
     if pair and not (pair[1][:1].isdigit() and "." in pair[1]):
         return Entry(pair[1].strip(" _\"'"), pair[2].strip(" \t:=>_*\"',")[:_LONGEST_ANSWER])
-    return Entry(line.strip(" _*")[:_LONGEST_ANSWER], "")
+    return Entry(line.strip(" _*'\"")[:_LONGEST_ANSWER], "")
 
 
 def _table_entries(lines: Sequence[str]) -> Iterator[Entry]:

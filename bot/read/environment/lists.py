@@ -27,12 +27,13 @@ _RULES = [
     Rule(" (", rf"^[ *]*+{_NAME} \({_FULL}(?:[-,][\w, .-]{{1,40}})?\) *$"),  # Gemfile.lock, gem list, old pip list
     Rule("gem ", rf"""^ *+gem ['"]{_NAME}['"], ['"](?:~> |= )?{_VERSION}"""),
     Rule(" v", rf"{_ITEM}(?:compiling |checking )?{_NAME} v{_FULL}(?: \(.*)?$"),  # cargo
-    Rule(" = ", rf'^ *+{_NAME} = (?:\{{ ?version = )?"[=^~]?{_FULL}"'),  # Cargo.toml
-    Rule(" = {", rf'^ *+{_NAME} = \{{ ?version = "[=^~]?{_VERSION}"'),
+    Rule(" = {", rf'^ *+{_NAME} = \{{ ?version = "[=^~]?{_VERSION}"'),  # Cargo.toml
     Rule(" v", rf"^(?:require|dep)?[ \t]*+[\w-]++\.[\w./-]{{0,80}}?/(?P<name>(?!v\d)[\w.-]++)(?:/v\d+)?\sv{_FULL}"),
     Rule(":", rf"""[ '"(][a-z]\w*+\.[\w.-]{{1,80}}+:{_NAME}:(?:jar:)?(?:[\d.]++ -> )?{_VERSION}"""),  # Gradle, Maven
     Rule("packagereference", rf'include="{_NAME}" version="{_VERSION}'),
 ]
+_CARGO_SECTION = re.compile(r"dependencies\]\n([^\[]*+(?:(?<!\n)\[[^\[]*+)*+)")
+_CARGO_LINE = re.compile(rf'^{_NAME} = "=?{_VERSION}"', re.M)
 _TWO_LINES = re.compile(
     rf'(?:name: |name = "|<artifactid>){_NAME}(?:"|</artifactid>)?\s{{1,40}}(?:version: |version = "|<version>){_VERSION}'
 )
@@ -47,13 +48,13 @@ _SHORTEST_TABLE = 3
 
 def list_clues(text: str) -> Iterator[Clue]:
     found = [match for rule in _RULES for match in rule.matches(text)]
+    found += [match for section in _CARGO_SECTION.finditer(text) for match in _CARGO_LINE.finditer(section[1])]
     for match in (*_rows(text), *_TWO_LINES.finditer(text), *found):
         name = match["name"]
         if name in _OTHER_PACKAGES or (known(name) is None and not could_be_package(name)):
             continue
-        if "version" not in name:
-            usual = known(name)
-            yield from package_clues(usual if usual and usual in _SAME_IN_LISTS else name, match["version"], Trust.LIST)
+        usual = known(name)
+        yield from package_clues(usual if usual and usual in _SAME_IN_LISTS else name, match["version"], Trust.LIST)
 
 
 def _rows(text: str) -> Iterator[re.Match[str]]:

@@ -37,6 +37,7 @@ _SPELLINGS: dict[str, str] = {name: name for name in (*_DATA["plain"].split(), *
 _KNOWN = {squeezed(spelling): name for spelling, name in _SPELLINGS.items()}
 _MAJORS: dict[str, list[int]] = _DATA["majors"]
 _NOT_PACKAGES = frozenset(_DATA["not_packages"].split())
+_NOT_A_NAME = re.compile(r"^v\d|version|#|[._]$|\.(?:py|so|h|cc|txt|exe|dll)$")
 _RESERVED = frozenset({"os", "architecture", "gpu"})
 
 KNOWN_NAME = any_of(_SPELLINGS)
@@ -48,7 +49,7 @@ def known(spelling: str) -> str | None:
 
 
 def could_be_package(word: str) -> bool:
-    return len(word) > 1 and word not in _NOT_PACKAGES
+    return len(word) > 1 and word not in _NOT_PACKAGES and not _NOT_A_NAME.search(word)
 
 
 def base_package(name: str) -> str:
@@ -67,6 +68,8 @@ def plausible(name: str, version: str) -> bool:
     lowest, highest = _MAJORS[name]
     major, *rest = release(version)
     if name == "python" and rest and rest[0] > (7 if major == 2 else 20):
+        return False
+    if name == "cuda" and major < 9 and rest and rest[0] not in (0, 5):  # a version of cuDNN
         return False
     if "." not in version:  # "node 3" is one of a cluster, and "torch 1" says nothing
         lowest = max(lowest, {"node": 8, "java": 6}.get(name, 2))

@@ -22,7 +22,7 @@ _FILLER = (
     r"|x64|x86[_-]64|arm64|amd64|(?:64|32)[ -]?bits?)\b){0,4}?[ \t:_(=\"'-]{0,3}v?"
 )
 _NUMBER = r"\d{1,2}(?:\.\d{1,4}){0,2}"
-_ENDS = r"(?!\d|\.\d|[ -]?(?:bits?|gb|times|inch)\b|(?!lts|x64|pro)[a-z])"
+_ENDS = r"(?:(?<=\d{5})\.\d+)?(?!\d|\.\d|[ -]?(?:bits?|gb|times|inch)\b|(?!lts|x64|pro)[a-z])"
 _DATA = load("systems.yml")
 _SYSTEMS = {
     name: System(
@@ -45,7 +45,7 @@ _LONE_CODENAME = re.compile(rf"\b({_ANY_CODENAME})\b")
 _COMPILER_BUILD = re.compile(r" \d+\.\d+\.\d+-\d")  # "gcc (Ubuntu 11.4.0-1ubuntu1)"
 _RUNS_ON = re.compile(
     r"(?:\b(?:on|under|using|use|running|in|os(?: is)?|system is|sous|sur|unter|auf|en|em)|环境|系统):? ?"
-    r"(?:(?:a|an|my|our|both|the latest) )?(?:(?:m[1-5]|intel|arm|64[ -]bit|x64) )?$|(?:^|[,(\[]) ?$",
+    r"(?:(?:a|an|my|our|both|the latest) )?(?:(?:m[1-5]|intel|arm|64[ -]bit|x64) )?$|\[x\] $|(?:^|[,(\[]|^[*-]) ?$",
     re.A,
 )
 _PRODUCT = re.compile(r" ?(?:studio|sdk|ndk|gradle|forms|terminal|defender|api|subsystem|address)\b|[._:/=-]\w|::")
@@ -101,7 +101,7 @@ def _is_where_it_runs(words: str, mention: re.Match[str]) -> bool:
     if _PRODUCT.match(words, mention.end()):
         return False
     lead = _RUNS_ON.search(lead_in(words, mention.start())[-40:])
-    if lead and lead[0].strip(" ,(["):
+    if lead and lead[0].strip(" ,([*-"):
         return mention[0] not in _EVERYDAY or (lead[0].startswith("on") and not mention[0].startswith("win"))
     return bool(lead and mention[0] not in _EVERYDAY and _ENDS_ITEM.match(words, mention.end()))
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 _EXAMPLE = r"(?:e\. ?g\b\.?|eg[.:,]|for example|example:|ex[.:]|such as|例如)"
 _NOT_ANSWERS = re.compile(
     rf"\({_EXAMPLE}(?:[^()\n]|\([^()\n]{{0,40}}\)){{0,160}}+\)|\[{_EXAMPLE}[^\]\n]{{0,160}}+\]"
-    r"|e\.g\b(?:[^\n:;).]|\.(?! )){0,3}(?:[^\n:;).]|\.(?=\w)){0,100}+"
+    r"|e\.g\b[.:,]{0,2}(?:[^\n:;).]|\.(?=\w)){0,100}+"
     r"|\[ \] [^\n]*+"  # an option that was not ticked
-    r"|\[(?:gcc|clang|msc) [^\]\n]{0,100}+\]"  # what built the interpreter
+    r"|\[(?:gcc|clang|msc) [^\]\n]{0,100}+\]|\(gcc version [^\n]*+"  # what built the interpreter or the kernel
     r"|_no response_|<fill in>|~~[^~\n]{1,100}+~~"
     r"|http(?:s://|://)[^\s)>\]]*+"
 )

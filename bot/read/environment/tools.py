@@ -63,6 +63,7 @@ _SYSTEM_VERSIONS = {
     "Android": Rule("build fingerprint", r"build fingerprint: '[^:]{1,80}:([\d.]{1,6})/"),
 }
 _DOTNET_SDK = re.compile(rf"\.net (?:core )?sdk[^\n:]{{0,40}}:\s{{1,20}}version: +({DOTTED})")
+_CUDNN_HEADER = re.compile(r"cudnn_major (\d+)\s+#define cudnn_minor (\d+)\s+#define cudnn_patchlevel (\d+)")
 _UBUNTU_KERNEL = Rule("-ubuntu smp", r"linux \S+ (\d\.\d+\.\d+)\S* #\d+(?:~(\d\d\.\d\d)[\d.]*)?-ubuntu smp")
 _TORCH_BUILD = Rule("+cu", r"\d\+cu(\d\d)(\d)\b")
 _CUDNN_NUMBER = Rule("loaded cudnn version", r"loaded cudnn version ([5-8](?=\d{3}\b)|9(?=\d{4}\b))(\d\d?)(\d\d)\b")
@@ -83,6 +84,8 @@ def tool_clues(text: str) -> Iterator[Clue]:
                         yield from _clues(name, value, trust)
     for build in _TORCH_BUILD.matches(text):
         yield Clue("cuda", f"{build[1]}.{build[2]}", Trust.HINT)
+    if header := _CUDNN_HEADER.search(text):
+        yield Clue("cudnn", ".".join(header.groups()), Trust.TOOL)
     for number in _CUDNN_NUMBER.matches(text):
         yield Clue("cudnn", ".".join(str(int(part)) for part in number.groups()), Trust.TOOL)
 

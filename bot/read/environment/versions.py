@@ -3,7 +3,7 @@
 import re
 
 _SUFFIX = (
-    r"(?:[-._]?(?:alpha|beta|rc|dev|post|pre|preview|nightly|canary|next|snapshot|insider|final|release|ga)"
+    r"(?:[-._]?(?:alpha|beta|rc|dev|post|pre|preview|nightly|canary|next|snapshot|insider)"
     r"(?:[-.]?\d{1,14})?(?![a-z])|(?:[abpu_]|-m)\d{1,4}(?![a-z\d])){0,2}(?:\+(?:cu|rocm|cpu)[\d.]{0,5}(?<!\.))?"
 )
 DOTTED = rf"(?i:\d{{1,4}}(?:\.\d{{1,6}}){{1,4}}(?!\d)(?:\.x\b)?{_SUFFIX})"
