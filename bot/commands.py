@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from .prose import own_words
+from .prose import lines_of, own_words
 
 Name = Literal["run", "duplicate", "not-duplicate", "known", "mute", "unmute", "help", "unknown"]
 
@@ -38,12 +38,13 @@ def commands_by_line(body: str, word: str) -> dict[int, Command]:
     if word.lower() not in body.lower():
         return {}
     start = re.compile(rf" {{0,3}}{re.escape(word)}(\s.*|[.!]?)", re.IGNORECASE)
-    lines = (start.fullmatch(line) for line in own_words(body))
-    return {index: _command(line[1]) for index, line in enumerate(lines) if line}
+    # The word must stand in prose, but what follows it may be set as code.
+    lines = enumerate(zip(own_words(body), lines_of(body), strict=True))
+    return {index: _command(line.lstrip()[len(word) :]) for index, (words, line) in lines if start.fullmatch(words)}
 
 
 def _command(arguments: str) -> Command:
-    typed = " ".join(arguments.lower().split()).rstrip(".!")[:500]
+    typed = " ".join(arguments.partition("<!--")[0].replace("`", "").lower().split()).rstrip(".!")[:500]
     for name, form in _FORMS.items():
         if match := re.fullmatch(form, typed):
             number = match.groupdict().get("number")

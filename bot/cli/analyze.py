@@ -1,8 +1,9 @@
 """`tracetriage analyze`: what the bot would say, with nothing posted."""
 
+import asyncio
 import json
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
@@ -14,9 +15,18 @@ from ..history_file import read_history
 from ..issue import Thread
 from ..local_project import read_catalog, read_config
 from ..match.duplicates.history import History
+from ..match.upstream.ranking import SearchResult
 from ..plan import make_plan
 from ..project import Project
-from ..report_file import Filed, read_reports
+from ..report_file import read_reports
+
+
+@dataclass(frozen=True, slots=True)
+class _Case:
+    where: str
+    reading: triage.Reading
+    project: Project
+    results: Sequence[SearchResult] = ()
 
 
 @click.command()
@@ -26,7 +36,10 @@ from ..report_file import Filed, read_reports
 @click.option(
     "--history", type=Path, metavar="FILE", help="Earlier issues (.jsonl or .jsonl.gz) to find duplicates in."
 )
-def command(sources: tuple[str, ...], as_json: bool, config: Path | None, history: Path | None) -> None:
+@click.option(
+    "--ask", is_flag=True, help="Answer as to /triage: always print a comment, with the trace as it was read."
+)
+def command(sources: tuple[str, ...], as_json: bool, config: Path | None, history: Path | None, ask: bool) -> None:
     """Print the comment that a report would get.
 
     FILE is text or Markdown, a JSON issue or webhook payload, or JSON Lines, gzipped or not. It may also be - for
@@ -36,34 +49,47 @@ def command(sources: tuple[str, ...], as_json: bool, config: Path | None, histor
     if history:
         project = replace(project, history=_indexed(history, project))
     failed = False
-    for filed in (filed for source in sources for filed in _reports(source)):
-        if isinstance(filed, UserError):
-            click.echo(f"Error: {filed}", err=True)
+    for case in (case for source in sources for case in _cases(source, project, keep_config=config is not None)):
+        if isinstance(case, UserError):
+            click.echo(f"Error: {case}", err=True)
             failed = True
         else:
-            _show(filed, replace(project, repository=filed.repository), as_json, len(sources) > 1)
+            _show(case, as_json, ask)
     if failed:
         raise SystemExit(1)
-
-
-def _reports(source: str) -> Iterator[Filed | UserError]:
-    return read_reports(source)
 
 
 def _indexed(path: Path, project: Project) -> History:
     history = History()
     for issue in read_history(path):
-        history.put(replace(issue, body=""), triage.read(Thread(issue), project).digest)
+        history.put(issue, triage.read(Thread(issue), project).digest)
     return history
 
 
-def _show(filed: Filed, project: Project, as_json: bool, several: bool) -> None:
-    reading = triage.read(filed.thread, project)
-    findings = triage.match(reading, project)
-    plan = make_plan(reading, findings, project)
+def _cases(source: str, project: Project, keep_config: bool) -> Iterator[_Case | UserError]:
+    if source.lower().startswith(("https://", "http://")):
+        from ..issue_url import fetch_issue  # the HTTP libraries are slow to import, and files need none of them
+
+        try:
+            yield _Case(source, *asyncio.run(fetch_issue(source, project, keep_config)))
+        except UserError as error:
+            yield error
+        return
+    for filed in read_reports(source):
+        if isinstance(filed, UserError):
+            yield filed
+        else:
+            its_project = replace(project, repository=filed.repository)
+            yield _Case(filed.where, triage.read(filed.thread, its_project), its_project)
+
+
+def _show(case: _Case, as_json: bool, asked: bool) -> None:
+    findings = triage.match(case.reading, case.project, results=case.results)
+    plan = make_plan(case.reading, findings, case.project, asked=asked)
     if as_json:
-        click.echo(json.dumps(to_json(reading, findings, plan)))
+        click.echo(json.dumps(to_json(case.reading, findings, plan)))
     elif plan.comment is None:
-        click.echo(f"{filed.where}: no comment. {plan.why}", err=True)
+        click.echo(f"{case.where}: no comment. {plan.why}", err=True)
     else:
-        click.echo(plan.comment)
+        click.echo(f"{case.where}: {plan.why}", err=True)
+        click.echo(f"{plan.comment}\n".encode())  # as UTF-8, which a Windows pipe is not by default

@@ -7,6 +7,7 @@ import click
 
 from ..config import MAX_CHARACTERS
 from ..config.parse import unknown_problems
+from ..config.schema import json_schema
 from ..errors import UserError
 from ..local_project import read_catalog, read_config
 from ..report_file import read_text
@@ -15,11 +16,15 @@ from ..report_file import read_text
 @click.command()
 @click.argument("file", type=Path, default=".github/tracetriage.yml")
 @click.option("--json", "as_json", is_flag=True, help="Print the settings as they were understood, with the defaults.")
-def command(file: Path, as_json: bool) -> None:
+@click.option("--schema", is_flag=True, help="Print the JSON Schema for editors, and check nothing.")
+def command(file: Path, as_json: bool, schema: bool) -> None:
     """Check a config file, and the problem files beside it.
 
     FILE is .github/tracetriage.yml unless another is given.
     """
+    if schema:
+        click.echo(json.dumps(json_schema(), indent=2))
+        return
     config = read_config(file)
     if unknown := unknown_problems(read_text(file, MAX_CHARACTERS), read_catalog(file).problems):
         raise UserError("\n".join(f"{file}: {message}" for message in unknown))

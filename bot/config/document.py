@@ -1,5 +1,6 @@
 """YAML to plain values, within limits, remembering the line of every key."""
 
+import re
 from typing import Any
 
 import yaml
@@ -29,9 +30,9 @@ class _Loader(yaml.BaseLoader):
 
     def check_plain(self) -> bool:
         # YAML reserves @, but people write logins with it.
-        return bool(self.peek() == "@" or super().check_plain())  # type: ignore[no-untyped-call]
+        return bool(self.peek() == "@" or super().check_plain())
 
-    def compose_node(self, parent: yaml.Node | None, index: int) -> yaml.Node | None:
+    def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
         self.depth += 1
         _check_depth(self.depth, self.line + 1)
         node = super().compose_node(parent, index)
@@ -50,7 +51,10 @@ def _is_null(node: yaml.Node) -> bool:
 
 def _compose(text: str) -> yaml.Node | None:
     try:
-        return _Loader(text).get_single_node()
+        loader = _Loader(text)
+        return loader.get_single_node()
+    except (ValueError, OverflowError) as error:
+        raise UserError(f"line {loader.line + 1}: a backslash escape names no character") from error
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
         raise UserError(f"line {line}: holds a control character; save the file as UTF-8 text") from error
@@ -72,7 +76,8 @@ class Document:
         self._lines: dict[KeyPath, int] = {(): 1}
         self._room = MAX_CHARACTERS
         # Text copied from a web page is often indented with no-break spaces.
-        root = _compose(text.replace("\xa0", " "))
+        # PyYAML refuses tabs even where YAML allows them: anywhere but in the indentation.
+        root = _compose(re.sub(r"(?m)^( *\t+(?=\S))|\t", lambda tab: tab[1] or " ", text.replace("\xa0", " ")))
         self.values = {} if root is None or _is_null(root) else self._value(root, ())
 
     def line_of(self, path: KeyPath) -> int:

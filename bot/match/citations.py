@@ -10,7 +10,7 @@ _LINK = re.compile(r"://[\w.:-]+/([\w.-]+/[\w.-]+)/(?:issues|pull|discussions)/(
 _REFERENCE = re.compile(r"(?<![\w./&-])(?:([\w.-]+/[\w.-]+)#|#|GH-)(\d{1,9})\b", re.IGNORECASE)
 # Debuggers number their frames as GitHub numbers issues, and are often pasted with no fence.
 _FRAME_NUMBER = re.compile(r"\bframe #\d+|#\d+(?=\s+(?:0x[0-9a-f]|pc |[^\s(#]{1,200} \(\w*[=)]))")
-_MENTION = re.compile(r"(?<![\w/`])@([A-Za-z0-9][\w-]*(?:/[\w-]+)?)")
+_MENTION = re.compile(r"(?<![\w/`])@([A-Za-z0-9][\w-]*(?:/[\w-]+(?:\.[\w-]+)*)?)")
 
 Reference = tuple[str, int]  # a repository's full name in lower case, and a number
 
@@ -34,7 +34,10 @@ def already_involved(thread: Thread) -> set[str]:
     """Lower-case handles of those who wrote in the thread, are assigned to it or are mentioned in it."""
     issue = thread.issue
     handles = [issue.author, *issue.assignees, *(comment.author for comment in thread.comments)]
-    for text in [issue.body, *(comment.body for comment in thread.comments)]:
-        if "@" in text:
-            handles += _MENTION.findall("\n".join(own_words(text)))
-    return {handle.lower() for handle in handles if handle}
+    texts = [issue.body, *(comment.body for comment in thread.comments)]
+    return {handle.lower() for handle in handles if handle} | mentioned(texts)
+
+
+def mentioned(texts: Iterable[str]) -> set[str]:
+    words = ("\n".join(own_words(text)) for text in texts if "@" in text)
+    return {handle.lower() for text in words for handle in _MENTION.findall(text)}

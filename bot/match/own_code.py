@@ -14,7 +14,7 @@ _MODULE = re.compile(r".*(?:(?:site|dist)-packages(?:/[^/]+\.egg)?|/share/lua/[\
 # Where other package managers install: a package's name, then a path inside that package.
 _PACKAGE = re.compile(
     r".*(?:node_modules/(?:@[^/]+/)?([^/]+)|/gems/([^/]+)-\d[^/]*|/registry/src/[^/]+/([^/]+?)-\d+\.[^/]*"
-    r"|/([^/@]+)(?:/v\d+)?@v\d[^/]*)/(.+)"
+    r"|/(?!v\d+@)([^/@]+)(?:/v\d+)?@v\d[^/]*)/(.+)"
 )
 _RUNTIME = re.compile(
     r"/lib(?:64)?/(?:python|pypy|ruby/)\d|/python\d*/lib/|/envs/[^/]+/lib/|conda\d?/lib/|/usr/include/|^/rustc/"

@@ -17,7 +17,7 @@ _REQUEST_TITLE = re.compile(
 _SAW_A_FAILURE = re.compile(
     r"(?<!not )(?<!n't )(?<!never )(?<!no longer )"
     r"\b(?:(?:get|gets|getting|got|gives?|throws?|threw|shows?|raises?|with) (?:an|some) (?:error|exception)\b"
-    r"(?! (?:that|saying|about|like|message (?:that|saying))|:)|crash(?:es|ed)\b)",
+    r"(?! (?:that|saying|about|like|message (?:that|saying))|:)|crash(?:es|ed)\b(?! (?:when|after|if|while|on|in|with)))",
     re.IGNORECASE,
 )
 # A picture, a link, code, quoted output or numbered steps all give a maintainer somewhere to start.

@@ -7,7 +7,7 @@ from ..project import Project
 from ..triage import NO_VERDICTS, Reading
 from .comment import write_comment
 from .marker import Done, write_marker
-from .pings import new_pings, shown_pings
+from .pings import new_pings, standing_pings, with_reasons
 from .speaking import reasons_to_speak, was_asked, what_to_state, why_silent
 
 _NOTHING_DONE = Done()
@@ -50,8 +50,9 @@ def make_plan(
     due = _labels_due(stated, project, done)
     present = {label.lower() for label in thread.issue.labels}
     # A label that was already there is recorded too, so that it stays off once a person removes it.
-    after = Done(True, done.pinged + mentions, done.labels + due, done.retired if done.commented else done.pinged)
-    text = write_comment(reading, stated, project, shown_pings(findings.owners, after), withdrawn)
+    after = Done(True, done.pinged + mentions, done.labels + due)
+    pings = with_reasons([*standing_pings(thread, done), *mentions], findings.owners)
+    text = write_comment(reading, stated, project, pings, withdrawn)
     return Plan(
         comment=f"{text}\n\n{write_marker(after)}",
         labels=tuple(label for label in due if label.lower() not in present),

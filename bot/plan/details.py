@@ -35,6 +35,7 @@ def trace_values(report: Report, own: OwnFrame | None) -> Values | None:
     return {
         "language": _LANGUAGES.get(trace.language, trace.language.capitalize()),
         "error": code(trace.error.type, 60) if trace.error and trace.error.type else None,
+        "innermost": code(runs[0][0].function or "", 100),
         "block": fenced(lines),
         "frames_shown": sum(runs[index][1] for index in shown),
         "frames": len(trace.frames),

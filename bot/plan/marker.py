@@ -14,7 +14,6 @@ class Done:
     commented: bool = False  # the bot's comment stands on the issue
     pinged: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
-    retired: tuple[str, ...] = ()  # those of `pinged` whom a deleted comment named: naming them again would ping
 
 
 _DONE = TypeAdapter(Done)

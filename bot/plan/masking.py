@@ -10,7 +10,7 @@ _TOKENS = re2.compile(
     r"|\b(?:sk-[\w-]{20,}|[sr]k_(?:live|test)_\w{10,}|(?:hf|npm|gsk)_[A-Za-z0-9]{30,}|pypi-[\w-]{30,}|SG\.[\w.-]{30,})"
     r"|\b(?:(?:AKIA|ASIA)[A-Z0-9]{16}|AIza[\w-]{30,}|ya29\.[\w.-]{20,}|eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]*)?)"
 )
-_NAME = r"(?:password|passwd|passphrase|secret|(?:api|access|account|private|secret)[_ -]?key|(?:api|access|auth|[_-])token)"
+_NAME = r"(?:pass(?:word|wd|phrase)|secret|(?:api|access|account|private|secret)[_ -]?key|(?:api|auth|[_-])token)"
 _VALUE = r"""[^\s"'&;,]"""
 # In each of these the first group stays, and the rest of the match is the secret.
 _AFTER = [
@@ -24,10 +24,10 @@ _AFTER = [
         rf"([?&](?:key|sig|code|[\w-]*(?:signature|token|credential))=){_VALUE}+()",
         rf"""({_NAME}["']?\s*[:=]\s*")[^"]+(")""",
         rf"""({_NAME}["']?\s*[:=]\s*')[^']+(')""",
-        rf"((?:{_NAME}|\bpwd|\btoken)=|--(?:{_NAME}|token)\s+){_VALUE}+()",
+        rf"((?:{_NAME}|\bpwd|token)=|--(?:{_NAME}|token)(?:\s+|', ')){_VALUE}+()",
         # After a colon there is often just prose ("password: required"), so the value must hold a digit.
-        rf"""((?:{_NAME}(?: provided)?)["']?\s*[:=]\s*){_VALUE}*\d{_VALUE}*()""",
-        r"""(\btoken["']?\s*[:=]\s*["']?)[\w.+/=-]{20,}()""",
+        rf"""((?:{_NAME}(?: provided)?)["']?\s*(?::\s+|=\s*)){_VALUE}*\d{_VALUE}*()""",
+        r"""(token["']?\s*[:=]\s*["']?)[\w.+/=-]{20,}()""",
     )
 ]
 

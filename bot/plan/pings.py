@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from ..issue import Thread
-from ..match.citations import already_involved
+from ..match.citations import already_involved, mentioned
 from ..match.findings import Owner, Reason
-from .marker import Done
+from .marker import Done, read_marker
 
 MAX_PINGS = 3
 
@@ -18,8 +18,14 @@ def new_pings(owners: Sequence[Owner], thread: Thread, done: Done) -> tuple[str,
     return tuple(owner.handle for owner in owners if owner.handle.lower() not in told)[:room]
 
 
-def shown_pings(owners: Sequence[Owner], done: Done) -> list[Owner]:
-    """A mention stays for as long as the comment does: one that left and came back in an edit would ping again."""
+def standing_pings(thread: Thread, done: Done) -> list[str]:
+    """A mention added by an edit pings too. So one that is in the comment stays, and one that is not stays out."""
+    if not done.commented:
+        return []
+    ours = [comment.body for comment in thread.comments if comment.author_is_bot and read_marker(comment.body)]
+    return [handle for handle in done.pinged if not ours or handle.lower() in mentioned(ours)]
+
+
+def with_reasons(handles: Sequence[str], owners: Sequence[Owner]) -> list[Owner]:
     reasons = {owner.handle.lower(): owner.reason for owner in owners}
-    standing = [handle for handle in done.pinged if handle not in done.retired]
-    return [Owner(handle, reasons.get(handle.lower(), Reason("for an earlier finding"))) for handle in standing]
+    return [Owner(handle, reasons.get(handle.lower(), Reason("for an earlier finding"))) for handle in handles]

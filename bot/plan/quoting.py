@@ -13,7 +13,7 @@ from .masking import masked
 
 # Words of any script, and version numbers, with the punctuation of a sentence around them.
 _HARMLESS = re.compile(
-    r"""[("'“‘]*(?:[^\W_]+(?:['’/，、。：-][^\W_]+)*\+{0,2}|v?\d+(?:\.[\dx]+)+|[-–—/+&])[)"'”’.,:;!?%。？！]*"""
+    r"""[("'“‘]*(?:[^\W_]+(?:(?:['’/，、。：-]|_(?=\d))[^\W_]+)*\+{0,2}|v?\d+(?:\.[\dx]+)+|[-–—/+&])[)"'”’.,:;!?%。？！]*"""
 )
 # GitHub links commit ids, GH-1, and whatever KEY-1 a repository has set up.
 _AUTOLINKED = re.compile(r"[0-9a-fA-F]{7}|(?i:gh)-\d|[A-Z]{2}-\d|^www\.|&\S")
@@ -26,7 +26,8 @@ def line(text: str, limit: int = 200) -> str:
     if not text.isprintable():
         text = "".join(character for character in text if unicodedata.category(character) not in ("Cc", "Cf", "Cs"))
     # GitHub takes "duplicate of #1" from an account with write access as an order to mark the issue.
-    text = re.sub(r"(?i)(duplicate) +(of)", r"\1-\2", masked(text)).replace("<!--", "<!-").strip()
+    text = re.sub(r"(?i)(duplicate) +(of)", r"\1-\2", masked(text)).strip()
+    text = re.sub(r"<!--+", "<!-", text)
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
 
 

@@ -30,7 +30,7 @@ def reasons_to_speak(report: Report, stated: Findings, extras: Collection[str]) 
         "a likely duplicate": "likely" in tiers,
         "an upstream match": stated.upstream,
         "a crash in code that has an owner": stated.own_frame and stated.owners,
-        "that something essential is missing": stated.questions,
+        "a question to ask": stated.questions,
         "a trace": "trace" in extras and report.traces,
         "an environment": "environment" in extras and report.environment != Environment(),
         "a possibly related issue": "related" in extras and "related" in tiers,
