@@ -45,8 +45,8 @@ CAUSES = [
         r"""(?P<message>(?:double\ free\ or\ corruption|corrupted\ (?:size\ vs|double-linked)
             |(?:free|malloc|realloc|munmap_chunk|malloc_consolidate)\(\):\ |(?:stack\ smashing|buffer\ overflow)\ detected
             |pointer\ being\ freed\ was|pure\ virtual\ method\ called|terminate\ called\ without)[\w ().!-]{0,60})""",
-        r"(?m:^)FATAL:\ REST",
-        r"\b(?P<type>EXC_[A-Z_]{3,20}|EXCEPTION_[A-Z_]{5,30})\b\ ?(?P<message>\([^()\n]{1,80}\))?",
+        r"FATAL(?<![^\n]FATAL)(?:\ ERROR)?:\ REST",
+        r"\b(?P<type>EXC_[A-Z_]{3,20}|EXCEPTION_[A-Z_]{5,30})\b\ ?(?P<message>\((?!SIG)[^()\n]{1,80}\))?",
     )
 ]
 

@@ -40,7 +40,7 @@ _KINDS = [
         (("shared libraries",), r"(?P<message>error\ while\ loading\ shared\ libraries:\ .+)"),
     )
 ]
-_CAUSE_HINTS = ("terminat", " failed", "uncaught", "Abort", "corrupt", "(): ", "detected", "FATAL: ", "EXC")
+_CAUSE_HINTS = ("terminat", " failed", "uncaught", "Abort", "corrupt", "(): ", "detected", "FATAL", "EXC")
 # As a shell, debugger or runtime reports it. The bare words may be anybody's prose.
 _DEATH = re.compile(
     r"""
@@ -59,7 +59,7 @@ def frameless_errors(title: str, outputs: Sequence[str], traces: Sequence[Trace]
     told = [str(trace.error) for trace in traces if trace.error]
     for text in (*outputs, title):
         for _, error in sorted(_errors_in(text), key=lambda placed: placed[0]):
-            gist = (error.message or error.type or "")[:_COMPARED]
+            gist = (error.message or error.type or "").removesuffix("...")[:_COMPARED]
             is_signal = (error.type or "").startswith("SIG")
             if gist and not any(gist in other or (is_signal and str(error.type) in other) for other in told):
                 errors.append(error)

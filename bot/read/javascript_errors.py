@@ -5,8 +5,8 @@ import re
 THROWN = re.compile(
     r"""
     (?<![\w.$/-]) (?<!new\ )
-    (?P<type> (?:[A-Z][\w$.]{0,80}?)? (?:Error|Exception|Warning) | (?<![^\n])error )
-    (?: \ ?\[\w{1,80}\] )? (?: :(?:\ |$) | \ *$ )
+    (?P<type> (?:[A-Z][\w$.]{0,80}?)? (?:Error|Exception|Warning) (?:\ ?\[\w{1,80}\])? | (?<![^\n])error )
+    (?: :(?:\ |$) | [ \t]*$ )
     """,
     re.VERBOSE | re.MULTILINE,
 )

@@ -47,12 +47,14 @@ def _usual(line: str, flattened: bool) -> re.Match[str] | None:
 
 def _unusual(line: str, is_first: bool) -> re.Match[str] | None:
     """A name without a telling suffix counts if it is dotted or in CamelCase, or directly follows the source."""
-    match = _UNUSUAL.match(line)
+    match = _UNUSUAL.match(line, len(line) - len(line.lstrip()))
     if not match:
         return None
     name = match["type"].rpartition(".")[2]
     is_class = name != name.lower()
     is_compound = "." in match["type"] or name[1:] != name[1:].lower()
+    if match.start():  # indented like source code, so it must leave no doubt
+        return match if is_class and is_compound and line[match.end() :] else None
     if match["colon"]:
         return match if is_compound or (is_first and line[match.end() :]) else None
     return match if is_class and is_compound else None

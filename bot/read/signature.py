@@ -104,7 +104,7 @@ def _error_key(trace: Trace) -> str:
     if kind and kind not in listed("vague-errors"):
         return kind
     # The words before the first name, number or path tell one failure from another, whatever the input was.
-    leading = _LEADING_WORDS.match(trace.error.message or "")
+    leading = _LEADING_WORDS.match((trace.error.message or "").replace("-", " "))
     return " ".join([kind, *(word[:5].lower() for word in (leading[1] if leading else "").split())])
 
 

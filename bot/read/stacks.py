@@ -6,7 +6,7 @@ Frames are found anywhere in a line, so a trace reads the same when its line bre
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from .report import Error, Frame, Language, Trace
@@ -14,6 +14,7 @@ from .report import Error, Frame, Language, Trace
 FENCE = "```"
 _CONTEXT = 4000  # characters on either side of a stack in which its error may stand
 _LONGEST_MESSAGE = 500
+_FILLED_LINE = re.compile(r"\n(.+)")
 
 
 class Hit(NamedTuple):
@@ -72,12 +73,13 @@ def find_open_frames(
     for match, following in pairwise([*head.finditer(text), None]):
         assert match
         limit = min(following.start() if following else len(text), match.end() + _CONTEXT)
-        rest = "\n".join(text[match.end() : limit].split("\n", lines)[:lines]).partition("\n\n")[0]
+        below = _FILLED_LINE.finditer(text, match.end(), limit)
+        first = text[match.end() : limit].partition("\n")[0]
+        rest = "\n".join([first, *(line[1] for line in islice(below, lines - 1))])
         if frame := read(match, rest):
             # Where line breaks were lost, the next stack's heading is in this line too.
-            first_line = rest.partition("\n")[0]
-            last_part = str(frame.file or frame.function or "")
-            end = first_line.find(last_part) + len(last_part) if last_part in first_line else len(first_line)
+            parts = [part for part in (frame.function, frame.file) if part and part in first]
+            end = max((first.find(part) + len(part) for part in parts), default=len(first.partition(" ")[0]))
             yield hit_of(match, frame, match.end() + end)
 
 
@@ -110,14 +112,16 @@ def _continues(last: Hit, hit: Hit, between: str, gap: int, ends: Callable[[str]
         if hit.number < last.number:
             return False
     lines = sum(1 for line in between.split("\n")[1:-1] if line.strip())
-    return lines <= gap and len(between) <= 300 * (gap + 1) and not ends(between)
+    return lines <= gap and len(between.strip()) <= 300 * (gap + 1) and not ends(between)
 
 
 def last_lines(text: str, count: int) -> str:
     """The end of the text, with so many lines that are neither empty nor fences."""
-    lines = text.split("\n")
-    filled = [index for index, line in enumerate(lines) if line.strip() not in ("", FENCE)]
-    return "\n".join(lines[filled[-count:][0] :]) if filled else ""
+    start = len(text)
+    while count and start > 0:
+        end, start = start, max(text.rfind("\n", 0, start), 0)
+        count -= text[start:end].strip() not in ("", FENCE)
+    return text[start:].removeprefix("\n")
 
 
 def last_match(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:

@@ -8,7 +8,9 @@ from multi_demangle import demangle_symbol
 _LONGEST_SYMBOL = 2000
 _MANGLED = re.compile(r"(?:_?_[ZR]|_?\$[sS]|\?[\w?$])[\w$.@?]+")
 _OBJECTIVE_C = re.compile(r"(?:__\d+)?[-+]\[[\w()]+ [\w:.]+\]\w*")
-_LEAD_IN = re.compile(r"(?:(?:non-)?virtual thunk to|(?:public|private|protected):|static|specialized|@objc)\s+")
+_LEAD_IN = re.compile(
+    r"(?:(?:non-)?virtual thunk to|(?:public|private|protected):|static|specialized|@objc|(?:implicit )?closure #\d+ in|(?:partial apply|protocol witness) for)\s+"
+)
 _PUNCTUATION = re.compile(r"operator(?:\(\)|\ (?:new|delete)|\ ?[-<>=!+*/%&|^~]{1,3})|->|[<({\[\]})>]|\s+")
 _RETURN_TYPE = re.compile(
     r"(?:void|bool|char|short|int|long|float|double|unsigned|signed|const|auto|virtual|class|struct|__cdecl)[*&]*"

@@ -26,6 +26,7 @@ _ESCAPED_TRACE = re.compile(
     """,
     re.VERBOSE,
 )
+_JSON_VALUE = re.compile(r'": ?"')
 _ESCAPE = re.compile(r"""\\(?:u(?P<code>[0-9a-fA-F]{4})|(?P<letter>[nrt"'/\\]))""")
 _LETTERS = {"n": "\n", "r": "", "t": "\t"}
 _STRING_END = re.compile(r"""(?<!\\)"(?=\s?[}\]]|,\s?"|,?$)""")
@@ -42,13 +43,16 @@ def unescape_strings(text: str) -> str:
     text = _DOCKER_RECORD.sub(lambda record: _unescape(record["line"]).removesuffix("\n"), text)
     if "#012" in text or "%0A" in text:
         text = "\n".join(map(_unfold_record, text.split("\n")))
-    for _ in range(2):  # a JSON record is often a string inside another
-        if not _ESCAPED_TRACE.search(text):
-            break
-        text = "\n".join(
-            _unescape(_STRING_END.sub("\n", line)) if _ESCAPED_TRACE.search(line) else line for line in text.split("\n")
-        )
-    return text
+    return "\n".join(map(_unfold_string, text.split("\n"))) if "\\" in text else text
+
+
+def _unfold_string(line: str) -> str:
+    is_json = _JSON_VALUE.search(line) and line.count("\\n") > 1
+    if "\\" not in line or not (is_json or _ESCAPED_TRACE.search(line)):
+        return line
+    holds_json = '{\\"' in line and "\\\\n" in line
+    line = _unescape(_STRING_END.sub("\n", line))
+    return _unescape(_STRING_END.sub("\n", line)) if holds_json or _ESCAPED_TRACE.search(line) else line
 
 
 def _unescape(line: str) -> str:

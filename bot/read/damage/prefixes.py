@@ -18,14 +18,14 @@ _UNMISTAKABLE = rf"""
     | \[(?P<rank>(?:rank|default)\ ?\d+)\]:
     | \[(?P<mpi>\d+,\d+)\]<std(?:err|out)>:
     | \((?P<ray>(?:[\w.:]{{1,60}}\ )?pid=\d+)(?:,\ ip=[\d.]+)?\)
-    | ==(?P<valgrind>\d+)==
+    | ==(?P<valgrind>\d+)==(?!\S)
     | (?P<compose>[a-z][\w.-]{{0,60}}[_-]\d{{1,2}})\ {{1,30}}\|
 """
 _AT_LINE_START = rf"""
       \[? {_STAMP} \]? (?:\ (?:app|heroku)\[[\w.]+\])? :? (?=\s|$)
     | \[ {_STAMP} :?\ {_LEVEL} [^\]\n]{{0,60}} \] :?
     | \[ \ *{_LEVEL}\ * \] (?:\ {{0,2}}:)?
-    | {_LEVEL} (?:\ {{1,4}}[-|:](?=\s))
+    | (?:[\w.]{{1,60}}\ -\ )? {_LEVEL} \ {{1,4}}[-|:](?=\s)
     | [VDIWEF]/[\w.$-]{{1,40}}\ *:(?=\s|$)                       # logcat, by tag
     | \[ (?P<host>[\w.-]{{1,60}}:\d{{3,7}}) \]                   # Open MPI
     | \[ (?P<pod>pod/[\w./-]{{1,120}}) \]
@@ -49,6 +49,9 @@ _LANDMARK = re.compile(
     re.VERBOSE,
 )
 _ENDS_LIKE_PREFIX = re.compile(r"(?:[\]|:>)#│-]|\d|\b[A-Z]{3,})$")
+# A service's name, a task's number or a tag is a prefix only where it comes back on the lines that follow.
+_LABEL = re.compile(r" {0,4}([A-Za-z][\w.-]{0,60} +\|(?!.*\|$)|\d{1,4}:|\[(?!C\])[\w .:/@-]{1,60}\]:?)(?: |$)")
+_LABEL_REACH = 4
 _LONGEST_PREFIX = 160
 _MOST_LEARNED = 8
 
@@ -56,6 +59,7 @@ _MOST_LEARNED = 8
 def drop_prefixes(text: str) -> str:
     lines = [piece for line in text.split("\n") for piece in _restore_breaks(line)]
     labelled = [_split_prefix(line) for line in lines]
+    labelled = _split_labels(labelled)
     if learned := _learn_prefix([line for _, line in labelled]):
         labelled = [_split_learned(learned, process, line) for process, line in labelled]
     return "\n".join(_by_process(labelled))
@@ -81,12 +85,22 @@ def _split_prefix(line: str) -> tuple[str, str]:
     return process, line
 
 
+def _split_labels(labelled: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    matches = [_LABEL.match(line) for _, line in labelled]
+    labels = [match[1] if match else "" for match in matches]
+    returns = Counter(label for at, label in enumerate(labels) if label and label in labels[at + 1 : at + _LABEL_REACH])
+    return [
+        (process + match[1], line[match.end() :]) if match and returns[match[1]] > 1 else (process, line)
+        for (process, line), match in zip(labelled, matches, strict=True)
+    ]
+
+
 def _learn_prefix(lines: list[str]) -> re.Pattern[str] | None:
     shapes: Counter[str] = Counter()
     for line in lines:
         if landmark := _LANDMARK.search(line, 0, _LONGEST_PREFIX + 400):
             prefix = line[: landmark.start()].strip()
-            if len(prefix) <= _LONGEST_PREFIX and _ENDS_LIKE_PREFIX.search(prefix) and not prefix.rstrip(":").isalpha():
+            if len(prefix) <= _LONGEST_PREFIX and _ENDS_LIKE_PREFIX.search(prefix) and not prefix.rstrip(":").isalnum():
                 shapes[re.sub(r"(?:\\\s)+", r"\\s++", re.sub(r"\d+", r"\\d++", re.escape(prefix)))] += 1
     common = [shape for shape, count in shapes.most_common(_MOST_LEARNED) if count > 1]
     return re.compile(rf"\s*+({'|'.join(sorted(common, key=len, reverse=True))}) ?") if common else None

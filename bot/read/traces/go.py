@@ -24,7 +24,7 @@ _GOROUTINE = re.compile(r"[Gg]oroutine \d+ (?:gp=\S+ m=\S+ (?:mp=\S+ )?)?[\[(]|r
 _FAILURE = re.compile(
     r"""
     (?: (?P<type>panic | fatal\ error) (?:\ serving\ \S+| \ recovered)? :\s+ | WARNING:\ (?=DATA\ RACE) )
-    (?P<message> (?:(?!\ \[signal\ |\ \[recovered|\ goroutine\ \d+\ (?:\[|gp=)|\ runtime\ stack:).){1,500} )
+    (?P<message> DATA\ RACE | (?:(?!\ \[signal\ |\ \[recovered|\ goroutine\ \d+\ (?:\[|gp=)|\ runtime\ stack:).){1,500} )
     """,
     re.VERBOSE,
 )

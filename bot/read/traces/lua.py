@@ -12,7 +12,7 @@ _FRAME = re.compile(
     r"""
     (?<!\S)
     (?: \[C\](?::-1)? | \[builtin\#\d+\] | \(tail\ call\)
-      | (?P<file> \[string\ "[^\n]{0,200}?"\] | \[[^\]\n]{1,60}\] | \S{1,300}? ) : (?P<line>\d{1,9}) )
+      | (?P<file> \[string\ "(?:(?!"\]).){0,200}"\] | \[[^\]\n]{1,60}\] | \S{1,300}? ) : (?P<line>\d{1,9}) )
     : \s+
     (?: in \s+ (?:function|field|method|local|upvalue|global|metamethod|for\ iterator|hook) \s+
             (?: ['`] (?P<function>[^'\n]{1,200}) ' | <[^<>\n]{1,300}> | (?=\n|\ \ ) )

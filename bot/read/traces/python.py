@@ -24,13 +24,15 @@ _FRAME = re.compile(
     re.VERBOSE,
 )
 _NEW_TRACEBACK = re.compile(r"Traceback \(|\(most recent call|most recent call last|^\s*Call stack:", re.MULTILINE)
+_SYNTAX_ERRORS = ("SyntaxError", "IndentationError", "TabError")
 
 
 def parse(text: str) -> Iterator[Found]:
     found = stacks(text, find_frames(_FRAME, text, _frame), gap=30, ends=_ends_traceback)
     for one in python_traces(found):
         # Without a function, `File "x", line 3` is a trace only above a syntax error.
-        if one.trace.error or any(frame.function for frame in one.trace.frames):
+        kind = one.trace.error.type if one.trace.error else None
+        if kind in _SYNTAX_ERRORS or any(frame.function for frame in one.trace.frames):
             yield one
 
 

@@ -26,7 +26,7 @@ _RELATED = re.compile(
 
 
 def parse(text: str) -> Iterator[Found]:
-    for stack in stacks(text, find_open_frames(_HEAD, text, _frame, lines=2)):
+    for stack in stacks(text, find_open_frames(_HEAD, text, _frame)):
         if not any(frame.file for frame in stack.frames):
             continue
         if finding := last_match(_FINDING, last_lines(stack.before, 12)):

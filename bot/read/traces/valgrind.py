@@ -25,7 +25,7 @@ _RELATED = re.compile(r"Address 0x|alloc'd|was created by|This conflicts")
 
 
 def parse(text: str) -> Iterator[Found]:
-    hits = find_open_frames(_HEAD, text, _frame, lines=2)
+    hits = find_open_frames(_HEAD, text, _frame)
     # Valgrind numbers no frames, but "at" marks the first of a stack and "by" the others.
     numbered = (hit._replace(number=0) if text.startswith("at", hit.start) else hit for hit in hits)
     for stack in stacks(text, numbered, gap=1):
