@@ -110,6 +110,7 @@ def test_when_other_trackers_are_searched(private, config, searched):
         (thread("It crashes when I press Save on a sheet with no rows."), False),
         (thread("So that nobody gets an error.", title="Add a check for empty sheets"), False),
         (thread("The README says 'recieve'.", title="Spelling"), False),
+        (thread("Linking stops with an error from the linker.", title="Clearer message for a missing entry"), False),
         (thread("", title="Dark mode"), False),
     ],
 )

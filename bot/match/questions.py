@@ -14,11 +14,13 @@ _REQUEST_TITLE = re.compile(
     r"|^\W*(add|allow|avoid|support|implement|improve|make|handle|prevent|provide|remove|use|fix|how|don'?t|do not)\b",
     re.IGNORECASE,
 )
+# The writer must have met the failure, and have said no more of it. "Better error when ..." only names one.
 _SAW_A_FAILURE = re.compile(
-    r"(?<!not )(?<!n't )(?<!never )(?<!no longer )"
-    r"\b(?:(?:get|gets|getting|got|gives?|throws?|threw|shows?|raises?|with) (?:an|some) (?:error|exception)\b"
-    r"(?! (?:that|saying|about|like|message (?:that|saying))|:)|crash(?:es|ed)\b(?! (?:when|after|if|while|on|in|with)))",
-    re.IGNORECASE,
+    r"\b(?:(?:i|we)(?:'m| am| keep| just| always)* (?:get|got|getting|see|receive|received)"
+    r"|it (?:just )?(?:gives|throws|shows|fails with)(?: me)?) (?:an|some) (?:error|exception)\b"
+    r"(?!(?: message)?(?: (?:that|saying|about|like)|:))"
+    r"|\b(?:it|the app|the program) (?:just |always )?(?:crashes|crashed|keeps crashing) ?(?:[.!,]|$)",
+    re.IGNORECASE | re.MULTILINE,
 )
 # A picture, a link, code, quoted output or numbered steps all give a maintainer somewhere to start.
 _SOMETHING_TO_GO_ON = re.compile(

@@ -45,13 +45,14 @@ def write_comment(reading: Reading, stated: Findings, project: Project, pings: S
 
 
 def _problem(match: ProblemMatch, report: Report, project: Project) -> Values:
-    problem = match.problem
+    problem, evidence = match.problem, match.evidence or ""
     own_advice = project.config.advice.get(problem.id)
     return {
         "id": problem.id,
         "title": problem.title,
         "kind": problem.kind,
-        "evidence": None if match.evidence is None else code(match.evidence),
+        "named": match.evidence is None,
+        "evidence": None if evidence.lower() == problem.title.lower() else code(evidence, 160),
         "explanation": problem.explanation,
         "advice": list(advice_for(problem, report)) if own_advice is None else [own_advice],
     }

@@ -14,6 +14,7 @@ Values = dict[str, object]
 
 _MAX_FRAMES = 8
 _MAX_PACKAGES = 8
+_FEW_PACKAGES = 4
 _LANGUAGES = {"javascript": "JavaScript", "dotnet": ".NET"}
 
 
@@ -80,10 +81,11 @@ def regression_values(environment: Environment) -> Values | None:
 
 
 def _telling_packages(report: Report) -> list[str]:
-    """Of a long `pip list`, those that the title or a trace names come first."""
+    """Of a long `pip list`, those that the title or a trace names, or else just the first few."""
     files = (frame.file or "" for trace in report.traces for frame in trace.frames)
     named = set(re.findall(r"[\w-]+", " ".join([report.title, *files]).lower()))
-    return sorted(report.environment.packages, key=lambda name: name not in named)[:_MAX_PACKAGES]
+    packages = sorted(report.environment.packages, key=lambda name: name not in named)
+    return packages[: min(max(len(named.intersection(packages)), _FEW_PACKAGES), _MAX_PACKAGES)]
 
 
 def _frame(frame: Frame) -> str:

@@ -13,10 +13,10 @@ from .masking import masked
 
 # Words of any script, and version numbers, with the punctuation of a sentence around them.
 _HARMLESS = re.compile(
-    r"""[("'“‘]*(?:[^\W_]+(?:(?:['’/，、。：-]|_(?=\d))[^\W_]+)*\+{0,2}|v?\d+(?:\.[\dx]+)+|[-–—/+&])[)"'”’.,:;!?%。？！]*"""
+    r"""[("'“‘]*(?:[^\W_]+(?:(?:['’/，、。：-]|_(?=\d))[^\W_]+)*\+{0,2}|v?\d+(?:[.+][a-z\d]+)+|[-–—/+&])[)"'”’.,:;!?%。？！]*"""
 )
 # GitHub links commit ids, GH-1, and whatever KEY-1 a repository has set up.
-_AUTOLINKED = re.compile(r"[0-9a-fA-F]{7}|(?i:gh)-\d|[A-Z]{2}-\d|^www\.|&\S")
+_AUTOLINKED = re.compile(r"\b[0-9a-fA-F]{7,}\b|(?i:gh)-\d|[A-Z]{2}-\d|www\.|&\S", re.ASCII)
 _LONGEST_READ = 5000
 
 

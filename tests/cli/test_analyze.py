@@ -163,9 +163,7 @@ async def test_a_token_opens_a_private_repository_and_shows_who_is_staff(github)
 async def test_an_address_finds_the_same_fault_upstream(github):
     crash = CRASH.replace("KeyError: 'rowid'", "LookupError: column index vanished while compacting sparse table")
     theirs = github.open_issue(github.create_repository("acme/tables"), "Column index vanished while compacting", crash)
-    repository = github.create_repository(
-        files={".github/tracetriage.yml": "upstream: {packages: {tables: acme/tables}}"}
-    )
+    repository = github.create_repository(files={".github/tracetriage.yml": "upstream: {repositories: acme/tables}"})
     issue = github.open_issue(repository, "Saving fails: column index vanished", crash, by="reporter")
     (line,) = lines(await analyze_url(github, f"acme/widgets/issues/{issue.number}"))
     assert [link["url"] for link in line["upstream"]] == [f"{github.web_url}/acme/tables/issues/{theirs.number}"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.plan.scene import CRASH, KNOWN, plan_for, project, thread
+from tests.plan.scene import CRASH, KNOWN, catalog, plan_for, project, thread
 from tracetriage import triage
 from tracetriage.issue import Issue
 from tracetriage.match.findings import Duplicate, Findings, Pattern, Reason, UpstreamLink, Verdicts
@@ -15,6 +15,11 @@ from tracetriage.plan.marker import Done
 
 CLOSED = {"state": "closed", "closed_at": datetime(2026, 3, 4, tzinfo=UTC)}
 SAME = (Reason("same error", ("KeyError: 'rowid'",)), Reason("same three innermost frames"))
+NATIVE = """\
+Program received signal SIGSEGV, Segmentation fault.
+#0  0x00005555555551a1 in widgets::Cache::read (this=0x0) at csrc/cache.cc:52
+#1  0x00005555555551f0 in widgets::start () at csrc/start.cc:9
+"""
 DEEP = "Traceback (most recent call last):\n{}RecursionError: too deep".format(
     '  File "/venv/site-packages/widgets/sheet.py", line 41, in save\n'
     + "".join(f'  File "/venv/site-packages/tables/tree.py", line {n}, in step{n}\n' for n in range(1, 12))
@@ -53,6 +58,9 @@ SCENES = {
         "It works on tables 1.9 but fails on tables 2.0.",
         upstream=(UpstreamLink("https://github.com/acme/tables/issues/7", "No rowid since #6", "closed", SAME[:1]),),
         pattern=Pattern(4, "crash", ("tables 2.0", "Windows"), "widgets 3.1"),
+    ),
+    "named-symptom": lambda: plan_for(
+        thread(NATIVE), project(catalog=catalog("kind: symptom")), None, Verdicts(known="stale-cache")
     ),
     "question": lambda: plan_for(thread("I get an error. Please help.")),
     "nothing-found": lambda: plan_for(thread("Dark mode, please."), asked=True),
