@@ -2,23 +2,27 @@ title: GPU out of memory
 explanation: The GPU had too little free memory for an allocation.
 signs:
   - CUDA out of memory
-  - "CUDA error: out of memory"
-  - CUDA_ERROR_OUT_OF_MEMORY
+  - text: "CUDA error: out of memory"  # CUDA_ERROR_OUT_OF_MEMORY too, since punctuation doesn't count
+    unless: 'failed to alloc\w* [^\n]*(from device|on host)'
   - text: OOM when allocating tensor
     unless: 'device:CPU|allocator (mkl)?cpu|list of allocated tensors'
-    when: '\bgpu|cuda|nvidia|[gr]tx'
-  - pattern: 'Allocator \(GPU_\d+_bfc\) ran out of memory'
+  # TensorFlow often logs these two and carries on. They are a sure sign only where something then fails for it.
+  - pattern: 'Allocator \(GPU_\d+_bfc\) ran out of memory|from device: CUDA_ERROR_OUT_OF_MEMORY'
+    when: '\A[^\n]*(memory|\boom|alloc|exhaust|vram)|CU(DNN|BLAS)_STATUS|Dst tensor is not init|convolution algorithm'
     unless: 'not a failure|freed_by_count'
   - pattern: '\b(torch|cuda|cupy\.cuda\.memory)\.OutOfMemoryError|\bcudaErrorMemoryAllocation\b|\bHIP out of memory'
   - pattern: '\b(cuda|cu(da)?Malloc|cuMemAlloc)[^\n]{0,50}[:(''"] ?out of memory|error == cudaSuccess \(2 vs\. 0\)|\berror=2 : out of memory'
-    unless: 'host|pinned'
+    unless: 'host|pinned|from device'
   - Out of memory error on GPU
   - text: "RESOURCE_EXHAUSTED: Out of memory"
     unless: 'host|cpu'
 phrases:
+  - pattern: 'Allocator \(GPU_\d+_bfc\) ran out of memory|from device: CUDA_ERROR_OUT_OF_MEMORY'
+    unless: 'not a failure|freed_by_count'
   - pattern: '\b(gpu|cuda|vram)[ -](oom|out[ -]of[ -]memory)\b|\b(out of|not enough|insufficient|exhausts?|exceeds?) (the |my )?(gpu|cuda|video|graphics) (memory|ram)\b|\b(out of|not enough|insufficient) vram|\b(gpu|card|vram)( \w+)? (runs?|ran|running|goes|is) out of memory|\b(gpu memory|vram) (runs out|ran out|is exhausted|overflow)|\b(oom|ooms|out[ -]of[ -]memory)( errors?)? (on|with) (an? |the |my |one |single |\d+ ?x? ?)*(gpus?|cuda|\d+ ?gb? (card|gpu)|[gr]tx|[avh]100|t4|[2-5]0[6-9]0)'
-  - pattern: '\A[^\n]*(\boom\b|out[ -]of[ -]memory|ResourceExhausted)'
-    when: '\b(vram|GPU_\d+_bfc)\b|\A[^\n]*\b(gpu|cuda)|\b(gpu|video) (memory|ram)\b[^:*]'
+  - pattern: '\boom\b|out[ -]of[ -]memory|Resource ?Exhausted'
+    title_only: true
+    when: '\b(vram|GPU_\d+_bfc)\b|\A[^\n]*\b(gpu|cuda)|\b(gpu|video) (memory|ram)\b[^:*]|\A[^\n]*\n(?s:.{0,200})\b([gr]tx|[avh]100|[2-5]0[6-9]0)\b'
     unless: '\b(cpu|host|ram|heap|killer|killed|build|compil\w+|bazel|tpu)\b'
   - pattern: '显存(不足|不够|溢出|爆)|爆显存|(не хватает|недостаточно|нехватка) видеопамяти|(GPU ?の?メモリ|VRAM ?)が?(不足|足り)|sin memoria (en|de) la gpu'
 beats: [cudnn-error, nccl-timeout, cuda-illegal-memory]
@@ -52,7 +56,13 @@ examples:
   - {title: Out of memory after the update, text: "The same settings used to fit into 12 GB of VRAM."}
   - {title: Long context, text: "I keep running out of GPU memory above 8k tokens."}
   - {title: Convolution fails, text: "failed to allocate 2.1G from device: CUDA_ERROR_OUT_OF_MEMORY\nCould not create cudnn handle: CUDNN_STATUS_INTERNAL_ERROR"}
+  - {title: The demo will not start on my laptop, text: "failed to allocate 3.9G from device: CUDA_ERROR_OUT_OF_MEMORY"}
+  - {title: Training ends in the first step, text: "Allocator (GPU_0_bfc) ran out of memory trying to allocate 1.2GiB."}
+  - {title: Restoring a model with large embeddings, text: "Everything is placed on the card, resulting in OOM on the GPU."}
+  - {title: Is a 6 GB card enough for this?, text: "When I try, it fails because there is not enough VRAM."}
 look_alikes:
+  - {title: Abort for a negative block size, text: "failed to allocate 150M from device: CUDA_ERROR_OUT_OF_MEMORY\nCheck failed: size >= 0"}
+  - {title: Wrong dtype after loading, text: "Allocator (GPU_0_bfc) ran out of memory trying to allocate 2GiB.\nTypeError: expected float32"}
   - {title: Big array, text: "MemoryError: Unable to allocate 41.0 GiB for an array"}
   - {title: Host runs out, text: "I have no GPU.\nOOM when allocating tensor with shape[9,9] on /device:CPU:0 by allocator cpu"}
   - {title: Automatically retry with a smaller batch instead of failing, text: "On CUDA out of memory the trainer could halve the batch."}

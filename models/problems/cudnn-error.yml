@@ -12,7 +12,7 @@ signs:
   - pattern: '== CUDNN_STATUS_SUCCESS \(\d+ vs\.? 0\)|\bcuDNN (failed with status|failure:? \d|launch failure)'
   - Unable to find a valid cuDNN algorithm
   - Failed to determine best cudnn convolution algorithm
-  - pattern: 'No algorithm worked!|(Error|found) ?: +No algorithm worked|DNN library (is not found|initialization failed)|Fail to find the dnn implementation'
+  - pattern: '\bNo algorithm (without scratch )?worked[!.\n]|DNN library (is not found|initialization failed)|Fail to find the dnn implementation'
   - cuDNN failed to initialize
 phrases:
   - pattern: '\bcudnn (\w+ )?(error|failure|fails|failed|crashes)\b'

@@ -10,7 +10,7 @@ signs:
   - text: is killed by signal
     when: 'data\s*-?loader|worker \(pid'
   - text: ") exited unexpectedly"
-    when: 'worker\s+\(pid'
+    when: 'worker\s+\(pid|\(pid\(s\)'
 frames:
   - _error_if_any_worker_fails
 phrases:

@@ -3,28 +3,39 @@ kind: symptom
 explanation: >-
   The program stops making progress without an error. That has many possible causes, and a stack taken while it is
   stuck tells them apart.
+signs:
+  - Found one Java-level deadlock
+  - all goroutines are asleep - deadlock
+  - pattern: '\bANR in [a-z]+\.\w|blocked for more than \d+ seconds|\bPage Unresponsive\b'
 phrases:
   - pattern: '\b(hangs?|hanged|hanging|hung)\b'
-    unless: 'hang(ing|s)?[ -](indent|punctuation|paren|brace|comma|out\b|around|off\b|over\b|together|on to\b)|low.hanging|the hang of|socket hang|hang on[,.!]|(remote|peer|server|end|client|caller) (has )?hung up|hang.?(up|ing up) (the|a) (call|phone)|left hanging|hung_task_timeout|\bsighup'
+    unless: 'hang(ing|s)?[ -](indent|punctuation|paren|brace|bracket|comma|fruit|out\b|around|off\b|over\b|together|on to\b|outside|below)|low(er|est)?.hanging|the hang of|socket hang|hang on[,.!]|(remote|peer|server|end|client|caller) (has )?hung up|hang.?(up|ing up) (the|a) (call|phone)|hang.?up button|left hanging|hung_task_timeout|\bsighup'
   - pattern: '\bdead-? ?lock(s|ed|ing)?\b|\blivelock'
-    unless: 'deadlock (found|detected) when trying|to avoid deadlocks|may lead to deadlocks'
-  - pattern: '\b(freezes|froze|freezed|(is|are|gets?|got|becomes?|stays?|remains?|seems?|completely|totally|just|appears?) frozen|(keeps?|is|was|starts?|system|computer|pc|app|ui|gui) freezing|(will|to|would|then|and|system|computer|pc|ui|gui|app|random|complete|total|a) freeze|freez(e|ing) (on|at|when|after|during|while|up))\b'
-    unless: 'fr(ee|o)z\w*[ _]((up|the|a|an|my|our|all|some|its|this|that|these|those|first|last|whole|entire|trained|pre-?trained|keras|tf|tensorflow|base|inference|saved|certain|specific|part|of|it|and|then) )*(graph|model|layer|weight|param|variable|backbone|encoder|batch|bn\b|network|checkpoint|ckpt|pb\b|object|column|row|pane|header|version|dependenc|requirement|session|embedding|time|array|clock)|\b(layer|weight|parameter|variable|backbone|encoder|graph|model|object|column|row|header|embedding|array|dataclass|string|api|branch)s? (\w+ ){0,2}(frozen|freezed)|(pip|code|feature|string) freeze|freeze_|frozen[_ .](graph|model|pb)|unfr(ee|o)z|trainable|requires_grad|(want|how|able|trying|try|tried|need|way|like|order|used?|possible) to freeze|\b(i|we) (have |then )?(froze|freezed)'
-  - pattern: '\bstuck\b|\bstucks\b|\bstucked\b'
-    unless: '\b(i|we|im|i.m|we.re|i.ve|we.ve|me|am)( \w+){0,3} stuck|\b(loss|accuracy|acc|value|score|key|cursor|version|metric|rate)s? (\w+ ){0,4}stuck|stuck (with|using)\b|stuck (on|at|in) (this|that|it\b|the same|an? (error|issue|problem|old)|(a )?local|version|tf|python|\d\.\d)|^\W*(been |still |totally |really )?stuck (here|for days)'
+    unless: 'deadlock (found|detected) when trying|to avoid deadlocks|(may|likely) lead to (a )?deadlock|\btodo\b'
+  - pattern: '\bfreezes\b|\b(it|app|application|program|process|system|computer|pc|laptop|machine|ui|gui|interface|window|screen|page|tab|browser|training|script|kernel|notebook|terminal|console|game|server|client|editor|desktop|everything|run|job|bar)( (is|was|gets?|got|will|would|to|just|then|completely|totally|stays|remains|becomes|seems|appears|keeps|starts|simply|suddenly|randomly|has))* (freez(e|ed|ing)|frozen?)\b|\bfreez(e|ing) (on|at|when|after|during|while|up|upon)\b|\b(random|complete|total|hard|permanent|causes? an?) freeze'
+    unless: 'fr(ee|o)z\w*[ _]((the|a|an|my|our|all|some|its|this|that|these|those|first|last|whole|entire|trained|pre-?trained|keras|tf|tensorflow|base|inference|saved|certain|specific|part|of|it|and|then) )*(graph|model|layer|weight|param|variable|backbone|encoder|batch|bn\b|network|checkpoint|ckpt|pb\b|object|column|row|pane|header|version|dependenc|requirement|state|embedding|time|array|clock)|\b(layer|weight|parameter|variable|backbone|encoder|loss|accuracy)s? (\w+ ){0,2}fr(ee|o)z|(pip|code|feature|string|api|to|can.?not|can.t) freeze\W*$|pip3? freeze|freeze_|frozen[_ .](graph|model|pb)|unfr(ee|o)z|trainable|requires_grad|(keeps?|leave) \w+ frozen|frozen (with|by|using|into)|cx_freeze'
+  - pattern: '\b(gets?|got|gotten|getting|is|was|are|stays?|remains?|seems?|being|becomes?|just|always|it|it.s|still) (\w+ )?stuck(ed)?\b|\bstuck(ed|ing)? (at|on|in|after|forever|when|during|while|before|for|waiting|loading)\b|\bstucks\b'
+    unless: '(\b(i|we|im|i.m|we.re|i.ve|we.ve|me|am)|\bbeen)( (am|are|was|have|been|got|get|getting|now|still|really|totally|kind|of|a|bit|completely|just|also))* stuck|\b(loss|accuracy|acc|value|score|key|cursor|version|metric|rate|tooltip|scroll\w*|height|width|badge|icon|pr|request)s? (\w+ ){0,3}stuck|stuck (on|at|in|with) (this (error|issue|problem|for)|an? (error|issue|problem|old)|(a )?local (min|opt)|version|review|0\.\d)|if this seems stuck'
   - pattern: '\b(stalls|stalled|stalling|a stall|(to|will) stall)\b'
-    unless: '\b(loss|accuracy|pr|discussion|work|effort|pipeline|rfc)s? (\w+ ){0,2}stall'
-  - pattern: '\bnever (returns|returned|finishes|completes|terminates|exits|ends|comes back|wakes up)\b|\b(does not|doesn.t|won.t) (ever )?(terminate|ever return|ever finish)\b'
-    unless: 'never return(s|ed) (an?|the|any\w*|null|none|true|false|nan|\d|empty|more|less|zero)\b'
-  - pattern: '\b(stops?|stopped|quits?) (responding|making (any )?progress|progressing|advancing)|\b(becomes?|became|goes|went|is|gets|completely|totally|turns) (unresponsive|non-?responsive)|\b(is|says|shows|goes) "?not responding|\bmakes no (further |more )?progress'
-  - pattern: '\b(blocks?|blocked|blocking|waits?|waiting|spins?|spinning|loops?|looping|sits?( there)?|runs?|running|sleeps?) (\w+ ){0,2}(forever|indefinitely|endlessly)|\b(into|enters?|in|causes?|triggers?) an? (infinite|endless) loop|\A[^\n]*\b(infinite|endless) loop'
+    unless: '\b(loss|accuracy|pr|discussion|work|effort|rfc)s? (\w+ ){0,2}stall'
+  - pattern: '\bnever (returns|returned|finish(es|ed)?|completes?|terminates?|exits|ends|comes back|wakes up|resolves|gets (past|beyond|any further))\b|\b(does not|doesn.t|won.t) (ever )?(terminate|ever return|ever finish)\b'
+    unless: 'never (return|resolve)(s|ed) (an?|the|any\w*|null|none|true|false|nan|\d|empty|more|less|zero)\b|\bare never'
+  - pattern: '\b(stops?|stopped|quits?) (responding|reacting|making (any )?progress|progressing|advancing)|\b(becomes?|became|goes|went|is|gets|completely|totally|turns) (unresponsive|non-?responsive)|\b(is|says|shows|goes) "?not responding|\bmakes no (further |more )?progress|\b(locks|locked) up\b|\bbeach ?ball'
+    unless: '\b(button|link|key|icon|checkbox)s? (\w+ ){0,2}(unresponsive|not respond|stops? respond)|respond(ing)? (to|with) '
+  - pattern: '\b(blocks?|blocked|blocking|waits?|waiting|spins?|spinning|loops?|looping|sits?|sitting|runs?|running|sleeps?) (\w+ ){0,2}(forever|indefinitely|endlessly)|\b(into|enters?|in|causes?|triggers?) an? (infinite|endless) loop'
+  - pattern: '\b(stuck|unresponsive|not responding|lock-?up|(infinite|endless) loop)\b|\b(freeze|freezing)\W*$'
+    title_only: true
+    unless: '\b(i|i.m|we|loss|accuracy|value|tooltip|button|key|cursor|scroll\w*)s?\b[^\n]*(stuck|unresponsive|not responding)|\b(pip|code|feature|api|to|cannot|can.t|layers?|weights?|graph|model) freez'
+  # Silence alone may be an exit or a slow step, so these count only beside a hint that the process lives on.
+  - pattern: '\bno (more|further|new|other) (output|logs?|lines|messages|progress|steps)|\bnothing (more |else |further |new )?(happens|(is|gets) (printed|logged|written))|\b(prints|logs|writes|outputs) nothing (more|else|further)|\b(goes|went|falls|fell) (quiet|silent)|\bstop(s|ped) (\w+ing|dead)\b|\b(log|logs|output|bar|counter|training) (just |simply |suddenly )?(stops|stopped|halts)\b|\b(just|simply) (sits|waits|stops)\b|\bsits (there|at|idle)|\b(not|n.t|never) (proceed|advance|progress|move on|go any further|get past|return|finish)s?\b|\bno progress\b'
+    when: '\b(idle|idles|asleep|(still|stays?|remains?) (alive|allocated|occupied|held)|process is still|(never|not|n.t) (exit|quit)|(have|had|need) to (kill|force)|only \W?(sig)?kill|kill -9|ctrl ?[-+] ?c (does|has no|is ignored|won|can)|for (\w+ )?hours|overnight|only a restart|(cpu|gpu|util\w*|usage)\D{0,20}0 ?%|0 ?% (cpu|gpu|util))'
   - pattern: '\bctrl ?[-+] ?c (does not|doesn.t|does nothing|has no effect|is ignored|won.t|cannot|can.t)|\b(ignores|does not (react|respond) to|deaf to) ctrl ?[-+] ?c'
     when: '\b(idle|no (more|further|new) (output|log)|nothing (more|else|further|happens)|sits|stops|silent|0 ?%)'
-  - pattern: '\b(no (more|further|new) (output|logs?|log lines|progress)|nothing (more|else|further) (is|gets) (printed|logged)|(log|output|progress bar|training) (just |simply )?(stops|goes (quiet|silent)))\b'
-    when: '\b(idle|still (alive|running|there)|stays alive|(never|not|n.t) exit|(have|had|need) to kill|kill -9|for hours|overnight|\b0 ?%)'
-  - pattern: '卡住|卡死|卡在|假死|死锁|死鎖|无响应|没有响应|一直不动|フリーズ|ハング(する|し|ア)|固ま(る|り|っ)|応答しな|応答なし|デッドロック|멈춥|멈춤|멈춰|멈추|먹통'
+  - pattern: '\b(futex_\w*wait\w*|sem_wait|pthread_cond_wait|__lll_lock_wait|PyThread_acquire_lock_timed)\b'
+    when: '\b(py-spy|gdb -p|attach(ed|ing) (gdb|to|with)|strace|no progress|idle|asleep|never)\b'
+  - pattern: '卡住|卡死|卡着|不动了|没有?反应了|不再输出|挂起|僵死|卡在|假死|死锁|死鎖|无响应|没有响应|一直不动|フリーズ|ハング(する|し|ア)|固ま(る|り|っ)|応答しな|応答なし|デッドロック|멈춥|멈춤|멈춰|멈추|먹통'
   - pattern: 'завис(ает|ают|ани|ла|ло|нет|[\s.,!]|$)|виснет|не отвечает|перестает отвечать'
-  - pattern: '\b(no responde|deja de responder|se (cuelga|congela|bloquea|queda (colgad|congelad|bloquead|pillad|parad)\w+)|trava(ndo|do|da)?|congela|não responde|se fige|se bloque|reste (bloqu|fig)|ne répond plus|hängt(?: sich| fest|\.)|friert|reagiert nicht mehr|bleibt (\w+ ){0,4}(hängen|stehen)|si blocca|zawiesza)'
+  - pattern: '\b(no responde|deja de responder|se (cuelga|congela|bloquea|queda (colgad|congelad|bloquead|pillad|parad)\w+)|trava(ndo|do|da)?|congela|não responde|se fige|se bloque|reste (bloqu|fig)|ne répond plus|hängt(?: sich| fest|\.)|friert|reagiert nicht mehr|bleibt (\S+ ){0,5}(hängen|stehen)|si blocca|zawiesza)'
 stack:
   - {text: "While it is stuck, run `py-spy dump --pid PID` and paste the output.", for: python, not_for: trace}
   - {text: "While it is stuck, run `jstack PID` and paste the whole dump.", for: java, not_for: [trace, android]}
@@ -85,7 +96,45 @@ examples:
   - {title: Iterator after restore, text: "Calling next() on it blocks forever."}
   - {title: Random hang in the scheduler, text: About one run in fifty.}
   - {title: Four workers, text: "Training is hanging right after the first validation."}
+  - {title: Problem with the second worker on our cluster, text: "When I run the script below, it hangs."}
+  - {title: Shutdown does not clean up its threads, text: "Calling stop twice makes the program hang."}
+  - {title: Strange behaviour of the staging queue, text: "The last line hangs and prints nothing."}
+  - {title: Cannot install the demo on my phone, text: "The console gets stuck after the first message."}
+  - {title: Trouble with eight cards on the new machine, text: "It works on the old one, but here the code is stuck at the first batch."}
+  - {title: Reader and an empty file list, text: "With a pattern that matches nothing, read() blocks forever."}
+  - {title: Allocation gives neither result nor error, text: "The call never returns."}
+  - {title: Workers do not synchronise in the distributed example, text: "They deadlock and the CPU stays near 0% for hours."}
+  - {title: Session start on the new driver, text: "The process freezes without any error."}
+  - {title: Camera preview after three seconds, text: "The window is frozen and I have to kill the app."}
+  - {title: Nothing after the first epoch on macOS, text: "It seems to hang, even if I wait several hours."}
+  - {title: Model with a zero-sized kernel, text: "Prediction gets stuck in an infinite loop."}
+  - {title: Long runs on the shared server, text: "The logger goes silent and the job stays alive until the scheduler kills it."}
+  - {title: Indexer on network drives, text: "It does not get past the first folder. The CPU is idle and I have to kill it."}
+  - {title: Backup of large volumes, text: "Halfway through it just sits there. I left it overnight."}
+  - {title: Two consumers on one channel, text: "I attached gdb: both are in pthread_cond_wait."}
+  - {title: Server under load, text: "Found one Java-level deadlock:"}
+  - {title: Laptop locks up while indexing, text: Only the power button helps.}
+  - {title: Download of big archives over a proxy, text: "The transfer stalls and never resumes."}
+  - {title: O programa trava ao abrir, text: Nenhum erro aparece.}
+  - {title: Export PDF, text: "L'application se fige dès que je clique."}
+  - {title: 학습 문제, text: 두 번째 에폭에서 멈춥니다.}
+  - {title: Output layer of size zero, text: "Calling it enters an infinite loop."}
+  - {title: Nested scans under the debugger, text: "It gets stuck after the first step."}
+  - {title: Generator with several processes, text: "The evaluation is stuck at the first batch."}
+  - {title: Lock order in the cache and the flusher, text: "Under load we get a deadlock between the two."}
 look_alikes:
+  - {title: Warn about network calls with no time limit, text: "Such a call can hang forever."}
+  - {title: Update the XML library, text: "The advisory describes input that sends the old parser into an infinite loop."}
+  - {title: Goals for the relay design, text: "We should settle these first, before the discussion gets stuck."}
+  - {title: Reader returns too early, text: "This program should hang, but it exits."}
+  - {title: Borrow rules are too strict, text: "Taking a reference freezes the whole container."}
+  - {title: Title bar keeps its old size, text: "The layout is stuck until I resize the window."}
+  - {title: Webcam demo shows no boxes, text: "# keep looping forever until stopped\nwhile True:"}
+  - {title: Tracking issue for default parameters, text: "Progress is stalled on a design question."}
+  - {title: Collected object is still referenced, text: "So the graph is stuck in memory."}
+  - {title: Filter for test names, text: "I want this for finding out which tests deadlock."}
+  - {title: Is this speed normal?, text: "It never hangs, but each step takes ten seconds."}
+  - {title: Process exits silently, text: "There is no more output and the exit code is 0."}
   - {title: Hanging indent is lost in lists, text: The second line should align with the first.}
   - {title: Proxy drops requests, text: "Error: socket hang up"}
   - {title: How do I freeze the first layers?, text: The backbone is frozen but its statistics still change.}

@@ -4,7 +4,7 @@ explanation: >-
   AVX2, say.
 signs:
   - Illegal instruction (core dumped)
-  - pattern: 'compiled to use \S+ instructions, but these aren.{1,6}t available|built using AVX instructions, which your CPU'
+  - pattern: 'compiled to use (AVX|FMA|SSE[34])\S* instructions, but these aren.{1,6}t available|built using AVX instructions, which your CPU'
   - pattern: '\billegal hardware instruction|Illegal instruction: 4\b|(error:|signal:?|SIGILL,?|\d{3,}:?) \(?Illegal instruction|^\W*Illegal instruction\W*$'
     unless: 'cuda|warp|trap|mcause'
   - pattern: '\bSIGILL\b|\bILL_ILLOP[CN]\b'
@@ -15,11 +15,17 @@ signs:
 phrases:
   - pattern: '\billegal instructions?\b'
     unless: 'instruction was encountered|cuda|warp|\b(trap\w*|exception|mcause|mtval|csr\w*|decod\w+|risc-?v|rv32\w*|rv64\w*|opcode|raise\w*)\b'
+unless:
+  - '\bud2a?\b|overflowed its stack|panicked (at|while)|fatal runtime error|task .[^\n]*failed at|Fatal error: Unexpectedly|__builtin_trap'  # a deliberate trap
+  - '\b(mcause|mtval|testbench|verilog|rtl|illegal.instruction (trap|exception)s?)\b'  # a processor design
 beats: [library-not-found]
 advice:
   - text: Check with `lscpu | grep -o 'avx\w*'` which AVX versions your CPU has.
     not_for: [windows, macos, android]
     unless: '\b(arm\w*|aarch64|raspberry|jetson|lscpu|cpuinfo)\b|(no|without|lacks?|not (have|support)) avx|aren.t available'
+  - text: Rust and Swift also plant an illegal instruction on purpose where code should be unreachable. A backtrace tells which this is.
+    when: '\b(rustc?|cargo|swift)\b'
+    unless: 'avx|sse|target-cpu'
   - text: Use a build made for your processor, or compile on the machine itself.
   - text: "A virtual machine or emulator can hide instructions: pass the host's CPU type through, or use a native build."
     when: '\b(vm|virtual ?(box|machine)|qemu|kvm|proxmox|vmware|rosetta|emulat\w+|hyper-v)\b'
@@ -37,7 +43,9 @@ examples:
   - {title: Illegal instruction on a Celeron, text: Version 3 still ran.}
   - {title: NAS build, text: "On my NAS the binary dies with an illegal instruction as soon as it starts."}
   - {title: 启动失败, text: 在虚拟机里运行提示 非法指令 (核心已转储)}
+  - {title: Cross-compiled wheel on the old board, text: "Importing it produces an illegal instruction error."}
 look_alikes:
+  - {title: Abort in a destructor, text: "thread panicked while panicking\nIllegal instruction (core dumped)"}
   - {title: A note at start, text: "Your CPU supports instructions that this TensorFlow binary was not compiled to use: AVX2 FMA"}
   - {title: Wrong trap value, text: "The core raises an illegal instruction exception for a valid CSR read."}
   - {title: Kernel fails, text: "CUDA error: an illegal instruction was encountered"}

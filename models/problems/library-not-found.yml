@@ -3,22 +3,23 @@ explanation: A native library that the program needs is missing, is another vers
 signs:
   - text: DLL load failed
     unless: 'paging file|error code -1073741795'
-  - pattern: '[\w.+-]{0,60}: cannot open shared object file'
-    unless: '\bdlerror|dso_loader|Could not (load dynamic|dlopen)|Warning|\bWARN|LD_PRELOAD|ignored|^\W*W\d* '
+  - pattern: '[\w.+-]*: cannot open shared object file'
+    unless: '\bdlerror|dso_loader|Could not (load dynamic|dlopen)|Warning|\bWARN|LD_PRELOAD|ignored|caused by: \[|^\W*W\d* '
   - text: cannot open shared object file
-    when: '(Import|OS|Load|UnsatisfiedLink)Error:[^\n]{0,200}\n?[^\n]{0,40}\n[^\n]{0,30}file: No such|\A[^\n]*cannot open shared'
-    unless: '\bdlerror|dso_loader|Warning'
+    when: '(Import|OS|Load|UnsatisfiedLink)Error|\A[^\n]*cannot open shared'
+    unless: '\bdlerror|dso_loader|Could not (load dynamic|dlopen)|Warning|\bWARN|LD_PRELOAD|ignored|caused by: \[|\.so[.\d]*: cannot open shared object file'
   - text: error while loading shared libraries
     unless: 'static TLS|symbol'
   - pattern: 'Library not loaded: \S+'
     unless: 'Warning'
-  - pattern: 'Could not find (the DLL\(s\) )?''[\w. ]+\.dll|\[WinError 126\]|DllNotFoundException|dlopen failed: library "[^"\n]+" not found|\bno \S+ in java\.library\.path|Can''t find dependent libraries|because [\w.-]+\.dll (was not found|is missing)|Could not load library lib\S+|Could not locate \w+\.dll|Error loading shared library \S+|Could not find module ''[^\n]{0,200}or one of its dependencies'
-    unless: 'Warning|\bWARN'
+  - pattern: 'Could not find (the DLL\(s\) )?''[\w. ]+\.dll|\[WinError 126\]|DllNotFoundException|dlopen failed: library "[^"\n]+" not found|\bno \S+ in java\.library\.path|Can''t find dependent libraries|because [\w.-]+\.dll (was not found|is missing)|Could not load library lib\S+|Could not locate \w+\.dll|Error loading shared library \S+|Could not find module ''[^\n]*or one of its dependencies'
+    unless: 'Warning|\bWARN|OpenCL'
   # TensorFlow prints this on every machine that lacks a GPU, so it counts only where the title misses one.
   - pattern: 'Could not (load dynamic|dlopen) library .(lib)?cu[\w.]+'
     when: '\A[^\n]*(could not (load|dlopen)|dlerror|\blibcu|\.dll\b|dynamic librar|\b(not|no|n.t|cannot|unable|fail\w*)\b[^\n]{0,20}\b(detect|find|found|see|recogni[sz]|us(e|ing)|regist)\w*[^\n]{0,15}\bgpu|\bgpus?\b[^\n]{0,15}(not|n.t) (being )?(detect|found|recogni|used|availab|visib))'
 phrases:
-  - pattern: '\A[^\n]*(\b(missing|(can.?t|cannot|could ?not|unable to|failed to) (find|load|open|locate)) \S*(\w\.dll|lib\S+\.(so|dylib))\b|(\w\.dll|\blib\S+\.(so[.\d]*|dylib))\W* (is |was )?(missing|not found))'
+  - pattern: '\b(missing|(can.?t|cannot|could ?not|unable to|failed to) (find|load|open|locate)) \S*(\w\.dll|lib\S+\.(so|dylib))\b|(\w\.dll|\blib\S+\.(so[.\d]*|dylib))\W* (is |was )?(missing|not found)'
+    title_only: true
     unless: 'build|compil|bazel|cmake|link|configur'
 advice:
   - text: >-

@@ -14,9 +14,9 @@ signs:
   - pattern: '\b(exit(ed)?|return(ed)?|status|code)[ _]?(with )?(exit )?(code|status|value)?[:=]? ?\(?(139|-11)\b'
     unless: 'rc ?= ?-11|errno|EAGAIN|\bCL_|opencl|http'
   - pattern: '\bsignal:? \(?11\b|\bsegfault at [0-9a-f]+ ip\b|Sanitizer: SEGV|\bSEGV_(MAPERR|ACCERR)|status=11/SEGV'
-  - pattern: 'violaci[oó]n de segmento|fallo de segmentaci[oó]n|Speicherzugriffsfehler|erreur de segmentation|ошибка сегмент(ирования|ации)|falha de segmenta[cç][aã]o|errore di segmentazione|naruszenie ochrony pamięci|段错误|段錯誤|セグメンテーション ?(違反|フォ)|セグフォ|세그멘테이션 오류'
+  - pattern: 'violaci[oó]n de segmento|fallo de segmentaci[oó]n|Speicherzugriffsfehler|erreur de segmentation|ошибка сегмент(ирования|ации)|falha de segmenta[cç][aã]o|errore di segmentazione|naruszenie ochrony pamięci|段错误|段錯誤|セグメンテーション ?(違反|フォ)|セグフォ|세그폴트|세그멘테이션 오류'
 phrases:
-  - pattern: '\bseg[- .]{0,2}fault(s|ed|ing)?\b|\bsegv\b|\bsegmentation (error|violation)|\baccess violation\b|сегфолт'
+  - pattern: '\bseg[- .]{0,2}fault(s|ed|ing)?\b|\bsegv\b|\bsegmentation (error|violation)|\baccess violation\b|сегфолт|\bspeicherzugriffsverletzung|\bzugriffsverletzung|访问冲突'
 stack:
   - {text: "Paste the top of the `hs_err_pid*.log` file that the JVM wrote, down to the native frames.", for: java, not_for: [native-trace, android]}
   - {text: "Run `adb logcat -b crash -d` after the crash and paste the backtrace.", for: android, not_for: native-trace}
@@ -51,7 +51,13 @@ examples:
   - {title: Plugin crash, text: "The host dies with an access violation when I unload the plugin."}
   - {title: Missing validation in the pooling op, text: "A huge stride causes a segfault instead of an exception."}
   - {title: Reading a corrupt archive, text: "Segfault with the attached file."}
+  - {title: Lock op accepts any resource as its mutex, text: "On another machine this leads to a segfault."}
+  - {title: Unit test fails on big-endian machines, text: "When the test runs, it seg faults."}
+  - {title: Crash when a moved value is used in a closure, text: "This program segfaults on both versions."}
+  - {title: Library cannot be unloaded and loaded again, text: "The second call ends in an access violation."}
+  - {title: Custom gradient with the wrong arity, text: "With three outputs it segfaults."}
 look_alikes:
+  - {title: Signal handlers and thread locals, text: "Expected result: a panic or a segfault."}
   - {title: Segmentation masks are shifted, text: The image segmentation output is off by one pixel.}
   - {title: "Docs: how to debug a segfault", text: A page on gdb would help newcomers.}
   - {title: Process is killed, text: "There is no segmentation fault, it just says Killed (exit 137)."}

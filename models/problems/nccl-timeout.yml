@@ -5,7 +5,7 @@ explanation: >-
 signs:
   - Watchdog caught collective operation timeout
   - Timeout at NCCL work
-  - pattern: 'WorkNCCL\([^\n]{0,200}before timing out|ran for \d+ milliseconds before timing out'
+  - pattern: 'ran for \d+ milliseconds before timing out'
   - text: Some NCCL operations have failed or timed out
     when: 'time.?out\b|\A[^\n]*timed out'
   - pattern: 'NCCL communicator was aborted'

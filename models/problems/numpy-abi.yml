@@ -5,6 +5,7 @@ signs:
   - pattern: 'numpy\.\w+ size changed|size changed, may indicate binary incompatibility|numpy\.(dtype|ufunc) has the wrong size'
     unless: 'Warning'
   - pattern: 'module (was )?compiled against (NumPy C-)?(API|ABI) version \w+'
+  - module compiled against API version
   - _ARRAY_API not found
   - pattern: 'numpy\._?core\.(multiarray|umath|_multiarray_umath) failed to import'
   - text: from C header, got

@@ -18,7 +18,7 @@ phrases:
   - pattern: '\bimport(ing)? (py)?torch\b[^\n]{0,50}\b(hang|hung|freez|stuck|block|never|deadlock)\w*|\b(hang|hung|freez|stuck|deadlock)\w*[^\n]{0,40}\bimport(ing)? (of )?(py)?torch\b'
     when: '\b(after|following|once|if|when|behind) (\w+ ){0,3}(tensorflow|tf)\b|\b(tensorflow|tf)\b[^\n]{0,30}\b(first|before)\b|import tensorflow[^\n]*[\s;>]+(import|from) torch|import tensorflow[^\n]*; ?import torch'
   - pattern: '\b(hangs?|hung|freezes|stuck|never (returns|finishes|completes)|deadlocks?)\b'
-    when: 'import tensorflow( as tf)?[\s;>`]+import torch[`"'']* ?(#[^\n]*(hang|never|stuck|freez|block)|\n```|["`])|(py)?torch (is imported )?after (importing )?tensorflow|importing tensorflow before (py)?torch'
+    when: 'import tensorflow( as tf)?[\s;>`]+import torch([ \t]*#[^\n]*(hang|never|stuck|freez|block)|\s*["`]|(?s:.*)\b(swap\w*|revers\w+|import order|order of (the )?imports)\b)|(py)?torch (is imported )?after (importing )?tensorflow|import\w* tensorflow before (py)?torch'
 beats: [illegal-instruction]
 advice:
   - text: >-

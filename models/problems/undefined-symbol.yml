@@ -3,14 +3,15 @@ explanation: >-
   A compiled library needs a symbol that the libraries loaded beside it lack. It was usually built against another
   version of one of them.
 signs:
-  - pattern: '\.(so[.\d]*|node)["''`]?: ?undefined\s*symbol(:\s*[\w@.]+)?'
+  - pattern: '[\w.+-]*\.(so[.\d]*|node)["''`]?: ?undefined\s*symbol(:\s*[\w@.]+)?'
+    unless: '\(ignored\)|Warning|caused by: \['
   - symbol lookup error
   - text: "undefined symbol"
-    when: '(ImportError|OSError|NotFoundError|LoadError|UnsatisfiedLinkError|dlopen|dlerror)[^\n]*\n?[^\n]*\n?[^\n]*undefined\s*symbol'
-    unless: 'error: undefined symbol|for architecture|\b(ld|lld|ld\.lld|wasm-ld)\b:|undefined symbols'
+    when: '(ImportError|OSError|NotFoundError|LoadError|UnsatisfiedLinkError|dlopen)'
+    unless: 'error: undefined symbol|for architecture|\b(ld|lld|ld\.lld|wasm-ld)\b:|undefined symbols|\(ignored\)|Warning|caused by: \['
   - pattern: 'Symbol not found(: \(?[\w$]+| in flat namespace)'
     when: 'dlopen|dyld|Referenced from|Expected in'
-  - pattern: 'cannot locate symbol "|Error relocating [^\n]{0,200}symbol not found|relocation error: [^\n]{0,200}not defined in file'
+  - pattern: 'cannot locate symbol "|Error relocating [^\n]*symbol not found|relocation error: [^\n]*not defined in file'
 phrases:
   - pattern: '\bundefined symbol\b'
     when: '\b(import\w*|load\w*|run.?time|start\w*|launch\w*)\b[^\n]{0,80}undefined symbol\b|undefined symbol\b[^\n]{0,120}\b(import|load|run.?time|start|launch)|\A[^\n]*undefined symbol:? _ZN(3c10|2at|6caffe2|5torch|10tensorflow)'

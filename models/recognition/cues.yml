@@ -3,17 +3,19 @@
 #
 # A cue names the parts of the report that it looks at, all of bounded length:
 #   before, after   the sign's own sentence      line_start   its line, up to the sign
-#   earlier         the lines above it           later        what follows the problem's last sign
-#   title           the issue's title            other_title  the title, if it doesn't name the problem
+#   around          some lines, § for the sign   later        what follows the problem's last sign
+#   title           the issue's title            other_title  the title, if it doesn't name the problem, then line_start
 #   opening         the title and the start of the body
 doubts:
   denied:
     before: |
-      (?: \b(?:not|never|no|nor|neither|without|cannot|\w+n't|dont|doesnt|didnt|isnt)
-          (?:\s+(?:a|an|the|any|even|really|actually|just|about|seem|seems|appear|appears|to|be|been|get|getting|got|see|seen|
-                 seeing|have|having|had|hit|hitting|cause|causes|causing|caused|by|related|due|longer|more|sign|signs|of|trace|
-                 usual|same|as|that|this|it|it's|is|was|think|believe|like|look|run|running|into|throw|raise|print|show|give|report|
-                 known|well-known|classic|familiar|typical|old|another|case|kind|real|true|cuda|gpu|nccl|\w+error:?|error:)){0,6}
+      (?: (?: \b(?:no|nor|neither|without)(?:\s+(?:more|longer|signs?\s+of|trace\s+of|getting|hitting|seeing))?
+            | (?:\b(?:not|never|dont|doesnt|didnt|isnt)|n't)
+              (?:\s+(?:even|really|actually|exactly|ever|(?:seem|appear)s?\s+to|(?:think|believe)(?:\s+that)?\s+(?:it's|(?:it|this)\s+is)))*
+              (?:\s+(?:be|been|get|gets|getting|got|see|seen|seeing|saw|have|having|had|hit|hitting|causes?|causing|throws?|raises?|prints?|shows?|gives?|
+                       reports?|(?:run|ran|running)\s+into|looks?\s+like))?
+              (?:(?<=not|n't|\sbe)\s+(?:caused\s+by|related\s+to|due\s+to|about|the\s+same\s+as|a\s+(?:case|duplicate|matter)\s+of))?
+          ) (?:\s+(?:a|an|the|any|that|usual|known|well-known|classic|familiar|typical|old|another|real|true|cuda|gpu|nccl|\W?(?:cuda\s)?\w*error:))*
         | \b(?:no|not|\w+n't|never|neither|without)\s+(?:an?\s+)?(?:crash\w*|errors?|exceptions?|hang\w*|segfault\w*|freez\w+)\s+n?or(?:\s+an?)?
         | \b(?:rather\s+than|instead\s+of|unlike|unrelated\s+to|different\s+from|as\s+opposed\s+to|ruled?\s+out|nothing\s+(?:to\s+do\s+with|about|like))
           (?:\s+(?:a|an|the|usual|known|cuda|gpu))*
@@ -25,7 +27,8 @@ doubts:
       (?: (?:is|was|are)(?:\s+not|n't)\s+(?:the|what|my|an?\s+(?:issue|problem)|involved|it\b|happening|seen|shown|printed|in\b)
         | (?:does|did|do)(?:\s+not|n't)\s+(?:occur|happen|appear|show|apply)(?!.*\b(?:with|on|in|if|when|under|for|before|without|every|always)\b)
         | never\s+(?:occurs|happens|appears|shows)(?!.*\b(?:with|on|in|if|when)\b)
-        | (?:is|was|can\s+be)\s+ruled\s+out | [:?|]\s*(?:no|none|never|false|n/a)\W*\Z | (?:は|も)(?:しません|しない|発生しません|ありません) )
+        | (?:is|was|can\s+be)\s+ruled\s+out | (?:は|も)(?:しません|しない|発生しません|ありません) )
+    around: '§(?:[^\n.?]{0,60}\?|\w*[ *]*[:|])[\s*:|]*(?:no|none|nope|never|false|n/a|_?no\s+response_?)[ *]*(?:$|[.|])(?!\s*such)'
   unticked:
     line_start: '\[\s?\]\s(?!.*\[[x✓]\]) | ☐(?!.*[☑☒]) | ^\s*[-*]?\s*\(\s\)\s'
   requested:
@@ -33,14 +36,17 @@ doubts:
       \A \W* (?: feature|feat\b|enhancement|proposal|rfc|fr\b|suggestion|idea|wish|request\b|docs?\b|documentation|faq|readme|功能|建议 )
              (?:\s+request)? \s* [\]:)(/：】-]
       | \bfeature\s+request | \b(?:typo|misspel\w+|spelling)\b
-      | \A (?:\[[^\]]*\]\s*|\w+:\s+)? (?:please\s+)? (?:add|document|provide|expose|offer|mention|explain|describe|clarify|reword|allow|implement|introduce)\s
+      | \A (?:\[[^\]]*\]\s*|\w+:\s+)? (?:please\s+)? (?:add|document|provide|expose|offer|mention|explain|describe|clarify|reword|allow|implement|introduce|let|consider|handle|catch|detect|retry|recover|surface|suggest|automatically|gracefully|fall\s?back|
+              (?:ship|include|emit|print|show|give|raise|write|create)\s+an?|support(?=\s+(?:\w+ing|an?|auto\w+)\s)|(?:should\s+)?warn)\s
+           (?!.*\b(?:causes?|crashes|fails|segfaults|hangs|freezes|gives|throws|raises|leads\s+to|results\s+in)\b(?<!that\shangs))
       | \A (?:please\s+)? (?:support|make|let|automatically|auto-?\w+|catch|detect|retry|improve|print|show|warn|emit)\b .* \b(?:configurable|option\w*|automatic\w*|friendl\w+|clearer|better|helpful|hint|message|gracefully|instead)\b
-      | \b(?:option|flag|setting|ability|a\s+way)\s+(?:to|for)\b | \b(?:troubleshooting|faq)\s+(?:section|page|entry|guide)
+      | (?:\A|\ban?\s+|\bnew\s+|\W\s)(?:option|flag|setting|ability)\s+(?:to|for)\b | \b(?:troubleshooting|faq)\s+(?:section|page|entry|guide)
       | \b(?:better|clearer|friendlier|nicer)\s+(?:error|message|diagnos|hint|doc)
     opening: |
       \bis\s+your\s+feature\s+request | ^\W*(?:🚀\s*)?(?:the\s+)?feature(?:\s+request|,\s+motivation|\W*$)(?!.*bug) | \bdescribe\s+the\s+feature
       | \bthis\s+is\s+(?:a|just\s+a|only\s+a)\s+(?:feature|documentation|docs)\s+request(?!\.\s+as\s+per) | \bissue\s+type\W+(?:feature|documentation)
-      | 📚
+      | \A.*\n\s*(?:it\s+would\s+be\s+(?:\w+\s+)?(?:nice|great|useful|helpful)|would\s+you\s+(?:consider|accept)|please\s+add)
+      | 📚\s*doc | ^[\#*\s]*(?:(?:description\s*&\s*)?motivation|pitch|proposal|proposed\s+(?:solution|change|feature)|describe\s+the\s+solution.*)[*:\s]*$
     before: |
       \bwould\s+be\s+(?:\w+\s+)?(?:nice|great|good|useful|helpful|handy) | \b(?:i|we)(?:'d|\s+would)\s+(?:like|love)\s+(?:an?|to\s+(?:have|add|propose))\b
       | \b(?:please|could\s+(?:you|we)|can\s+(?:you|we)|we\s+should|should\s+we|let's)\s+(?:also\s+)?(?:add|document|mention|explain\s+in|provide|offer|detect|catch)\b
@@ -49,12 +55,13 @@ doubts:
   hypothetical:
     before: |
       (?: \b(?:(?<!how\s)(?<!way\s)to|would|could|will|can|helps?)\s+(?:avoid|prevent|detect|catch|simulate|guard\s+against|protect\s+against|recover\s+from)s?
-        | \bin\s+(?:case|the\s+event)(?:\s+of)? | \b(?:risk|possibility|danger|fear|chance)\s+of | \b(?:potential|possible|theoretical|hypothetical)
+        | \bin\s+(?:case|the\s+event)(?:\s+of)? | \b(?:risk|possibility|danger|fear|chance)\s+of | \brisk(?:s|ing)? | \bshould | \b(?:potential|possible|theoretical|hypothetical)
         | \b(?:might|could|may)(?:\s+(?:in\s+theory|potentially|eventually|ever))?(?:\s+(?:cause|lead\s+to|result\s+in|get|hit|run\s+into))?
         | \bwhat\s+happens\s+(?:if|when|on)(?:\s+\w+){0,4} | \b(?:worried|afraid|concerned)(?:\s+\w+){0,4}
         | (?:\A|[,(])\s*if\s+(?:a|an|any|one|some|you|your|someone|it\s+ever|there\s+is)(?:\s+\w+){0,3} | \bif\s+(?:the|it)(?:\s+\w+)?(?=\s*\Z)
         | \be\.g\.,? | \bsuch\s+as
       ) (?:\s+(?:a|an|the|any|future|cuda|gpu))* [\s"'`*“(]* \Z
+    around: '(?:^|[.!]\s)\W*(?:if|for|when)\s[^\n.§]*§[^\n.]*?(?:,\s*(?:please\s+)?|\splease\s+)(?:attach|include|provide|paste|see\s+the|read\s+the|use\s+the|follow)\b'
   source_code:
     line_start: |
       \b(?:if|elif|assert)\s+(?:not\s+)?\(?r?["'][^"']*\Z
@@ -79,14 +86,20 @@ doubts:
         (?![\s\S]{0,120}\b(?:back|again|same|still|returns?|returned)\b)
         [\s\S]{0,200}? (?: \bnow\b(?!\s+(?:it\s+|everything\s+|all\s+)?(?:works|runs|is\s+fine))(?!\W*\Z)(?<!for\snow) | \b(?:new|different|another|next|second|remaining)\s+(?:error|problem|issue|one|failure|exception|question)
                          | \bthis\s+(?:issue|report|ticket)\s+is\s+about | \bwhat\s+remains | 现在 )
+    around: |
+      \b(?:at\s+first|earlier|initially|originally|previously|yesterday|last\s+week|first\s+(?:i|it|we))\b (?![^§]*\b(?:now|then|but|work\w*|ran|fine)\b) [^§]{0,150} §
+      (?![\s\S]*\b(?:back|again|same|still|too|also|both)\b) [\s\S]*? \bnow,?\s+(?:i|we|it)(?:'m|\s+am)?\s+(?:get|gets|getting|see|have|fails|raises|throws|says|can't|cannot)\b
   harmless:
+    other_title: '\A(?!.*(?:cuda|gpu|driver|import|runtime)).*\w(?:error|exception)\b.*\n.*warning'
+    opening: |
+      \b(?:can|may|should)\s+(?:i|we|this|these|it|they)\s+(?:\w+\s+){0,3}ignored?\b .* [\s\S]* \b(?:fine|works|correct\w*|normally)\b
     after: |
       \b(?:is|are|seems?|looks?|which\s+is|but\s+it's)\s+(?:\w+\s+)?(?:harmless|benign|unrelated|irrelevant|a\s+red\s+herring|not\s+the\s+(?:problem|issue|point))\b
       | \b(?:is|was)\s+a\s+(?:separate|different)\s+(?:issue|problem|bug|matter)
     before: '\b(?:ignore|disregard|never\s+mind|apart\s+from|harmless|unrelated)\s+(?:the\s+|that\s+)?(?:usual\s+)?["`]?\Z'
   elsewhere:
     before: |
-      \b(?:other\s+(?:issues|people|users|reports)|existing\s+(?:issues|reports)|searched|issues\s+(?:about|on|mention\w*))\b(?!.*\b(?:same|too|also|my|i\s+(?:get|got))\b)
+      \b(?:existing\s+(?:issues|reports)|searched|issues\s+(?:about|on|mention\w*))\b(?!.*\b(?:same|too|also|my|i\s+(?:get|got))\b)
       | \b(?:changelog|release\s+notes?)\b
     line_start: '^\s*[-*]\s+(?:fix(?:e[sd])?|avoid|prevent)\s | ^\s*(?:[-*]\s+)?[0-9a-f]{7,10}\s+(?:fix|avoid|prevent)'
   passing:
@@ -95,13 +108,20 @@ doubts:
       | \b(?:but|then|and|before)\s+(?:it\s+)?(?:(?:eventually|finally)\s+(?:finish|complet|continu|succeed|recover)|(?:does\s+)?(?:finish|complet)\w*\s+(?:eventually|in\s+the\s+end|after)|(?:continu|resum|recover)(?:es|s|ing)\b|carries\s+on)
       | \A\w*\s+(?:briefly|momentarily)
     before: '\b(?:brief(?:ly)?|momentar(?:y|ily)|short|thought\s+it\s+(?:was|had))\s+\Z'
-  about_a_processor:
-    opening: '\b(?:risc-?v|rv(?:32|64)\w*|mcause|mtval|csrs?|testbench|verilog|rtl)\b (?=[\s\S]*illegal) | illegal [\s\S]* \b(?:mcause|mtval|csrs?|testbench|verilog|rtl)\b'
+# Hints count only for phrases, since an exact sign needs no help.
 hints:
   about_another_error:
-    other_title: '\w(?:error|exception)\b | \b(?:typo|wrong|incorrect|slow\w*|not\s+found|no\s+module|undefined|unsupported|not\s+supported|missing|compil\w+|how\s+(?:to|do|can))\b'
+    other_title: '\A.*(?: \w(?:error|exception)\b | \b(?:typo|wrong|incorrect|slow\w*|not\s+found|no\s+module|undefined|unsupported|not\s+supported|missing|compil\w+|how\s+(?:to|do|can))\b )'
   title_is_elsewhere:
-    other_title: '(?:\S+\s+){3}\S'
+    other_title: '\A(?:\S+[ ]){3}\S'
   happens:
     before: '\b(?:get|gets|getting|got|see|seeing|hit|hits|hitting|fails?|failed|failing|dies|died|crash\w*|throws?|gives?|causes?|then|just|always|sometimes|randomly|keeps?|still)\b'
     after: '\b(?:forever|indefinitely|randomly|every\s+time|after|when|while|during|until)\b'
+  a_program_does_it:
+    before: |
+      \b(?:it|program|process|code|script|app|application|training|job|run|call|command|build|tests?|server|worker|threads?|system|computer|
+           kernel|console|terminal|window|page|session|loop|everything|interpreter|compiler)\b(?:\s+[\w']+){0,3}\s*\Z | \)`?\s*\Z
+  waited_out:
+    around: '\b(?:forever|indefinitely|idle|ctrl.?c|kill\w*|force.quit|hours|overnight|no\s+(?:error|output|progress)|without\s+(?:any\s+)?(?:error|output))\b | \b0\s?%'
+  another_error_follows:
+    later: '^\S*\w(?:Error|Exception):\s | \bCheck\s+failed'

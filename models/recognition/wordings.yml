@@ -18,6 +18,9 @@ reported:
   - {title: Bug report, text: "- [ ] Wrong result\n- [x] ERROR\n- [ ] Other"}
   - {title: Bug report, text: "- [x] I searched the existing issues\n- [ ] I can send a patch\n\nERROR"}
   - {title: Same as the closed issue, text: "Other people had ERROR and I get it too."}
+  - {title: Model does not run due to ERROR, text: ""}
+  - {title: Add layer causes ERROR, text: A sum of two inputs is enough.}
+  - {title: Is there a way to get past ERROR?, text: It stops me every time.}
   - {title: Fehler beim Start, text: "Nach dem Update kommt nur noch ERROR"}
   - {title: 运行出错, text: "按照文档操作，报错 ERROR，请问如何解决"}
   - {title: Ошибка при запуске, text: "Получаю ERROR и не знаю, что делать"}
@@ -63,3 +66,6 @@ not_reported:
   - {title: Missing rows, text: "The ERROR line is unrelated and comes from another job."}
   - {title: Bad sort order, text: "I searched and only found issues about ERROR."}
   - {title: Release 2.4, text: "- Fix ERROR on start\n- Speed up the parser"}
+  - {title: Tuning helper, text: "### Motivation\nPeople pick values by hand and end up with ERROR."}
+  - {title: Can I ignore these lines?, text: "Everything works, but the log has\nERROR"}
+  - {title: Stale cache, text: "I don't think this is the usual ERROR."}

@@ -83,7 +83,7 @@ def _traits(report: Report, text: bytes) -> set[str]:
     """At most one runtime and one system, and which traces the report has."""
     environment, patterns = report.environment, _trait_patterns()
     languages = [trace.language for trace in report.traces]
-    runtimes = [language for language in languages if language in patterns["runtimes"]]
+    runtimes: list[str] = [language for language in languages if language in patterns["runtimes"]]
     runtimes += [name for name, pattern in patterns["runtimes"].items() if occurs(pattern, text)]
     runtimes += ["python"] * (environment.python is not None)
     sources = [(environment.os or "").encode(errors="replace"), text]

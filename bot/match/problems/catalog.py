@@ -1,17 +1,15 @@
 """The known problems of one repository, and which of them a report has."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from ...errors import UserError
 from ...read.report import Report
 from ..findings import ProblemMatch
-from .matching import compile_pattern
 from .mentions import Mention, best_mention
 from .problem import Problem
-from .problem_file import read_problem
+from .problem_file import read_problems
 from .shipped import shipped_problems
 from .signs import Page, Scanner
 from .training import Lesson, general_lessons, own_lessons
@@ -22,8 +20,6 @@ if TYPE_CHECKING:
 THRESHOLD = 0.5
 MAX_STATED = 2
 OWN_WEIGHT = 5  # a repository gives few examples, and they must be heard among the shipped ones
-MAX_FILES = 100
-MAX_PROGRAMS = 100_000  # re2 instructions in all of a repository's signs together
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,11 +37,11 @@ class Candidate:
 
 
 class Catalog:
-    def __init__(self, own: Sequence[Problem] = ()) -> None:
-        """`own` are a repository's problems, which add to the shipped ones or replace them."""
-        merged = shipped_problems() | {problem.id: problem for problem in own}
+    def __init__(self, files: Mapping[str, Problem]) -> None:
+        """`files` are a repository's problems by file name. They add to the shipped ones, or replace them."""
+        merged = shipped_problems() | {problem.id: problem for problem in files.values()}
         self.problems: Mapping[str, Problem] = {key: value for key, value in merged.items() if not value.disabled}
-        self.own = tuple(own)
+        self.files = files
 
     def recognise(self, report: Report) -> tuple[ProblemMatch, ...]:
         """The problems that a comment would state, best first."""
@@ -89,9 +85,9 @@ class Catalog:
     def _classifier(self) -> "Classifier":
         from .classifier import Classifier  # scikit-learn is slow to import, and most reports mention no problem
 
-        if not self.own:
+        if not self.files:
             return Classifier(_shipped_lessons())
-        taught = [problem for problem in self.own if _has_own_examples(problem)]
+        taught = [problem for problem in self.files.values() if _has_own_examples(problem)]
         lessons = [lesson for problem in taught for lesson in own_lessons(problem, self._scanner)]
         return Classifier([*_shipped_lessons(), *lessons * OWN_WEIGHT]) if lessons else shipped_catalog()._classifier
 
@@ -126,27 +122,9 @@ def _settle(candidates: list[Candidate]) -> list[Candidate]:
 
 @cache
 def shipped_catalog() -> Catalog:
-    return Catalog()
+    return Catalog({})
 
 
 def load_catalog(files: Mapping[str, str]) -> Catalog:
     """The shipped problems with a repository's files (name -> text) laid over them."""
-    if len(files) > MAX_FILES:
-        raise UserError(f"{len(files)} problem files: the limit is {MAX_FILES}")
-    own: dict[str, Problem] = {}
-    names: dict[str, str] = {}
-    programs = 0
-    for name, text in sorted(files.items()):
-        problem = read_problem(name, text, shipped_problems())
-        if problem.id in own:
-            raise UserError(f"{name}: id: {problem.id} is already the id of {names[problem.id]}")
-        own[problem.id], names[problem.id] = problem, name
-        signs = problem.signs + problem.frames + problem.phrases
-        programs += sum(compile_pattern(sign.pattern).programsize for sign in signs if sign.pattern)
-        if programs > MAX_PROGRAMS:
-            raise UserError(f"{name}: signs: the patterns of all files together are too complex; use plain signs")
-    for problem in own.values():
-        for other in problem.beats:
-            if other == problem.id or (other not in own and other not in shipped_problems()):
-                raise UserError(f"{names[problem.id]}: beats: no other problem has the id {other}")
-    return Catalog(list(own.values())) if own else shipped_catalog()
+    return Catalog(read_problems(files)) if files else shipped_catalog()

@@ -10,6 +10,8 @@ from sklearn.linear_model import LogisticRegression
 from .mentions import Mention
 from .training import Lesson
 
+WORD_SCALE = 2  # all of a sentence's words together can weigh as much as a few marks
+
 
 class Classifier:
     """One model serves every problem, so a repository's new sign inherits what denials and requests look like."""
@@ -26,4 +28,4 @@ class Classifier:
         return [float(yes) for _, yes in self._model.predict_proba(self._features(mentions))] if mentions else []
 
     def _features(self, mentions: Sequence[Mention]) -> spmatrix:
-        return hstack([self._marks.transform(mentions), self._words.transform(mentions)], format="csr")
+        return hstack([self._marks.transform(mentions), WORD_SCALE * self._words.transform(mentions)], format="csr")

@@ -1,7 +1,7 @@
 """Reads the words around a problem's signs: is it reported, or only denied, wished away or remembered?"""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -13,7 +13,7 @@ MAX_QUOTE = 110  # characters
 
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\.)[.!?]\s|[。！？]")
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]+(?:'t)?")
-_SPEAKER = re.compile(r".*(?:\.(?:cc|cpp|cu|h|py):\d+(?:\]|: )|\]: |what\(\):)\s*|^[\s>#*`|-]+")
+_SPEAKER = re.compile(r".*(?:\.(?:cc|cpp|cu|h|py):\d+(?:\]|: )|\]: |thread: \[[\d,]+\]|what\(\):)\s*|^[\s>#*`|-]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +55,9 @@ def _cues_in(parts: Mapping[str, str]) -> list[_Cue]:
 
 def best_mention(problem: str, page: Page, hits: Sequence[Hit]) -> Mention:
     written = [hit for hit in hits if hit.start < page.text_end] or hits
-    places = [(hit, parts, _cues_in(parts)) for hit in written for parts in [_surroundings(page, hit)]]
+    places = [
+        (hit, parts, _cues_in(parts)) for hit in written for parts in [_surroundings(page, *_extent(hit, written))]
+    ]
     clean = [hit for hit, _, cues in places if not any(cue.doubt for cue in cues)]
     hit, parts, cues = min(places, key=lambda place: (place[0] not in clean, *_preference(place[0], page)))
 
@@ -63,14 +65,16 @@ def best_mention(problem: str, page: Page, hits: Sequence[Hit]) -> Mention:
     last = max(other.end for other in written)
     in_title = any(other.start < page.title_end for other in clean)
     whole = {"title": title, "opening": page.read(0, page.title_end + 400), "later": page.read(last, last + 600)}
-    cues = cues + _cues_in(whole if in_title else whole | {"other_title": title})
+    cues = cues + _cues_in(whole if in_title else whole | {"other_title": f"{title}\n{parts['line_start']}"})
 
     exact = hit.strength != "phrase"
     doubts = tuple(dict.fromkeys(cue.name for cue in cues if cue.doubt))
     marks = ["exact" if exact else "phrase", *doubts]
-    marks += [f"{marks[0]} {cue.name}" for cue in cues if not cue.doubt]
     marks += ["doubted"] * bool(doubts) + ["in title"] * in_title
     marks += ["repeated"] * (len({other.start // REACH for other in clean}) > 1)
+    if not exact:
+        marks += [cue.name for cue in cues if not cue.doubt]
+        marks += [f"{problem}: {other.sign.text or other.sign.pattern}" for other in [hit, *clean]]
     words = _terms(problem, page.read(hit.start, hit.end), parts, exact)
     return Mention(_quote(page, hit), hit.start, exact, in_title, doubts, tuple(marks), words)
 
@@ -78,18 +82,25 @@ def best_mention(problem: str, page: Page, hits: Sequence[Hit]) -> Mention:
 def _preference(hit: Hit, page: Page) -> tuple[bool, int, bool]:
     """The most telling sign, and the program's own line over the title's retelling of it."""
     if hit.strength == "phrase":
-        return True, hit.start, False
+        return True, -1 if hit.start < page.title_end else hit.rank, False
     return False, hit.rank, hit.start < page.title_end
 
 
-def _surroundings(page: Page, hit: Hit) -> dict[str, str]:
-    first, last = page.line_around(hit.start, hit.end, REACH)
-    head, tail = (page.read(*span).replace("’", "'") for span in [(first, hit.start), (hit.end, last)])
+def _extent(hit: Hit, hits: Sequence[Hit]) -> tuple[int, int]:
+    """Signs that touch are one message, so a "no" before the first denies the others too."""
+    touching = [other for other in hits if other.start <= hit.end + 2 and hit.start <= other.end + 2]
+    exact = [other for other in touching if other.strength != "phrase"]
+    return min(other.start for other in [hit, *exact]), max(other.end for other in [hit, *exact])
+
+
+def _surroundings(page: Page, start: int, end: int) -> dict[str, str]:
+    first, last = page.line_around(start, end, REACH)
+    head, tail = (page.read(*span).replace("’", "'") for span in [(first, start), (end, last)])
     return {
         "line_start": head,
         "before": _SENTENCE_END.split(head)[-1],
         "after": _SENTENCE_END.split(tail)[0],
-        "earlier": page.read(max(hit.start - 2 * REACH, page.title_end), hit.start).replace("’", "'"),
+        "around": f"{page.read(start - 2 * REACH, start)}§{page.read(end, end + 2 * REACH)}".replace("’", "'"),
     }
 
 
@@ -104,18 +115,25 @@ def _terms(problem: str, matched: str, parts: Mapping[str, str], exact: bool) ->
 
 
 def _quote(page: Page, hit: Hit) -> str:
-    """The sign with as much of its sentence as fits a short line."""
-    parts = _surroundings(page, hit)
-    before, after = _SPEAKER.sub("", parts["before"], count=1), parts["after"]
-    matched = page.read(hit.start, hit.end)
-    rest_of_word = re.split(r"\s", after, maxsplit=1)[0][:40]
-    for candidate in (before + matched + after, matched + after, before + matched + rest_of_word):
-        if len(candidate) <= MAX_QUOTE:
-            break
-    else:
-        lead, trail = (
-            (before.split(" ")[-5:], after.split(" ")[:5]) if hit.strength == "phrase" else ([], [rest_of_word])
-        )
-        candidate = " ".join(lead)[-40:] + matched + " ".join(trail)
-    quote = " ".join(candidate.replace("`", "").split())
+    """The sign with as many whole words of its sentence as fit a short line."""
+    parts = _surroundings(page, hit.start, hit.end)
+    before = re.findall(r"\S+\s*", _SPEAKER.sub("", parts["before"], count=1))
+    after = re.findall(r"\s*\S+", parts["after"])
+    quote = page.read(hit.start, hit.end)
+    if hit.strength != "phrase" and len("".join([*before, quote, *after])) > MAX_QUOTE:
+        # In a long line of output, what stands around the message is mostly paths and addresses.
+        before, after = _glued(before[-1:], str.rstrip), _glued(after[:1], str.lstrip)
+    while before or after:
+        left, right = before.pop() if before else "", after.pop(0) if after else ""
+        if len(left + quote) > MAX_QUOTE:
+            left, before = "", []
+        if len(left + quote + right) > MAX_QUOTE:
+            right, after = "", []
+        quote = left + quote + right
+    quote = " ".join(quote.replace("`", "").replace("**", "").split())
     return quote if len(quote) <= MAX_QUOTE else quote[: MAX_QUOTE - 1] + "…"
+
+
+def _glued(words: list[str], strip: Callable[[str], str]) -> list[str]:
+    """The rest of a word in which the sign starts or ends."""
+    return [word for word in words if strip(word) == word and "/" not in word]

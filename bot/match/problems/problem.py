@@ -63,6 +63,7 @@ class Sign(Entry):
     pattern: Regex | None = None
     when: Regex | None = None  # must be somewhere in the report
     unless: Regex | None = None  # must not be close to the sign
+    title_only: bool = False
 
     @model_validator(mode="after")
     def _has_one_form(self) -> Self:
@@ -109,6 +110,7 @@ class Problem(Strict):
     signs: Several[Sign] = ()  # what a program prints, the most telling first
     frames: Several[Sign] = ()
     phrases: Several[Sign] = ()  # how people put it: weaker than a sign
+    unless: Several[Regex] = ()  # any of these, anywhere in a report, rules the problem out
     beats: Several[str] = ()  # problems that this one brings about
 
     advice: Several[Tip] = ()

@@ -4,70 +4,75 @@ import difflib
 import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
-from typing import Any
 
-import yaml
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
+from ...config.document import Document
 from ...errors import UserError
-from .matching import encode
+from .matching import compile_pattern
 from .problem import Example, KnownThread, Problem, Sign, Tip
+from .shipped import shipped_problems
 
-MAX_FILE_BYTES = 64 * 1024
-SUFFIXES = (".yml", ".yaml")
+# For all of a repository's files together. The limit on one file's length is Document's.
+MAX_FILES = 100
+MAX_SIGNS = 2000
+MAX_EXAMPLES = 2000
+MAX_PROGRAMS = 100_000  # re2 instructions
 
 _ENTRIES = (Sign, Tip, KnownThread, Example)
 _ENTRY_KEYS = sorted({field.alias or name for entry in _ENTRIES for name, field in entry.model_fields.items()})
 
 
-class _Loader(yaml.BaseLoader):
-    """Keeps every value as text, so that a sign like 0xC0000005 is not read as a number."""
+def read_problems(files: Mapping[str, str]) -> dict[str, Problem]:
+    """A repository's problems by file name. A file named like a shipped problem replaces only the keys it gives."""
+    if len(files) > MAX_FILES:
+        raise UserError(f"there are {len(files)} problem files, and the limit is {MAX_FILES}")
+    problems: dict[str, Problem] = {}
+    for name, text in sorted(files.items()):
+        try:
+            problem = _problem(PurePosixPath(name).stem, Document(text))
+            _check_beside(problem, problems)
+        except UserError as error:
+            raise UserError(f"{name}: {error}") from error
+        problems[name] = problem
+    ids = {*shipped_problems(), *(problem.id for problem in problems.values())}
+    for name, problem in problems.items():
+        for other in problem.beats:
+            if other == problem.id or other not in ids:
+                raise UserError(f"{name}: beats: no other problem has the id {other[:64]}")
+    return problems
 
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        seen = set()
-        for key, _ in node.value:
-            if isinstance(key, yaml.ScalarNode):
-                if key.value in seen:
-                    raise yaml.MarkedYAMLError(problem=f"{key.value} is given twice", problem_mark=key.start_mark)
-                seen.add(key.value)
-        return super().construct_mapping(node, deep)
 
-    def compose_node(self, parent: Any, index: Any) -> Any:
-        if self.check_event(yaml.AliasEvent):  # type: ignore[no-untyped-call]
-            # Aliases let a small file stand for a huge one.
-            raise yaml.MarkedYAMLError(problem="put a value that starts with * in quotes", problem_mark=self.get_mark())  # type: ignore[no-untyped-call]
-        return super().compose_node(parent, index)
+def _check_beside(problem: Problem, others: Mapping[str, Problem]) -> None:
+    for name, other in others.items():
+        if other.id == problem.id:
+            raise UserError(f"id: {name} already has the id {problem.id}")
+    problems = [problem, *others.values()]
+    signs = [sign for each in problems for sign in each.signs + each.frames + each.phrases]
+    if len(signs) > MAX_SIGNS:
+        raise UserError(f"signs: all the files together may have {MAX_SIGNS:,} signs, frames and phrases")
+    if sum(len(each.examples + each.look_alikes) for each in problems) > MAX_EXAMPLES:
+        raise UserError(f"examples: all the files together may have {MAX_EXAMPLES:,} examples and look-alikes")
+    if sum(compile_pattern(sign.pattern).programsize for sign in signs if sign.pattern) > MAX_PROGRAMS:
+        raise UserError("signs: the patterns of all the files together are too complex; use plain signs where you can")
 
 
-def read_problem(name: str, text: str, shipped: Mapping[str, Problem]) -> Problem:
-    """A repository's file. Named like a shipped problem, it replaces only the keys that it gives."""
-    keys = _read_keys(name, text)
-    problem_id = str(keys.get("id", PurePosixPath(name).stem)).strip().lower()
+def _problem(file_stem: str, document: Document) -> Problem:
+    if not isinstance(document.values, dict) or not document.values:
+        raise UserError("expected keys such as signs: and advice:")
+    problem_id = str(document.values.get("id") or file_stem).strip().lower()
     if not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,63}", problem_id) or problem_id == "none":
-        raise UserError(
-            f"{name}: id: must be up to 64 letters, digits, - and _, and not 'none' (default: the file name)"
-        )
-    defaults = dict(shipped.get(problem_id, {"title": re.sub("[-_]", " ", problem_id).capitalize()}))
+        raise UserError("id: must be up to 64 letters, digits, - and _, and not 'none'; it defaults to the file's name")
+    defaults = dict(shipped_problems().get(problem_id, {"title": re.sub("[-_]", " ", problem_id).capitalize()}))
+    # An empty key is an absent one, but `issue: #12` is empty only because YAML took it for a comment.
+    keys = {key: value for key, value in document.values.items() if value is not None}
+    keys |= {"issue": ""} if document.values.get("issue", "") is None else {}
     try:
         return Problem.model_validate({**defaults, **keys, "id": problem_id})
     except ValidationError as error:
-        raise UserError(f"{name}: {_describe(error.errors()[0])}") from error
-
-
-def _read_keys(name: str, text: str) -> dict[str, Any]:
-    if len(encode(text)) > MAX_FILE_BYTES:
-        raise UserError(f"{name}: larger than the limit of {MAX_FILE_BYTES // 1024} KiB")
-    try:
-        keys = yaml.load(text, _Loader)
-    except yaml.MarkedYAMLError as error:
-        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-        raise UserError(f"{name}: {line}not valid YAML: {error.problem}") from error
-    except (yaml.YAMLError, RecursionError) as error:
-        raise UserError(f"{name}: not valid YAML: it has control characters, or is nested too deeply") from error
-    if not isinstance(keys, dict):
-        raise UserError(f"{name}: expected keys such as signs: and advice:")
-    return {key.lower().replace("-", "_"): value for key, value in keys.items()}
+        fault = error.errors()[0]
+        raise UserError(f"line {document.line_of(fault['loc'])}: {_describe(fault)}") from error
 
 
 def _describe(error: ErrorDetails) -> str:

@@ -1,6 +1,6 @@
 """Finds where a report has the signs, frames and phrases of known problems."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -19,6 +19,7 @@ Strength = Literal["sign", "frame", "phrase"]
 MAX_TRIES = 40  # places looked at for each sign: a log may repeat one thousands of times
 MAX_HITS = 6  # of those, the ones kept
 NEARBY = 200  # bytes of the same line, on each side, in which `unless` looks
+MAX_TITLE = 1024  # four times GitHub's limit
 SHORT_SIGN = 12  # a shorter sign counts only as whole words
 
 _IS_KEPT = np.array([byte not in PUNCTUATION for byte in range(256)])
@@ -28,7 +29,7 @@ class Page:
     """A report as one text: its title, its body, and the function names that demangling brought out."""
 
     def __init__(self, report: Report) -> None:
-        title = encode(" ".join(report.title.split()))
+        title = encode(" ".join(report.title[:MAX_TITLE].split()))
         names = (frame.function for trace in report.traces if trace.language == "native" for frame in trace.frames)
         functions = "\n".join(dict.fromkeys(filter(None, names)))
         written = title + b"\n" + encode(report.text)
@@ -54,6 +55,7 @@ class Page:
 @dataclass(frozen=True, slots=True)
 class Hit:
     strength: Strength
+    sign: Sign
     rank: int  # the sign's place in its file
     start: int
     end: int
@@ -68,7 +70,8 @@ class _Rule:
 
 
 class Scanner:
-    def __init__(self, problems: Iterable[Problem]) -> None:
+    def __init__(self, problems: Collection[Problem]) -> None:
+        self._ruled_out_by = {problem.id: problem.unless for problem in problems}
         rules = [rule for problem in problems for rule in _rules(problem)]
         self._texts = [(squash(encode(rule.sign.text)), rule) for rule in rules if rule.sign.text]
         self._patterns = [(rule.sign.pattern, rule) for rule in rules if rule.sign.pattern]
@@ -91,8 +94,12 @@ class Scanner:
             if rule.sign.when is None or occurs(rule.sign.when, page.text):
                 allowed = (span for span in islice(spans, MAX_TRIES) if not _is_excepted(rule.sign, page, *span))
                 for span in islice(allowed, MAX_HITS):
-                    hits.setdefault(rule.problem, []).append(Hit(rule.strength, rule.rank, *span))
-        return hits
+                    hits.setdefault(rule.problem, []).append(Hit(rule.strength, rule.sign, rule.rank, *span))
+        return {
+            problem: places
+            for problem, places in hits.items()
+            if not any(occurs(pattern, page.text) for pattern in self._ruled_out_by[problem])
+        }
 
 
 def _rules(problem: Problem) -> Iterator[_Rule]:
@@ -120,6 +127,8 @@ def _text_spans(wanted: bytes, page: Page) -> Iterator[tuple[int, int]]:
 
 
 def _is_excepted(sign: Sign, page: Page, start: int, end: int) -> bool:
+    if sign.title_only and start >= page.title_end:
+        return True
     if sign.unless is None:
         return False
     first, last = page.line_around(start, end, NEARBY)

@@ -1,0 +1,140 @@
+"""What the catalog says about reports that are not among its training examples."""
+
+import pytest
+
+from tracetriage.match.problems.catalog import shipped_catalog
+from tracetriage.read import read_report
+
+
+def stated(title, *texts):
+    return [match.problem.id for match in shipped_catalog().recognise(read_report(title, *texts))]
+
+
+REPORTED = [
+    # in the title alone
+    ("cuda-oom", "torch.OutOfMemoryError on a 3060", "Any tips?"),
+    ("cuda-oom", "Can't train due to CUDA out of memory", ""),
+    ("static-tls", "libgomp-d22c30c5.so.1: cannot allocate memory in static TLS block", ""),
+    ("glibcxx-missing", "GLIBCXX_3.4.30 not found", ""),
+    ("duplicate-openmp", "OMP Error 15", ""),
+    ("undefined-symbol", "undefined symbol: _ZN2at4_ops5zeros4call", "torch 2.3"),
+    ("native-segfault", "exit code 139 on alpine", ""),
+    ("cuda-driver-mismatch", "cudaErrorInsufficientDriver", ""),
+    ("library-not-found", "libGL.so.1: cannot open shared object file", ""),
+    ("nccl-timeout", "Some NCCL operations have failed or timed out", ""),
+    ("cuda-oom", "OOM when allocating tensor with shape[32,64,224,224]", "I use the default config."),
+    ("numpy-abi", "RuntimeWarning: numpy.dtype size changed, may indicate binary incompatibility", "Printed at import."),
+    # in prose alone
+    ("hang", "Migration does nothing", "It connects and prints 'applying 0042'. Then no further output, for hours. Ctrl-C doesn't stop it."),
+    ("hang", "Second epoch never starts", "The bar reaches 100% and the run just sits there with the GPU at 0%."),
+    ("hang", "CLI gets stuck when stdin is closed", "No exception."),
+    ("hang", "Problem with large vaults", "When I open mine the app freezes and I need to end it in the task manager."),
+    ("hang", "DDP problem", "With 4 GPUs training hangs at the end of epoch 1. NCCL INFO Connected all rings"),
+    ("hang", "Consumer", "After a rebalance two threads deadlock. Neither ever continues."),
+    ("hang", "await client.close() does not return", "The event loop is idle and the script never exits."),
+    ("hang", "Website", "Clicking Save makes the tab freeze. Chrome then offers to kill the page."),
+    ("hang", "Worker is alive but does no work", "After some hours it stops picking up jobs. No errors, 0% CPU, and only a restart helps."),
+    ("hang", "Not a crash, a hang", "The process stays."),
+    ("hang", "Why does training hang?", "It doesn't crash, it just hangs."),
+    ("hang", "Install never ends", "It has shown 'Resolving' since this morning."),
+    ("native-segfault", "Crash with empty list", "python dies with a segfault, no traceback."),
+    ("native-segfault", "Crash", "It doesn't hang any more, now it segfaults."),
+    ("cuda-oom", "SDXL on 6GB", "I always run out of VRAM at the decode step."),
+    ("cuda-oom", "OOM with batch size 1", "RTX 3090, 24 GB. It dies in the first forward pass."),
+    ("cuda-fork", "Celery", "CUDA can't be re-initialized in the forked subprocess, it says."),
+    ("dataloader-worker-killed", "Docker", "The DataLoader workers are killed with a bus error after a few batches."),
+    ("duplicate-openmp", "Crash on macOS", "It only works with KMP_DUPLICATE_LIB_OK=TRUE."),
+    ("random-device", "Import order", "If I import tensorflow first, import torch hangs forever. TF 2.12."),
+    ("random-device", "Script never starts", "```python\nimport tensorflow as tf\nimport torch\nprint('hi')\n```\nThis hangs. With the imports swapped it prints."),
+    ("illegal-instruction", "Won't start on my Core 2 Duo", "All I get is `Illegal instruction`."),
+    # in other languages
+    ("hang", "Обучение останавливается", "На второй эпохе процесс зависает, ошибок нет."),
+    ("hang", "推理没有结果", "运行到加载模型就一直卡着不动，也不报错"),
+    ("hang", "Fehler", "Der Import bleibt bei 40 % hängen."),
+    ("hang", "Error al guardar", "La ventana se congela y hay que matar el proceso."),
+    ("hang", "学習が止まる", "途中で固まってしまい、エラーも出ません。"),
+    ("native-segfault", "Plantage", "Au lancement : Erreur de segmentation (core dumped)"),
+    ("cuda-oom", "微调失败", "24G 的卡提示显存不够，怎么办"),
+    ("cuda-illegal-memory", "エラー", "学習中にCUDA error: an illegal memory access was encounteredが出ます"),
+    # a cause beats its symptom, and what it brings about
+    ("random-device", "Segfault at start", "SIGSEGV\n#0 0x7f in std::random_device::_M_getval() ()\n#1 0x55 in main ()"),
+    ("random-device", "SIGILL", "Program received signal SIGILL, Illegal instruction.\n#0 0x7f in (anonymous namespace)::__x86_rdrand() ()"),
+    ("nccl-timeout", "Training hangs", "After 30 min: Watchdog caught collective operation timeout"),
+    ("dataloader-worker-killed", "Segfault", "DataLoader worker (pid 7) is killed by signal: Segmentation fault."),
+    ("cuda-device-assert", "cuDNN error", "block: [1,0,0], thread: [2,0,0] Assertion `t >= 0 && t < n_classes` failed.\ncuDNN error: CUDNN_STATUS_INTERNAL_ERROR"),
+    ("cuda-oom", "CUDNN_STATUS_ALLOC_FAILED", "CUDA out of memory. Tried to allocate 2 GiB\ncuDNN error: CUDNN_STATUS_ALLOC_FAILED"),
+    ("cuda-illegal-memory", "NCCL watchdog crash", "Process group watchdog thread terminated with exception: CUDA error: an illegal memory access was encountered\nSome NCCL operations have failed or timed out."),
+    ("glibcxx-missing", "Import", "OSError: libx.so: cannot open shared object file\nlibstdc++.so.6: version `GLIBCXX_3.4.29' not found"),
+    # the new error, not the mended one
+    ("cuda-device-assert", "Next error", "I had CUDA out of memory and fixed it with a smaller batch. Now: CUDA error: device-side assert triggered"),
+    ("protobuf-descriptors", "Still can't import", "The `DLL load failed` error went away after installing the redistributable, but now I get\nTypeError: Descriptors cannot be created directly."),
+    ("native-segfault", "Crash", "This is not CUDA out of memory. I get Segmentation fault (core dumped)."),
+    # doubts that are none
+    ("cuda-oom", "How to avoid CUDA out of memory?", "It comes at step 3."),
+    ("native-segfault", "Fails", "It does not start. Segmentation fault"),
+    ("cudnn-error", "Bug", "- [x] I read the FAQ\n- [ ] I tried nightly\n\ncuDNN error: CUDNN_STATUS_NOT_INITIALIZED"),
+    ("cuda-oom", "Fails", "CUDA out of memory. Tried to allocate 1 GiB\nI thought I had fixed it with a smaller batch, but now it happens again."),
+    ("native-segfault", "Allow list with an empty entry segfaults", "Every time."),
+    ("numpy-abi", "Import fails", "_ARRAY_API not found\nI fixed it by pinning numpy<2 for now. Please rebuild the wheels."),
+]  # fmt: skip
+
+NOT_REPORTED = [
+    # denials
+    ("Wrong sums", "No segfault, no hang, just a wrong number."),
+    ("NaN loss", "There's no CUDA error: device-side assert triggered this time, only NaN."),
+    ("Slow", "It isn't frozen, merely very slow."),
+    ("Killed", "The process is killed (137). It's not a GPU out of memory, the card is half empty."),
+    ("Slow epoch", "It looks stuck, but it is still advancing: one step a minute."),
+    ("Exit", "Did it hang? No. It exits with a usage message."),
+    ("Crash", "The app neither hangs nor segfaults, it throws a NullPointerException."),
+    # requests
+    ("Support resuming after CUDA OOM", "It would be great if the trainer could resume."),
+    ("feat: watchdog for stuck workers", "Restart a worker that hangs."),
+    ("Expose the NCCL timeout", ""),
+    ("Troubleshooting page", "Could you add a section about `Illegal instruction (core dumped)`? People keep asking."),
+    ("Ship a handler that prints a stack on SIGSEGV", "That would make reports more useful."),
+    ("Timeout for plugins", "I'd like a setting that ends a plugin when it hangs."),
+    ("支持超时设置", "希望增加一个超时选项，避免任务卡死。"),
+    # templates and boilerplate
+    ("Icon is blurry", "### Type\n- [ ] Segmentation fault\n- [ ] Hangs\n- [X] Cosmetic"),
+    ("Icon is blurry", "Type: [ ] crash (segfault) [ ] hang [x] other"),
+    ("Icon is blurry", "If the app hangs or you see a segmentation fault, attach a backtrace.\n\nThe icon is blurry at 200%."),
+    ("Icon is blurry", "### Does the app freeze or segfault?\n\nNo\n\n### What happened?\n\nIt is blurry."),
+    ("Unknown error", "CUDA error: unknown error\nCompile with TORCH_USE_CUDA_DSA to enable device-\nside assertions."),
+    ("Unknown error", "CUDA error: misaligned address Compile with `TORCH_USE_CUDA_DSA` to enable device-side assertions."),
+    ("Fork warning", "The current process just got forked. Disabling parallelism to avoid deadlocks..."),
+    ("Warning", "RuntimeWarning: os.fork() was called. JAX is multithreaded, so this will likely lead to a deadlock."),
+    # harmless warnings
+    ("Accuracy is low", "Could not load dynamic library 'libnvinfer.so.7'; dlerror: libnvinfer.so.7: cannot open shared object file: No such file or directory"),
+    ("Accuracy is low", "Allocator (GPU_0_bfc) ran out of memory trying to allocate 2GiB with freed_by_count=0. The caller indicates that this is not a failure"),
+    ("KeyError", "UserWarning: Failed to load image Python extension: image.so: undefined symbol: _ZN3c1017RegisterOperatorsD1Ev\nKeyError: 'a'"),
+    ("KeyError: 'label'", "UserWarning: CUDA initialization: The NVIDIA driver on your system is too old (found version 10010).\nI run on the CPU anyway.\nKeyError: 'label'"),
+    # mended already
+    ("FileNotFoundError", "First I got `undefined symbol: _ZN2at5emptyE` on import, rebuilding solved that. Now it can't find config.yaml."),
+    ("Bad output", "The segfault from my last issue is fixed, thanks! However, the picture is upside down."),
+    ("ValueError in eval", "Earlier it crashed with CUDA out of memory, so I lowered the batch size. Now I get ValueError: empty list."),
+    ("TypeError", "After pinning protobuf the \"Descriptors cannot not be created directly\" error no longer appears. The remaining problem is a TypeError."),
+    # the same words, another thing
+    ("Freeze the encoder", "How can I keep it frozen for two epochs?"),
+    ("Need help", "I'm completely stuck, pip says no matching distribution."),
+    ("Validation loss stuck at 2.3", "It never improves."),
+    ("App is frozen with PyInstaller and misses a data file", "The frozen app raises FileNotFoundError."),
+    ("Host OOM", "DefaultCPUAllocator: not enough memory: you tried to allocate 8 GB. My GPU is idle."),
+    ("OOM", "OOM when allocating tensor with shape[9] and type float on /job:localhost/replica:0/task:0/device:CPU:0 by allocator cpu"),
+    ("Link error", "wasm-ld: error: main.o: undefined symbol: foo"),
+    ("Kernel", "CUDA error: an illegal instruction was encountered"),
+    ("Emulator: illegal instruction on valid opcode", "My RISC-V emulator traps on c.addi, which the spec allows."),
+    ("NCCL error", "NCCL error: unhandled system error. Set timeout=60 in the launcher, no change."),
+    ("Bus error", "Bus error (core dumped)"),
+    ("Init", "CUDA error: initialization error. I use my fork of the repository."),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("problem", "title", "body"), REPORTED)
+def test_states_the_problem(problem, title, body):
+    assert stated(title, body) == [problem]
+
+
+@pytest.mark.parametrize(("title", "body"), NOT_REPORTED)
+def test_states_nothing(title, body):
+    assert stated(title, body) == []
