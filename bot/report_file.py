@@ -78,7 +78,8 @@ def _reports(stream: IO[str], where: str, suffix: str) -> Iterator[Filed | UserE
     number, first = next(lines, (0, ""))
     if not first:
         raise UserError(f"{where}: empty")
-    if suffix in (".jsonl", ".ndjson") or _is_json_issue(first):
+    opens_a_document = first.strip() in ("{", "[", "[{")
+    if (suffix in (".jsonl", ".ndjson") and not opens_a_document) or _is_json_issue(first):
         yield from _from_json(first, where, number)
         for number, line in lines:
             yield from _from_json(line, where, number)
@@ -113,10 +114,9 @@ def _is_json_issue(line: str) -> bool:
 
 
 def _from_text(text: str, where: str) -> Filed:
-    if "\0" in text:
-        raise UserError(f"{where}: not UTF-8 text (it holds NUL bytes); save it as UTF-8")
     if len(text) > MAX_REPORT:
         raise UserError(f"{where}: {_TOO_LONG}")
+    text = text.replace("\0", "")  # the log of a crashed program may hold some
     heading = _TITLE.match(text)
     return Filed(where, Thread(Issue(heading[1].strip(), text[heading.end() :]) if heading else Issue("", text)))
 

@@ -52,7 +52,7 @@ def make_plan(
     # A label that was already there is recorded too, so that it stays off once a person removes it.
     after = Done(True, done.pinged + mentions, done.labels + due)
     pings = with_reasons([*standing_pings(thread, done), *mentions], findings.owners)
-    text = write_comment(reading, stated, project, pings, withdrawn)
+    text = write_comment(reading, stated, project, pings, asked, withdrawn)
     return Plan(
         comment=f"{text}\n\n{write_marker(after)}",
         labels=tuple(label for label in due if label.lower() not in present),

@@ -15,7 +15,9 @@ from .rendering import render
 _MAX_REASONS = 3
 
 
-def write_comment(reading: Reading, stated: Findings, project: Project, pings: Sequence[Owner], withdrawn: bool) -> str:
+def write_comment(
+    reading: Reading, stated: Findings, project: Project, pings: Sequence[Owner], asked: bool, withdrawn: bool
+) -> str:
     report, config = reading.report, project.config
     duplicates = {
         tier: [_duplicate(duplicate) for duplicate in stated.duplicates if duplicate.tier == tier]
@@ -24,6 +26,7 @@ def write_comment(reading: Reading, stated: Findings, project: Project, pings: S
     return render(
         "comment.md.j2",
         project.templates,
+        asked=asked,
         withdrawn=withdrawn,
         problems=[_problem(match, report, project) for match in stated.problems],
         **duplicates,

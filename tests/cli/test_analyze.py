@@ -57,6 +57,8 @@ def test_it_prints_the_comment_or_says_why_not():
         ("a.md", f"# {TITLE}\n{CRASH}"),
         ("a.txt", "\ufeff\r\n" + CRASH.replace("\n", "\r\n")),
         ("a.log", '{"level": "info"}\n[12:00] started\n' + CRASH),
+        ("a.log", CRASH.replace("Key", "\0\0Key")),
+        ("list.jsonl", json.dumps([ISSUE], indent=2)),
         ("A.JSON", "\ufeff" + json.dumps(ISSUE, indent=2)),
         ("a.json", json.dumps([ISSUE | {"id": "I_kwDO", "state": "OPEN", "labels": [{"name": "bug"}]}])),
         ("payload", json.dumps({"action": "opened", "issue": ISSUE | {"user": None}}, indent=2)),
@@ -84,7 +86,6 @@ def test_every_form_of_a_report_reads_the_same(tmp_path, name, content):
     [
         ("a.txt", " \n", "empty"),
         ("a.txt", CRASH.encode("utf-16"), "not UTF-8"),
-        ("a.txt", CRASH.encode("utf-16-le"), "not UTF-8"),
         ("a.txt", "x" * (MAX_REPORT + 1), "longer than 2,000,000 characters"),
         ("a.json", json.dumps({"body": "x" * (MAX_REPORT + 1)}), "longer than 2,000,000 characters"),
         ("a.json", '\n{\n"title": "cut', "line 3: not valid JSON"),

@@ -62,6 +62,7 @@ SCENES = {
     "named-symptom": lambda: plan_for(
         thread(NATIVE), project(catalog=catalog("kind: symptom")), None, Verdicts(known="stale-cache")
     ),
+    "trace-alone": lambda: plan_for(thread(CRASH), project("speak_for: trace", tree=frozenset())),
     "question": lambda: plan_for(thread("I get an error. Please help.")),
     "nothing-found": lambda: plan_for(thread("Dark mode, please."), asked=True),
     "confirmed": lambda: plan_for(thread("Same here."), verdicts=Verdicts(duplicate_of=41), asked=True),
