@@ -14,7 +14,7 @@ from ..web.server import serving
 def command() -> None:
     """Run the GitHub App: take webhooks, and triage in the background.
 
-    Settings come from the environment or .env.
+    Settings come from the environment or .env. Without an App, it prints a link that creates one.
     """
     settings = load_settings()
     start_logging(settings.log_level)
@@ -22,5 +22,8 @@ def command() -> None:
 
 
 async def _serve(settings: Settings) -> None:
-    async with serving(settings):
+    async with serving(settings) as running:
+        if running.setup_link:
+            click.echo("\nNo GitHub App is set up yet. To create one, open this link, and keep it to yourself:\n")
+            click.echo(f"    {running.setup_link}\n")
         await told_to_stop()

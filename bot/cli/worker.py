@@ -5,7 +5,6 @@ from contextlib import nullcontext
 
 import click
 
-from ..errors import UserError
 from ..github.app import GitHubApp
 from ..service.logs import start_logging
 from ..service.running import told_to_stop, working
@@ -24,10 +23,8 @@ def command(listen: bool) -> None:
 
 
 async def _work(settings: Settings, listen: bool) -> None:
-    if not settings.app_id:
-        raise UserError("set APP_ID, and PRIVATE_KEY or PRIVATE_KEY_PATH, in the environment or .env")
-    key = settings.app_key()
+    app_id, key = settings.app_credentials()
     async with open_service(settings) as service:
-        service.sign_in(GitHubApp(service.connection, settings.app_id, key))
+        service.sign_in(GitHubApp(service.connection, app_id, key))
         async with listening(service, create_health_app()) if listen else nullcontext(), working(service):
             await told_to_stop()

@@ -1,7 +1,7 @@
 """The aiohttp application, and the service running behind it."""
 
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
@@ -13,9 +13,13 @@ from ..service.catch_up import keep_catching_up
 from ..service.running import working
 from ..service.service import Service, open_service
 from ..settings import Settings
+from ..vanished import keep_erasing_vanished
 from . import health, webhooks
 from .keys import SERVICE
 from .review import add_review
+from .setup import add_setup, prepare_setup, setup_link
+
+POLL_SECONDS = 30
 
 log = logging.getLogger(__name__)
 
@@ -24,21 +28,33 @@ log = logging.getLogger(__name__)
 class Running:
     service: Service
     url: str
+    setup_link: str | None  # while there is no App
 
 
 @asynccontextmanager
 async def serving(settings: Settings) -> AsyncIterator[Running]:
-    """What `tracetriage serve` runs."""
-    if not settings.app_id or not settings.webhook_secret:
-        raise UserError("set APP_ID, PRIVATE_KEY or PRIVATE_KEY_PATH, and WEBHOOK_SECRET, in the environment or .env")
-    key = settings.app_key()
+    """What `tracetriage serve` runs. With no credentials at all, it waits for them to come from /setup."""
+    credentials = None
+    if settings.has_app:
+        credentials = settings.app_credentials()
+        settings.require_events()
+    else:
+        settings = prepare_setup(settings)
+    if settings.polling and "catch_up_seconds" not in settings.model_fields_set:
+        settings = settings.model_copy(update={"catch_up_seconds": POLL_SECONDS})
     async with open_service(settings) as service:
-        service.sign_in(GitHubApp(service.connection, settings.app_id, key))
-        async with (
-            listening(service, create_app()) as url,
-            working(service, keep_catching_up(service, redeliver=True)),
-        ):
-            yield Running(service, url)
+        if credentials:
+            service.sign_in(GitHubApp(service.connection, *credentials))
+        app = create_app()
+        async with listening(service, app) as url, working(service, *_chores(service)):
+            yield Running(service, url, None if credentials else setup_link(app, url))
+
+
+def _chores(service: Service) -> Iterator[Coroutine[None, None, None]]:
+    yield keep_catching_up(service, redeliver=not service.settings.polling)
+    if service.settings.polling:
+        log.info("polling GitHub every %.0f s", service.settings.catch_up_seconds)
+        yield keep_erasing_vanished(service)
 
 
 def create_health_app() -> web.Application:
@@ -51,6 +67,7 @@ def create_app() -> web.Application:
     app = create_health_app()
     app.add_routes(webhooks.routes)
     add_review(app)
+    add_setup(app)
     return app
 
 

@@ -89,6 +89,9 @@ class IssueActions(RepositoryActions):
 
     def unlabel(self, issue: Issue, name: str, *, by: Who = "maintainer") -> None:
         issue.labels.remove(issue.repository.labels[name.lower()].name)
+        issue.events.append(
+            IssueEvent(next(self.large_ids), "UnlabeledEvent", self.who(by), self.clock.now(), label=name)
+        )
         self._label_changed(issue, "unlabeled", name, by)
 
     def assign(self, issue: Issue, login: str, *, by: Who = "maintainer") -> None:
@@ -161,6 +164,9 @@ class IssueActions(RepositoryActions):
     def delete_comment(self, comment: Comment, *, by: Who = "maintainer") -> None:
         comment.issue.comments.remove(comment)
         self._forget_comment(comment)
+        event = IssueEvent(next(self.large_ids), "CommentDeletedEvent", self.who(by), self.clock.now())
+        event.comment_author = comment.author
+        comment.issue.events.append(event)
         self._comment_changed(comment, "deleted", by)
 
     def react(self, comment: Comment, content: str, *, by: str | Account = "maintainer") -> Reaction:
@@ -265,6 +271,8 @@ class IssueActions(RepositoryActions):
         fresh = [
             Notification(login, issue, comment, by) for login in markdown.mentions(text) if login.lower() not in already
         ]
+        for account in filter(None, (self.accounts.get(each.login.lower()) for each in fresh)):
+            issue.events.append(IssueEvent(next(self.large_ids), "MentionedEvent", account, self.clock.now()))
         self.notifications += fresh
         self.notifications_by_issue[issue] += fresh
 

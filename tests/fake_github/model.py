@@ -59,6 +59,7 @@ class Repository:
     issues: dict[int, Issue] = field(default_factory=dict)  # by number, pull requests included
     gone: dict[int, Issue | None] = field(default_factory=dict)  # where each number moved to; None if deleted
     comments: dict[int, Comment] = field(default_factory=dict)
+    commits: list[tuple[int, list[str]]] = field(default_factory=list)  # each push's time and paths, oldest first
     last_number: int = 0
     issue_listing: Listing[Issue] = field(default_factory=Listing)
     comment_listing: Listing[Comment] = field(default_factory=Listing)
@@ -120,6 +121,8 @@ class IssueEvent:
     state_reason: str | None = None
     canonical: Issue | None = None
     duplicate: Issue | None = None
+    comment_author: Account | None = None
+    label: str | None = None
 
 
 @dataclass(eq=False)

@@ -79,6 +79,7 @@ class RepositoryActions(Events):
         }
         if branch == repository.default_branch:
             repository.head = after
+            repository.commits.append((self.clock.now(), list(files)))
             repository.files = {path: data for path, data in repository.files.items() if path not in files} | written
         fields: Json = {
             "ref": f"refs/heads/{branch}",

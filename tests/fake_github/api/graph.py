@@ -15,6 +15,9 @@ from .call import Call, Refusal, Reply, not_found, route
 
 ITEM_TYPES = {
     "ClosedEvent": "CLOSED_EVENT",
+    "CommentDeletedEvent": "COMMENT_DELETED_EVENT",
+    "MentionedEvent": "MENTIONED_EVENT",
+    "UnlabeledEvent": "UNLABELED_EVENT",
     "ReopenedEvent": "REOPENED_EVENT",
     "MarkedAsDuplicateEvent": "MARKED_AS_DUPLICATE_EVENT",
     "UnmarkedAsDuplicateEvent": "UNMARKED_AS_DUPLICATE_EVENT",
@@ -60,6 +63,8 @@ def _event(call: Call, event: IssueEvent) -> Json:
         "actor": _actor(event.actor),
         "createdAt": stamp(event.created_at),
         "stateReason": event.state_reason and event.state_reason.upper(),
+        "deletedCommentAuthor": _actor(event.comment_author),
+        "label": {"name": event.label},
         "duplicateOf": lambda _: _issue(call, canonical),
         "canonical": lambda _: _issue(call, canonical),
         "duplicate": lambda _: _issue(call, duplicate),

@@ -7,7 +7,8 @@ from urllib.parse import quote
 
 from .. import shapes
 from ..model import Json, Repository
-from . import access
+from ..timeline import stamp
+from . import access, paging
 from .call import Call, Refusal, Reply, not_accessible, not_found, route
 
 REPOSITORY = "/repos/{owner}/{repo}"
@@ -100,3 +101,25 @@ def get_tree(call: Call) -> Reply:
     paths = [path for path in _paths(repository) if "recursive" in call.query or "/" not in path]
     tree = [{"path": path, "sha": _sha(repository, path), **entry(path)} for path in paths]
     return Reply({"sha": repository.head, "url": str(call.url), "tree": tree, "truncated": False})
+
+
+@route("repos/list-commits", f"GET {REPOSITORY}/commits", "contents:read")
+def list_commits(call: Call) -> Reply:
+    """Newest first. The files that a repository was created with have no commit."""
+    repository, path = access.repository(call), call.query.get("path")
+
+    def shape(moment: int) -> Json:
+        sha = _sha(repository, f"commit {moment}")
+        url, person = f"{shapes.repository_url(call.hub, repository)}/commits/{sha}", {"date": stamp(moment)}
+        git = {"url": url, "author": person, "committer": person, "message": "Change files", "comment_count": 0}
+        return {
+            **dict.fromkeys(("url", "html_url", "comments_url"), url),
+            **dict.fromkeys(("author", "committer")),
+            "sha": sha,
+            "node_id": f"C_{sha}",
+            "commit": git | {"tree": {"sha": sha, "url": url}},
+            "parents": [],
+        }
+
+    moments = [moment for moment, paths in reversed(repository.commits) if path is None or path in paths]
+    return paging.by_number(call, moments, shape)

@@ -22,6 +22,7 @@ async def test_every_route_answers_as_described(github, repo, installation, call
         github.open_issue(repo, "No body", by=None),
     )
     github.open_pull_request(repo, "A fix")
+    github.push(repo, {"NEWS": "A fix"})
     github.assign(original, "maintainer")
     comment = f"{HOME}/issues/comments/{github.comment(issue, 'Hello', by=None).id}"
     await github.delivered()
@@ -53,6 +54,7 @@ async def test_every_route_answers_as_described(github, repo, installation, call
             (f"GET {HOME}/contents/.github/CODEOWNERS",),
             (f"GET {HOME}/contents/src",),
             (f"GET {HOME}/contents",),
+            (f"GET {HOME}/commits",),
             (f"GET {HOME}/git/trees/main?recursive=1",),
             (
                 f"PATCH {HOME}/issues/2",

@@ -1,0 +1,20 @@
+# The GitHub App's manifest, in Probot's shape. /setup registers an App from it, and `tracetriage doctor` checks one
+# against it. A change here does not reach an App that already exists: edit that one on GitHub.
+
+name: tracetriage
+description: Reads the stack traces in new issues, recognises known problems and finds duplicates.
+
+# Only the account that owns the App can install it.
+public: false
+
+default_events:
+  - issues
+  - issue_comment
+  - push # to reload a changed config or CODEOWNERS
+  - repository # to follow a rename, a transfer or a change of visibility
+
+default_permissions:
+  issues: write # comments, reactions and labels
+  contents: read # the config, CODEOWNERS and the names of files
+  metadata: read # the role of whoever gives a command
+  # members: read # add this to ping teams

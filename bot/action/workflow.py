@@ -1,0 +1,63 @@
+"""What the runner tells a step about its run."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from ..errors import UserError
+from ..job import Job
+from ..service.events import jobs_for
+
+INSTALLATION = 0  # a token belongs to none
+LOGIN = "github-actions[bot]"
+_REQUIRED = ("GITHUB_EVENT_NAME", "GITHUB_EVENT_PATH", "GITHUB_TOKEN")
+
+
+@dataclass(frozen=True)
+class Workflow:
+    event: str
+    payload: dict[str, Any] = field(repr=False)
+    token: str = field(repr=False)
+    login: str  # whose token it is
+    repository: str
+    file: str  # the workflow's path in the repository, or "" if it is kept elsewhere
+
+    @property
+    def is_about_issue(self) -> bool:
+        return self.event in ("issues", "issue_comment")
+
+    def issue_job(self) -> Job | None:
+        """Even an event that the service would skip gets one, as its run may have cancelled a waiting one."""
+        if not self.is_about_issue:
+            return None
+        try:
+            jobs = jobs_for(self.event, self.payload) or jobs_for("issues", {**self.payload, "action": "edited"})
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise UserError(f"GITHUB_EVENT_PATH: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        return next(
+            (job.model_copy(update={"installation": INSTALLATION}) for job in jobs if job.kind == "issue"), None
+        )
+
+
+def read_workflow(environment: Mapping[str, str]) -> Workflow:
+    if missing := [name for name in _REQUIRED if not environment.get(name)]:
+        raise UserError(f"{', '.join(missing)}: not set. This command runs in GitHub Actions, through action.yml")
+    try:
+        payload = dict(json.loads(Path(environment["GITHUB_EVENT_PATH"]).read_bytes()))
+    except (OSError, ValueError, TypeError) as error:
+        raise UserError(f"GITHUB_EVENT_PATH is not a file with a JSON object: {error}") from error
+    repository = environment.get("GITHUB_REPOSITORY", "")
+    source = environment.get("GITHUB_WORKFLOW_REF", "").partition("@")[0]
+    return Workflow(
+        event=environment["GITHUB_EVENT_NAME"],
+        payload=payload,
+        token=environment["GITHUB_TOKEN"],
+        login=environment.get("BOT_LOGIN") or LOGIN,
+        repository=repository,
+        file=source.removeprefix(f"{repository}/") if source.startswith(f"{repository}/") else "",
+    )

@@ -1,0 +1,27 @@
+"""`tracetriage action`"""
+
+import asyncio
+import os
+
+import click
+
+from ..action import run_action
+from ..action.workflow import read_workflow
+from ..service.logs import start_logging
+from ..settings import checked_settings
+
+DEFAULTS = {"max_attempts": 5, "upstream_wait_seconds": 20}  # a run can't edit its comment later, or retry for hours
+
+
+@click.command("action")
+def command() -> None:
+    """Handle the event of a GitHub Actions run. This is what action.yml calls.
+
+    An issue's event triages that issue. Any other event updates the history under DATA_DIR.
+    """
+    workflow = read_workflow(os.environ)
+    unset = {name: value for name, value in DEFAULTS.items() if not os.environ.get(name.upper())}
+    settings = checked_settings({**unset, "database_url": None})  # that one, like any .env, is the repository's own
+    start_logging(settings.log_level)
+    summary = asyncio.run(run_action(settings, workflow))
+    click.echo(summary.replace("\n", " ").replace("##[", "## ["))  # the runner obeys lines that look like its commands

@@ -1,0 +1,56 @@
+"""Checks of what is on this machine: the files with settings and secrets, and the database."""
+
+import os
+from collections.abc import Iterator
+from difflib import get_close_matches
+from shlex import quote
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from ..env_file import read_env_file
+from ..errors import UserError
+from ..settings import ENV_FILE, Settings
+from ..store.database import Database, database_url
+from ..store.opening import open_store
+from .finding import Finding, failure, ok, warning
+
+STUCK_SECONDS = 600
+SECRETS = {"private_key", "webhook_secret", "github_client_secret", "upstream_token"}
+
+
+def check_files(settings: Settings) -> Iterator[Finding]:
+    written = read_env_file(ENV_FILE)
+    for name in sorted(written.keys() - Settings.model_fields.keys()):
+        for near in get_close_matches(name, Settings.model_fields, n=1, cutoff=0.8):
+            yield warning("settings", f"{name.upper()} in .env is not a setting", f"Did you mean {near.upper()}?")
+    if "webhook_proxy_url" in written:
+        yield warning(
+            "settings", "WEBHOOK_PROXY_URL in .env is Probot's alone", "Set POLLING=true: it needs no tunnel."
+        )
+    key_file = None if settings.private_key else settings.private_key_path
+    for path in filter(None, [ENV_FILE if written.keys() & SECRETS else None, settings.saved_app, key_file]):
+        if os.path.isfile(path) and path.stat().st_mode & 0o004:  # noqa: PTH113 (a key in place of a path is too long)
+            yield warning(
+                "secrets", f"every user of this machine can read {path}", f"Run: chmod 600 {quote(str(path))}"
+            )
+
+
+async def check_database(settings: Settings) -> list[Finding]:
+    try:
+        file = Database(database_url(settings)).file
+        if file and not file.exists():
+            mend = "`tracetriage serve` creates it. If that has run, run this in the same folder, or set DATA_DIR."
+            return [warning("database", f"there is none at {file}", mend)]
+        async with open_store(settings) as (store, queue):
+            (due, age), parked = await queue.backlog(), await store.parked.all()
+            findings = [ok("database", f"it opens, and knows {len(await store.repositories.all())} repositories")]
+    except (UserError, SQLAlchemyError, OSError) as error:
+        mend = "Check DATABASE_URL or DATA_DIR, and that the database is running and may be written."
+        return [failure("database", str(error).partition("\n")[0], mend)]
+    if age > STUCK_SECONDS:
+        mend = "Start `tracetriage serve`. If it is running, its log says what holds it up."
+        findings.append(failure("jobs", f"{due} due, the oldest for {age / 60:.0f} minutes", mend))
+    if parked:
+        mend = "Those that GitHub refused are tried again by themselves. For the others, the log has the trace."
+        findings.append(warning("jobs", f"{len(parked)} parked after failing, the last on: {parked[-1].error}", mend))
+    return findings

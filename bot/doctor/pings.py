@@ -1,0 +1,39 @@
+"""Who could be pinged in a repository, before there is any issue to ping them about."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..config import Config
+from ..issue import Repository
+from ..match.owners import _codeowners_rules
+
+
+@dataclass(frozen=True)
+class Audience:
+    groups: dict[str, list[str]]  # handles, by when they are pinged
+    has_fallback: bool  # somebody hears of every comment, or the config says that nobody should
+
+    @property
+    def teams(self) -> list[str]:
+        return sorted({handle for handles in self.groups.values() for handle in handles if "/" in handle})
+
+
+def audience(config: Config, codeowners: str, repository: Repository) -> Audience:
+    """It follows the order of `find_owners`."""
+    ping = config.ping
+    groups = {
+        "for a known problem": _distinct(ping.problems.values()),
+        "for a path in the trace": _distinct(ping.paths.values()),
+        "for a label": _distinct(ping.labels.values()),
+    }
+    if ping.default is not None:
+        groups["by default"] = list(ping.default)
+    else:
+        groups["for their files in CODEOWNERS"] = _distinct(owners for _, owners in _codeowners_rules(codeowners))
+        groups["as the repository's owner"] = [repository.owner] if repository.owner_is_person else []
+    named = {when: handles for when, handles in groups.items() if handles}
+    return Audience(named, ping.default is not None or repository.owner_is_person)
+
+
+def _distinct(lists: Iterable[Iterable[str]]) -> list[str]:
+    return list(dict.fromkeys(handle for handles in lists for handle in handles))

@@ -1,0 +1,57 @@
+"""Checks of each repository's config: that it is valid, that its labels exist, and that somebody is pinged."""
+
+from collections.abc import AsyncIterator
+
+from ..config import Config
+from ..errors import UserError
+from ..github.app import GitHubApp, InstallationToken, installed_repositories
+from ..github.client import Client
+from ..github.errors import Forbidden, NotFound
+from ..github.registration import AccountInstallation
+from ..github.repository import RepositoryApi
+from ..issue import Repository
+from ..service.projects import CONFIG_PATH, fetch_codeowners, fetch_config_files, interpret
+from .finding import Finding, failure, ok, warning
+from .pings import audience
+
+
+async def check_repositories(app: GitHubApp, installation: AccountInstallation) -> AsyncIterator[Finding]:
+    client = Client(app.client.connection, InstallationToken(app, installation.id))
+    for repository in await installed_repositories(client):
+        if repository.archived:
+            continue
+        try:
+            findings = await _check(RepositoryApi(client, repository.full_name), repository, installation)
+        except (Forbidden, NotFound) as error:
+            mend = "Check the App's permissions, and the organisation's IP allow list."
+            findings = [failure(repository.full_name, f"GitHub refuses to show it: {error}", mend)]
+        for finding in findings:
+            yield finding
+
+
+async def _check(api: RepositoryApi, repository: Repository, installation: AccountInstallation) -> list[Finding]:
+    name = repository.full_name
+    try:
+        files = await fetch_config_files(api)
+        config, _ = interpret(files)
+    except UserError as error:
+        return [failure(name, str(error), "Mend the file. `tracetriage check-config FILE` tries it before you push.")]
+    source = "its config is valid" if files.config or files.defaults else "it has no config, so the defaults apply"
+    findings = [ok(name, f"{source} (mode: {config.mode})")]
+    if missing := await _missing_labels(api, config):
+        mend = "Create them, or take them out of the config. The bot creates no labels."
+        findings.append(warning(name, f"the config names labels that don't exist: {', '.join(missing)}", mend))
+    pinged = audience(config, await fetch_codeowners(api), repository)
+    if not pinged.groups and not pinged.has_fallback:
+        findings.append(warning(name, "nobody would be pinged", f"Name someone under ping.default in {CONFIG_PATH}."))
+    if pinged.teams and "members" not in installation.permissions:
+        mend = "Name people instead, or give the App the organisation permission `members: read`."
+        findings.append(warning(name, f"the App can't notify teams: {', '.join(pinged.teams)}", mend))
+    return findings
+
+
+async def _missing_labels(api: RepositoryApi, config: Config) -> list[str]:
+    labels = config.labels
+    named = {*labels.duplicate, *labels.question, *(label for each in labels.problems.values() for label in each)}
+    existing = {label.lower() for label in await api.labels()} if named else set()
+    return sorted(label for label in named if label.lower() not in existing)

@@ -1,0 +1,103 @@
+"""What GitHub remembers for a bot that has no webhooks or no lasting store to learn it from."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from ..issue import Issue
+from ..payloads import IssueJson
+from .client import PER_PAGE, next_page
+from .errors import GitHubError
+from .repository import RepositoryApi
+
+_TIMELINE = """
+query($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) {
+    issue(number: $number) {
+      deleted: timelineItems(first: 100, itemTypes: [COMMENT_DELETED_EVENT]) {
+        nodes { ... on CommentDeletedEvent { deletedCommentAuthor { login } } }
+      }
+      mentioned: timelineItems(first: 100, itemTypes: [MENTIONED_EVENT]) {
+        nodes { ... on MentionedEvent { actor { login } } }
+      }
+      unlabeled: timelineItems(first: 100, itemTypes: [UNLABELED_EVENT]) {
+        nodes { ... on UnlabeledEvent { label { name } } }
+      }
+    }
+  }
+}
+"""
+_NUMBERS = """
+query($owner: String!, $name: String!, $after: String) {
+  repository(owner: $owner, name: $name) {
+    issues(first: 100, after: $after, orderBy: {field: CREATED_AT, direction: DESC}) {
+      totalCount
+      pageInfo { hasNextPage endCursor }
+      nodes { number createdAt }
+    }
+  }
+}
+"""
+
+
+@dataclass(frozen=True)
+class IssuePast:
+    deleted_authors: frozenset[str | None]  # of deleted comments, without "[bot]"; None where GitHub names nobody
+    mentioned: tuple[str, ...]
+    removed_labels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class NumberPage:
+    opened: dict[int, datetime]  # by number
+    total: int
+    cursor: str | None  # None on the last page
+
+
+async def issue_past(api: RepositoryApi, number: int) -> IssuePast:
+    issue = await _ask(api, _TIMELINE, "issue", number=number)
+
+    def each(alias: str, field: str, name: str) -> list[Any]:
+        return list(dict.fromkeys((node[field] or {}).get(name) for node in issue[alias]["nodes"] if node))
+
+    return IssuePast(
+        frozenset(login and login.removesuffix("[bot]") for login in each("deleted", "deletedCommentAuthor", "login")),
+        tuple(filter(None, each("mentioned", "actor", "login"))),
+        tuple(filter(None, each("unlabeled", "label", "name"))),
+    )
+
+
+async def number_page(api: RepositoryApi, cursor: str | None) -> NumberPage:
+    """The issues that exist, newest first."""
+    issues = await _ask(api, _NUMBERS, "issues", after=cursor)
+    opened = {node["number"]: datetime.fromisoformat(node["createdAt"]) for node in issues["nodes"] if node}
+    info = issues["pageInfo"]
+    return NumberPage(opened, issues["totalCount"], info["endCursor"] if info["hasNextPage"] else None)
+
+
+async def latest_issues(api: RepositoryApi, since: datetime | None, pages: int) -> list[Issue]:
+    """Those that changed last."""
+    changed = {"since": f"{since:%Y-%m-%dT%H:%M:%SZ}"} if since else {}
+    order: dict[str, str | int] = {"state": "all", "sort": "updated", "direction": "desc", "per_page": PER_PAGE}
+    response = await api.client.get(f"/repos/{api.full_name}/issues", {**order, **changed})
+    items = response.json()
+    while (pages := pages - 1) and (following := next_page(response)):
+        response = await api.client.get(following)
+        items += response.json()
+    listed = (IssueJson.model_validate(item) for item in items)
+    return list({item.number: item.to_issue() for item in listed if item.pull_request is None}.values())
+
+
+async def file_changes(api: RepositoryApi, path: str) -> list[datetime]:
+    """When a file on the default branch was committed to: its last hundred changes."""
+    response = await api.client.get(f"/repos/{api.full_name}/commits", {"path": path, "per_page": PER_PAGE})
+    committers = (item["commit"]["committer"] for item in response.json())
+    return [datetime.fromisoformat(committer["date"]) for committer in committers if committer]
+
+
+async def _ask(api: RepositoryApi, query: str, field: str, **variables: object) -> Any:
+    owner, name = api.full_name.split("/")
+    repository = (await api.client.graphql(query, owner=owner, name=name, **variables))["repository"]
+    if not repository or not repository[field]:
+        raise GitHubError(f"GraphQL does not show the {field} of {api.full_name}")
+    return repository[field]

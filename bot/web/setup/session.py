@@ -1,0 +1,61 @@
+"""Who may see set-up: whoever opened the link that this process printed. None of it outlasts the process."""
+
+import asyncio
+import hmac
+from dataclasses import dataclass, field
+from secrets import token_hex, token_urlsafe
+
+from aiohttp import web
+
+from ...github.registration import Credentials, Registration
+from ...service.cache import Cache
+from ..keys import SERVICE
+from ..pages import page
+
+COOKIE = "tracetriage-setup"
+
+
+@dataclass(repr=False)
+class Setup:
+    link_token: str = field(default_factory=token_urlsafe)
+    state: str = field(default_factory=token_urlsafe)  # travels to GitHub and back
+    suffix: str = field(default_factory=lambda: token_hex(3))  # an App's name must be unique on all of GitHub
+    browsers: set[str] = field(default_factory=set)  # the cookies of those who may see the pages
+    finishing: asyncio.Lock = field(default_factory=asyncio.Lock)
+    unsaved: Credentials | None = None
+    registration: Registration | None = None
+    codeowners: Cache[int, str] = field(default_factory=lambda: Cache(60, size=100))
+
+
+SETUP = web.AppKey("setup", Setup)
+
+
+def same_secret(given: object, secret: str) -> bool:
+    return hmac.compare_digest(str(given).encode(errors="replace"), secret.encode())
+
+
+def is_operator(request: web.Request) -> bool:
+    return any(same_secret(request.cookies.get(COOKIE), cookie) for cookie in request.app[SETUP].browsers)
+
+
+def is_open(request: web.Request) -> bool:
+    return not request.app[SERVICE].signed_in.is_set()
+
+
+def admit(request: web.Request, response: web.Response) -> None:
+    """Lax, since the cookie must come along when GitHub sends the browser back."""
+    cookie, secure = token_urlsafe(), own_url(request).startswith("https:")
+    request.app[SETUP].browsers.add(cookie)
+    response.set_cookie(COOKIE, cookie, path="/setup", httponly=True, samesite="Lax", secure=secure)
+
+
+def own_url(request: web.Request) -> str:
+    return request.app[SERVICE].settings.public_url or str(request.url.origin())
+
+
+def redirect(location: str, status: int = 303) -> web.Response:
+    return web.Response(status=status, headers={"Location": location, "Cache-Control": "no-store"})
+
+
+def refusal(request: web.Request) -> web.Response:
+    return page(request, "setup/refused.html.j2", {"open": is_open(request)}, status=403)
