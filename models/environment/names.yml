@@ -182,3 +182,9 @@ not_packages: >
   unsupported until up update updated updating upgrade upgraded upgrading url use used user uses using v value ver
   version versions via vm vs want wanted warning was we were what when where whereas which while will with without work
   worked working works wrong yes you your
+
+# Words of a form's question that are no part of what it asks about: "What version of Go are you using?"
+question_words: >
+  what which version versions ver of are you using your the my do use run running installed is output used number
+  current affected exact did on in and or does this occur problem issue seeing please provide info information name s
+  v vv type details a i am with for have

@@ -17,9 +17,10 @@ _CUE = re.compile(
     r"(?! (?:message|output|log|is|was|at all)))"
     rf"|(?P<fails>{_NOT} (?:\w+ )?(?:work|run|compil|build|pass|ok\b|fine)\w*"
     r"|\b(?:fail\w*|br(?:eaks?|oke|oken)\b|crash\w*|errors?\b|throws?|raises?|hangs?\b|segfaults?|bad\b|regress\w+"
-    r"|happens?|occurs?|reproduc\w+|panics?|slower|freezes|buggy|started|introduced)|^\s*not\b)"
-    r"|(?P<fine>\b(?:(?<!\bi )(?<!\bwe )(?:works|worked)|(?:to|did|does|still|can|both|all) work|(?:was|were|is|last) working"
-    r"|fine|ok|okay|good|passe[sd]|succeed(?:s|ed)|(?:runs?|ran|working) (?:well|correctly|perfectly|normally)"
+    r"|happens?|occurs?|reproduc\w+|panics?|slower|freezes|buggy|started|introduced))"
+    r"|(?P<opposite>^\s*not\b)"
+    r"|(?P<fine>\b(?:(?<!\bi )(?<!\bwe )(?:works|worked)|(?:to|did|does|still|can|both|all) work"
+    r"|(?:was|were|is|last) working|fine|ok|okay|good|passe[sd]|succeed(?:s|ed)|(?:runs?|ran|working) (?:well|correctly|perfectly|normally)"
     r"|downgrad\w+|revert\w+|roll\w* back|going back|pinning)\b|正常|没问题|没有问题)",
     re.A,
 )
@@ -27,13 +28,15 @@ _SOON_AFTER = re.compile(r" ?[:=>-]{0,2} ?(?:(?:and|or) \w+ )?(?:\w+ ){0,4}?", r
 _WANTED_BEFORE = re.compile(
     r"\b(?:requires?|required|requirements?|needs?|needed|support(?:s|ed|ing)?|expect(?:s|ed)?|minimum|at least"
     r"|please (?:add|use|install|upgrade|update|provide|publish|make|consider)"
-    r"|recommend\w*|compatible|compatibility|compiled (?:against|using|with|for)|built (?:against|for)|deprecated"
-    r"|removed|added|dropp?(?:ed|ing)?|until|prior to|(?:older|newer|higher|lower|greater|less) than|default(?:s to| is)"
+    r"|recommend\w*|compatible|compatibility|compiled (?:against|using|with|for)"
+    r"|built (?:against|for)|deprecated|removed|added|dropp?(?:ed|ing)?|until|prior to"
+    r"|(?:older|newer|higher|lower|greater|less) than|default(?:s to| is)"
     r"|would|should|will|plans?|download|collecting|downloading|uninstall\w*|existing installation|instead of|unlike"
     r"|fixed in|(?:docs?|readme|documentation|guide) (?:says?|lists?|mentions?)|(?:wheels?|binaries|builds) for"
-    r"|(?:haven't|have not|not|never) (?:tried|tested|using|use|have|installed)|without|could not (?:find|load))\b"
+    r"|without|could not (?:find|load))\b"
     r"(?![^\n]*\b(?:i|we|my|our|have|has|found|got|cannot|running|on|when)\b)[^\n]{0,45}$"
-    r"|\b(?:no|not|before) $|^(?:upgrade|update|bump|add|remove|drop|migrate|port|move|switch) [^\n]{0,45}$",
+    r"|\b(?:no|not|before) $|(?:n't|\bnot|never) (?:tried|tested|using|use|have) (?:\w+ ){0,2}$"
+    r"|^(?:upgrade|update|bump|add|remove|drop|migrate|port|move|switch) [^\n]{0,45}$",
     re.A,
 )
 _WANTED_AFTER = re.compile(
@@ -60,6 +63,9 @@ def outcome(text: str, start: int, end: int) -> Outcome | None:
         cues = [following]
     elif not cues or (not near and len(before) - cues[-1].end() > 40):
         return None
+    if cues[-1].lastgroup == "opposite":  # "it fails on 2.0 but not on 1.9"
+        earlier = list(_CUE.finditer(text[max(0, start - len(before) - _REACH) : start - len(before)]))
+        return "works" if earlier and earlier[-1].lastgroup == "fails" else "fails"
     return "fails" if cues[-1].lastgroup == "fails" else "works"
 
 

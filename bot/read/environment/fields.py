@@ -10,7 +10,7 @@ from .clue import Clue, Trust
 from .context import outcome
 from .forms import Entry, entries
 from .gpus import gpu_in
-from .names import KNOWN_NAME, base_package, could_be_package, known, package_clues, plausible
+from .names import KNOWN_NAME, QUESTION_WORDS, base_package, could_be_package, known, package_clues, plausible
 from .systems import system_in
 from .versions import ANY, DOTTED
 
@@ -24,11 +24,7 @@ _ASIDE = re.compile(r"\([^()]*+\)|\[[^\]]*+\]")
 _ASKS_VERSION = re.compile(r"versi[oó]n|版本|versão|версия|\bver\b| -{1,2}vv?$")
 _MAY_ASK = re.compile(r"version|\bos\b|system|platform|gpu")  # a long label with none of these is prose or a log
 _WORD = re.compile(r"[@.]?[a-z][\w.+#/@-]*+", re.A)
-_FILLER = frozenset(
-    "what which version versions ver of are you using your the my do use run running installed is output used number "
-    "current affected exact did on in and or does this occur problem issue seeing please provide info information "
-    "name s v vv type details a i am with for have".split()
-)
+
 _SYSTEM = re.compile(
     r"(?:(?:host|desktop|client|server|device|guest|test|target|python) )?"
     r"(?:(?:os|operating systems?|platforms?|system|distro|distribution|linux distro|linux distribution|pretty_name"
@@ -42,7 +38,9 @@ _GPU = re.compile(r"(?:gpus?|graphics|video card|graphics cards?)(?:[ /]++(?:mod
 _CUDA_AND_CUDNN = re.compile(r"cuda[ /]*+cudnn")
 _NONE = re.compile(r"(?:no|none|not (?:installed|found|used|using)|false|cpu|nope)\b")
 _GIT_DESCRIBE = re.compile(r"v[\d.]++[\w-]{0,12}?-\d++-g[\da-f]++(?=\W{1,5}\d+\.\d)")
-_VERSION = re.compile(rf"(?:(?<![a-z\d.])(?:({KNOWN_NAME})[ _:=@.-]{{0,3}})?(?:[vr]\.? ?)?)(?<!\d)({ANY})(?! ?[gm]i?b\b)")
+_VERSION = re.compile(
+    rf"(?:(?<![a-z\d.])(?:({KNOWN_NAME})[ _:=@.-]{{0,3}})?(?:[vr]\.? ?)?)(?<!\d)({ANY})(?! ?[gm]i?b\b)"
+)
 _ONLY_VERSION = re.compile(rf"[v^~]?(?=\d+\.\d+\.\d)(?!\d+\.\d+\.\d+\.|\d\d?\.\d\d?\.20\d\d)({DOTTED})(?:$|[ +-])")
 _OTHER_NAME = re.compile(rf"(?<![a-z]){KNOWN_NAME}(?![a-z])")
 _DISTRIBUTORS = frozenset({"anaconda", "conda", "miniconda", "pip", "docker", "homebrew", "graalvm"})
@@ -65,7 +63,7 @@ def _question(label: str) -> Question | None:
         return None
     label = _ASIDE.sub(" ", re.sub(r"^print\((.*)\)$", r"\1", label)).strip()
     words = [word.rstrip(".") for word in _WORD.findall(re.sub(r"[._/-]++version(?:__)?\b", " ", label))]
-    words = [word for word in words if word not in _FILLER]
+    words = [word for word in words if word not in QUESTION_WORDS]
     subject = " ".join(words)
     if _SYSTEM.fullmatch(subject) or "操作系统" in label:
         return Question("os", certain=subject != "description")

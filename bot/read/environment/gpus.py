@@ -32,7 +32,9 @@ _GPU_BEFORE = re.compile(
 )
 _GPU_AFTER = re.compile(r" \(?(?:gpus?|cards?|\d\d ?gb?)\b")
 _NO_GPU = re.compile(r"cpu[ -]only|only (?:on |use |using )?(?:the )?cpu|no gpu\b|without (?:a )?gpu")
-_TITLE_CASE = frozenset({"ti", "super", "ada", "pro", "xp", "xe", "arc", "iris", "plus", "mali", "nano", "orin", "thor"})
+_TITLE_CASE = frozenset(
+    {"ti", "super", "ada", "pro", "xp", "xe", "arc", "iris", "plus", "mali", "nano", "orin", "thor"}
+)
 _MOST_MENTIONS = 20
 
 

@@ -19,7 +19,9 @@ _ITEM = r"^[ \t>|│├└─┬+\\-]{0,40}+"
 _RULES = [
     Rule("==", rf"{_ITEM}(?:\[pip3?\] )?{_NAME}(?:\[[\w,]+\])? ?===? ?{_VERSION}\S*+ *(?:$|[#;\\])"),  # pip freeze
     Rule("- ", rf"^ *+- (?:[\w-]+::)?{_NAME}={_VERSION}(?:=\S+)? *$"),  # environment.yml
-    Rule("already satisfied", rf"satisfied[^:]{{0,30}}: (?P<name>[a-z][\w.-]{{0,60}}+)\S* in .{{0,400}} \({_VERSION}\)"),
+    Rule(
+        "already satisfied", rf"satisfied[^:]{{0,30}}: (?P<name>[a-z][\w.-]{{0,60}}+)\S* in .{{0,400}} \({_VERSION}\)"
+    ),
     Rule("successfully installed ", rf" (?P<name>[a-z][\w.-]{{0,60}}?)-{_VERSION}(?= |$)"),
     Rule("plugins: ", rf" (?P<name>[a-z][\w-]{{0,60}}?)-{_FULL}(?=,|$)"),  # pytest's header
     Rule("@", rf"{_ITEM}{_SCOPED}@{_FULL}(?: deduped| *$)"),  # npm ls
@@ -39,7 +41,9 @@ _TWO_LINES = re.compile(
 )
 # pip list, conda list, dotnet list package. A name and a number make a row only among other such rows.
 _ROW = re.compile(
-    rf"^(?:\[(?:conda|pip3?)\] |[ >]{{0,6}}){_NAME}(?P<gap>[ \t]++){_VERSION}[\w.+-]*+(?:[ \t]++\S++){{0,2}}[ \t]*+$", re.M
+    rf"^(?:\[(?:conda|pip3?)\] |[ >]{{0,6}}){_NAME}(?P<gap>[ \t]++){_VERSION}[\w.+-]*+"
+    rf"(?:[ \t]++\S++){{0,2}}[ \t]*+$",
+    re.M,
 )
 _SAME_IN_LISTS = frozenset({"torch", "cuda", "cudnn", "python", "node", "java", "rustc"})
 _OTHER_PACKAGES = frozenset({"py", "jvm", "zulu"})  # elsewhere, these are spellings of a runtime

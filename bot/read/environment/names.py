@@ -30,7 +30,7 @@ def any_of(spellings: Iterable[str]) -> str:
 
 
 _DATA = load("names.yml")
-_BUILD_OF = {build: name for name, builds in _DATA["builds"].items() for build in builds.split()}
+_BUILD_OF: dict[str, str] = {build: name for name, builds in _DATA["builds"].items() for build in builds.split()}
 _SPELLINGS: dict[str, str] = {name: name for name in (*_DATA["plain"].split(), *_BUILD_OF)} | {
     spelling: name for name, others in _DATA["spellings"].items() for spelling in (name, *others)
 }
@@ -41,6 +41,7 @@ _NOT_A_NAME = re.compile(r"^v\d|version|#|[._]$|\.(?:py|so|h|cc|txt|exe|dll)$")
 _RESERVED = frozenset({"os", "architecture", "gpu"})
 
 KNOWN_NAME = any_of(_SPELLINGS)
+QUESTION_WORDS = frozenset(_DATA["question_words"].split())
 EVERYDAY = frozenset(_DATA["everyday"].split())
 
 

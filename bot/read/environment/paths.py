@@ -14,7 +14,10 @@ _VERSION = rf"(?P<version>{DOTTED})"
 _NAMED = rf"(?P<name>[a-z][\w.-]{{0,60}}?)-{_VERSION}"
 _RUNTIMES = [
     ("python", Rule("/python", r"/python(?P<version>[23]\.\d\d?)(?![\d.])")),
-    ("python", Rule(["/python2", "/python3", "/python 3"], r"/python ?(?P<major>[23])(?P<minor>\d\d?)(?:-32|-64|_64)?/")),
+    (
+        "python",
+        Rule(["/python2", "/python3", "/python 3"], r"/python ?(?P<major>[23])(?P<minor>\d\d?)(?:-32|-64|_64)?/"),
+    ),
     ("python", Rule("python.framework", r"python\.framework/versions/(?P<version>[23]\.\d\d?)/")),
     ("python", Rule("python3.framework", r"framework/versions/(?P<version>3\.\d\d?)/")),
     ("python", Rule(".python.3", r"foundation\.python\.(?P<version>3\.\d\d?)_")),
@@ -24,9 +27,17 @@ _RUNTIMES = [
     ("node", Rule(["/node", "/nvm/"], rf"/(?:node|nodejs|nvm|node-versions)[/-]v?{_VERSION}[/-]")),
     ("ruby", Rule(["/ruby", "rbenv"], rf"(?:rbenv/versions/|/ruby-|/installs/ruby/){_VERSION}[/@-]")),
     ("ruby", Rule(["/ruby/", "/gems/"], r"/(?:ruby|gems)/(?P<version>\d\.\d)\.0/")),  # the ABI: always X.Y.0
-    ("go", Rule(["/go", "toolchain@"], r"(?:/go[/@-]?|/golang/|toolchain@v0\.0\.1-go)(?P<version>1\.\d\d?(?:\.\d\d?)?)[/.]")),
+    (
+        "go",
+        Rule(
+            ["/go", "toolchain@"], r"(?:/go[/@-]?|/golang/|toolchain@v0\.0\.1-go)(?P<version>1\.\d\d?(?:\.\d\d?)?)[/.]"
+        ),
+    ),
     ("rustc", Rule("/toolchains/", rf"rustup/toolchains/{_VERSION}-")),
-    ("java", Rule(["jdk", "/jvm/"], r"/(?:java-|(?:open)?jdk-?|temurin-|zulu-?)(?P<version>\d\d?(?:\.\d+){0,2})[-_/.+]")),
+    (
+        "java",
+        Rule(["jdk", "/jvm/"], r"/(?:java-|(?:open)?jdk-?|temurin-|zulu-?)(?P<version>\d\d?(?:\.\d+){0,2})[-_/.+]"),
+    ),
     ("java", Rule("java.base@", r"java\.base@(?P<version>\d\d?(?:\.\d+){0,2})")),
     ("dotnet", Rule("/microsoft.netcore.app/", rf"/microsoft\.netcore\.app/{_VERSION}/")),
     ("dotnet", Rule(["/debug/net", "/release/net"], r"/net(?:coreapp)?(?P<version>\d+\.\d)[/-]")),

@@ -21,7 +21,8 @@ class Mention(NamedTuple):
 _START = r"(?<![a-z\d_.@-])(?!(?<=cuda/)cudnn(?: ver|:))"
 _BETWEEN = (
     r"(?P<between>(?:'s)?(?:[ _-]?(?:version|ver\.?|release|版本)(?: ?\([a-z ?]{1,40}\))?)?"
-    r"(?: (?:is|was|to|gpu|cpu|nightly|stable|sdk|lts)\b|[是为]){0,2}(?: version)?[ \t]{0,2}(?:==?|[:@(-]|(?<=tf)\.)?[ \t]{0,2}[\"']?(?:[vr]\.?)?)"
+    r"(?: (?:is|was|to|gpu|cpu|nightly|stable|sdk|lts)\b|[是为]){0,2}(?: version)?"
+    r"[ \t]{0,2}(?:==?|[:@(-]|(?<=tf)\.)?[ \t]{0,2}[\"']?(?:[vr]\.?)?)"
 )
 _NOT_A_MEASURE = (
     r"(?![%>\d]|[:,/]\d{3}| ?(?:[kmgt]i?b|ms|s|secs?|seconds?|minutes?|hours?|days?|times|x|fps|bits?|gpus?|cores)\b)"

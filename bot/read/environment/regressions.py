@@ -25,8 +25,9 @@ class Trial(NamedTuple):
 
 _NAME = r"[a-z.@][\w./-]{0,40}?"
 _UPGRADE = Rule(
-    ["grad", "updat", "bump", "mov", "migrat", "switch", "went", "going"],
-    rf"(?P<verb>(?:up|down)grad|updat|bump|mov|migrat|switch|went|going)\w* (?:(?:my|the|our|of) )?(?:(?P<name>{_NAME}) )?"
+    ["grad", "updat", "bump", "mov", "migrat", "switch", "went", "going", "regress"],
+    rf"(?P<verb>(?:up|down)grad|updat|bump|mov|migrat|switch|went|going|regress)\w* "
+    rf"(?:(?:my|the|our|of) )?(?:(?P<name>{_NAME}) )?"
     rf"(?:version )?(?:from (?:(?P<before>{_NAME})[ =@]{{0,2}})??v?(?P<old>{ANY}) (?:to|->|→)"
     rf"(?: (?P<after>{_NAME}))??[ =@]{{1,2}}v?(?P<new>{ANY})"
     rf"|to (?:{_NAME} )??v?(?P<to>{DOTTED}) from (?:{_NAME} )??v?(?P<origin>{DOTTED}))",
@@ -38,9 +39,13 @@ _BARE = rf"(?<![^ \n(])v?({DOTTED})(?![\w%]| ?[kmg]?[bs]\b)"
 _BEFORE_BARE = re.compile(r"(?:\b(?:on|in|with|under|to|since|from|using|at|version|release|but|and)|[:,.*\n-]|^) ?\Z")
 _BARE_ANYWHERE = Rule(".", _BARE)
 _BARE_THAT_MAY_WORK = Rule(
-    ["work", "fine", " ok", "good", "passe", "downgrad", "revert", " back", "pinning", "n't", "not ", "正常", "问题"], _BARE
+    ["work", "fine", " ok", "good", "passe", "downgrad", "revert", " back", "pinning", "n't", "not ", "正常", "问题"],
+    _BARE,
 )
-_SINCE = re.compile(r"\b(?:since|(?:after|when) (?:\w+ ){0,2}(?:upgrad|updat)\w+|starting (?:with|from|in)|as of)\b.{0,25}$")
+_SINCE = re.compile(
+    r"\b(?:since|(?:after|when) (?:\w+ ){0,2}(?:upgrad|updat)\w+|starting (?:with|from|in)|as of)"
+    r"\b.{0,25}$"
+)
 _LAST_GOOD = Rule(
     ["last ", "previous"],
     rf"(?:last|previous(?:ly)?) (?:known )?(?:working|good|worked)(?: in)?(?: version| release)?[ :]{{1,3}}v?({DOTTED})",
@@ -56,7 +61,9 @@ def find_regression(words: str, mentions: Sequence[Mention], stated: Mapping[str
         return upgrade
     named = list(_named_trials(words, mentions))
     last_good = [Trial(None, match[1], "works", match.start()) for match in _LAST_GOOD.matches(words)]
-    good = [t for t in (*named, *last_good, *_bare_trials(words, mentions, _BARE_THAT_MAY_WORK)) if t.outcome == "works"]
+    good = [
+        t for t in (*named, *last_good, *_bare_trials(words, mentions, _BARE_THAT_MAY_WORK)) if t.outcome == "works"
+    ]
     if not good:
         return None
     good = sorted(good[:_MOST_TRIALS], key=lambda trial: release(trial.version), reverse=True)
@@ -67,7 +74,7 @@ def find_regression(words: str, mentions: Sequence[Mention], stated: Mapping[str
         return Regression(works.package or fails.package or _owner(fails.version, stated), works.version, fails.version)
     for works in good:
         package = works.package or _successor(works.version, stated)
-        if package in stated and _is_older(works.version, stated[package]):
+        if package and package in stated and _is_older(works.version, stated[package]):
             return Regression(package, works.version, stated[package])
     return None
 
@@ -90,7 +97,7 @@ def _upgrades(words: str) -> Iterator[Regression]:
 
 def _is_request(upgrade: re.Match[str]) -> bool:
     """As in "Bump X from 1.0 to 1.1"."""
-    return not upgrade[0].partition(" ")[0].endswith(("ed", "ing", "went"))
+    return not upgrade[0].partition(" ")[0].endswith(("ed", "ing", "went", "ion"))
 
 
 def _named_trials(words: str, mentions: Sequence[Mention]) -> Iterator[Trial]:

@@ -11,16 +11,31 @@ from tracetriage.read.environment import read_environment
 from tracetriage.read.report import Environment, Frame, Trace
 
 PROSE = [
-    ("I'm on Ubuntu20.04 with python3.9 and cuda11.3, cudnn 8", {"os": "Ubuntu 20.04", "python": "3.9", "cuda": "11.3", "cudnn": "8"}),
-    ("Node v18.17.1, Next.js 14.0.3, pnpm 8 on a MacBook Pro M2 (macOS Sonoma)", {"node": "18.17.1", "next": "14.0.3", "pnpm": "8", "os": "macOS 14 (Sonoma)", "architecture": "arm64"}),
-    ("Spring Boot 3.2.1 on JDK 21 (Temurin), Kotlin 1.9.22", {"spring-boot": "3.2.1", "java": "21", "kotlin": "1.9.22"}),
+    (
+        "I'm on Ubuntu20.04 with python3.9 and cuda11.3, cudnn 8",
+        {"os": "Ubuntu 20.04", "python": "3.9", "cuda": "11.3", "cudnn": "8"},
+    ),
+    (
+        "Node v18.17.1, Next.js 14.0.3, pnpm 8 on a MacBook Pro M2 (macOS Sonoma)",
+        {"node": "18.17.1", "next": "14.0.3", "pnpm": "8", "os": "macOS 14 (Sonoma)", "architecture": "arm64"},
+    ),
+    (
+        "Spring Boot 3.2.1 on JDK 21 (Temurin), Kotlin 1.9.22",
+        {"spring-boot": "3.2.1", "java": "21", "kotlin": "1.9.22"},
+    ),
     ("Built with go1.22.4 on Alpine 3.19", {"go": "1.22.4", "os": "Alpine Linux 3.19"}),
     ("Rust 1.78 and tokio 1.37.0 on Arch", {"rustc": "1.78", "tokio": "1.37.0", "os": "Arch Linux"}),
     ("The service targets .NET 8 and runs on Windows Server 2022.", {"dotnet": "8", "os": "Windows Server 2022"}),
     ("Rails 7.1.3 / Ruby 3.3.0 / PostgreSQL 16", {"rails": "7.1.3", "ruby": "3.3.0", "postgresql": "16"}),
-    ("iPhone 15, iOS 17.4.1, Xcode 15.3, React Native 0.73.6", {"os": "iOS 17.4.1", "xcode": "15.3", "react-native": "0.73.6", "react": None}),
+    (
+        "iPhone 15, iOS 17.4.1, Xcode 15.3, React Native 0.73.6",
+        {"os": "iOS 17.4.1", "xcode": "15.3", "react-native": "0.73.6", "react": None},
+    ),
     ("We are using quillpress 0.4.2 with inkwell v2.0.1.", {"quillpress": "0.4.2", "inkwell": "2.0.1"}),
-    ("quillpress 0.4.2, Python 3.12.1, Fedora Linux 40", {"quillpress": "0.4.2", "python": "3.12.1", "os": "Fedora 40"}),
+    (
+        "quillpress 0.4.2, Python 3.12.1, Fedora Linux 40",
+        {"quillpress": "0.4.2", "python": "3.12.1", "os": "Fedora 40"},
+    ),
     ("I have version 2.3 of Django.", {"django": "2.3"}),
     ("My Python version is 3.7 and the driver is 535.104.05", {"python": "3.7", "driver": "535.104.05"}),
     ("Training on 8xH100 nodes", {"gpu": "NVIDIA H100"}),
@@ -28,7 +43,10 @@ PROSE = [
     ("gtx1080ti, win10", {"gpu": "NVIDIA GeForce GTX 1080 Ti", "os": "Windows 10"}),
     ("Colab with a T4", {"gpu": "NVIDIA Tesla T4"}),
     ("Radeon RX 7900 XTX with ROCm 6.0", {"gpu": "AMD Radeon RX 7900 XTX", "rocm": "6.0", "cuda": None}),
-    ("系统是Ubuntu 20.04，python版本3.8，显卡是3090", {"os": "Ubuntu 20.04", "python": "3.8", "gpu": "NVIDIA GeForce 3090"}),
+    (
+        "系统是Ubuntu 20.04，python版本3.8，显卡是3090",
+        {"os": "Ubuntu 20.04", "python": "3.8", "gpu": "NVIDIA GeForce 3090"},
+    ),
     ("Passiert unter Windows 11 mit Java 17.", {"os": "Windows 11", "java": "17"}),
     ("tensorflow-gpu==1.15.0", {"tensorflow": "1.15.0", "tensorflow-gpu": "1.15.0"}),
     ("It works on Windows 10 but crashes on Debian 12.", {"os": "Debian 12"}),
@@ -36,18 +54,33 @@ PROSE = [
     ("The import does not work on Python 3.13.", {"python": "3.13"}),
     ("I'm working on Ubuntu 22.04.", {"os": "Ubuntu 22.04"}),
     ("No error is shown, it just exits. Python 3.11, macOS 13.", {"python": "3.11", "os": "macOS 13"}),
-    ("There is no error message with Python 3.11 on Windows 11, it just exits.", {"python": "3.11", "os": "Windows 11"}),
+    (
+        "There is no error message with Python 3.11 on Windows 11, it just exits.",
+        {"python": "3.11", "os": "Windows 11"},
+    ),
     ("The README says Python 3.8, I have Python 3.11.", {"python": "3.11"}),
     ("Running the python:3.12-slim image", {"python": "3.12"}),
     ("Please help, Python 3.9 and torch 2.1 here", {"python": "3.9", "torch": "2.1"}),
     ("Chrome 124 on Android 14 (Pixel 8)", {"chrome": "124", "os": "Android 14"}),
-    ("WSL2 (Ubuntu 22.04), Lua 5.4.6, LuaJIT 2.1.0-beta3", {"os": "Ubuntu 22.04", "lua": "5.4.6", "luajit": "2.1.0-beta3"}),
+    (
+        "WSL2 (Ubuntu 22.04), Lua 5.4.6, LuaJIT 2.1.0-beta3",
+        {"os": "Ubuntu 22.04", "lua": "5.4.6", "luajit": "2.1.0-beta3"},
+    ),
 ]
 
 FORMS = [
-    ("### Node.js version\n\nv20.11.0\n\n### Operating System\n\nmacOS 14.3\n\n### Browser\n\n_No response_", {"node": "20.11.0", "os": "macOS 14.3"}),
-    ("### What version of Bun is running?\n\n1.1.8\n\n### What platform is your computer?\n\nLinux 6.5.0 x86_64", {"bun": "1.1.8", "os": "Linux 6.5.0", "architecture": "x86_64"}),
-    ("**Desktop:**\n - OS: [e.g. iOS]\n - Browser [e.g. chrome, safari]\n - Version [e.g. 22]", {"os": None, "chrome": None}),
+    (
+        "### Node.js version\n\nv20.11.0\n\n### Operating System\n\nmacOS 14.3\n\n### Browser\n\n_No response_",
+        {"node": "20.11.0", "os": "macOS 14.3"},
+    ),
+    (
+        "### What version of Bun is running?\n\n1.1.8\n\n### What platform is your computer?\n\nLinux 6.5.0 x86_64",
+        {"bun": "1.1.8", "os": "Linux 6.5.0", "architecture": "x86_64"},
+    ),
+    (
+        "**Desktop:**\n - OS: [e.g. iOS]\n - Browser [e.g. chrome, safari]\n - Version [e.g. 22]",
+        {"os": None, "chrome": None},
+    ),
     ("**Desktop:**\n - OS: [Windows 11]\n - Browser: Firefox 125", {"os": "Windows 11", "firefox": "125"}),
     ("- OS (e.g. Ubuntu 20.04): Fedora 39\n- Python version (e.g. 3.8): 3.12", {"os": "Fedora 39", "python": "3.12"}),
     ("- OS: e.g. Ubuntu 20.04\n- Python: e.g. Python 3.8.1", {"os": None, "python": None}),
@@ -55,8 +88,14 @@ FORMS = [
     ("- [ ] Windows 10\n- [x] macOS\n- [ ] Linux", {"os": "macOS"}),
     ("Python version:\nCUDA version:\n11.8\nGPU:", {"python": None, "cuda": "11.8", "gpu": None}),
     ("**Quillpress version**\n0.9\n\n**Ruby version**\n```\n3.2.2\n```", {"quillpress": "0.9", "ruby": "3.2.2"}),
-    ("| OS | Python | Quillpress version |\n|---|---|---|\n| Windows 11 | 3.11.4 | 1.2 |", {"os": "Windows 11", "python": "3.11.4", "quillpress": "1.2"}),
-    ("| Software | Version(s) |\n| --- | --- |\n| inkwell | 4.2 |\n| Node | 18 |\n| Operating System | Debian bookworm |", {"inkwell": "4.2", "node": "18", "os": "Debian 12 (Bookworm)"}),
+    (
+        "| OS | Python | Quillpress version |\n|---|---|---|\n| Windows 11 | 3.11.4 | 1.2 |",
+        {"os": "Windows 11", "python": "3.11.4", "quillpress": "1.2"},
+    ),
+    (
+        "| Software | Version(s) |\n| --- | --- |\n| inkwell | 4.2 |\n| Node | 18 |\n| Operating System | Debian bookworm |",
+        {"inkwell": "4.2", "node": "18", "os": "Debian 12 (Bookworm)"},
+    ),
     ("CUDA/cuDNN version: cuDNN 7.6.5, CUDA 10.1", {"cuda": "10.1", "cudnn": "7.6.5"}),
     ("CUDA/cuDNN version: 9.0", {"cuda": "9.0", "cudnn": None}),
     ("CUDA/cuDNN version: 7.6.2", {"cuda": None, "cudnn": "7.6.2"}),
@@ -68,31 +107,67 @@ FORMS = [
     ("OS: macOS\nOS version: 13.6", {"os": "macOS 13.6"}),
     ("Android version: 12\nDevice: Pixel 6", {"os": "Android 12"}),
     ("- OpenCV => 4.8.0\n- Operating System / Platform => Windows 64 Bit", {"opencv": "4.8.0", "os": "Windows"}),
-    ("python           : 3.11.5.final.0\nOS               : Linux\npandas           : 2.1.1\nnumexpr          : None\ntzdata           : 2023.3.1", {"python": "3.11.5", "os": "Linux", "pandas": "2.1.1", "numexpr": None, "tzdata": "2023.3.1"}),
+    (
+        "python           : 3.11.5.final.0\nOS               : Linux\npandas           : 2.1.1\nnumexpr          : None\ntzdata           : 2023.3.1",
+        {"python": "3.11.5", "os": "Linux", "pandas": "2.1.1", "numexpr": None, "tzdata": "2023.3.1"},
+    ),
 ]
 
 TOOLS = [
     ("$ node -v\nv21.6.2\n$ npm --version\n10.2.4", {"node": "21.6.2", "npm": "10.2.4"}),
     (">>> torch.__version__\n'2.0.1'", {"torch": "2.0.1"}),
-    ("Darwin box.local 23.4.0 Darwin Kernel Version 23.4.0: Fri Mar 15 00:12:49 PDT 2024; root:xnu-10063/RELEASE_ARM64_T6020 arm64", {"os": "macOS (Darwin 23.4.0)", "architecture": "arm64"}),
-    ("Linux box 5.15.0-91-generic #101~20.04.1-Ubuntu SMP Thu Nov 16 14:22:28 UTC 2023 x86_64 GNU/Linux", {"os": "Ubuntu 20.04 (Linux 5.15.0)"}),
+    (
+        "Darwin box.local 23.4.0 Darwin Kernel Version 23.4.0: Fri Mar 15 00:12:49 PDT 2024; root:xnu-10063/RELEASE_ARM64_T6020 arm64",
+        {"os": "macOS (Darwin 23.4.0)", "architecture": "arm64"},
+    ),
+    (
+        "Linux box 5.15.0-91-generic #101~20.04.1-Ubuntu SMP Thu Nov 16 14:22:28 UTC 2023 x86_64 GNU/Linux",
+        {"os": "Ubuntu 20.04 (Linux 5.15.0)"},
+    ),
     ("ProductName:\tmacOS\nProductVersion:\t14.2.1\nBuildVersion:\t23C71", {"os": "macOS 14.2.1"}),
     ('PRETTY_NAME="Rocky Linux 9.3 (Blue Onyx)"\nVERSION_ID="9.3"', {"os": "Rocky Linux 9.3"}),
     ("Distributor ID:\tUbuntu\nDescription:\tUbuntu 24.04.1 LTS\nRelease:\t24.04", {"os": "Ubuntu 24.04.1"}),
     ("Microsoft Windows [Version 10.0.19044.2604]", {"os": "Windows 10 (10.0.19044)"}),
     ('java version "1.8.0_292"\nJava(TM) SE Runtime Environment (build 1.8.0_292-b10)', {"java": "1.8.0_292"}),
-    ('Apache Maven 3.9.6\nJava version: 17.0.9, vendor: Eclipse Adoptium\nOS name: "mac os x", version: "14.1", arch: "aarch64"', {"maven": "3.9.6", "java": "17.0.9", "os": "macOS 14.1", "architecture": "arm64"}),
-    ("Gradle 8.5\nKotlin:       1.9.20\nJVM:          21.0.1 (Oracle Corporation 21.0.1+12)\nOS:           Linux 6.6.7 amd64", {"gradle": "8.5", "kotlin": "1.9.20", "java": "21.0.1", "os": "Linux 6.6.7"}),
-    (".NET SDK:\n Version:           8.0.204\n\nRuntime Environment:\n OS Name:     ubuntu\n OS Version:  22.04\n RID:         linux-x64", {"dotnet": "8.0.204", "os": "Ubuntu 22.04", "architecture": "x86_64"}),
-    ("set GOARCH=arm64\nset GOOS=windows\nset GOVERSION=go1.21.5", {"go": "1.21.5", "os": "Windows", "architecture": "arm64"}),
-    ("[✓] Flutter (Channel stable, 3.19.5, on macOS 14.4 23E214 darwin-arm64, locale en-GB)\n    • Dart version 3.3.3\n[✓] Android toolchain - develop for Android devices (Android SDK version 34.0.0)", {"flutter": "3.19.5", "dart": "3.3.3", "os": "macOS 14.4"}),
-    ("System:\n    OS: Linux 5.15 Ubuntu 22.04.3 LTS 22.04.3 LTS (Jammy Jellyfish)\n  Browsers:\n    Chrome: 120.0.6099.109\n  npmPackages:\n    @acme/ui: ^1.0.0 => 1.4.2", {"os": "Ubuntu 22.04.3", "chrome": "120.0.6099.109", "@acme/ui": "1.4.2"}),
-    ("| NVIDIA-SMI 550.54.14   Driver Version: 550.54.14   CUDA Version: 12.4 |\n|   0  NVIDIA L4    Off |   00000000:00:03.0 Off |\nCuda compilation tools, release 11.8, V11.8.89", {"cuda": "11.8.89", "driver": "550.54.14", "gpu": "NVIDIA L4"}),
+    (
+        'Apache Maven 3.9.6\nJava version: 17.0.9, vendor: Eclipse Adoptium\nOS name: "mac os x", version: "14.1", arch: "aarch64"',
+        {"maven": "3.9.6", "java": "17.0.9", "os": "macOS 14.1", "architecture": "arm64"},
+    ),
+    (
+        "Gradle 8.5\nKotlin:       1.9.20\nJVM:          21.0.1 (Oracle Corporation 21.0.1+12)\nOS:           Linux 6.6.7 amd64",
+        {"gradle": "8.5", "kotlin": "1.9.20", "java": "21.0.1", "os": "Linux 6.6.7"},
+    ),
+    (
+        ".NET SDK:\n Version:           8.0.204\n\nRuntime Environment:\n OS Name:     ubuntu\n OS Version:  22.04\n RID:         linux-x64",
+        {"dotnet": "8.0.204", "os": "Ubuntu 22.04", "architecture": "x86_64"},
+    ),
+    (
+        "set GOARCH=arm64\nset GOOS=windows\nset GOVERSION=go1.21.5",
+        {"go": "1.21.5", "os": "Windows", "architecture": "arm64"},
+    ),
+    (
+        "[✓] Flutter (Channel stable, 3.19.5, on macOS 14.4 23E214 darwin-arm64, locale en-GB)\n    • Dart version 3.3.3\n[✓] Android toolchain - develop for Android devices (Android SDK version 34.0.0)",
+        {"flutter": "3.19.5", "dart": "3.3.3", "os": "macOS 14.4"},
+    ),
+    (
+        "System:\n    OS: Linux 5.15 Ubuntu 22.04.3 LTS 22.04.3 LTS (Jammy Jellyfish)\n  Browsers:\n    Chrome: 120.0.6099.109\n  npmPackages:\n    @acme/ui: ^1.0.0 => 1.4.2",
+        {"os": "Ubuntu 22.04.3", "chrome": "120.0.6099.109", "@acme/ui": "1.4.2"},
+    ),
+    (
+        "| NVIDIA-SMI 550.54.14   Driver Version: 550.54.14   CUDA Version: 12.4 |\n|   0  NVIDIA L4    Off |   00000000:00:03.0 Off |\nCuda compilation tools, release 11.8, V11.8.89",
+        {"cuda": "11.8.89", "driver": "550.54.14", "gpu": "NVIDIA L4"},
+    ),
     ("I use CUDA 11.7.\n| NVIDIA-SMI 535.54.03   Driver Version: 535.54.03   CUDA Version: 12.2 |", {"cuda": "11.7"}),
-    ("CUDA used to build PyTorch: None\nIs CUDA available: False\nCUDA runtime version: No CUDA\nGPU models and configuration: No CUDA\nOS: macOS 13.5 (arm64)", {"cuda": None, "gpu": None, "os": "macOS 13.5"}),
+    (
+        "CUDA used to build PyTorch: None\nIs CUDA available: False\nCUDA runtime version: No CUDA\nGPU models and configuration: No CUDA\nOS: macOS 13.5 (arm64)",
+        {"cuda": None, "gpu": None, "os": "macOS 13.5"},
+    ),
     ("Loaded cuDNN version 8902", {"cudnn": "8.9.2"}),
     ("#define CUDNN_MAJOR 7\n#define CUDNN_MINOR 6\n#define CUDNN_PATCHLEVEL 5", {"cudnn": "7.6.5"}),
-    ("Python 3.9.7 (default, Sep 16 2021, 13:09:58)\n[GCC 7.5.0] :: Anaconda, Inc. on linux", {"python": "3.9.7", "gcc": None, "os": "Linux"}),
+    (
+        "Python 3.9.7 (default, Sep 16 2021, 13:09:58)\n[GCC 7.5.0] :: Anaconda, Inc. on linux",
+        {"python": "3.9.7", "gcc": None, "os": "Linux"},
+    ),
     ("gcc (Ubuntu 11.4.0-1ubuntu1~22.04) 11.4.0", {"gcc": "11.4.0", "os": None}),
     ("Mozilla/5.0 (X11; Linux x86_64; rv:126.0) Gecko/20100101 Firefox/126.0", {"firefox": "126.0", "os": "Linux"}),
     ("Julia Version 1.10.2\nPlatform Info:\n  OS: Linux (x86_64-linux-gnu)", {"julia": "1.10.2", "os": "Linux"}),
@@ -105,15 +180,27 @@ LISTS = [
     ("app@1.0.0\n├── @acme/ui@2.1.0\n└─┬ left-pad@1.3.0", {"@acme/ui": "2.1.0", "left-pad": "1.3.0"}),
     ('"dependencies": {\n  "inkwell": "^4.17.1",\n  "version": "1.0.0"\n}', {"inkwell": "4.17.1", "version": None}),
     ("GEM\n  specs:\n    inkwell (2.2.8)\n      racc (~> 1.4)", {"inkwell": "2.2.8", "racc": None}),
-    ('[dependencies]\ninkwell = { version = "0.4", features = ["a"] }\nserde_json = "1.0.114"\nrand = "0.8"', {"inkwell": "0.4", "serde_json": "1.0.114", "rand": "0.8"}),
+    (
+        '[dependencies]\ninkwell = { version = "0.4", features = ["a"] }\nserde_json = "1.0.114"\nrand = "0.8"',
+        {"inkwell": "0.4", "serde_json": "1.0.114", "rand": "0.8"},
+    ),
     ("go 1.22\nrequire (\n\texample.com/acme/inkwell/v2 v2.3.1\n)", {"go": "1.22", "inkwell": "2.3.1"}),
     ("implementation 'com.example.acme:inkwell-core:4.12.0'", {"inkwell-core": "4.12.0"}),
     ("<artifactId>inkwell-core</artifactId>\n  <version>2.15.2</version>", {"inkwell-core": "2.15.2"}),
     ('<PackageReference Include="Acme.Inkwell" Version="13.0.3" />', {"acme.inkwell": "13.0.3"}),
-    ("/home/u/.cargo/registry/src/index-6f17d22bba15001f/inkwell-core-0.14.28/src/lib.rs:10", {"inkwell-core": "0.14.28"}),
+    (
+        "/home/u/.cargo/registry/src/index-6f17d22bba15001f/inkwell-core-0.14.28/src/lib.rs:10",
+        {"inkwell-core": "0.14.28"},
+    ),
     ("/go/pkg/mod/example.com/acme/inkwell/v5@v5.5.1/conn.go:12", {"inkwell": "5.5.1"}),
-    ("/home/u/.rbenv/versions/3.2.2/lib/ruby/gems/3.2.0/gems/inkwell-7.0.4/lib/a.rb:3", {"ruby": "3.2.2", "inkwell": "7.0.4"}),
-    ("/home/u/.nvm/versions/node/v16.20.0/lib/node_modules/.pnpm/@acme+ui@3.1.0/index.js", {"node": "16.20.0", "@acme/ui": "3.1.0"}),
+    (
+        "/home/u/.rbenv/versions/3.2.2/lib/ruby/gems/3.2.0/gems/inkwell-7.0.4/lib/a.rb:3",
+        {"ruby": "3.2.2", "inkwell": "7.0.4"},
+    ),
+    (
+        "/home/u/.nvm/versions/node/v16.20.0/lib/node_modules/.pnpm/@acme+ui@3.1.0/index.js",
+        {"node": "16.20.0", "@acme/ui": "3.1.0"},
+    ),
     ("\tat a.B.c(B.java:1) ~[inkwell-web-6.1.2.jar:6.1.2]", {"inkwell-web": "6.1.2"}),
     (r"C:\Python311\Lib\os.py", {"python": "3.11"}),
 ]
