@@ -38,14 +38,15 @@ CAUSES = [
     for pattern in (
         r"terminate\ called\ after\ throwing\ an\ instance\ of\ '(?P<type>[^'\n]{1,200})'(?:\s+what\(\):\s*REST)?",
         r"terminating\ (?:with|due\ to)\ uncaught\ exception\ of\ type\ (?P<type>[\w:]*\w)(?::\ REST)?",
-        r"uncaught\ exception\ '(?P<type>\w+)',\ reason:\ '(?P<message>[^\n]{1,500})'",
+        r"uncaught\ exception\ '(?P<type>\w+)'(?:,\ reason:\ '(?P<message>[^\n]{1,500})')?",
         r"(?P<type>Check\ failed):\ REST",
         r"(?P<message>Assertion\ [`'\"]?[^\n]{1,300}?\ failed\b|Assertion\ failed[:!]\ [^\n]{1,300})",
         r"Abort\ message:\ '(?P<message>[^\n]{1,500})'",
         r"""(?P<message>(?:double\ free\ or\ corruption|corrupted\ (?:size\ vs|double-linked)
-            |(?:free|malloc|realloc|munmap_chunk|malloc_consolidate)\(\):\ |(?:stack\ smashing|buffer\ overflow)\ detected
+            |(?:free|malloc|realloc|munmap_chunk|malloc_consolidate)\(\):[ ]
+            |(?:stack\ smashing|buffer\ overflow)\ detected
             |pointer\ being\ freed\ was|pure\ virtual\ method\ called|terminate\ called\ without)[\w ().!-]{0,60})""",
-        r"FATAL(?<![^\n]FATAL)(?:\ ERROR)?:\ REST",
+        r"FATAL(?<!\SFATAL)(?:\ ERROR)?:\ (?!Check\ failed)REST",
         r"\b(?P<type>EXC_[A-Z_]{3,20}|EXCEPTION_[A-Z_]{5,30})\b\ ?(?P<message>\((?!SIG)[^()\n]{1,80}\))?",
     )
 ]

@@ -6,16 +6,21 @@ from collections.abc import Iterable, Iterator
 from .report import Error
 from .stacks import FENCE, Found, Stack, error_of
 
-_SUFFIXES = "Error|Exception|Warning|Interrupt|Exit|ExceptionGroup|StopIteration|NotFound|DoesNotExist|Timeout|NotMet"
+_SUFFIXES = (
+    "Error|Exception|Warning|Interrupt|Exit|ExceptionGroup|StopIteration|NotFound|DoesNotExist|Timeout|NotMet|NotOK"
+)
 _MODULES = r"(?:[\w<>]{1,60}\.){0,12}"
+_ASIDE = r"(?: \(see above for traceback\)| in \w{1,40}(?=:))?"  # TensorFlow's and Starlark's
 _USUAL = re.compile(
-    rf"(?<![^\s`*])(?P<type>{_MODULES}(?=_?[A-Z])\w{{0,80}}?(?:{_SUFFIXES}))\**(?:(?P<colon> ?:)|(?!\S))"
+    rf"(?<![^\s`*])(?P<type>{_MODULES}(?=_?[A-Z])\w{{0,80}}?(?:{_SUFFIXES}))\**(?:{_ASIDE}(?P<colon> ?:)|(?!\S))"
 )
 _UNUSUAL = re.compile(rf"(?P<type>{_MODULES}_?[A-Z]\w*[a-z]\w*|(?:\w+\.)+\w+|error)(?:(?P<colon>:)(?: |$)|$)")
 _UNUSUAL_IN_MID_LINE = re.compile(r"(?<!\S)(?P<type>(?:\w{1,60}\.){1,12}\w{1,80}|(?:[A-Z][a-z]{1,20}){2,6}): ")
 _SOURCE_BEFORE = re.compile(r"(?:\b(?:raise|except|class|import|as|from|is|or|return)|[=,#└]|-> ?\d*) +$")
+_HEADINGS = ("Note", "Node", "Message", "Arguments", "Edit", "Code", "Version", "Environment", "Versions")
 _MARGIN = re.compile(r"^ *(?:\| ?|E {2,})")
 _NEXT_TRACEBACK = re.compile(r"During handling of the above|The above exception was|(?<=\S )Traceback \(most recent")
+_STARLARK_FAILURE = re.compile(r"\s*fail\(.*\n+(?P<message>.+)")
 _CHAINED = re.compile(r"(?P<cause>was the direct cause of)|During handling of the above")
 
 
@@ -34,13 +39,15 @@ def exception_below(after: str, *, strict: bool = False) -> Error | None:
         filled += bool(line.strip(" ^~")) and index > 0 and not line.startswith((" ", "\t"))
     if not strict and (match := _UNUSUAL_IN_MID_LINE.search(lines[0])):
         return _error(match["type"], lines[0][match.end() :], [])
-    return None
+    failed = None if strict else _STARLARK_FAILURE.match(after)
+    return error_of(None, failed["message"]) if failed else None
 
 
 def _usual(line: str, flattened: bool) -> re.Match[str] | None:
     for match in _USUAL.finditer(line):
         ahead = line[max(match.start() - 12, 0) : match.start()]
-        if not _SOURCE_BEFORE.search(ahead) and (match["colon"] or flattened or match[0] == line.strip()):
+        is_source = _SOURCE_BEFORE.search(ahead) or match["type"] == "Warning"
+        if not is_source and (match["colon"] or flattened or match[0] == line.strip()):
             return match
     return None
 
@@ -56,7 +63,7 @@ def _unusual(line: str, is_first: bool) -> re.Match[str] | None:
     if match.start():  # indented like source code, so it must leave no doubt
         return match if is_class and is_compound and line[match.end() :] else None
     if match["colon"]:
-        return match if is_compound or (is_first and line[match.end() :]) else None
+        return match if is_compound or (is_first and line[match.end() :] and name not in _HEADINGS) else None
     return match if is_class and is_compound else None
 
 

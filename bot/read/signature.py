@@ -21,7 +21,7 @@ _INNERMOST_BRACKETS = re.compile(r"(?<=[\w>])<[^<>]*>(?!d__|b__|g__)|(?<=[\w>])\
 _BUILD_DETAILS = [
     (re.compile(pattern), plain)
     for pattern, plain in (
-        (r"::h[0-9a-f]{16}\w{0,4}$|::_?[0-9a-f]{16,}(?:::.*)?$|\.llvm\.\d+", ""),  # Rust's hashes
+        (r"::_?[0-9a-f]{14,}(?:::.*)?$|\.llvm\.\d+", ""),  # Rust's hashes
         (r"(?:\.(?:isra|part|constprop|cold|lto_priv|localalias)(?:\.\d+)?)+$", ""),  # GCC's clones
         (r"\b(?:__1|__cxx11|__ndk1|lts_\d+|_?v\d+_\d+\w*)::", ""),  # inline namespaces
         (r"\(anonymous namespace\)::|`anonymous namespace'::", ""),
@@ -29,6 +29,7 @@ _BUILD_DETAILS = [
         (r"(?:<>c\w*\.)?<(\w+)>[dbg]__[\w|]+(?:\.MoveNext)?", r"\1"),  # C#'s state machines and closures
         (r"\$\$Lambda[$/][\w/.$]*(?=\.\w+$)", "$$Lambda"),
         (r"(?<=[$#`])\d+|(?<=\.func)[\d.]+|(?<=Accessor)\d+|(?<=Proxy)\d+|(?<=\$\$)[0-9a-f]{6,8}\b", ""),
+        (r"\.\(\*?([\w\[\].]+)\)(?=\.)", r".\1"),  # Go's receivers, whose star Markdown eats
         (r"/v\d+(?=[./])", ""),  # Go's major versions
         (r"^(?:Object|Module|Function|exports|module\.exports)\.(?=[\w$<])", ""),  # V8's guess at the receiver
     )

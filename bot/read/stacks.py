@@ -14,6 +14,7 @@ from .report import Error, Frame, Language, Trace
 FENCE = "```"
 _CONTEXT = 4000  # characters on either side of a stack in which its error may stand
 _LONGEST_MESSAGE = 500
+_LEAD_IN = 60  # characters before an error's type, as in 'Exception in thread "main" '
 _FILLED_LINE = re.compile(r"\n(.+)")
 
 
@@ -135,10 +136,23 @@ def error_above(before: str, kind: re.Pattern[str], lines: int = 12) -> Error | 
     matches = list(kind.finditer(above))
     if not matches:
         return None
-    # A message may quote other errors: on the last line that has any, the first is the one thrown.
+    # A message may quote other errors. The one thrown opens the line or, if breaks were lost, the last run of them.
     line_start = above.rfind("\n", 0, matches[-1].start()) + 1
-    thrown = next(match for match in matches if match.start() >= line_start)
+    first, *others = [match for match in matches if match.start() >= line_start]
+    thrown = first
+    if first.start() - line_start > _LEAD_IN:
+        runs = (
+            match for previous, match in pairwise([first, *others]) if match.start() - previous.end() > 2 * _LEAD_IN
+        )
+        thrown = [first, *runs][-1]
     return error_of(thrown["type"], above[thrown.end() :])
+
+
+def message_above(before: str) -> Error | None:
+    """An error without a type: the line directly above the frames, unless it only announces them."""
+    *_, line, indent = ["", *before.split("\n")]
+    is_message = not indent.strip() and " " in line.strip() and len(line) < 300 and not line.rstrip().endswith(":")
+    return error_of(None, line) if is_message and not line.lstrip().startswith(("|", "#", "...", "at ")) else None
 
 
 def error_of(kind: str | None, message: str | None) -> Error:

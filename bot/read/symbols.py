@@ -9,7 +9,8 @@ _LONGEST_SYMBOL = 2000
 _MANGLED = re.compile(r"(?:_?_[ZR]|_?\$[sS]|\?[\w?$])[\w$.@?]+")
 _OBJECTIVE_C = re.compile(r"(?:__\d+)?[-+]\[[\w()]+ [\w:.]+\]\w*")
 _LEAD_IN = re.compile(
-    r"(?:(?:non-)?virtual thunk to|(?:public|private|protected):|static|specialized|@objc|(?:implicit )?closure #\d+ in|(?:partial apply|protocol witness) for)\s+"
+    r"(?:(?:non-)?virtual thunk to|(?:public|private|protected):|static"
+    r"|specialized|@objc|(?:implicit )?closure #\d+ in|(?:partial apply|protocol witness) for)\s+"  # Swift's
 )
 _PUNCTUATION = re.compile(r"operator(?:\(\)|\ (?:new|delete)|\ ?[-<>=!+*/%&|^~]{1,3})|->|[<({\[\]})>]|\s+")
 _RETURN_TYPE = re.compile(
@@ -18,6 +19,7 @@ _RETURN_TYPE = re.compile(
 )
 _QUALIFIED_NAME = re.compile(r"(?:\(anonymous namespace\)|[A-Za-z_]\w*)(?:::|<)")
 _SUFFIX = re.compile(r"(?:\+(?:0x)?[0-9a-f]+|@@?[A-Z][\w.]*|@plt|\[abi:\w+\])+$|\[abi:\w+\]")
+_RUST_HASH = re.compile(r"(?:::h[0-9a-f]{16}\w{0,4})?(?:::v?\d[\w.-]*)?$|\[[0-9a-f]{8,16}\]")
 _NAME = re.compile(r"[A-Za-z_~$<{]|\(anonymous|`anonymous")
 _UNKNOWN = re.compile(r"<(?:unknown|redacted|unavailable)|_*lldb_unnamed_symbol|(?i:unknown)$")
 
@@ -25,6 +27,8 @@ _UNKNOWN = re.compile(r"<(?:unknown|redacted|unavailable)|_*lldb_unnamed_symbol|
 def function_name(printed: str) -> str | None:
     """The name that `printed` starts with: demangled, without return type, parameters or what follows."""
     printed = printed.strip()[:_LONGEST_SYMBOL]
+    if re.match(r"ZN\d", printed):
+        printed = f"_{printed}"  # Windows drops the underscore
     if mangled := _MANGLED.match(printed):
         printed = demangle_symbol(mangled[0].partition("@@GLIB")[0].rstrip("."))
     if method := _OBJECTIVE_C.match(printed):
@@ -39,6 +43,7 @@ def function_name(printed: str) -> str | None:
             break
         name = following if returns else name + following.removeprefix("const")
     name = _without_parameters(_SUFFIX.sub("", name.rstrip("`,;")))
+    name = _RUST_HASH.sub("", name) if "::" in name else name
     return name if _NAME.match(name) and not _UNKNOWN.match(name) else None
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-_LINE_END = re.compile(r"\r+\n|[\x85\u2028\u2029]|\r++")
+_LINE_END = re.compile(r"\r++\n?|[\x85\u2028\u2029]")
 _ODD_SPACE = re.compile(r"[\xa0\u2000-\u200a\u202f\u3000]")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
 _COLOUR = re.compile(
@@ -14,6 +14,7 @@ _COLOUR = re.compile(
     """,
     re.VERBOSE,
 )
+_MAYBE_COLOUR = re.compile(r"\[[\d;]{0,30}m")
 
 # Only a line that holds a trace is unescaped: elsewhere "\n" is source code or part of a Windows path.
 _ESCAPED_TRACE = re.compile(
@@ -29,13 +30,15 @@ _ESCAPED_TRACE = re.compile(
 _JSON_VALUE = re.compile(r'": ?"')
 _ESCAPE = re.compile(r"""\\(?:u(?P<code>[0-9a-fA-F]{4})|(?P<letter>[nrt"'/\\]))""")
 _LETTERS = {"n": "\n", "r": "", "t": "\t"}
-_STRING_END = re.compile(r"""(?<!\\)"(?=\s?[}\]]|,\s?"|,?$)""")
-_DOCKER_RECORD = re.compile(r'^\{"log":"(?P<line>(?:[^"\\\n]|\\.)*+)","stream":.*', re.MULTILINE)
+_STRING_EDGE = re.compile(r""""(?<!\\")(?:: ?"|(?=\s?[}\]]|,\s?"|,?$))""")
+_DOCKER_RECORD = re.compile(r'\{"log": ?"(?P<line>(?:[^"\\\n]|\\.)*+)", ?"stream":[^{}\n]{0,200}\}')
 
 
 def plain_characters(text: str) -> str:
-    text = _COLOUR.sub("", _LINE_END.sub("\n", text))
-    return _INVISIBLE.sub("", _ODD_SPACE.sub(" ", text))
+    text = _COLOUR.sub("", text) if _MAYBE_COLOUR.search(text) or "\x1b" in text else text
+    if text.isascii() and text.replace("\n", "").replace("\t", "").isprintable():
+        return text
+    return _INVISIBLE.sub("", _ODD_SPACE.sub(" ", _LINE_END.sub("\n", text)))
 
 
 def unescape_strings(text: str) -> str:
@@ -51,8 +54,8 @@ def _unfold_string(line: str) -> str:
     if "\\" not in line or not (is_json or _ESCAPED_TRACE.search(line)):
         return line
     holds_json = '{\\"' in line and "\\\\n" in line
-    line = _unescape(_STRING_END.sub("\n", line))
-    return _unescape(_STRING_END.sub("\n", line)) if holds_json or _ESCAPED_TRACE.search(line) else line
+    line = _unescape(_STRING_EDGE.sub("\n", line))
+    return _unescape(_STRING_EDGE.sub("\n", line)) if holds_json or _ESCAPED_TRACE.search(line) else line
 
 
 def _unescape(line: str) -> str:

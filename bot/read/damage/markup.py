@@ -8,12 +8,12 @@ _BLOCK_TAG = re.compile(r"</?(?:details|summary|pre|blockquote|p|div)(?: (?:open
 _INLINE_TAG = re.compile(r"</?(?:code|b|strong|em|span|samp|tt|font)(?: \w+=[^<>\n]{0,200})?>")
 _BREAK_TAG = re.compile(r"</?br ?/?>(?:\n|$)?", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:amp;)?(?P<name>[a-z]{2,6}|#\d{1,6}|#[xX][0-9a-fA-F]{1,5});")
-_QUOTE = re.compile(r"^ {0,3}(?!>>> [a-z]|>=)>(?: ?>){0,5} ?", re.MULTILINE)
+_QUOTE = re.compile(r"^ {0,3}(?!>>> [a-z]|>[=:(,])>(?: ?>){0,5} ?", re.MULTILINE)
 _EMBOLDENED_NAME = re.compile(
     r"""
-      (?<=[/\\.])     \*\* (?P<in_path>[a-z][a-z_]{1,30}) \*\* (?=[.(/\\])
-    | (?<=[\d,]\ in\ ) \*\* (?P<function>[a-z][a-z_]{1,30}) \*\*
-    | \*\* (?P<module>main) \*\* (?=\.\w)
+    \*\* (?: (?<=[/\\.]\*\*) [a-z][a-z_]{1,30} \*\* (?=[.(/\\])     # in a path or a call
+         | (?<=[\dy,]\ in\ \*\*) [a-z][a-z_]{1,30} \*\*            # a frame's function
+         | main \*\* (?=\.\w) )
     """,
     re.VERBOSE,
 )
@@ -26,7 +26,8 @@ _FENCE = re.compile(
 _LINK = re.compile(r"\[(?P<label>[^\[\]\n]{1,300})\]\((?:https?|file|vscode[\w-]*)://?[^\s()]{0,600}\)")
 _CODE_SPAN_EDGE = re.compile(r"^`{1,2}(?!\w+')|`(?:`|(?<!``))(?= *$)", re.MULTILINE)
 _BOLD_LINE = re.compile(r"^\*\*(?![ *])(?P<line>.*[^ *\n])\*\* *$", re.MULTILINE)
-_BACKSLASHED = re.compile(r"\\(?=[*<>\[\]#])(?!.(?<=[\w.]\\<)\w+>[\\.])|\\(?=_\\_)|(?<=\\_)\\(?=_)")
+_BACKSLASHED = re.compile(r"\\(?=[*<>\[\]#])(?!<\w{1,30}>\\(?![<>]))")
+_ONLY_UNDERSCORES_ESCAPED = re.compile(r"^(?:[^\\\n]*+\\_)++[^\\\n]*+$", re.MULTILINE)  # so it is no Windows path
 _CURLY_QUOTES = {"“": '"', "”": '"', "‘": "'", "’": "'"}
 
 
@@ -49,8 +50,7 @@ def unquote(text: str) -> str:
 
 def restore_underscores(text: str) -> str:
     """Markdown takes `__init__` for bold, and it comes back as `**init**` or `init`."""
-    if "**" in text:
-        text = _EMBOLDENED_NAME.sub(lambda name: f"__{name[0].strip('*')}__", text)
+    text = _EMBOLDENED_NAME.sub(lambda name: f"__{name[0].strip('*')}__", text)
     return _RENDERED_INIT.sub("__init__.py", text)
 
 
@@ -59,6 +59,8 @@ def drop_decoration(text: str) -> str:
     text = _LINK.sub(r"\g<label>", _BREAK_TAG.sub("\n", text))
     text = "\n```\n".join(_CODE_SPAN_EDGE.sub("", part) for part in _FENCE.split(text))
     text = _BACKSLASHED.sub("", _BOLD_LINE.sub(r"\g<line>", text))
+    if "\\_" in text:
+        text = _ONLY_UNDERSCORES_ESCAPED.sub(lambda line: line[0].replace("\\_", "_"), text)
     for curly, straight in _CURLY_QUOTES.items():
         text = text.replace(curly, straight)
     return text

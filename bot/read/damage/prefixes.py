@@ -25,7 +25,7 @@ _AT_LINE_START = rf"""
       \[? {_STAMP} \]? (?:\ (?:app|heroku)\[[\w.]+\])? :? (?=\s|$)
     | \[ {_STAMP} :?\ {_LEVEL} [^\]\n]{{0,60}} \] :?
     | \[ \ *{_LEVEL}\ * \] (?:\ {{0,2}}:)?
-    | (?:[\w.]{{1,60}}\ -\ )? {_LEVEL} \ {{1,4}}[-|:](?=\s)
+    | (?:[-|]\ )? (?:[\w.]{{1,60}}\ -\ )? {_LEVEL} \ {{1,4}}[-|:](?=\s)
     | [VDIWEF]/[\w.$-]{{1,40}}\ *:(?=\s|$)                       # logcat, by tag
     | \[ (?P<host>[\w.-]{{1,60}}:\d{{3,7}}) \]                   # Open MPI
     | \[ (?P<pod>pod/[\w./-]{{1,120}}) \]
@@ -44,13 +44,14 @@ _LANDMARK = re.compile(
       Traceback\ \(most | File\ "[^"\n]{1,400}",\ line | (?<!\S)at\ (?:async\ |new\ )?[\w$.<>/`]{3,300}\ ?\(
     | goroutine\ \d+\ \[ | (?<!\S)\S{1,300}\.go:\d+\ \+0x | (?:frame\ )?\#\d+:?\ +(?:0x|pc\ )
     | stack\ (?:traceback|backtrace): | (?<!\S)\S{1,300}:\d+:\ in\ (?:function|main) | (?<!\S)at\ \S{1,300}\.rs:\d
-    | (?<!\S)from\ \S{1,300}:\d+:in\ 
+    | (?<!\S)from\ \S{1,300}:\d+:in[ ]
     """,
     re.VERBOSE,
 )
+_LANDMARK_HINTS = ('File "', "\tat ", "  at ", ".java:", ".js:", ".go:", ".rs:", ".rb:", ": in ", " 0x", " pc ")
 _ENDS_LIKE_PREFIX = re.compile(r"(?:[\]|:>)#│-]|\d|\b[A-Z]{3,})$")
 # A service's name, a task's number or a tag is a prefix only where it comes back on the lines that follow.
-_LABEL = re.compile(r" {0,4}([A-Za-z][\w.-]{0,60} +\|(?!.*\|$)|\d{1,4}:|\[(?!C\])[\w .:/@-]{1,60}\]:?)(?: |$)")
+_LABEL = re.compile(r" {0,8}([A-Za-z][\w.-]{0,60} +\|(?!.*\|$)|\d{1,4}:|\[(?!C\])[\w .:/@-]{1,60}\]:?)(?: |$)")
 _LABEL_REACH = 4
 _LONGEST_PREFIX = 160
 _MOST_LEARNED = 8
@@ -60,7 +61,7 @@ def drop_prefixes(text: str) -> str:
     lines = [piece for line in text.split("\n") for piece in _restore_breaks(line)]
     labelled = [_split_prefix(line) for line in lines]
     labelled = _split_labels(labelled)
-    if learned := _learn_prefix([line for _, line in labelled]):
+    if any(hint in text for hint in _LANDMARK_HINTS) and (learned := _learn_prefix([line for _, line in labelled])):
         labelled = [_split_learned(learned, process, line) for process, line in labelled]
     return "\n".join(_by_process(labelled))
 
@@ -98,7 +99,9 @@ def _split_labels(labelled: list[tuple[str, str]]) -> list[tuple[str, str]]:
 def _learn_prefix(lines: list[str]) -> re.Pattern[str] | None:
     shapes: Counter[str] = Counter()
     for line in lines:
-        if landmark := _LANDMARK.search(line, 0, _LONGEST_PREFIX + 400):
+        if not line.lstrip().startswith(("File ", "at ")) and (
+            landmark := _LANDMARK.search(line, 0, _LONGEST_PREFIX + 400)
+        ):
             prefix = line[: landmark.start()].strip()
             if len(prefix) <= _LONGEST_PREFIX and _ENDS_LIKE_PREFIX.search(prefix) and not prefix.rstrip(":").isalnum():
                 shapes[re.sub(r"(?:\\\s)+", r"\\s++", re.sub(r"\d+", r"\\d++", re.escape(prefix)))] += 1

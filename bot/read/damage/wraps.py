@@ -11,57 +11,69 @@ _DIGITS = str.maketrans("123456789", "000000000")
 _OPENS_LINE = re.compile(
     r"""
       \s* (?: at\ \S+\ ?\( | File\ " | from\ \S+:\d | (?:frame\ )?\#\d+:?\  | @\ +0x | Caused\ by: | Traceback\ \( )
-    | (?:[a-z]\w*\.)* [A-Z]\w+(?:Error|Exception):\ 
+    | (?:[a-z]\w*\.)* [A-Z]\w+(?:Error|Exception):[ ]
     | \t
     """,
     re.VERBOSE,
 )
 _LIST_ITEM = re.compile(r"[-*#|]+ |\d+[.:]? |\s")
-_OUTPUT = re.compile(r"0x[0-9a-fA-F]{4}|\.\w{1,5}(?::\d|\", line|:line)")
+_OUTPUT = re.compile(r"0x[0-9a-fA-F]{4}|::\w+\(|\.\w{1,5}(?::\d|\", line|:line| in )")
 _DANGLING = re.compile(r"(?:\b(?:at|from|line|File)|[\d)],? in|\",)$")
 _OPEN_PATH = re.compile(r"[/\\][\w.+@-]*$")
-_WORD_END = re.compile(r"[^\s(]+")
+_WORD_END = re.compile(r" ?[^\s(]+")
 _DRAWN = tuple("|+│╭╰┃┌└├║╮╯")
 
 
 def unwrap(text: str) -> str:
     blocks = [list(block) for _, block in groupby(text.split("\n"), key=_is_border)]
+    folds = [_folds(block) for block in blocks]
     # One paragraph that was surely cut gives the terminal's width for the others.
-    widths = {width for block in blocks if (width := _proven_width(block))}
-    return "\n".join(_unwrapped(block, widths) for block in blocks)
+    widths = {
+        width
+        for block, folded in zip(blocks, folds, strict=True)
+        for width in _longest(block)
+        if not folded and _was_cut(block, width)
+    }
+    # So do several paragraphs that each seem cut at one usual width.
+    seeming = Counter(
+        width
+        for block, folded in zip(blocks, folds, strict=True)
+        if not folded and (width := max(map(len, block))) in _USUAL_WIDTHS and _cuts(block, width)
+        if any(map(_OUTPUT.search, block))
+    )
+    widths |= {width for width, count in seeming.items() if count > 1}
+    return "\n".join(_joined(block, folded, widths) for block, folded in zip(blocks, folds, strict=True))
 
 
 def _is_border(line: str) -> bool:
-    return not line or line.startswith(("```", "~~~"))
+    return not line or line.startswith(("```", "~~~", "{code", "{noformat"))
 
 
-def _unwrapped(lines: list[str], widths: set[int]) -> str:
-    if width := max(widths.intersection(_longest(lines)), default=0):
-        joints = dict.fromkeys(_cuts(lines, width), "")
-    else:
-        joints = dict.fromkeys(_folds(lines), " ")
+def _joined(lines: list[str], folds: list[int], widths: set[int]) -> str:
+    width = max(widths & _longest(lines), default=0)
+    joints = dict.fromkeys(_cuts(lines, width), "") if width else dict.fromkeys(folds, " ")
     return "".join(line + joints.get(index, "\n") for index, line in enumerate(lines))[:-1]
 
 
-def _longest(lines: list[str]) -> list[int]:
+def _longest(lines: list[str]) -> set[int]:
     """The possible widths: a sentence or two of the reporter's own may be longer than the terminal was wide."""
-    return [length for length in sorted(map(len, lines))[-3:] if length in _WIDTHS]
+    return {length for length in sorted(map(len, lines))[-3:] if length in _WIDTHS} if len(lines) > 1 else set()
 
 
-def _proven_width(lines: list[str]) -> int | None:
+def _was_cut(lines: list[str], width: int) -> bool:
     """Equal lengths alone prove nothing: logs and tables have those too."""
-    counts = Counter(map(len, lines))
-    width = max(_longest(lines), key=lambda length: (counts[length], length), default=0)
-    cuts = [(lines[index], lines[index + 1]) for index in _cuts(lines, width)] if width else []
-    is_usual, is_widest = width in _USUAL_WIDTHS, width == max(counts)
-    if not cuts or len(cuts) * 2 < counts[width]:
-        return None
+    lengths = [len(line) for line in lines]
+    is_usual, is_widest = width in _USUAL_WIDTHS, width == max(lengths)
+    if lengths.count(width) == 1 and not is_widest and not is_usual:
+        return False
+    cuts = [(lines[index], lines[index + 1]) for index in _cuts(lines, width)]
+    if len(cuts) * 2 < lengths.count(width):
+        return False
     if any(_closes(line, rest) for line, rest in cuts) and (is_usual or len(cuts) > 1 or _splits_word(*cuts[0])):
-        return width
+        return True
     if is_usual and is_widest and any(_OUTPUT.search(line + rest) and _splits_word(line, rest) for line, rest in cuts):
-        return width
-    different = len({line.translate(_DIGITS) for line, _ in cuts})
-    return width if different >= (2 if is_usual else 3) else None
+        return True
+    return len({line.translate(_DIGITS) for line, _ in cuts}) >= (2 if is_usual else 3)
 
 
 def _cuts(lines: list[str], width: int) -> list[int]:
@@ -70,12 +82,17 @@ def _cuts(lines: list[str], width: int) -> list[int]:
 
 def _folds(lines: list[str]) -> list[int]:
     """The lines of a program's output that ended only because the next word had no room."""
-    width = max((len(line) for line in lines if " " in line.strip()), default=0)
+    width = max((len(line) for line in lines if " " in line.strip()), default=0) if len(lines) > 1 else 0
     if width not in _FOLDING_WIDTHS or not any(map(_OUTPUT.search, lines)):
         return []
     is_full = [len(line.expandtabs()) + len(below.partition(" ")[0]) >= width for line, below in pairwise([*lines, ""])]
-    folds = [index for index in _continued(lines, is_full) if not _LIST_ITEM.match(lines[index + 1])]
-    is_folded = any(_DANGLING.search(lines[index]) or _closes(lines[index], lines[index + 1]) for index in folds)
+    folds = [index for index in _continued(lines, is_full) if not _LIST_ITEM.match(lines[index + 1] or " ")]
+    # A terminal cuts only at its very edge, so a shorter line left unfinished was folded.
+    is_folded = any(
+        _DANGLING.search(lines[index][-8:]) or _is_open(lines[index])
+        for index in folds
+        if len(lines[index]) < width - 1
+    ) or any(_DANGLING.search(lines[index][-8:]) and lines[index + 1][0] in '"/' for index in folds)
     return folds if is_folded else []
 
 
@@ -98,8 +115,8 @@ def _is_drawn(line: str) -> bool:
 
 
 def _splits_word(line: str, rest: str) -> bool:
-    is_mid_word = not line.endswith((" ", ",")) and not rest.startswith(" ")
-    return is_mid_word and bool(_OPEN_PATH.search(line) or _WORD_END.fullmatch(rest) or line.count('"') % 2)
+    is_in_path = _OPEN_PATH.search(line) and not rest.startswith(" ")
+    return bool(is_in_path or _WORD_END.fullmatch(rest) or line.count('"') % 2)
 
 
 def _closes(line: str, rest: str) -> bool:

@@ -31,7 +31,7 @@ def parse(text: str) -> Iterator[Found]:
     for stack in stacks(text, find_open_frames(_HEAD, text, _frame)):
         first = stack.hits[0]
         thread = last_match(_THREAD, last_lines(stack.before, 1))
-        if not _OFFSET.search(text, first.start, stack.hits[-1].end + 200) or not (thread or len(stack.hits) > 1):
+        if not _OFFSET.search(text, first.start, stack.hits[-1].end + 200):
             continue
         if thread and thread[0].startswith("Thread") and not thread["crashed"] and names_crashed:
             yield stack.trace("native", None, secondary=True)

@@ -8,7 +8,23 @@ from ..javascript_errors import THROWN
 from ..report import Frame
 from ..stacks import Found, error_above, find_frames, stacks
 
-HINTS = ("@", ".js:", "://")
+HINTS = (
+    "@http",
+    "@file:",
+    "@webpack",
+    "@[native",
+    "-extension://",
+    ".js:",
+    ".js?",
+    ".jsx:",
+    ".mjs:",
+    ".ts:",
+    ".tsx:",
+    ".vue:",
+    ".html:",
+    "bundle:",
+    " @ ",
+)
 
 _SCRIPT = r"[^\s@()]{1,400}?\.(?:[cm]?[jt]sx?|vue|svelte|html?|(?:js)?bundle)(?:\?[^\s:]{0,200})?"
 _URL = r"(?:https?|file|webpack(?:-internal)?|[\w-]{1,20}-extension|resource|chrome|blob:https?|capacitor|app)://"
@@ -32,6 +48,7 @@ _CONSOLE = re.compile(
     """,
     re.VERBOSE,
 )
+_BETWEEN_FRAMES = re.compile(r"\s++(?:[A-Z]\w+ \d+\s+)?")  # Firefox folds a library's frames into "React 7"
 
 
 def parse(text: str) -> Iterator[Found]:
@@ -39,9 +56,10 @@ def parse(text: str) -> Iterator[Found]:
         for stack in stacks(text, find_frames(pattern, text, _frame), gap=2, ends=THROWN.search):
             error = error_above(stack.before, THROWN, 4)
             hits = stack.hits
-            adjacent = sum(text[a.end : b.start].isspace() for a, b in pairwise(hits))
+            adjacent = sum(bool(_BETWEEN_FRAMES.fullmatch(text, a.end, b.start)) for a, b in pairwise(hits))
             has_at_sign = "@" in text[hits[0].start : hits[-1].end]
-            enough = (0 if error else 1) if has_at_sign else (1 if error else 2)
+            is_exact = re.search(r"://\S+:\d+:\d", text[hits[0].start : hits[0].end])
+            enough = (0 if error or is_exact else 1) if has_at_sign else (1 if error else 2)
             if adjacent >= enough and any(frame.function for frame in stack.frames):
                 yield stack.trace("javascript", error)
 

@@ -12,8 +12,10 @@ _AT = "at|bei|à|en|em|in|w|v|в|на|在|於|于|場所|위치:|ved|vid|bij|kon
 _FRAME = re.compile(
     rf"""
     (?<![^\s"'])
-    (?: (?:{_AT}) \s+ (?:\(wrapper\ [\w-]+\)\ )? (?:(?:async\ |static\ )?[\w<>\[\],.?]{{1,100}}\ (?=\w+\.\S+\())??
-      | (?<!\S) (?= [A-Z][^\s(]{{1,400}}+\ ?\([^()\n]{{0,600}}+\)\ \(at\  | Unity(?:Engine|Editor)\.[^\s(]{{1,400}}+\ \( ) )
+    (?: (?:{_AT}) \s+ (?:\(wrapper\ [\w-]+\)\ )?
+        (?:(?:async\ |static\ )?[\w<>\[\],.?]{{1,100}}\ (?=\w+\.\S+\())??      # a return type
+      | (?<!\S) (?= [A-Z][^\s(]{{1,400}}+\ ?\([^()\n]{{0,600}}+\)\ \(at\s      # Unity writes no "at" first
+                  | Unity(?:Engine|Editor)\.[^\s(]{{1,400}}+\ \( ) )
     (?P<function> [^\W\d][\w`]{{0,200}}+ (?: (?:\.\.?|[+:/]) [\w`<>$|]{{1,200}}+ | \[[\w,. `\[\]]{{1,200}}?\] ){{1,40}} )
     \ ? \( (?P<parameters> (?:[\w`&*\[\]<>,.?+=\s]|\([\w ,]{{0,100}}\)){{0,1000}}+ ) \)
     (?: \+(?:MoveNext)\(\) )?
@@ -26,8 +28,9 @@ _FRAME = re.compile(
 )
 _THROWN = re.compile(
     r"""
-    (?<![\w.]) (?P<type> (?:\w{1,60}[.+]){0,12} (?=[A-Z])\w{0,100}Exception ) (?:`\d\S{0,200}?)? (?:\ \(0x\w+\)|\ \(\d+\))?
-    (?: \ ?[:：]\ ? | [ \t]*$ )
+    (?<![\w.]) (?!Exception:\ [\w.]{1,200}Exception\b)
+    (?P<type> (?:\w{1,60}[.+]){0,12} (?=[A-Z])\w{0,100}Exception ) (?:`\d\S{0,200}?)? (?:\ \(0x\w+\)|\ \(\d+\))?
+    (?: \ ?[:：]\ ? | [ \t]*$ | \ (?:was\ unhandled|occurred)(?:\ by\ user\ code)? | \s+(?=HResult=) )
     """,
     re.VERBOSE | re.MULTILINE,
 )
@@ -58,7 +61,7 @@ def _ends_stack(between: str) -> bool:
 
 
 def _frame(match: re.Match[str]) -> Frame | None:
-    is_java = re.fullmatch(r"Native Method|Unknown Source|[\w$]+\.(?:java|kt|scala|groovy)", match["parameters"])
+    is_java = re.fullmatch(r"Native\s*Method|Unknown\s*Source|[\w$]+\.(?:java|kt|scala|groovy)", match["parameters"])
     if is_java or not re.search(r"[.:]", match["function"]) or match["function"].islower():
         return None
     return Frame(match["function"], match["file"], int(match["line"]) if match["line"] else None)
@@ -72,4 +75,5 @@ def _errors(stack: Stack) -> list[Error]:
 
 def _error(text: str) -> Error | None:
     error = error_above(text, _THROWN, 15)
-    return error and error_of(error.type, _STACK_HEADING.split(error.message or "")[0])
+    # Visual Studio copies an exception as a list of fields.
+    return error and error_of(error.type, _STACK_HEADING.split((error.message or "").split("Message=")[-1])[0])

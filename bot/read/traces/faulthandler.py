@@ -15,7 +15,7 @@ _FRAME = re.compile(
 _THREAD = re.compile(r"(?:(?P<current>Current thread|Stack)|Thread) (?:0x[0-9a-f]+ (?:\[[^\]\n]*\] )?)?\(most recent")
 _FATAL = re.compile(
     r"""
-    (?P<type>Fatal\ Python\ error | Windows\ fatal\ exception | Timeout(?=\ \(\d)) :?\ 
+    (?P<type>Fatal\ Python\ error | Windows\ fatal\ exception | Timeout(?=\ \(\d)) :?[ ]
     (?P<message>(?:(?!\ (?:Current\ thread|Thread)\ 0x).){1,300})
     """,
     re.VERBOSE,

@@ -12,8 +12,8 @@ HINTS = ("#",)
 
 _HEAD = re.compile(
     r"""
-    \#(?<![^\s`]\#) (?P<number>\d{1,6}) \s{1,8}
-    (?: (?P<address>0x[0-9a-f]{8,16}) \s+ (?:in\s+)?
+    \# (?P<number>\d{1,6}) \s{1,8}
+    (?: (?P<address>0x(?:[0-9a-f]{8,16}|[0-9a-f]{1,7}(?=\ in\ ))) \s+ (?:in\s+)?
       | (?= <signal\ handler | [\w:~<(][^\n\#]{0,1000}?\s\((?:\)|\s*[\w@]{1,80}=|\.\.\.\)) )
     )
     """,
@@ -51,8 +51,9 @@ def parse(text: str) -> Iterator[Found]:
 
 def _is_backtrace(stack: Stack, text: str) -> bool:
     """A list such as "#1 call f ()" has neither addresses nor files."""
-    addresses = sum("0x" in text[hit.start : hit.start + 12] for hit in stack.hits if hit.frame.function)
-    return addresses > 1 or any(frame.file for frame in stack.frames)
+    return any(
+        hit.frame.file or (hit.frame.function and "0x" in text[hit.start : hit.start + 12]) for hit in stack.hits
+    )
 
 
 def _frame(head: re.Match[str], rest: str) -> Frame | None:

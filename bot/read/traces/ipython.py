@@ -15,14 +15,14 @@ _FRAME = re.compile(
     (?<!\S)
     (?: # IPython 8 and later
         (?P<cell> Cell\ In\ ?\[[\d ]{0,9}\] | Input\ In\ \[\d{1,9}\] ) (?: ,\ line\ (?P<cell_line>\d{1,9}) )?
-      | File\ (?P<file> [^\s"] (?:[^\n:]|:[\\/]){0,300}? ) : (?P<line>\d{1,9}) (?=,\ in\ |\s|$)
+      | File\s(?P<file> [^\s"] (?:[^\n:]|:[\\/]){0,300}? ) : (?P<line>\d{1,9}) (?=,\sin\s|\s|$)
         # Earlier
       | (?P<old_file> (?: [A-Z]:\\ | ~[\\/] | / ) [^\n:<>"]{0,80}?\ (?=[^\s/~]{1,60}[\\/])\S{1,300}\.py[cx]?
                     | \S{1,300}\.py[cx]? | <(?:ipython-input|command|decorator-gen|timed|__array_f)[\w -]{0,60}> )
-        (?=\ in\b\ ?(?:[\w.]{1,200}\(|<\w|\(\)|$))
+        (?=\sin\b\s?(?:[\w.]{1,200}\(|<\w|\(\)|$))
       | ^\ ?(?=in\ (?:\w{0,100}\(.{0,200}\))?\ *\n\ *(?:-*>\ )?\d+\ )   # Markdown ate the cell's name
     )
-    (?: (?:,\ |\ )? in\b\ ? (?P<function> <cell\ line:\ \d+> | [\w.<>]{1,200} )? )?
+    (?: (?:,?\s)? in\b (?: \s (?P<function> <cell\ line:\ \d+> | <\w+> | [\w.<>]{1,200}(?=\(|\ *$) ) )? )?
     """,
     re.VERBOSE | re.MULTILINE,
 )

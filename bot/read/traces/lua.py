@@ -11,7 +11,7 @@ HINTS = (": in ", "stack traceback")
 _FRAME = re.compile(
     r"""
     (?<!\S)
-    (?: \[C\](?::-1)? | \[builtin\#\d+\] | \(tail\ call\)
+    (?: \[C\](?::-1)? | \[builtin\#\d+\] | \(tail\ call\) | (?P<lineless>[^\s:]{1,300}\.lua)
       | (?P<file> \[string\ "(?:(?!"\]).){0,200}"\] | \[[^\]\n]{1,60}\] | \S{1,300}? ) : (?P<line>\d{1,9}) )
     : \s+
     (?: in \s+ (?:function|field|method|local|upvalue|global|metamethod|for\ iterator|hook) \s+
@@ -38,7 +38,7 @@ def parse(text: str) -> Iterator[Found]:
 
 def _frame(match: re.Match[str]) -> Frame:
     function = "main chunk" if match["main"] else match["function"]
-    return Frame(function, match["file"] or "[C]", int(match["line"]) if match["line"] else None)
+    return Frame(function, match["file"] or match["lineless"] or "[C]", int(match["line"]) if match["line"] else None)
 
 
 def _error(stack: Stack) -> Error | None:

@@ -27,7 +27,9 @@ def parse(text: str) -> Iterator[Found]:
         header = _HEADER.search(stack.before[-250:])
         if header or sum((frame.function or "").startswith(("paddle::", "phi::")) for frame in stack.frames) > 1:
             below = replace(stack, after=text[stack.hits[-1].end : stack.hits[-1].end + 12000])
-            yield stack.trace("native", _error(below), outermost_first=not header or bool(header["outermost_first"]))
+            # Paddle 1 printed the innermost frame first, which is always the one that raises.
+            is_old = not header["outermost_first"] if header else "platform::" in str(stack.frames[0].function)
+            yield stack.trace("native", _error(below), outermost_first=not is_old)
 
 
 def _frame(head: re.Match[str], rest: str) -> Frame:

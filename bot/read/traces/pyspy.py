@@ -8,7 +8,10 @@ from ..stacks import Found, find_frames, last_lines, stacks
 HINTS = (".py:",)
 
 _FRAME = re.compile(
-    r"""(?<!\S) (?P<function>[\w<>.]{1,200}) \s \( (?P<file> [^\s()]{1,300}\.pyx? | <[\w .-]{1,60}> ) : (?P<line>\d{1,9}) \)""",
+    r"""
+    (?<!\S) (?P<function>[\w<>.]{1,200}) \s
+    \( (?P<file> [^\s()]{1,300}\.pyx? | <[\w .-]{1,60}> ) : (?P<line>\d{1,9}) \)
+    """,
     re.VERBOSE,
 )
 _THREAD = re.compile(r"Thread (?:0x[0-9A-Fa-f]+|\d+) \((?:idle|active)[+\w]*\)(?:: \"(?P<name>[^\"\n]{1,100})\")?")

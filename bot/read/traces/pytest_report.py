@@ -13,9 +13,10 @@ _TOKEN = re.compile(
     r"""
     (?<!\S)
     (?: (?P<file> \S{1,300}\.pyx? | <[\w .-]{1,60}> ) : (?P<line>\d{1,9}) :
-        (?: \ in\ (?P<function>[\w<>.]{1,200}) | \ (?P<type>[A-Z]\w{2,80})(?=\ *$|\ [-=_]{3}) | (?=\ *$|\ _\ _\ ) )
+        (?: \ in\ (?P<function>[\w<>.]{1,200}) | \ (?P<type>[A-Z]\w{2,80})(?=\ *$|\ +[-=_]{3}) | (?=\ *$|\ +_\ _\ ) )
       | def\ (?P<defined>\w{1,200})\(
-      | E(?:\ {3,}|(?<=^E)\ |\ (?=assert\ |[\w.]{1,100}(?:Error|Exception)\b)) (?P<said>\S(?:(?!\ \S+\.py:\d+:\ |\ [=_-]{5}).){0,500})
+      | E(?:\ {3,}|(?<=^E)\ |\ (?=assert\ |[\w.]{1,100}(?:Error|Exception)\b))
+        (?P<said>\S(?:(?!\ \S+\.py:\d+:\ |\ [=_-]{5}).){0,500})
       | (?P<heading> _{3,}\ \S{1,300}(?:\ \S{1,100}){0,5}\ _{3,} | ``` | During\ handling\ of | The\ above\ exception )
     )
     """,
@@ -42,9 +43,12 @@ class _Failure:
             self.defined = None
             self.is_complete = bool(token["type"] and self.error)
 
-    def found(self) -> Iterator[Found]:
-        named = sum(bool(hit.frame.function) for hit in self.hits)
-        if (self.hits and self.error) or named > 1:
+    def found(self, text: str) -> Iterator[Found]:
+        # Without an error, only the layout tells frames from notes such as "a.py:3: in this loop".
+        laid_out = sum(
+            bool(hit.frame.function) and text[hit.end : hit.end + 2].strip(" ")[:1] == "\n" for hit in self.hits
+        )
+        if (self.hits and self.error) or laid_out > 1:
             yield Found(Trace("python", self.error, tuple(hit.frame for hit in reversed(self.hits))), self.hits)
 
 
@@ -52,11 +56,11 @@ def parse(text: str) -> Iterator[Found]:
     failure = _Failure()
     for token in _TOKEN.finditer(text):
         if token["heading"] or failure.is_complete or (failure.error and token["function"]):
-            yield from failure.found()
+            yield from failure.found(text)
             failure = _Failure()
         if not token["heading"]:
             failure.add(token)
-    yield from failure.found()
+    yield from failure.found(text)
 
 
 def _error(said: str) -> Error:

@@ -14,7 +14,8 @@ _FRAME = re.compile(
     (?<![^\s"\[])
     (?P<file> (?:[\w-]{1,60}\ \(\d[\w.]{0,20}\)\ )? [^\s"\[]{1,400}? ) : (?P<line>\d{1,9}) :in \s+
     (?: [`'](?P<function>[^'\n]{1,200})'
-      | (?P<unquoted> (?:(?:block|rescue|ensure)\ (?:\(\d+\ levels\)\ )?in\ )? [^\s'`]{1,200} )' )   # Markdown ate the backtick
+        # Markdown ate the backtick
+      | (?P<unquoted> (?:(?:block|rescue|ensure)\ (?:\(\d+\ levels\)\ )?in\ )? [^\s'`]{1,200} )' )
     """,
     re.VERBOSE,
 )

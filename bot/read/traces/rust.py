@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ..crashes import signal_in
 from ..report import Error, Frame
 from ..stacks import Found, Stack, error_of, find_open_frames, last_lines, last_match, stacks
 from ..symbols import function_name
 
-HINTS = ("::", "stack backtrace", " - _ZN")
+HINTS = ("::", "backtrace:", " - _ZN")
 
 _HEAD = re.compile(
     r"""
@@ -18,7 +19,6 @@ _HEAD = re.compile(
     re.VERBOSE,
 )
 _SOURCE = re.compile(r"\sat\s+(?P<file>\S{1,400}?):(?P<line>\d{1,9})\b")
-_HASH = re.compile(r"::h[0-9a-f]{16}\w{0,4}$|::h[0-9]{15,20}$|::v\d[\w.-]*$|\[[0-9a-f]{8,16}\]")
 _HEADER = re.compile(r"(?i:stack\s+backtrace:)|BACKTRACE ━")
 _PANIC = re.compile(
     r"""
@@ -40,7 +40,11 @@ def parse(text: str) -> Iterator[Found]:
             for frame in stack.frames
         )
         has_addresses = " - " in text[stack.hits[0].start : stack.hits[0].start + 32] and paths > 1
-        if _HEADER.search(last_lines(stack.before, 2)) or (paths > 1 and looks_like_rust) or has_addresses:
+        is_list_of_paths = paths > 2 and all(
+            (b.number or 0) - (a.number or 0) == 1 and text[a.end : b.start].isspace() for a, b in pairwise(stack.hits)
+        )
+        has_header = _HEADER.search(last_lines(stack.before, 2))
+        if has_header or (paths > 1 and looks_like_rust) or has_addresses or is_list_of_paths:
             yield stack.trace("rust", _error(stack))
 
 
@@ -50,7 +54,6 @@ def _frame(head: re.Match[str], rest: str) -> Frame | None:
     is_one_word = len(rest.partition("\n")[0].split()) == 1
     if not (head["address"] or source or is_one_word or re.search(r"::|_|^main$", function or "")):
         return None
-    function = function and _HASH.sub("", function)
     return Frame(function, source["file"], int(source["line"])) if source else Frame(function)
 
 

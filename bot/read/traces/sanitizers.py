@@ -10,7 +10,7 @@ from ..symbols import function_name
 
 HINTS = ("Sanitizer", " 0x")
 
-_HEAD = re.compile(r"\#(?<!\S\#)(?P<number>\d{1,6})\s(?:0x[0-9a-f]{4,16}\s+(?:in\s+)?|(?=[\w:~][^\n#]{1,1000}\+0x))")
+_HEAD = re.compile(r"\#(?P<number>\d{1,6})\s(?:0x[0-9a-f]{4,16}\s+(?:in\s+)?|(?=[\w:~][^\n#]{1,1000}\+0x))")
 _SOURCE = re.compile(r"(?<!\S)(?<!\sat\s)(?P<file>[^\s():]{1,300}\.\w{1,4}|[A-Z]:\\\S{1,300}?):(?P<line>\d{1,9})\b")
 _BINARY = re.compile(r"\((?P<file>[^\s()]{1,300})\+0x[0-9a-f]+\)")
 _FINDING = re.compile(
@@ -49,5 +49,5 @@ def _error(finding: re.Match[str]) -> Error:
     if finding["undefined"]:
         return error_of(finding["undefined"], finding["message"])
     if (signal := f"SIG{finding['kind'].strip()}") in SIGNALS:
-        return Error(signal, f"{finding['type']}: {finding['kind']}")
+        return Error(signal, f"{finding['type']}: {finding['kind']} on unknown address")
     return error_of(finding["type"], finding["kind"])

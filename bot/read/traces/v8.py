@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..javascript_errors import THROWN
 from ..report import Frame
-from ..stacks import Found, error_above, find_frames, stacks
+from ..stacks import Found, error_above, find_frames, message_above, stacks
 
 HINTS = ("at ", "❯ ")
 
@@ -13,10 +13,13 @@ _FRAME = re.compile(
     r"""
     (?<![^\s"'])
     (?: at \s+ (?:async\s+)?
-        (?: (?:new\s+)? (?P<function> (?:[gs]et\ )?[^\s()]{1,200}+ (?:\ function\))? ) (?:\s\[as\ [^\]\n]{1,100}\])? \s+ \(
+        (?: (?:new\s+)? (?P<function> (?:[gs]et\ |global\ |\[object\ |Anonymous\ )?[^\s()]{1,200}+ )
+            (?:\s\[as\ [^\]\n]{1,100}\])? \s* \(
             (?: (?:eval\ at\ [^\n]{1,400}?,\ |address\ at\ )?
                 (?P<file> (?:[^()\n]|\([\w -]{1,40}\)){1,400}? ) : (?P<line>\d{1,9}) (?P<column>:\d{1,9})?
-              | (?P<builtin> <anonymous> | native | index\ \d+ | unknown\ location | [^\s()]{1,300}:wasm-function\S{1,40}? ) )
+              | (?P<builtin> <anonymous> | native | index\ \d+ | unknown\ location
+                           | [^\s()]{1,300}:wasm-function\S{1,40}? )
+              | (?<=\ \() )                            # Markdown ate <anonymous>
             \)
           | (?P<bare_file> (?:[A-Z]:\\[^\n:]{1,100}\\)? [^\s(]\S{0,400}? ) : (?P<bare_line>\d{1,9}) : \d{1,9} (?![\d:])
         )
@@ -43,19 +46,24 @@ def parse(text: str) -> Iterator[Found]:
         stands_alone = not stack.before.rpartition("\n")[2].strip() and (
             first.frame.function or stack.before[-2:] == "  "
         )
-        if (is_script and (len(stack.hits) > 1 or stands_alone)) or (error and any(f.function for f in stack.frames)):
-            yield stack.trace("javascript", error, secondary="[cause]" in stack.after[:400])
+        if (is_script and (len(stack.hits) > 1 or stands_alone)) or (
+            error and any(f.function and f.file for f in stack.frames)
+        ):
+            yield stack.trace(
+                "javascript", error or message_above(stack.before), secondary="[cause]" in stack.after[:400]
+            )
 
 
 def _frame(match: re.Match[str]) -> Frame | None:
-    if match["builtin"]:
-        return Frame(match["function"], "<anonymous>")
+    function = match["function"] or match["tested"]
+    if function and function.endswith("."):
+        function += "<anonymous>"
     file = match["file"] or match["bare_file"] or match["test_file"]
+    if not file:
+        return Frame(function, "<anonymous>" if match["builtin"] else None)
     is_script = _SCRIPT.search(file)
     if _OTHER_SOURCE.search(file) or not (is_script or (match["column"] and file[0] != "0") or "/" in file):
         return None
     if not is_script and not any(map(str.isalpha, file)):
         return None  # a time of day
-    return Frame(
-        match["function"] or match["tested"], file, int(match["line"] or match["bare_line"] or match["test_line"])
-    )
+    return Frame(function, file, int(match["line"] or match["bare_line"] or match["test_line"]))

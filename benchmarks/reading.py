@@ -1,0 +1,102 @@
+"""Measures read_report: its speed on real issues, how many Python traces it finds, and its worst inputs.
+
+python -m benchmarks.reading TRACKERS_FOLDER
+"""
+
+import gzip
+import json
+import logging
+import re
+import sys
+from collections import Counter
+from pathlib import Path
+from time import process_time
+
+from tracetriage.read import read_report
+
+LONGEST_BODY = 65_536  # GitHub's limit
+PYTHON_FRAME = re.compile(r'File "[^"\n]+", line \d+, in ')
+# Every format's hint at once, so that no parser is spared by its cheap check.
+HINTS = (
+    'line File " .py: -> │ ❱ in user code: Sanitizer 0x by 0x [0x frame # paddle:: ! pc  Native frames: .java .go: '
+    "at  @ Exception :in : in stack backtrace Error: error  failed panicked at panic: .lua: undefined 0# \n"
+)
+TOKENS = [
+    *"aA0 \t\n.:/\\<>([{\"'`#@*_-=|&!~",
+    *(
+        "a ",
+        "a\n",
+        "a.",
+        "A.",
+        "a::",
+        "a/",
+        "a:1",
+        "0x0 ",
+        "1 ",
+        "1: ",
+        "1: a::b\n",
+        "a(",
+        "a<",
+        "> ",
+        "\\n",
+        "a@",
+        "a!",
+    ),
+    *("<!--", "<pre ", "&amp;", "**a", "[a](", "```\n", "\x1b[", "[rank0]: ", "a_1 | ", "12:00:00 ", "E   ", "def a("),
+    *('File "', 'File "a.py", line 1, in a\n', 'File "a.py", line 1, in a ', "File a", "/a.py in a(", "a.py:1: in a\n"),
+    *("Traceback (most recent call last):", "ValueError: ", "Error", "a.Exception: ", "│ ", "│ a", "Cell In[1]\n"),
+    *("at ", "at a (", "at a.b(", "at a.b(C.java:1)\n", "at a (a.js:1:1)\n", "at A.B() ", "in a.b(", "a@a.js:1\n"),
+    *("#0 ", "#0 a (", "#1 0x00000000 in ", "#0 0x00000000 in a () at a.c:1\n", "@ 0x0 ", "frame #0: ", "by 0x0: "),
+    *("a(b+0x0) [0x0000]\n", "0 a 0x0000000 ", "a.dll!b ", "#0 pc 0000 ", "C [a+0x0] ", "Begin stack trace \n"),
+    *("a.lua:1: in ", "a.rb:1:in `a': ", "a.b()\n\ta.go:1 +0x0\n", "panicked at '", "Assertion ", "Exception Type:"),
+]
+
+
+def seconds(title: str, body: str) -> float:
+    start = process_time()
+    read_report(title, body)
+    return process_time() - start
+
+
+class FailureCounter(logging.Handler):
+    """read_report survives a failing parser, and only logs it."""
+
+    count = 0
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.count += 1
+
+
+def measure_tracker(path: Path) -> None:
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        issues = [(issue["title"] or "", issue["body"] or "") for issue in map(json.loads, lines)]
+    failures = FailureCounter()
+    logging.getLogger("tracetriage").addHandler(failures)
+    start = process_time()
+    languages = [{trace.language for trace in read_report(*issue).traces} for issue in issues]
+    speed = len(issues) / (process_time() - start)
+    counts = Counter(language for found in languages for language in found)
+    print(f"{path.name}: {len(issues)} issues, {speed:.0f} a second, {failures.count} parser failures")
+    print("  with a trace:", ", ".join(f"{language} {count}" for language, count in counts.most_common()) or "none")
+    hits = ["python" in found for found, (_, body) in zip(languages, issues, strict=True) if PYTHON_FRAME.search(body)]
+    if hits:
+        print(f"  a Python trace in {sum(hits)} of {len(hits)} bodies with a frame line ({sum(hits) / len(hits):.2%})")
+
+
+def repeated(token: str, length: int) -> str:
+    return HINTS + token * (length // len(token))
+
+
+def measure_repeated_tokens() -> None:
+    times = sorted(((seconds("", repeated(token, LONGEST_BODY)), token) for token in TOKENS), reverse=True)
+    print(f"The slowest of {len(TOKENS)} repeated tokens, at {LONGEST_BODY:,} characters and at four times that:")
+    for taken, token in times[:5]:
+        print(f"  {taken:.2f} s  {seconds('', repeated(token, 4 * LONGEST_BODY)):.2f} s  {token!r}")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        raise SystemExit(__doc__)
+    for tracker in sorted(Path(sys.argv[1]).glob("*.jsonl.gz")):
+        measure_tracker(tracker)
+    measure_repeated_tokens()
