@@ -18,7 +18,7 @@ def read_history(path: Path | str) -> list[Issue]:
     issues: dict[int, Issue] = {}
     for where, line in json_lines(Path(path)):
         parsed = parse_issue(where, line)
-        if parsed.pull_request:
+        if parsed.pull_request is not None:
             continue
         if not parsed.number or parsed.title is None:
             raise UserError(f'{where}: an issue needs a "title" and a "number" of 1 or more')

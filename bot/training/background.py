@@ -10,8 +10,12 @@ from numpy.typing import NDArray
 from ..history_file import json_lines, parse_issue
 from ..match.duplicates.digest import digest
 from ..match.duplicates.frequencies import BACKGROUND, all_terms
+from ..match.duplicates.lines import Line
+from ..match.duplicates.terms import CLUE, WORD, Terms
 from ..read import read_report
+from ..resources import MODELS
 
+ORDINARY_SHARE = 0.15
 MIN_PROJECTS = 2  # a term that only one project uses is that project's own
 
 
@@ -28,4 +32,17 @@ def background_shares(path: Path) -> NDArray[np.void]:
     terms = sorted(term for term, count in projects.items() if count >= MIN_PROJECTS)
     shares = np.array([[counts[term] / issues[project] for term in terms] for project, counts in holders.items()])
     # The mean of square roots keeps one project's favourite word from looking common everywhere.
-    return np.array(list(zip(terms, np.sqrt(shares).mean(axis=0) ** 2, strict=True)), BACKGROUND)
+    common = dict(zip(terms, np.sqrt(shares).mean(axis=0) ** 2, strict=True))
+    common |= {term: max(common.get(term, 0), ORDINARY_SHARE) for term in _ordinary_terms()}
+    return np.array(sorted(common.items()), BACKGROUND)
+
+
+def _ordinary_terms() -> set[int]:
+    found: set[int] = set()
+    for line in (MODELS / "duplicates" / "ordinary.txt").read_text(encoding="utf-8").splitlines():
+        if not line.startswith("#"):
+            terms = Terms(line, [Line(line, is_prose=False, error=line)])
+            terms.add_error(line)
+            found.update(np.frombuffer(terms.words(), WORD)["term"].tolist())
+            found.update(np.frombuffer(terms.clues(), CLUE)["term"].tolist())
+    return found

@@ -15,7 +15,7 @@ from .frequencies import Frequencies
 from .groups import Groups
 from .index import Index
 
-RETRIEVED = 70
+RETRIEVED = 90
 RELATIVES = 30  # further members of their duplicate groups
 RELATIVES_OF_EACH = 6
 
@@ -38,7 +38,6 @@ class Corpus:
         self.groups = Groups(self.entries)
         self.frequencies = Frequencies()
         self._index = Index()
-        self._authors: Counter[str | None] = Counter()
         self._citations: Counter[int] = Counter()
         # By row. An edited issue gets a new row, and the number of its old row becomes infinite.
         self._numbers, self._opened, self._closed = array("d"), array("d"), array("d")
@@ -61,17 +60,16 @@ class Corpus:
         )
         self.entries[issue.number] = Entry(replace(issue, body=""), digest, row)
         self.groups.mark(issue.number, issue.duplicate_of)
-        self.count(issue, digest, 1)
+        self.count(digest, 1)
 
     def remove(self, number: int) -> None:
         if entry := self.entries.pop(number, None):
             self._opened[entry.row] = self._numbers[entry.row] = inf
             self.groups.mark(number, None)
-            self.count(entry.issue, entry.digest, -1)
+            self.count(entry.digest, -1)
 
-    def count(self, issue: Issue, digest: Digest, change: int) -> None:
+    def count(self, digest: Digest, change: int) -> None:
         self.frequencies.count(digest, change)
-        self._authors[issue.author] += change
         for number in digest.cited:
             self._citations[number] += change
 
@@ -99,9 +97,8 @@ class Corpus:
 
     def _candidate(self, entry: Entry, canonical: Issue, group: list[Issue]) -> Candidate:
         issue = entry.issue
-        by_author = self._authors[issue.author] if issue.author else 1
         citations = self._citations[canonical.number]
-        return Candidate(issue, entry.digest, canonical, len(group), group[-1].created_at, citations, by_author)
+        return Candidate(issue, entry.digest, canonical, len(group), group[-1].created_at, citations)
 
     def _retrieve(self, issue: Issue, digest: Digest) -> list[int]:
         opened, numbers, closed = (np.array(column) for column in (self._opened, self._numbers, self._closed))

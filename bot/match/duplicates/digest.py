@@ -1,25 +1,23 @@
 """All that matching needs of one issue. It does not depend on the history, so a store can keep it."""
 
 import json
-import re
 from dataclasses import dataclass, fields
 
 from ...issue import Issue
 from ...read.report import Report
 from ...read.signature import frame_key, main_trace, significant_frames
+from ..citations import cited_issues
 from ..patterns import environment_facts
 from .lines import error_in, read_lines, shape
 from .terms import Kind, Terms
 
-DIGEST_VERSION = 1  # raise it when reading or digesting changes, so that stored digests are made again
+DIGEST_VERSION = 2  # raise it when reading or digesting changes, so that stored digests are made again
 MAX_TITLE = 300
 MAX_ERRORS = 6
 MAX_ERROR = 200
+SAME_ERROR = 0.75  # the share of words that makes two lines one error
 MAX_FRAMES = 16
 MAX_CITED = 50
-
-_CITATION = re.compile(r"(?<![\w/&#])#(\d{1,9})\b(?! +(?:0x|\S+ \())")  # not a debugger's "#3 0x00007f"
-_CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +27,7 @@ class Digest:
     facts: tuple[str, ...]  # about the environment
     errors: tuple[str, ...]  # the main trace's first
     frames: tuple[str, ...]  # the keys of the main trace's frames, innermost first
-    cited: tuple[int, ...]
+    cited: tuple[int, ...]  # issue numbers
     words: bytes  # an array of terms.WORD
     clues: bytes  # an array of terms.CLUE
 
@@ -58,14 +56,14 @@ def digest(issue: Issue, report: Report, problem: str | None) -> Digest:
         terms.add_error(error)
     frames = [frame_key(frame) for frame in significant_frames(trace)[:MAX_FRAMES]] if trace else []
     terms.add(Kind.FRAME, frames)
-    cited = dict.fromkeys(map(int, _CITATION.findall(f"{title}\n{_CODE_BLOCK.sub(' ', report.text)}")))
+    cited = sorted({number for _, number in cited_issues([title, report.text], "")})
     return Digest(
         problem=problem,
         signature=trace.signature or None if trace else None,
         facts=environment_facts(report.environment),
         errors=errors,
         frames=tuple(frames),
-        cited=tuple(cited)[:MAX_CITED],
+        cited=tuple(cited[-MAX_CITED:]),
         words=terms.words(),
         clues=terms.clues(),
     )
@@ -73,11 +71,11 @@ def digest(issue: Issue, report: Report, problem: str | None) -> Digest:
 
 def _distinct(errors: list[str | None]) -> tuple[str, ...]:
     """The first few errors. A line of a log often repeats an error that was parsed, with more or less before it."""
-    kept: dict[str, str] = {}
+    kept: dict[frozenset[str], str] = {}
     for error in filter(None, errors):
         first_line = error.partition("\n")[0][:MAX_ERROR]
-        words = " ".join(shape(first_line))
-        if words and not any(words in other or other in words for other in kept):
+        words = frozenset(shape(first_line))
+        if words and not any(len(words & other) >= SAME_ERROR * min(len(words), len(other)) for other in kept):
             kept[words] = first_line
         if len(kept) == MAX_ERRORS:
             break

@@ -1,22 +1,26 @@
 """What the models see of a report and its candidates."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...issue import Issue
 from ...read.signature import similarity
 from .digest import Digest
 from .frequencies import Frequencies
+from .lines import shape
 from .similarity import Columns, clue_similarities, word_similarities
+from .terms import error_term, stems
+from .titles import read_title
 
+CLASS_SIZE = 3
+MAX_DISTINCTIVENESS = 5.0
 DAY = 86_400
 UNKNOWN_AGE = 90.0  # days
 _RELATIVE = ("text", "story", "title", "rare", "class", "pair", "title_letters", "error_words", "code_line")
-_DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +33,6 @@ class Candidate:
     group_size: int
     last_report: datetime | None  # of its group
     citations: int
-    issues_by_author: int
 
 
 def describe(report: Candidate, candidates: Sequence[Candidate], frequencies: Frequencies) -> Columns:
@@ -40,8 +43,10 @@ def describe(report: Candidate, candidates: Sequence[Candidate], frequencies: Fr
     columns = {name: values[1:] for name, values in similarities.items()}
     for name in _RELATIVE:
         columns[f"{name}_relative"] = columns[name] / (columns[name].max() + 0.05)
-    columns |= _standing(report, candidates) | _crash(report.digest, digests[1:]) | _kinship(report, candidates)
-    columns["history"] = np.full(len(candidates), np.log(frequencies.issues))
+    columns |= (
+        _standing(report, candidates) | _crash(report.digest, digests[1:], frequencies) | _kinship(report, candidates)
+    )
+    columns["confirmed_class"] = columns["class"] * [candidate.group_size >= CLASS_SIZE for candidate in candidates]
     return columns
 
 
@@ -64,30 +69,46 @@ def _standing(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
         "same_hour": np.exp(-age * 24),
         "quiet_for": np.log1p(quiet_for),
         "group_size": np.log([candidate.group_size for candidate in candidates]),
-        "is_class": np.array([candidate.group_size >= 3 for candidate in candidates], float),
         "citations": np.log1p([candidate.citations for candidate in candidates]),
     }
 
 
-def _crash(ours: Digest, theirs: Sequence[Digest]) -> Columns:
-    return {
-        "trace": np.array(
-            [similarity(ours.frames, each.frames) if set(ours.frames) & set(each.frames) else 0.0 for each in theirs]
-        ),
-        "same_problem": np.array([ours.problem is not None and ours.problem == each.problem for each in theirs], float),
-    }
+def _crash(ours: Digest, theirs: Sequence[Digest], frequencies: Frequencies) -> Columns:
+    frames = set(ours.frames)
+    errors = {error_term(error): _distinctiveness(error, frequencies) for error in ours.errors}
+    return _columns(
+        trace=[0 if frames.isdisjoint(each.frames) else similarity(ours.frames, each.frames) for each in theirs],
+        both_traced=[bool(frames and each.frames) for each in theirs],
+        same_signature=[ours.signature is not None and ours.signature == each.signature for each in theirs],
+        distinctive_error=[
+            max((errors.get(error_term(error), 0) for error in each.errors), default=0) if errors else 0
+            for each in theirs
+        ],
+        same_problem=[ours.problem is not None and ours.problem == each.problem for each in theirs],
+    )
+
+
+def _distinctiveness(error: str, frequencies: Frequencies) -> float:
+    words = np.array(sorted({stem for word in shape(error) for stem in stems(word)}), np.uint32)
+    return min(float((frequencies.rarity(words) ** 2).sum()), MAX_DISTINCTIVENESS)
 
 
 def _kinship(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
     """Signs of sibling tasks and recurring chores, which read alike and are no duplicates."""
-    author, title = report.issue.author, report.issue.title
-    cited, numbers, opening = set(report.digest.cited), _DIGITS.findall(title), title.lower().partition(" ")[0]
-    titles = [candidate.issue.title for candidate in candidates]
-    return {
-        "same_author": np.array([author is not None and author == each.issue.author for each in candidates], float),
-        "our_author": np.full(len(candidates), np.log1p(report.issues_by_author)),
-        "their_author": np.log1p([candidate.issues_by_author for candidate in candidates]),
-        "same_citation": np.array([not cited.isdisjoint(each.digest.cited) for each in candidates], float),
-        "same_opening": np.array([other.lower().partition(" ")[0] == opening for other in titles], float),
-        "other_numbers": np.array([bool(numbers) and _DIGITS.findall(other) != numbers for other in titles], float),
-    }
+    ours, theirs = read_title(report.issue.title), [read_title(each.issue.title) for each in candidates]
+    same_title = np.array([ours == other for other in theirs])
+    author = report.issue.author
+    sibling = np.array([author is not None and author == each.issue.author for each in candidates]) & ~same_title
+    age = np.array(_days(report.issue.created_at, [candidate.issue.created_at for candidate in candidates]))
+    return _columns(
+        same_title=same_title,
+        same_author=sibling,
+        same_batch=sibling & (age < 2),
+        same_tags=[not ours.tags.isdisjoint(other.tags) for other in theirs],
+        other_tags=[ours.has_other_tags(other) for other in theirs],
+        other_numbers=[ours.swaps_a_number(other) for other in theirs],
+    )
+
+
+def _columns(**columns: ArrayLike) -> Columns:
+    return {name: np.array(values, float) for name, values in columns.items()}

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from math import exp
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from ...issue import Issue
 from ..findings import Caution, Duplicate, Pattern
 from ..patterns import ReportFacts, find_pattern
+from .confidence import judge, leniency
 from .corpus import Corpus, position
 from .digest import Digest
 from .features import Candidate, describe
-from .model import Model, best_of_each_group, judged_columns, shipped_model
+from .model import JUDGED, Model, best_of_each_group, judged_columns, shipped_model
 from .reasons import reasons_for
 from .similarity import Columns
 
@@ -24,6 +25,8 @@ class Comparison:
     report: Candidate
     candidates: list[Candidate]
     features: Columns
+    issues: int  # in the history, with the report
+    leniency: float
 
     @property
     def groups(self) -> NDArray[np.int64]:
@@ -85,65 +88,56 @@ class History:
         if comparison is None:
             return Matches([], ())
         model = self._model or shipped_model()
+        rejected = {self.canonical(number) for number in self._rejected.get(issue.number, ())}
+        barred = rejected | {self.canonical(number) for number in exclude}
         scores = model.ranker(comparison.features)
         order = best_of_each_group(scores, comparison.groups)
-        judged = judged_columns(comparison.features, scores, order)
-        barred = {self.canonical(number) for number in (*exclude, *self._rejected.get(issue.number, ()))}
+        best = [comparison.candidates[index] for index in order.tolist()]
+        allowed = (
+            place
+            for place, match in enumerate(best)
+            if match.canonical.number not in barred and position(match.canonical) < position(issue)
+        )
+        places = list(islice(allowed, JUDGED))
+        features = judged_columns(comparison.features, scores, order, places)
         found = []
-        for place, odds in enumerate(model.judge(judged).tolist()):
-            match = comparison.candidates[order[place]]
-            if (
-                odds < model.thresholds["related"]
-                or match.canonical.number in barred
-                or position(match.canonical) >= position(issue)
-            ):
-                continue
-            features = {name: float(values[place]) for name, values in judged.items()}
-            reasons = reasons_for(comparison.report, match, features, self._corpus.frequencies)
-            found.append(
-                Duplicate(
-                    match.canonical,
-                    1 / (1 + exp(-odds)),
-                    "likely" if odds >= model.thresholds[caution] else "related",
-                    reasons,
-                )
-            )
-        ranked = [comparison.candidates[place].issue.number for place in order.tolist()]
-        return Matches(ranked, tuple(sorted(found, key=lambda duplicate: -duplicate.confidence)))
+        for row, confidence, tier in judge(model, features, comparison.issues, comparison.leniency, caution):
+            match, evidence = best[places[row]], {name: float(values[row]) for name, values in features.items()}
+            reasons = reasons_for(comparison.report, match, evidence, self._corpus.frequencies)
+            found.append(Duplicate(match.canonical, confidence, tier, reasons))
+        return Matches([match.issue.number for match in best if match.canonical.number not in rejected], tuple(found))
 
     def compare(self, issue: Issue, digest: Digest) -> Comparison | None:
         """The candidates and their features, which training reads too. None if no older issue shares a word."""
-        with self._counting(issue, digest):
-            candidates = self._corpus.candidates(issue, digest)
+        corpus = self._corpus
+        with self._counting(issue.number, digest):
+            candidates = corpus.candidates(issue, digest)
             if not candidates:
                 return None
-            report = self._corpus.as_candidate(issue, digest)
-            return Comparison(report, candidates, describe(report, candidates, self._corpus.frequencies))
+            report, issues = corpus.as_candidate(issue, digest), corpus.frequencies.issues
+            features = describe(report, candidates, corpus.frequencies)
+        rejections = sum(map(len, self._rejected.values())) // 2
+        return Comparison(report, candidates, features, issues, leniency(issues, len(corpus.groups), rejections))
 
     def reports(self) -> Iterator[ReportFacts]:
-        for number, entry in self._corpus.entries.items():
-            yield _facts(number, entry.digest)
+        return (_facts(entry.issue, entry.digest) for entry in self._corpus.entries.values())
 
     def pattern(self, issue: Issue, digest: Digest) -> Pattern | None:
-        if digest.problem is None and digest.signature is None:
-            return None
-        return find_pattern(
-            _facts(issue.number, digest), (each for each in self.reports() if each.number != issue.number)
-        )
+        return find_pattern(_facts(issue, digest), self.reports())
 
     @contextmanager
-    def _counting(self, issue: Issue, digest: Digest) -> Iterator[None]:
+    def _counting(self, number: int, digest: Digest) -> Iterator[None]:
         """Count the report once in the term weights, whether or not it has been put yet."""
-        stored = self._corpus.entries.get(issue.number)
-        changes = [(issue, digest, 1), *([(stored.issue, stored.digest, -1)] if stored else [])]
-        for counted, its_digest, change in changes:
-            self._corpus.count(counted, its_digest, change)
+        stored = self._corpus.entries.get(number)
+        changes = [(digest, 1), (stored.digest, -1)] if stored else [(digest, 1)]
+        for counted, change in changes:
+            self._corpus.count(counted, change)
         try:
             yield
         finally:
-            for counted, its_digest, change in changes:
-                self._corpus.count(counted, its_digest, -change)
+            for counted, change in changes:
+                self._corpus.count(counted, -change)
 
 
-def _facts(number: int, digest: Digest) -> ReportFacts:
-    return ReportFacts(number, digest.problem, digest.signature, digest.facts)
+def _facts(issue: Issue, digest: Digest) -> ReportFacts:
+    return ReportFacts(issue.number, digest.problem, digest.signature, digest.facts, issue.author)

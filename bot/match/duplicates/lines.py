@@ -60,4 +60,4 @@ def masked(text: str) -> list[str]:
 
 def shape(error: str) -> list[str]:
     """An error's words without the names that it quotes, which differ from one user's program to the next."""
-    return masked(_QUOTED.sub(" ", error))
+    return masked(error if "assert" in error.lower() else _QUOTED.sub(" ", error))

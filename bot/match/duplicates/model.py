@@ -1,63 +1,56 @@
-"""The two small networks: one puts candidates in order, the other says how sure a match is."""
+"""The learned weights: a ranker puts candidates in order, and two judges say how sure a match is."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import TypeAdapter, ValidationError
 
+from ...errors import UserError
 from ...resources import MODELS
 from .similarity import Column, Columns
 
 WEIGHTS_FILE = "weights.json"
+MAX_LEAD = 8
 JUDGED = 3  # the best groups whose confidence is worked out
 
 
 @dataclass(frozen=True, slots=True)
-class Network:
-    """A linear model plus one hidden layer, over named features."""
-
-    features: tuple[str, ...]
-    linear: Column
+class Linear:
+    weights: dict[str, float]  # by feature
     bias: float
-    hidden: Column  # a row for each feature
-    hidden_bias: Column
-    output: Column
 
     def __call__(self, columns: Columns) -> Column:
-        inputs = np.array([columns[name] for name in self.features]).T
-        scores: Column = inputs @ self.linear + np.tanh(inputs @ self.hidden + self.hidden_bias) @ self.output
+        scores: Column = np.array(list(self.weights.values())) @ np.array([columns[name] for name in self.weights])
         return scores + self.bias
 
-    def to_json(self) -> dict[str, Any]:
-        arrays = {name: getattr(self, name).astype(float).round(4).tolist() for name in _ARRAYS}
-        return {"features": self.features, "bias": round(self.bias, 4), **arrays}
 
-    @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Network":
-        return cls(tuple(data["features"]), bias=data["bias"], **{name: np.array(data[name]) for name in _ARRAYS})
-
-
-_ARRAYS = ("linear", "hidden", "hidden_bias", "output")
+@dataclass(frozen=True, slots=True)
+class Judge:
+    odds: Linear
+    thresholds: dict[str, float]  # for "likely" at each caution, and for "related"
 
 
 @dataclass(frozen=True, slots=True)
 class Model:
-    ranker: Network
-    judge: Network  # gives log-odds
-    thresholds: dict[str, float]  # the log-odds for "likely" at each caution, and for "related"
+    ranker: Linear
+    small: Judge  # for a young repository: it weighs only what the two texts share
+    large: Judge  # it also asks how far the match stands out, and how alive the issue is
 
     def save(self, path: Path) -> None:
-        data = {"thresholds": self.thresholds, "ranker": self.ranker.to_json(), "judge": self.judge.to_json()}
-        path.write_text(json.dumps(data) + "\n", encoding="utf-8")
+        path.write_text(json.dumps(asdict(self), indent=1) + "\n", encoding="utf-8")
 
     @classmethod
     def load(cls, path: Path) -> "Model":
-        data = json.loads(path.read_text(encoding="utf-8"))
-        return cls(Network.from_json(data["ranker"]), Network.from_json(data["judge"]), data["thresholds"])
+        try:
+            return TypeAdapter(cls).validate_json(path.read_bytes())
+        except ValidationError as error:
+            raise UserError(f"{path} is not a file of weights from `tracetriage train`") from error
 
 
 @cache
@@ -72,14 +65,12 @@ def best_of_each_group(scores: Column, groups: NDArray[np.integer[Any]]) -> NDAr
     return order[np.sort(first)]
 
 
-def judged_columns(columns: Columns, scores: Column, order: NDArray[np.intp]) -> Columns:
-    """The features of the best few groups, with how far each stands out from the others."""
-    best, ranked = order[:JUDGED], scores[order]
-    rivals = np.array(
-        [np.logaddexp.reduce(np.delete(ranked, place), initial=ranked[0] - 8) for place in range(len(best))]
-    )
-    return {name: values[best] for name, values in columns.items()} | {
-        "score": scores[best],
-        "lead": scores[best] - rivals,
-        "is_first": (best == order[0]).astype(float),
+def judged_columns(columns: Columns, scores: Column, order: NDArray[np.intp], places: Sequence[int]) -> Columns:
+    """The features of the groups at some places in the order, with how far each stands out from all the others."""
+    chosen, ranked = order[list(places)], scores[order]
+    rivals = [np.logaddexp.reduce(np.delete(ranked, place), initial=ranked[0] - MAX_LEAD) for place in places]
+    return {name: values[chosen] for name, values in columns.items()} | {
+        "score": scores[chosen],
+        "lead": scores[chosen] - np.array(rivals),
+        "is_first": (chosen == order[0]).astype(float),
     }

@@ -32,10 +32,11 @@ class Kind(IntEnum):
     ERROR = 7
     FRAME = 8
     VERSION = 9
+    CODE_PAIR = 10  # neighbouring words and signs of code, in which "for" and "&" count
     WORD = 15
 
 
-_LIMITS = {Kind.PAIR: 120, Kind.CODE_NAME: 80, Kind.ERROR_WORDS: 80, Kind.CODE_LINE: 100}
+_LIMITS = {Kind.PAIR: 120, Kind.CODE_NAME: 80, Kind.ERROR_WORDS: 80, Kind.CODE_LINE: 100, Kind.CODE_PAIR: 100}
 _DEFAULT_LIMIT = 60
 _STOP_WORDS = frozenset(
     re.findall(
@@ -52,6 +53,8 @@ _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _NUMBER = re.compile(r"\d|(?=.*\d)[0-9a-f]{7,}$")
 _NAME = re.compile(r"\w*(?:[a-z][A-Z]|[^\W_]_+[^\W_])|[A-Z]+\d{3}")
 _VERSION = re.compile(r"(?<![\d.])\d{1,4}\.\d{1,3}(?:\.\d{1,4})?(?!\d|\.\d)|\b20\d\d-\d\d-\d\d\b")
+_CODE_TOKEN = re.compile(r"\w+|[^\w\s]")
+_CODE_SPAN = re.compile(r"`([^`]{1,100})`")
 _threads = threading.local()  # a stemmer must not be shared between threads
 
 
@@ -78,6 +81,7 @@ def stems(token: str) -> tuple[int, ...]:
     return tuple(term(Kind.WORD, stem) for stem in _threads.stemmer.stemWords(kept))
 
 
+@lru_cache(maxsize=20_000)
 def error_term(error: str) -> int:
     return term(Kind.ERROR, " ".join(shape(error)))
 
@@ -137,6 +141,9 @@ class Terms:
         self._note(Kind.WORD, words, line)
         names = [token.lower() for token in found if _is_name(token)]
         self.add(Kind.CODE_NAME, names, line)
+        if len(self._lines[Kind.CODE_PAIR]) < _LIMITS[Kind.CODE_PAIR]:
+            for code in [text] if field == "code" else _CODE_SPAN.findall(text):
+                self.add(Kind.CODE_PAIR, map(" ".join, pairwise(["", *_CODE_TOKEN.findall(code)])), line)
         if field != "code":
             self.add(Kind.NAME, names, line)
             self._note(Kind.PAIR, _pairs(words), line)

@@ -1,0 +1,84 @@
+"""How sure a match is: what the judges say, what plain evidence overrules, and what staff's verdicts shift."""
+
+from math import exp, log
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..findings import Caution
+from .model import Model
+from .similarity import Column, Columns
+
+SMALL, LARGE = 30, 1000  # issues; between the two, both judges have a say
+TYPICAL_MARKS = 0.03  # the share of issues that a tracker marks as duplicates
+SAME_TRACE, OTHER_TRACE = 0.75, 0.4
+DISTINCTIVE_ERROR = 2.0  # as much as two words that no other issue uses
+_MARGIN = 0.5  # in log-odds, by which plain evidence clears a threshold
+
+Mask = NDArray[np.bool_]
+
+
+class Judgement(NamedTuple):
+    row: int
+    confidence: float  # a score, which is 0.8 where "likely" starts at medium caution
+    tier: Literal["likely", "related"]
+
+
+def leniency(issues: int, marks: int, rejections: int) -> float:
+    """A shift in log-odds. Marks undercount duplicates, so many make the bot bolder, but few are no reason to doubt."""
+    share = (marks + 200 * TYPICAL_MARKS) / (issues + 200)
+    return min(max(log(share / TYPICAL_MARKS), 0), 1) - log(1 + rejections / (4 + marks / 10))
+
+
+def judge(model: Model, features: Columns, issues: int, shift: float, caution: Caution) -> list[Judgement]:
+    """The rows that are worth showing, surest first."""
+    size = float(np.interp(log(issues), [log(SMALL), log(LARGE)], [0, 1]))
+    thresholds = {
+        name: (1 - size) * small + size * model.large.thresholds[name] for name, small in model.small.thresholds.items()
+    }
+    sure = _is_same_crash(features) | _is_same_report(features)
+    small_odds = _at_least(model.small.odds(features), _is_same_error(features), model.small.thresholds["high"])
+    odds = _at_least((1 - size) * small_odds + size * model.large.odds(features), sure, thresholds["high"]) + shift
+    unlikely = _is_other_crash(features) | (_is_sibling(features) & ~_is_same_crash(features))
+    odds = np.where(unlikely, np.minimum(odds, (thresholds["related"] + thresholds["low"]) / 2), odds)
+    return [
+        Judgement(
+            row,
+            1 / (1 + exp(thresholds["medium"] - value) / 4),
+            "likely" if value >= thresholds[caution] else "related",
+        )
+        for row, value in sorted(enumerate(odds.tolist()), key=lambda pair: -pair[1])
+        if value >= thresholds["related"]
+    ]
+
+
+def _at_least(odds: Column, where: Mask, threshold: float) -> Column:
+    return np.where(where, np.logaddexp(odds, threshold + _MARGIN), odds)
+
+
+def _is_same_crash(features: Columns) -> Mask:
+    return (features["same_signature"] > 0) & (features["trace"] >= SAME_TRACE) & (features["frame_mass"] >= 0.6)
+
+
+def _is_same_error(features: Columns) -> Mask:
+    return (features["distinctive_error"] >= DISTINCTIVE_ERROR) & (features["error_words"] >= 0.5)
+
+
+def _is_same_report(features: Columns) -> Mask:
+    """Posted again while the first is open. Once that is closed, it may as well be a chore that has come round."""
+    return (
+        (features["same_title"] > 0)
+        & (features["story"] >= 0.85)
+        & (features["story_mass"] >= 1.5)
+        & (features["closed"] == 0)
+    )
+
+
+def _is_other_crash(features: Columns) -> Mask:
+    same_fault = (features["trace"] >= OTHER_TRACE) | (_is_same_error(features) & (features["trace"] > 0))
+    return (features["both_traced"] > 0) & ~same_fault
+
+
+def _is_sibling(features: Columns) -> Mask:
+    return (features["other_tags"] > 0) | (features["other_numbers"] > 0)
