@@ -15,10 +15,13 @@
   pattern: '(?:geforce)?(rtx|gtx|gt)[ _-]?(\d{2,3}[05](?:mx?)?)[ -]?(ti)?[ -]?(super)?'
 - name: NVIDIA GeForce {}
   sign: [geforce, nvidia]
-  pattern: '(?:geforce|nvidia) (mx ?\d{3}|\d{2}[05]mx?|9[5-8]0|[1-5][06][5-9]0)[ -]?(ti)?'
-- name: NVIDIA GeForce {}
+  pattern: '(?:geforce|nvidia) (mx ?\d{3}|\d{2}[05]mx?)'
+- name: NVIDIA GeForce RTX {}
   sign: [0ti, 0 ti, 0-ti]
-  pattern: '([1-5][06][5-9]0|[79][5-8]0)[ -]?(ti)'
+  pattern: '([2-5]0[5-9]0)[ -]?(ti)'
+- name: NVIDIA GeForce GTX {}
+  sign: [0ti, 0 ti, 0-ti]
+  pattern: '(1[06][5-8]0|[79][5-8]0)[ -]?(ti)'
 - name: NVIDIA Tesla {}
   sign: [tesla]
   pattern: 'tesla[ _-]?([kmpvtc]\d{1,4})[a-z]?'
@@ -26,8 +29,8 @@
   sign: [v100, p100, k80]
   pattern: '(v100|p100|k80)s?'
 - name: NVIDIA {}
-  sign: [a100, a800, h100, h200, h800, b200, a10g, l40s, a6000, a5000, a4000]
-  pattern: '(a100|a800|h100|g?h200|h800|g?b200|a10g|l40s|a[456]000)s?'
+  sign: [a100, a800, h100, h200, h800, b200, b300, gb10, a10g, l40s, a6000, a5000, a4000]
+  pattern: '(a100|a800|h100|g?h200|h800|g?b[23]00|gb10|a10g|l40s|a[456]000)s?'
 - name: NVIDIA {}
   sign: [jetson]
   pattern: '(jetson) (?:(agx) )?(nano|tx[12]|xavier|orin|thor)(?: (nano|nx))?'
@@ -51,7 +54,15 @@
   vague: true
   sign: [a10, a16, a30, a40, l4, l20, h20, '000']
   pattern: '(a10|a16|a30|a40|l40?|l20|h20|[ptm][1-6]000)s?'
+- name: NVIDIA GeForce RTX {}
+  vague: true
+  sign: ['050', '060', '070', '080', '090']
+  pattern: '([2-5]0[5-9]0)s?'
+- name: NVIDIA GeForce GTX {}
+  vague: true
+  sign: ['1050', '1060', '1070', '1080', '1650', '1660']
+  pattern: '(10[5-8]0|16[56]0)s?'
 - name: NVIDIA GeForce {}
   vague: true
-  sign: ['050', '060', '070', '080', '090', '1650', '1660', 0m]
-  pattern: '([1-5]0[5-9]0|16[56]0|[6-9][1-8]0mx?)s?'
+  sign: [0m]
+  pattern: '([6-9][1-8]0mx?)'

@@ -39,7 +39,7 @@ spellings:
   visual-studio: []
   android-studio: []
   intellij: [intellij idea]
-  java: [jdk, jre, jvm, openjdk, java.base, java se, temurin, corretto, zulu, adoptopenjdk, oracle jdk, java runtime]
+  java: [jdk, jre, jvm, openjdk, java.base, eclipse temurin, java se, temurin, corretto, zulu, adoptopenjdk, oracle jdk, java runtime]
   maven: [mvn, apache maven]
   spring-boot: [springboot]
   spring: [spring framework]
@@ -63,6 +63,7 @@ spellings:
   docker-compose: []
   docker-desktop: []
   erlang: [otp, erlang/otp]
+  neovim: [nvim]
   openmpi: [open mpi]
 
 # Names with one spelling.
@@ -72,7 +73,7 @@ plain: >
   safetensors peft trl deepspeed bitsandbytes xformers triton vllm timm ultralytics mmcv mmdet detectron2 horovod ray
   xgboost lightgbm catboost mxnet theano caffe cupy onnx openvino tensorboard mlflow wandb gradio streamlit spacy nltk
   gensim gym gymnasium langchain openai nccl rocm mkl openblas protobuf grpc grpcio pybind11
-  django flask fastapi starlette uvicorn gunicorn celery sqlalchemy alembic pydantic requests httpx aiohttp urllib3
+  django flask werkzeug fastapi starlette uvicorn gunicorn celery sqlalchemy alembic pydantic requests httpx aiohttp urllib3
   boto3 botocore cryptography psycopg psycopg2 pytest mypy ruff sphinx jinja2 pyyaml lxml scrapy selenium airflow
   pip setuptools poetry uv conda anaconda miniconda mamba pyinstaller ipython jupyter jupyterlab pypy pyspark
   pyqt pyqt5 pyqt6 pyside2 pyside6 pygame kivy
@@ -88,12 +89,12 @@ plain: >
   xcode swift cocoapods flutter dart
   php laravel symfony composer wordpress perl lua luajit luarocks julia elixir ghc zig ocaml
   bazel cmake ninja meson llvm msvc mingw gdb lldb valgrind boost qt gtk openssl ffmpeg gstreamer mesa musl eigen
-  mysql mariadb sqlite redis rabbitmq duckdb git bash zsh curl neovim vim emacs homebrew
+  mysql mariadb sqlite redis rabbitmq duckdb git bash zsh curl vim emacs homebrew
 
-# Names that are everyday words too. In prose they need "1.2.3", "v1.2", "version", or a major from the table below.
+# Names that are everyday words too. In prose they need "1.2.3", "v1.2", "using" before them, or a range below.
 everyday: >
   go next three edge node express requests datasets accelerate lightning spring driver ray gym spark hive boost hyper
-  unity swift dart mono remix rake gin uv ninja composer expo diesel devise rollup bun transformers tokenizers
+  unity swift dart mono remix rake gin uv ninja composer expo diesel devise rollup bun
 
 # The first number that a version can have. Within this range, that number alone counts too: "Java 17".
 majors:
@@ -185,6 +186,7 @@ not_packages: >
 
 # Words of a form's question that are no part of what it asks about: "What version of Go are you using?"
 question_words: >
+  cli interpreter
   what which version versions ver of are you using your the my do use run running installed is output used number
   current affected exact did on in and or does this occur problem issue seeing please provide info information name s
   v vv type details a i am with for have

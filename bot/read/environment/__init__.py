@@ -27,7 +27,7 @@ def read_environment(title: str, text: str, traces: Sequence[Trace]) -> Environm
     # The title comes last because, of equal clues, the first wins, and a title is often a topic.
     prepared = prepare(f"{text}\n.\n{title}")
     words = prepared.words
-    named = mentions(words)
+    named = mentions(prepared)
     clues = [
         *tool_clues(prepared.full),
         *field_clues(words),

@@ -16,27 +16,31 @@ _CUE = re.compile(
     r"(?:happen|occur|reproduc|crash|fail|appear|affected|present|problem|issue|error|segfault|hang)\w*+"
     r"(?! (?:message|output|log|is|was|at all)))"
     rf"|(?P<fails>{_NOT} (?:\w+ )?(?:work|run|compil|build|pass|ok\b|fine)\w*"
-    r"|\b(?:fail\w*|br(?:eaks?|oke|oken)\b|crash\w*|errors?\b|throws?|raises?|hangs?\b|segfaults?|bad\b|regress\w+"
-    r"|happens?|occurs?|reproduc\w+|panics?|slower|freezes|buggy|started|introduced))"
+    r"|\b(?:fail\w*|br(?:eaks?|oke|oken)\b|crash\w*|errors?\b|throws?|raises?|hangs?\b|segfaults?|i get|bad\b"
+    r"|regress\w+|happens?|occurs?|reproduc\w+|panics?|slower|freezes|buggy|started|introduced)|❌)"
     r"|(?P<opposite>^\s*not\b)"
-    r"|(?P<fine>\b(?:(?<!\bi )(?<!\bwe )(?:works|worked)|(?:to|did|does|still|can|both|all) work"
-    r"|(?:was|were|is|last) working|fine|ok|okay|good|passe[sd]|succeed(?:s|ed)|(?:runs?|ran|working) (?:well|correctly|perfectly|normally)"
-    r"|downgrad\w+|revert\w+|roll\w* back|going back|pinning)\b|正常|没问题|没有问题)",
+    r"|(?P<fine>\b(?:(?<!\bi )(?<!\bwe )(?:works|worked)|(?:used to|did|does|still|can|both|all) work"
+    r"|(?:was|were|is|last) working|fine|ok|okay|good|passe[sd]|succeed(?:s|ed)|as expected"
+    r"|(?:runs?|ran|working) (?:well|correctly|perfectly|normally)"
+    r"|downgrad\w+|revert\w+|roll\w* back|going back|pinning)\b|正常|没问题|没有问题|[✅✔])",
     re.A,
 )
-_SOON_AFTER = re.compile(r" ?[:=>-]{0,2} ?(?:(?:and|or) \w+ )?(?:\w+ ){0,4}?", re.A)
+_SOON_AFTER = re.compile(r" ?[:=>-]{0,2} ?(?:\w+ ){0,4}?", re.A)
+_LIST_SO_FAR = re.compile(r".{0,40}\d[\w)]{0,5}(?:,| and|, and| \() ?(?:(?:on|in|with) )?")  # "works on 1.8, 1.9 and "
+_OWN = r"\b(?:i|we|my|our|have|has|found|got|cannot|running|on|when|under)\b"  # the sentence turns to the reporter
 _WANTED_BEFORE = re.compile(
-    r"\b(?:requires?|required|requirements?|needs?|needed|support(?:s|ed|ing)?|expect(?:s|ed)?|minimum|at least"
-    r"|please (?:add|use|install|upgrade|update|provide|publish|make|consider)"
-    r"|recommend\w*|compatible|compatibility|compiled (?:against|using|with|for)"
-    r"|built (?:against|for)|deprecated|removed|added|dropp?(?:ed|ing)?|until|prior to"
-    r"|(?:older|newer|higher|lower|greater|less) than|default(?:s to| is)"
-    r"|would|should|will|plans?|download|collecting|downloading|uninstall\w*|existing installation|instead of|unlike"
-    r"|fixed in|(?:docs?|readme|documentation|guide) (?:says?|lists?|mentions?)|(?:wheels?|binaries|builds) for"
-    r"|without|could not (?:find|load))\b"
-    r"(?![^\n]*\b(?:i|we|my|our|have|has|found|got|cannot|running|on|when)\b)[^\n]{0,45}$"
-    r"|\b(?:no|not|before) $|(?:n't|\bnot|never) (?:tried|tested|using|use|have) (?:\w+ ){0,2}$"
-    r"|^(?:upgrade|update|bump|add|remove|drop|migrate|port|move|switch) [^\n]{0,45}$",
+    # These govern a whole list of versions.
+    r"\b(?:requires?|required|requirements?|support(?:s|ed|ing)?|minimum|at least|recommend\w*|compatible|compatibility"
+    r"|please (?:add|use|install|upgrade|update|provide|publish|make|consider)|(?:wheels?|binaries|builds) for"
+    r"|compiled (?:against|using|with|for)|built (?:against|for)|(?:docs?|readme|documentation|guide) (?:say|list)s?)\b"
+    rf"(?!.*{_OWN}).{{0,45}}$"
+    r"|^(?:upgrade|update|bump|add|remove|drop|migrate|port|move|switch) (?!.*\b(?:fail|crash|break|throw)).{0,45}$"
+    # These govern only what follows at once.
+    r"|\b(?:needs?|needed|expect(?:s|ed)?|deprecated|removed|added|dropp?(?:ed|ing)?|until|prior to|than|instead of"
+    r"|default(?:s to| is)|would|should|will|plans?|download(?:ing)?|collecting|uninstall\w*|existing installation"
+    r"|unlike|fixed|without|could not (?:find|load)):? "
+    rf"(?:(?!{_OWN}|with |fail|crash)[a-z]+ ){{0,3}}$"
+    r"|\b(?:no|not|before) $|(?:n't|\bnot|never) (?:tried|tested|using|use|have) (?:\w+ ){0,2}$",
     re.A,
 )
 _WANTED_AFTER = re.compile(
@@ -61,7 +65,7 @@ def outcome(text: str, start: int, end: int) -> Outcome | None:
     following = _CUE.search(after)
     if not near and following and _SOON_AFTER.fullmatch(after, 0, following.start()):
         cues = [following]
-    elif not cues or (not near and len(before) - cues[-1].end() > 40):
+    elif not cues or not (near or _LIST_SO_FAR.fullmatch(before, cues[-1].end())):
         return None
     if cues[-1].lastgroup == "opposite":  # "it fails on 2.0 but not on 1.9"
         earlier = list(_CUE.finditer(text[max(0, start - len(before) - _REACH) : start - len(before)]))

@@ -48,13 +48,18 @@ _DISTRIBUTORS = frozenset({"anaconda", "conda", "miniconda", "pip", "docker", "h
 
 def field_clues(words: str) -> Iterator[Clue]:
     system = ""
+    clues: list[Clue] = []
     for entry in entries(words):
-        if question := _question(entry.label):
-            if question.subject == "os" and entry.answer[0].isdigit():  # "OS: macOS", then "OS version: 13.6"
+        question, follows_a_version, clues = _question(entry.label), any(known(clue.name) for clue in clues), []
+        if question:
+            if follows_a_version and not question.certain and re.fullmatch(DOTTED, entry.answer):
+                question = Question(question.subject)  # one more line of a list of versions
+            if question.subject == "os" and entry.answer[:1].isdigit():  # "OS: macOS", then "OS version: 13.6"
                 entry = Entry(entry.label, f"{system} {entry.answer}".strip())
             elif question.subject == "os":
                 system = entry.answer
-            yield from _answer_clues(question, entry)
+            clues = list(_answer_clues(question, entry))
+            yield from clues
 
 
 @lru_cache(maxsize=4096)

@@ -26,7 +26,7 @@ _MODELS = [
     for entry in load("gpus.yml")
 ]
 _GPU_BEFORE = re.compile(
-    r"\b(?:nvidia|gpus?|card|colab|kaggle)(?: is)?[ :(,-]{1,3}(?:an? )?$|(?:显卡|gpu)[是为: ]{0,3}$|[张卡] ?$"
+    r"\b(?:nvidia|geforce|gpus?|card|colab|kaggle)(?: is)?[ :(,-]{1,3}(?:an? )?$|(?:显卡|gpu)[是为: ]{0,3}$|[张卡] ?$"
     r"|\b(?:(?:on|with|using|have) (?:an?|one|two|four|eight|my|a single|dual)|[1-8] ?[x×*]) ?$",
     re.A,
 )

@@ -37,7 +37,8 @@ _RULES = [
 _CARGO_SECTION = re.compile(r"dependencies\]\n([^\[]*+(?:(?<!\n)\[[^\[]*+)*+)")
 _CARGO_LINE = re.compile(rf'^{_NAME} = "=?{_VERSION}"', re.M)
 _TWO_LINES = re.compile(
-    rf'(?:name: |name = "|<artifactid>){_NAME}(?:"|</artifactid>)?\s{{1,40}}(?:version: |version = "|<version>){_VERSION}'
+    rf'(?:name: |name = "|<artifactid>){_NAME}(?:"|</artifactid>)?'
+    rf'\s{{1,40}}(?:version: |version = "|<version>){_VERSION}'
 )
 # pip list, conda list, dotnet list package. A name and a number make a row only among other such rows.
 _ROW = re.compile(

@@ -1,14 +1,16 @@
 """Reads names with versions in running text: "pandas 2.1.4", "tensorflow=1.0.0", "version 3.8 of Python"."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from .clue import Clue
 from .context import prose_trust
 from .names import EVERYDAY, KNOWN_NAME, could_be_package, has_majors, known, package_clues, plausible
 from .systems import system_in
-from .versions import ANY, DOTTED
+from .text import Text
+from .versions import ANY, DOTTED, release
 
 
 class Mention(NamedTuple):
@@ -29,16 +31,20 @@ _NOT_A_MEASURE = (
 )
 _KNOWN = re.compile(rf"{_START}(?P<name>{KNOWN_NAME}){_BETWEEN}(?<!\d)(?P<version>{ANY}){_NOT_A_MEASURE}", re.A)
 _REVERSED = re.compile(rf"version (?P<version>{DOTTED}) of (?:the )?(?P<name>[a-z][\w.-]{{0,40}}\w)", re.A)
-_THREE_NUMBERS = re.compile(rf"[ =@]v?(?=\d{{1,4}}\.\d{{1,3}}\.\d{{1,3}}(?!\.?\d))({DOTTED})")
+_ANY_DOTTED = re.compile(rf"[ =@]v?(?!\d+\.\d+\.\d+\.\d)({DOTTED}){_NOT_A_MEASURE}")
 _NAME_BEFORE = re.compile(
-    r"(?:^|\b(?:using|use|with|on|running|run|in|of|to|and|installed|have|under|for)|[,;:(+*.-]) ?"
+    r"(?:^|(?P<cue>\b(?:using|use|with|on|running|run|in|of|to|and|install(?:ed)?|have|under|for)|[,;:(+*./-])) ?"
     r"(?<![\w.-])(?P<name>@?[a-z](?:[\w./-]{0,40}[a-z\d])?)(?: version| ?=?)$",
     re.A,
 )
+_NAMING = re.compile(r"(?:\b(?:using|with|on|and|running)|\d,) $")
+_ENDS_ITEM = re.compile(r"[,;)]|\.?$|\.\s| (?:and|on|with|/) ", re.M)
+_MOST_UNLISTED = 200
 
 
-def mentions(words: str) -> list[Mention]:
+def mentions(text: Text) -> list[Mention]:
     """Each package that is named with a version, in the order of the text."""
+    words = text.words
     found: dict[int, Mention] = {}
     for match in _KNOWN.finditer(words):
         name = known(match["name"]) or match["name"]
@@ -48,9 +54,11 @@ def mentions(words: str) -> list[Mention]:
     for match in _REVERSED.finditer(words):
         if reversed_name := known(match["name"]):
             found[match.start("version")] = Mention(reversed_name, match["version"], *match.span())
-    for match in _THREE_NUMBERS.finditer(words):
-        if match.start(1) not in found and (mention := _unlisted(words, match)):
+    ends = {mention.end for mention in found.values()}
+    for match in islice(_ANY_DOTTED.finditer(words), _MOST_UNLISTED):
+        if match.start(1) not in found and (mention := _unlisted(text, match, ends)):
             found[match.start(1)] = mention
+            ends.add(mention.end)
     return [found[position] for position in sorted(found)]
 
 
@@ -67,15 +75,22 @@ def _is_meant(match: re.Match[str], name: str) -> bool:
         glued = not between and name in ("cuda", "cudnn", "java", "dotnet", "vue", "qt")
         return glued or (between.strip(" v") in ("", "version", "version:", "sdk") and between != "")
     if match["name"] in EVERYDAY:
-        return version.count(".") > 1 or "v" in between or (has_majors(name) and "to" not in between)
+        is_named = _NAMING.search(match.string, max(0, match.start() - 10), match.start()) or has_majors(name)
+        return version.count(".") > 1 or "v" in between or bool(is_named and "to" not in between)
     return True
 
 
-def _unlisted(words: str, version: re.Match[str]) -> Mention | None:
-    """A name that is in no list, where the sentence and a full version number leave little doubt."""
-    reach = max(0, version.start() - 70)
-    before = words[reach : version.start()].rpartition("\n")[2]
+def _unlisted(text: Text, version: re.Match[str], ends: Collection[int]) -> Mention | None:
+    """A name that is in no list, where the sentence leaves little doubt. `ends` are those of other mentions."""
+    before = text.words[max(0, version.start() - 70) : version.start()].rpartition("\n")[2]
     found = _NAME_BEFORE.search(before)
-    if not found or not could_be_package(found["name"]) or known(found["name"]) or system_in(found["name"]):
+    if not found or not could_be_package(name := found["name"]) or known(name) or system_in(name):
         return None
-    return Mention(found["name"], version[1], version.start() - len(before) + found.start("name"), version.end())
+    offset = version.start() - len(before)
+    if len(release(version[1])) < 3:  # "rate 0.1" reads the same, so it takes more
+        cue = offset + found.start()
+        continues_a_list = found["cue"] in (",", "/", "+", "and") and (cue in ends or cue - 1 in ends)
+        is_imported = any(f"{lead}{name}" in text.full for lead in ("-packages/", "node_modules/", "import "))
+        if not (is_imported or (continues_a_list and _ENDS_ITEM.match(text.words, version.end()))):
+            return None
+    return Mention(name, version[1], offset + found.start("name"), version.end())

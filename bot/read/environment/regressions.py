@@ -36,10 +36,28 @@ _NO_REGRESSION = re.compile(
     r"\b(?:fix|solv|resolv|help|same|still|also|tried|please|should|could|how|want|plan|need|no (?:luck|change|diff))"
 )
 _BARE = rf"(?<![^ \n(])v?({DOTTED})(?![\w%]| ?[kmg]?[bs]\b)"
-_BEFORE_BARE = re.compile(r"(?:\b(?:on|in|with|under|to|since|from|using|at|version|release|but|and)|[:,.*\n-]|^) ?\Z")
+_BEFORE_BARE = re.compile(
+    r"(?:\b(?:on|in|with|under|to|since|from|using|at|as of|version|release|but|and)|[:,;.*\n-]|^) ?\Z"
+)
 _BARE_ANYWHERE = Rule(".", _BARE)
 _BARE_THAT_MAY_WORK = Rule(
-    ["work", "fine", " ok", "good", "passe", "downgrad", "revert", " back", "pinning", "n't", "not ", "正常", "问题"],
+    [
+        "work",
+        "fine",
+        " ok",
+        "good",
+        "passe",
+        "downgrad",
+        "revert",
+        " back",
+        "pinning",
+        "n't",
+        "not ",
+        "expected",
+        "✅",
+        "正常",
+        "问题",
+    ],
     _BARE,
 )
 _SINCE = re.compile(
@@ -48,7 +66,8 @@ _SINCE = re.compile(
 )
 _LAST_GOOD = Rule(
     ["last ", "previous"],
-    rf"(?:last|previous(?:ly)?) (?:known )?(?:working|good|worked)(?: in)?(?: version| release)?[ :]{{1,3}}v?({DOTTED})",
+    r"(?:last|previous(?:ly)?) (?:known )?(?:working|good|worked)(?: in)?(?: version| release)?"
+    rf"[ :]{{1,3}}v?({DOTTED})",
 )
 _NEAR = 400  # characters between the two halves of a statement that names no package
 _MOST_VERSIONS = 200

@@ -18,6 +18,7 @@ class System:
 
 
 _FILLER = (
+    r"(?:-1[01](?=-10\.))?"  # Python's "Windows-10-10.0.22631"
     r"(?:[ \t:_/(\[,=\"'-]{0,3}(?:gnu/linux|linux|release|kernel|version|ver\.?|os|lts|pro|home|enterprise|build"
     r"|x64|x86[_-]64|arm64|amd64|(?:64|32)[ -]?bits?)\b){0,4}?[ \t:_(=\"'-]{0,3}v?"
 )
@@ -38,8 +39,9 @@ _SPELLINGS = {spelling: name for name, entry in _DATA.items() for spelling in en
 _BY_SPELLING = {squeezed(spelling): _SYSTEMS[name] for spelling, name in _SPELLINGS.items()}
 _CODENAMES = {squeezed(code): (s, code) for s in _SYSTEMS.values() for code in s.codenames}
 _ANY_CODENAME = any_of(code for _, code in _CODENAMES.values())
+_MAC_RELEASE = any_of(_SYSTEMS["macOS"].codenames)
 
-_NAME = re.compile(rf"(?<![a-z\d.]){any_of(_SPELLINGS)}(?![a-z])")
+_NAME = re.compile(rf"(?<![a-z\d.])(?:{any_of(_SPELLINGS)}(?![a-z])|{_MAC_RELEASE}(?= \(?[12]\d\.\d))")
 _CODENAME = re.compile(rf"[ :(\"'-]{{0,3}}({_ANY_CODENAME})\b\)?")
 _LONE_CODENAME = re.compile(rf"\b({_ANY_CODENAME})\b")
 _COMPILER_BUILD = re.compile(r" \d+\.\d+\.\d+-\d")  # "gcc (Ubuntu 11.4.0-1ubuntu1)"
@@ -49,7 +51,7 @@ _RUNS_ON = re.compile(
     re.A,
 )
 _PRODUCT = re.compile(r" ?(?:studio|sdk|ndk|gradle|forms|terminal|defender|api|subsystem|address)\b|[._:/=-]\w|::")
-_ENDS_ITEM = re.compile(r" ?(?:$|[,)\]]|x64|x86|arm64|64)", re.M)
+_ENDS_ITEM = re.compile(r" ?(?:$|[,()\]]|x64|x86|arm64|64|pro\b|air\b|m[1-5]\b)", re.M)
 _WINDOWS_KERNELS = {"6.1": "7", "6.2": "8", "6.3": "8.1", "10.0": "10"}
 _FIRST_WINDOWS_11 = 22000
 
@@ -107,6 +109,8 @@ def _is_where_it_runs(words: str, mention: re.Match[str]) -> bool:
 
 
 def _read(text: str, mention: re.Match[str]) -> tuple[str, int]:
+    if squeezed(mention[0]) not in _BY_SPELLING:  # a release's name, as in "Sonoma 14.2"
+        return _describe(_CODENAMES[squeezed(mention[0])][0], text, mention.end())
     return _describe(_BY_SPELLING[squeezed(mention[0])], text, mention.end())
 
 

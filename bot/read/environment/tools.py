@@ -32,6 +32,10 @@ _RULES = [
     Rule("| 0000", r"^\| +\d+ +(?P<gpu>[^|]{3,40}) (?:on|off|wddm|tcc) +\|"),
     Rule(' version "', rf'(?:openjdk|java) version "(?P<java>{ANY})'),
     Rule("jre version", rf"jre version: [a-z ()]{{0,60}}?(?:[\w.+-]+ )?\((?P<java>{ANY})"),
+    Rule("full thread dump", rf"vm \((?=\d\d\.0\.)(?P<java>{DOTTED})"),
+    Rule("spring boot ::", rf"spring boot :: +\(v(?P<spring_boot>{DOTTED})"),
+    Rule("-with-", r"\b(?P<os>linux-\d\S{1,80}-with-\S+)"),  # Python's platform()
+    Rule(["stable-", "nightly-"], rf"^(?:stable|nightly)-{_TRIPLE}"),
     Rule("go version go", rf"go version go(?P<go>{DOTTED})\S* (?P<os>\w+)/(?P<architecture>\w+)"),
     Rule("goversion", rf"goversion=['\"]?go(?P<go>{DOTTED})"),
     Rule("goos=", r"\bgoos=['\"]?(?P<os>\w+)['\"]?$"),
@@ -56,7 +60,13 @@ _HINTS = [
     Rule("successfully opened cuda", r"libcublas\.so\.(?P<cuda>\d+\.\d)"),
     Rule("libcudnn.so.", r"^/\S{1,200}/libcudnn\.so\.(?P<cudnn>\d+\.\d+\.\d+)$"),
     Rule("microsoft.netcore.app ", rf"microsoft\.netcore\.app (?P<dotnet>{DOTTED}) \["),
-    Rule("targetframework", r"<targetframework>net(?:coreapp)?(?P<dotnet>\d+\.\d)"),
+    Rule("net", r"(?<![\w.-])net(?:coreapp)?(?P<dotnet>(?:[2-9]|1\d)\.[012])\b(?!\.\w)"),  # a target framework
+    Rule("-latest", r"\b(?P<os>ubuntu|windows|macos)-latest\b"),
+    Rule("node:", r"(?<![\w/])node:(?P<node>\d\d)(?:-[a-z]|$)"),  # container images
+    Rule(["temurin:", "openjdk:"], r"(?:temurin|openjdk):(?P<java>\d\d?)\b"),
+    Rule(
+        ["-alpine", "-bookworm", "-bullseye", "-trixie"], r":[\d.]++(?:-[a-z]{3,4})?-(?P<os>alpine[\d.]*|[bt][a-z]+)\b"
+    ),
 ]
 _SYSTEM_VERSIONS = {
     "macOS": Rule("productversion:", r"^productversion:\s*+(1\d\.[\d.]{1,6}|2\d\.[\d.]{1,6})$"),  # sw_vers
@@ -65,7 +75,7 @@ _SYSTEM_VERSIONS = {
 _DOTNET_SDK = re.compile(rf"\.net (?:core )?sdk[^\n:]{{0,40}}:\s{{1,20}}version: +({DOTTED})")
 _CUDNN_HEADER = re.compile(r"cudnn_major (\d+)\s+#define cudnn_minor (\d+)\s+#define cudnn_patchlevel (\d+)")
 _UBUNTU_KERNEL = Rule("-ubuntu smp", r"linux \S+ (\d\.\d+\.\d+)\S* #\d+(?:~(\d\d\.\d\d)[\d.]*)?-ubuntu smp")
-_TORCH_BUILD = Rule("+cu", r"\d\+cu(\d\d)(\d)\b")
+_TORCH_BUILD = Rule("cu1", r"(?:\d\+|, )cu(1\d)(\d)\b")
 _CUDNN_NUMBER = Rule("loaded cudnn version", r"loaded cudnn version ([5-8](?=\d{3}\b)|9(?=\d{4}\b))(\d\d?)(\d\d)\b")
 
 
@@ -95,4 +105,4 @@ def _clues(name: str, value: str, trust: Trust) -> Iterator[Clue]:
         if read := _READERS[name](value):
             yield Clue(name, read, trust)
     else:
-        yield from package_clues(name, value, trust)
+        yield from package_clues(name.replace("_", "-"), value, trust)

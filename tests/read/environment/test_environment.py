@@ -11,6 +11,13 @@ from tracetriage.read.environment import read_environment
 from tracetriage.read.report import Environment, Frame, Trace
 
 PROSE = [
+    ("Without the flag, torch 2.2.0 segfaults. It will crash under Java 17.", {"torch": "2.2.0", "java": "17"}),
+    ("I expected it to work with Python 3.11 and pandas 2.1.", {"python": "3.11", "pandas": "2.1"}),
+    ("My colleague on macOS has no problem, mine is Windows 11.", {"os": "Windows 11"}),
+    ("SQLAlchemy 2.0.25 / inkwell 0.29, rate 0.1 was set", {"inkwell": "0.29", "rate": None}),
+    ("With inkwell 1.2 this fails:\nimport inkwell", {"inkwell": "1.2"}),
+    ("pip install inkwell==0.3.1 and then run it", {"inkwell": "0.3.1"}),
+    ("Apple M2 Pro, Sonoma 14.2.1", {"os": "macOS 14.2.1", "architecture": "arm64"}),
     (
         "I'm on Ubuntu20.04 with python3.9 and cuda11.3, cudnn 8",
         {"os": "Ubuntu 20.04", "python": "3.9", "cuda": "11.3", "cudnn": "8"},
@@ -39,13 +46,13 @@ PROSE = [
     ("I have version 2.3 of Django.", {"django": "2.3"}),
     ("My Python version is 3.7 and the driver is 535.104.05", {"python": "3.7", "driver": "535.104.05"}),
     ("Training on 8xH100 nodes", {"gpu": "NVIDIA H100"}),
-    ("It runs out of memory on a 3090.", {"gpu": "NVIDIA GeForce 3090"}),
+    ("It runs out of memory on a 3090.", {"gpu": "NVIDIA GeForce RTX 3090"}),
     ("gtx1080ti, win10", {"gpu": "NVIDIA GeForce GTX 1080 Ti", "os": "Windows 10"}),
     ("Colab with a T4", {"gpu": "NVIDIA Tesla T4"}),
     ("Radeon RX 7900 XTX with ROCm 6.0", {"gpu": "AMD Radeon RX 7900 XTX", "rocm": "6.0", "cuda": None}),
     (
         "系统是Ubuntu 20.04，python版本3.8，显卡是3090",
-        {"os": "Ubuntu 20.04", "python": "3.8", "gpu": "NVIDIA GeForce 3090"},
+        {"os": "Ubuntu 20.04", "python": "3.8", "gpu": "NVIDIA GeForce RTX 3090"},
     ),
     ("Passiert unter Windows 11 mit Java 17.", {"os": "Windows 11", "java": "17"}),
     ("tensorflow-gpu==1.15.0", {"tensorflow": "1.15.0", "tensorflow-gpu": "1.15.0"}),
@@ -69,6 +76,9 @@ PROSE = [
 ]
 
 FORMS = [
+    ("- OS: Windows / macOS / Linux", {"os": None}),
+    ("Flask: 2.3.2\nInkwell: 2.3\n\nResult\naccuracy: 0.9", {"inkwell": "2.3", "accuracy": None}),
+    ("Platform: Windows-10-10.0.22631-SP0", {"os": "Windows 11 (10.0.22631)"}),
     (
         "### Node.js version\n\nv20.11.0\n\n### Operating System\n\nmacOS 14.3\n\n### Browser\n\n_No response_",
         {"node": "20.11.0", "os": "macOS 14.3"},
@@ -114,6 +124,10 @@ FORMS = [
 ]
 
 TOOLS = [
+    ("FROM node:20-alpine", {"node": "20", "os": "Alpine Linux"}),
+    ("FROM nvidia/cuda:12.1.1-cudnn8-runtime-ubuntu22.04", {"cuda": "12.1.1", "os": "Ubuntu 22.04"}),
+    ("<TargetFramework>net8.0</TargetFramework>", {"dotnet": "8.0"}),
+    (" :: Spring Boot ::     (v3.1.5)", {"spring-boot": "3.1.5"}),
     ("$ node -v\nv21.6.2\n$ npm --version\n10.2.4", {"node": "21.6.2", "npm": "10.2.4"}),
     (">>> torch.__version__\n'2.0.1'", {"torch": "2.0.1"}),
     (
@@ -206,6 +220,7 @@ LISTS = [
 ]
 
 SILENT = [
+    "| OS | GPU |\n|---|---|\n| | |",
     "Please add support for Python 3.13.",
     "Python 3.12 wheels would be welcome",
     "This package requires numpy 1.20 or later, and Node 18+.",

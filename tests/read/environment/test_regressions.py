@@ -20,6 +20,11 @@ from tracetriage.read.report import Regression
         ("Django version: 5.0\n\nThe same code worked in Django 4.2.", "django", "4.2", "5.0"),
         ("Inkwell version: 3.1.0\nLast working version: 3.0.2", "inkwell", "3.0.2", "3.1.0"),
         ("Broken in Python 3.12; it does not happen on Python 3.11.", "python", "3.11", "3.12"),
+        ("It used to work in v1.4.0 and is broken as of v1.5.0.", None, "1.4.0", "1.5.0"),
+        ("With transformers 4.35 everything is OK; with 4.36 I get NaN.", "transformers", "4.35", "4.36"),
+        ("This started in 2.3.0; 2.2.1 is fine.", None, "2.2.1", "2.3.0"),
+        ("numpy 1.26.4 ✅\nnumpy 2.0.0 ❌", "numpy", "1.26.4", "2.0.0"),
+        ("pandas 1.5.3 gives 3 rows as expected, but pandas 2.0.0 gives none.", "pandas", "1.5.3", "2.0.0"),
         ("This is a regression from 1.4.2 to 1.5.0", None, "1.4.2", "1.5.0"),
     ],
 )
