@@ -6,6 +6,7 @@ signs:
     unless: 'failed to alloc\w* [^\n]*(from device|on host)'
   - text: OOM when allocating tensor
     unless: 'device:CPU|allocator (mkl)?cpu|list of allocated tensors'
+    when: 'gpu|cuda|nvidia|[gr]tx|vram|graphics card|显[存卡]|\A[^\n]*OOM when|ResourceExhaustedError'
   # TensorFlow often logs these two and carries on. They are a sure sign only where something then fails for it.
   - pattern: 'Allocator \(GPU_\d+_bfc\) ran out of memory|from device: CUDA_ERROR_OUT_OF_MEMORY'
     when: '\A[^\n]*(memory|\boom|alloc|exhaust|vram)|CU(DNN|BLAS)_STATUS|Dst tensor is not init|convolution algorithm'
@@ -17,14 +18,16 @@ signs:
   - text: "RESOURCE_EXHAUSTED: Out of memory"
     unless: 'host|cpu'
 phrases:
+  - pattern: '\b(can.?not|can.t|unable to|fail(s|ed)? to) allocate (enough |any |more )?(gpu|cuda|video) memory'
   - pattern: 'Allocator \(GPU_\d+_bfc\) ran out of memory|from device: CUDA_ERROR_OUT_OF_MEMORY'
     unless: 'not a failure|freed_by_count'
   - pattern: '\b(gpu|cuda|vram)[ -](oom|out[ -]of[ -]memory)\b|\b(out of|not enough|insufficient|exhausts?|exceeds?) (the |my )?(gpu|cuda|video|graphics) (memory|ram)\b|\b(out of|not enough|insufficient) vram|\b(gpu|card|vram)( \w+)? (runs?|ran|running|goes|is) out of memory|\b(gpu memory|vram) (runs out|ran out|is exhausted|overflow)|\b(oom|ooms|out[ -]of[ -]memory)( errors?)? (on|with) (an? |the |my |one |single |\d+ ?x? ?)*(gpus?|cuda|\d+ ?gb? (card|gpu)|[gr]tx|[avh]100|t4|[2-5]0[6-9]0)'
   - pattern: '\boom\b|out[ -]of[ -]memory|Resource ?Exhausted'
     title_only: true
     when: '\b(vram|GPU_\d+_bfc)\b|\A[^\n]*\b(gpu|cuda)|\b(gpu|video) (memory|ram)\b[^:*]|\A[^\n]*\n(?s:.{0,200})\b([gr]tx|[avh]100|[2-5]0[6-9]0)\b'
-    unless: '\b(cpu|host|ram|heap|killer|killed|build|compil\w+|bazel|tpu)\b'
+    unless: '\b(cpu|host|ram|heap|killer|killed|build|compil\w+|bazel|tpu|MemoryError)\b'
   - pattern: '显存(不足|不够|溢出|爆)|爆显存|(не хватает|недостаточно|нехватка) видеопамяти|(GPU ?の?メモリ|VRAM ?)が?(不足|足り)|sin memoria (en|de) la gpu'
+unless: '\A[^\n]*(\(cpu\)|\bcpu.only\b)|DefaultCPUAllocator|MemoryError: Unable to allocate|Java heap space|JavaScript heap|by allocator (mkl)?cpu'
 beats: [cudnn-error, nccl-timeout, cuda-illegal-memory]
 advice:
   - Lower the batch or input size, or use mixed precision.

@@ -7,10 +7,7 @@ signs:
   - dataloader's workers are out of shared memory
   - Unexpected bus error encountered in worker
   - Unexpected segmentation fault encountered in worker
-  - text: is killed by signal
-    when: 'data\s*-?loader|worker \(pid'
-  - text: ") exited unexpectedly"
-    when: 'worker\s+\(pid|\(pid\(s\)'
+  - DataLoader worker (pid  # only ever printed when one has died
 frames:
   - _error_if_any_worker_fails
 phrases:

@@ -9,7 +9,7 @@ signs:
     unless: 'cuda|warp|trap|mcause'
   - pattern: '\bSIGILL\b|\bILL_ILLOP[CN]\b'
     unless: 'SIGILL,? SIG[A-Z]+|SIG[A-Z]+,? SIGILL|SIGILL: \[|EXC_BAD_INSTRUCTION'
-  - pattern: '\b(0x)?C000001D\b|-1073741795\b|\b3221225501\b|(EXCEPTION|STATUS)_ILLEGAL_INSTRUCTION|\bexit(ed)? ?(with )?(exit )?(code|status)?:? \(?132\b'
+  - pattern: '\b(0x)?C000001D\b|-1073741795\b|\b3221225501\b|(EXCEPTION|STATUS)_ILLEGAL_INSTRUCTION|\bexit(ed|s)? ?(with )?(exit )?(code|status)?[:=]? ?\(?132\b'
   - pattern: '非法指令|Недопустимая инструкция|Instrucci[oó]n ilegal|Ungültiger Maschinenbefehl|Instruction non permise|Instrução ilegal|Istruzione non consentita'
     unless: '异常|risc'
 phrases:
@@ -18,6 +18,8 @@ phrases:
 unless:
   - '\bud2a?\b|overflowed its stack|panicked (at|while)|fatal runtime error|task .[^\n]*failed at|Fatal error: Unexpectedly|__builtin_trap'  # a deliberate trap
   - '\b(mcause|mtval|testbench|verilog|rtl|illegal.instruction (trap|exception)s?)\b'  # a processor design
+  - 'miscompil|internal compiler error|llvm[^\n]*assert|\bplaypen\b|play\.rust-lang|\A[^\n]*\b(rustc|inline as(m|sembly))\b'  # a compiler's fault
+  - 'illegal instruction was encountered|cudaErrorIllegalInstruction|CUDA_ERROR_ILLEGAL_INSTRUCTION'  # on the GPU
 beats: [library-not-found]
 advice:
   - text: Check with `lscpu | grep -o 'avx\w*'` which AVX versions your CPU has.

@@ -7,16 +7,17 @@ signs:
   - text: Segmentation fault
   - pattern: '\bSIGSEGV\b'
     unless: 'handle SIGSEGV|SIGSEGV,? SIG[A-Z]+|SIG[A-Z]+,? SIGSEGV|SIGSEGV: \['
-  - EXC_BAD_ACCESS
+  - {text: EXC_BAD_ACCESS, unless: SIGBUS}
   - EXCEPTION_ACCESS_VIOLATION
   - pattern: 'STATUS_ACCESS_VIOLATION|AccessViolationException|(fatal exception|exception|error): access violation|access violation (reading|writing|executing|at address)'
   - pattern: '\b(0x)?C0000005\b|-1073741819\b|\b3221225477\b'
-  - pattern: '\b(exit(ed)?|return(ed)?|status|code)[ _]?(with )?(exit )?(code|status|value)?[:=]? ?\(?(139|-11)\b'
+  - pattern: '\b(exit(ed|s)?|return(ed)?|status|code)[ _]?(with )?(exit )?(code|status|value)?[:=]? ?\(?(139|-11)\b'
     unless: 'rc ?= ?-11|errno|EAGAIN|\bCL_|opencl|http'
   - pattern: '\bsignal:? \(?11\b|\bsegfault at [0-9a-f]+ ip\b|Sanitizer: SEGV|\bSEGV_(MAPERR|ACCERR)|status=11/SEGV'
   - pattern: 'violaci[oó]n de segmento|fallo de segmentaci[oó]n|Speicherzugriffsfehler|erreur de segmentation|ошибка сегмент(ирования|ации)|falha de segmenta[cç][aã]o|errore di segmentazione|naruszenie ochrony pamięci|段错误|段錯誤|セグメンテーション ?(違反|フォ)|セグフォ|세그폴트|세그멘테이션 오류'
 phrases:
   - pattern: '\bseg[- .]{0,2}fault(s|ed|ing)?\b|\bsegv\b|\bsegmentation (error|violation)|\baccess violation\b|сегфолт|\bspeicherzugriffsverletzung|\bzugriffsverletzung|访问冲突'
+unless: 'panic: runtime error: invalid memory address'  # Go's null pointer exception
 stack:
   - {text: "Paste the top of the `hs_err_pid*.log` file that the JVM wrote, down to the native frames.", for: java, not_for: [native-trace, android]}
   - {text: "Run `adb logcat -b crash -d` after the crash and paste the backtrace.", for: android, not_for: native-trace}
@@ -24,13 +25,12 @@ stack:
   - {text: "Run it as `cdb -g -c \"k;q\" PROGRAM ARGS` (from Debugging Tools for Windows) and paste the stack.", for: windows, not_for: native-trace}
   - {text: "Run it as `lldb -b -o run -k bt -- PROGRAM ARGS` and paste the backtrace.", for: macos, not_for: native-trace}
   - {text: "Run it as `gdb -batch -ex run -ex bt --args python your_script.py` and paste the backtrace.", for: python, not_for: native-trace}
-  - {text: "Run it as `gdb -batch -ex run -ex bt --args PROGRAM ARGS` and paste the backtrace.", not_for: [native-trace, go]}
-  - {text: "Run it with `GOTRACEBACK=crash` and paste the stacks that it prints.", for: go, not_for: trace}
+  - {text: "Run it as `gdb -batch -ex run -ex bt --args PROGRAM ARGS` and paste the backtrace.", not_for: native-trace}
 advice:
   - text: Try the newest release in a clean environment, since binaries built for other library versions often crash like this.
     for: python
     unless: '(fresh|clean|new) (conda |virtual ?)?(env|venv|install)|nightly|latest'
-ask: [{text: versions, for: python}, os]
+ask: [{text: versions, for: python}, {text: os, not_for: native-trace}]
 threads:
   - {url: "https://github.com/PaddlePaddle/PaddleSpeech/issues/419", title: A glog SIGSEGV trace between two epochs}
   - {url: "https://github.com/opendatalab/PDF-Extract-Kit/issues/74", title: Paddle's crash report without a stack}

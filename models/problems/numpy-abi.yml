@@ -13,7 +13,7 @@ signs:
     unless: 'Warning'
   - text: numpy.core.multiarray failed to import
   - text: may indicate binary incompatibility
-    when: '\A[^\n]*(size changed|binary incompat)|ValueError:\s*numpy'
+    when: '\A[^\n]*(size changed|incompat|numpy|warning)|ValueError:\s*numpy'  # as a warning, only if the report is about it
 phrases:
   - pattern: '\bnumpy( ?[12][.\dx]*)? (abi|binary) (mismatch|incompat\w+|error|break\w*)|\b(abi|binary) (mismatch|incompat\w+) (with|against) numpy|\b(built|compiled) (against|with|for|using) numpy ?1[.\dx]*[^\n]{0,60}numpy ?2'
 beats: [library-not-found]

@@ -5,6 +5,8 @@ explanation: >-
 signs:
   - pattern: '[\w.+-]*\.(so[.\d]*|node)["''`]?: ?undefined\s*symbol(:\s*[\w@.]+)?'
     unless: '\(ignored\)|Warning|caused by: \['
+  - pattern: 'undefined symbol: \S+'
+    when: symbol lookup error
   - symbol lookup error
   - text: "undefined symbol"
     when: '(ImportError|OSError|NotFoundError|LoadError|UnsatisfiedLinkError|dlopen)'

@@ -6,6 +6,7 @@
 #   around          some lines, § for the sign   later        what follows the problem's last sign
 #   title           the issue's title            other_title  the title, if it doesn't name the problem, then line_start
 #   opening         the title and the start of the body
+#   bare_title      the title, unless it doesn't name the problem and the body has the program's own output
 doubts:
   denied:
     before: |
@@ -35,18 +36,20 @@ doubts:
     title: |
       \A \W* (?: feature|feat\b|enhancement|proposal|rfc|fr\b|suggestion|idea|wish|request\b|docs?\b|documentation|faq|readme|功能|建议 )
              (?:\s+request)? \s* [\]:)(/：】-]
-      | \bfeature\s+request | \b(?:typo|misspel\w+|spelling)\b
-      | \A (?:\[[^\]]*\]\s*|\w+:\s+)? (?:please\s+)? (?:add|document|provide|expose|offer|mention|explain|describe|clarify|reword|allow|implement|introduce|let|consider|handle|catch|detect|retry|recover|surface|suggest|automatically|gracefully|fall\s?back|
-              (?:ship|include|emit|print|show|give|raise|write|create)\s+an?|support(?=\s+(?:\w+ing|an?|auto\w+)\s)|(?:should\s+)?warn)\s
-           (?!.*\b(?:causes?|crashes|fails|segfaults|hangs|freezes|gives|throws|raises|leads\s+to|results\s+in)\b(?<!that\shangs))
-      | \A (?:please\s+)? (?:support|make|let|automatically|auto-?\w+|catch|detect|retry|improve|print|show|warn|emit)\b .* \b(?:configurable|option\w*|automatic\w*|friendl\w+|clearer|better|helpful|hint|message|gracefully|instead)\b
-      | (?:\A|\ban?\s+|\bnew\s+|\W\s)(?:option|flag|setting|ability)\s+(?:to|for)\b | \b(?:troubleshooting|faq)\s+(?:section|page|entry|guide)
+      | \bfeature\s+request | \b(?:troubleshooting|faq)\s+(?:section|page|entry|guide)
       | \b(?:better|clearer|friendlier|nicer)\s+(?:error|message|diagnos|hint|doc)
+    bare_title: |
+      \b(?:typo|misspel\w+|spelling)\b(?!.*\b(?:makes|causes|leads)\b)
+      | \A (?:\[[^\]]*\]\s*|\w+:\s+)? (?:please\s+)? (?:add|document|provide|expose|offer|mention|explain|describe|clarify|reword|allow|implement|introduce|let|consider|handle|catch|detect|retry|recover|surface|suggest|automatically|gracefully|fall\s?back|refactor|rename|
+              (?:ship|include|emit|print|show|give|raise|write|create)\s+an?|support(?=\s+(?:\w+ing|an?|auto\w+)\s)|(?:should\s+)?warn)\s
+           (?!.*\b(?:causes?|crashes|fails|segfaults|hangs|freezes|gives|throws|raises|leads\s+to|(?:results|ends)\s+in)\b(?<!that\shangs))
+      | \A (?:please\s+)? (?:support|make|let|automatically|auto-?\w+|catch|detect|retry|improve|print|show|warn|emit)\b .* \b(?:configurable|option\w*|automatic\w*|friendl\w+|clearer|better|helpful|hint|message|gracefully|instead)\b
+      | (?:\A|\ban?\s+|\bnew\s+|\W\s)(?:option|flag|setting|ability)\s+(?:to|for)\b
     opening: |
       \bis\s+your\s+feature\s+request | ^\W*(?:🚀\s*)?(?:the\s+)?feature(?:\s+request|,\s+motivation|\W*$)(?!.*bug) | \bdescribe\s+the\s+feature
       | \bthis\s+is\s+(?:a|just\s+a|only\s+a)\s+(?:feature|documentation|docs)\s+request(?!\.\s+as\s+per) | \bissue\s+type\W+(?:feature|documentation)
       | \A.*\n\s*(?:it\s+would\s+be\s+(?:\w+\s+)?(?:nice|great|useful|helpful)|would\s+you\s+(?:consider|accept)|please\s+add)
-      | 📚\s*doc | ^[\#*\s]*(?:(?:description\s*&\s*)?motivation|pitch|proposal|proposed\s+(?:solution|change|feature)|describe\s+the\s+solution.*)[*:\s]*$
+      | 📚\s*doc | ^[\#*\s]*(?:(?:description\s*&\s*)?motivation|pitch|proposal|proposed\s+feature|describe\s+the\s+solution.*)[*:\s]*$
     before: |
       \bwould\s+be\s+(?:\w+\s+)?(?:nice|great|good|useful|helpful|handy) | \b(?:i|we)(?:'d|\s+would)\s+(?:like|love)\s+(?:an?|to\s+(?:have|add|propose))\b
       | \b(?:please|could\s+(?:you|we)|can\s+(?:you|we)|we\s+should|should\s+we|let's)\s+(?:also\s+)?(?:add|document|mention|explain\s+in|provide|offer|detect|catch)\b
@@ -55,12 +58,16 @@ doubts:
   hypothetical:
     before: |
       (?: \b(?:(?<!how\s)(?<!way\s)to|would|could|will|can|helps?)\s+(?:avoid|prevent|detect|catch|simulate|guard\s+against|protect\s+against|recover\s+from)s?
-        | \bin\s+(?:case|the\s+event)(?:\s+of)? | \b(?:risk|possibility|danger|fear|chance)\s+of | \brisk(?:s|ing)? | \bshould | \b(?:potential|possible|theoretical|hypothetical)
+        | \bin\s+(?:case|the\s+event)(?:\s+of)? | \b(?:risk|possibility|danger|fear|chance)\s+of | \brisk(?:s|ing)? | \bshould | \b(?:theoretical|hypothetical|detects?|detecting) | \b(?:i|we)\s+(?:would\s+(?:have\s+)?)?expect(?:ed)?
         | \b(?:might|could|may)(?:\s+(?:in\s+theory|potentially|eventually|ever))?(?:\s+(?:cause|lead\s+to|result\s+in|get|hit|run\s+into))?
         | \bwhat\s+happens\s+(?:if|when|on)(?:\s+\w+){0,4} | \b(?:worried|afraid|concerned)(?:\s+\w+){0,4}
         | (?:\A|[,(])\s*if\s+(?:a|an|any|one|some|you|your|someone|it\s+ever|there\s+is)(?:\s+\w+){0,3} | \bif\s+(?:the|it)(?:\s+\w+)?(?=\s*\Z)
         | \be\.g\.,? | \bsuch\s+as
       ) (?:\s+(?:a|an|the|any|future|cuda|gpu))* [\s"'`*“(]* \Z
+    after: '\A\s*(?:handling|handler|detection|detector|risk|protection)\b'
+    opening: |
+      \b(?:haven't|have\s+not|never)\s+(?:actually\s+)?(?:(?:seen|observed|hit)\s+(?:it|this)\s+(?:happen|in\s+practice)|tried\s+(?:it\s+)?yet\W)
+      | \bstatic\s+analy[sz]\w+\s+(?:tool\s+)?(?:found|reports?|flags)
     around: '(?:^|[.!]\s)\W*(?:if|for|when)\s[^\n.§]*§[^\n.]*?(?:,\s*(?:please\s+)?|\splease\s+)(?:attach|include|provide|paste|see\s+the|read\s+the|use\s+the|follow)\b'
   source_code:
     line_start: |
@@ -107,7 +114,8 @@ doubts:
       \A\w*\s+(?:\w+\s+){0,3}?for\s+(?:about|around|roughly|~|up\s+to|like)?\s*(?:a\s+(?:second|moment|bit|split)|(?:a\s+few|a\s+couple(?:\s+of)?|several|some|half\s+a|two|three|five|ten|[\d.~-]+)\s*(?:seconds?|secs?|s|ms)\b)
       | \b(?:but|then|and|before)\s+(?:it\s+)?(?:(?:eventually|finally)\s+(?:finish|complet|continu|succeed|recover)|(?:does\s+)?(?:finish|complet)\w*\s+(?:eventually|in\s+the\s+end|after)|(?:continu|resum|recover)(?:es|s|ing)\b|carries\s+on)
       | \A\w*\s+(?:briefly|momentarily)
-    before: '\b(?:brief(?:ly)?|momentar(?:y|ily)|short|thought\s+it\s+(?:was|had))\s+\Z'
+    before: '\b(?:brief(?:ly)?|momentar(?:y|ily)|short)\s+\Z | \b(?:thought|assumed|believed)(?:\s+\w+){0,4}\s+\Z'
+    around: '§[^\n.]*\bbut\b[^\n.]*\b(?:does|still|keeps?)\s+(?:advanc|progress|mov|finish|complet|go(?:es|ing)?\s+(?:up|on))'
 # Hints count only for phrases, since an exact sign needs no help.
 hints:
   about_another_error:

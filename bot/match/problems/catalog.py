@@ -17,7 +17,7 @@ from .training import Lesson, general_lessons, own_lessons
 if TYPE_CHECKING:
     from .classifier import Classifier
 
-THRESHOLD = 0.5
+THRESHOLD = 0.6  # above even odds: a wrong comment costs more than a missing one
 MAX_STATED = 2
 OWN_WEIGHT = 5  # a repository gives few examples, and they must be heard among the shipped ones
 

@@ -1,9 +1,10 @@
 """Reads the words around a problem's signs: is it reported, or only denied, wished away or remembered?"""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 
 from .shipped import read_data
 from .signs import Hit, Page
@@ -13,6 +14,8 @@ MAX_QUOTE = 110  # characters
 
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\.)[.!?]\s|[。！？]")
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]+(?:'t)?")
+_OUTPUT_START = re.compile(r"^[\s\d\[\]*]*$|(?:Error|Exception|\.so[.\d]*|error|\]):\s*$")
+_NOISE = re.compile(r"[/\\]|0x|\d{4}")
 _SPEAKER = re.compile(r".*(?:\.(?:cc|cpp|cu|h|py):\d+(?:\]|: )|\]: |thread: \[[\d,]+\]|what\(\):)\s*|^[\s>#*`|-]+")
 
 
@@ -65,9 +68,13 @@ def best_mention(problem: str, page: Page, hits: Sequence[Hit]) -> Mention:
     last = max(other.end for other in written)
     in_title = any(other.start < page.title_end for other in clean)
     whole = {"title": title, "opening": page.read(0, page.title_end + 400), "later": page.read(last, last + 600)}
-    cues = cues + _cues_in(whole if in_title else whole | {"other_title": f"{title}\n{parts['line_start']}"})
-
     exact = hit.strength != "phrase"
+    if not in_title:
+        whole["other_title"] = f"{title}\n{parts['line_start']}"
+    if in_title or not (exact and _OUTPUT_START.search(parts["line_start"])):
+        whole["bare_title"] = title
+    cues = cues + _cues_in(whole)
+
     doubts = tuple(dict.fromkeys(cue.name for cue in cues if cue.doubt))
     marks = ["exact" if exact else "phrase", *doubts]
     marks += ["doubted"] * bool(doubts) + ["in title"] * in_title
@@ -120,9 +127,8 @@ def _quote(page: Page, hit: Hit) -> str:
     before = re.findall(r"\S+\s*", _SPEAKER.sub("", parts["before"], count=1))
     after = re.findall(r"\s*\S+", parts["after"])
     quote = page.read(hit.start, hit.end)
-    if hit.strength != "phrase" and len("".join([*before, quote, *after])) > MAX_QUOTE:
-        # In a long line of output, what stands around the message is mostly paths and addresses.
-        before, after = _glued(before[-1:], str.rstrip), _glued(after[:1], str.lstrip)
+    if hit.strength != "phrase":
+        before, after = _message(before, after)
     while before or after:
         left, right = before.pop() if before else "", after.pop(0) if after else ""
         if len(left + quote) > MAX_QUOTE:
@@ -134,6 +140,12 @@ def _quote(page: Page, hit: Hit) -> str:
     return quote if len(quote) <= MAX_QUOTE else quote[: MAX_QUOTE - 1] + "…"
 
 
-def _glued(words: list[str], strip: Callable[[str], str]) -> list[str]:
-    """The rest of a word in which the sign starts or ends."""
-    return [word for word in words if strip(word) == word and "/" not in word]
+def _message(before: list[str], after: list[str]) -> tuple[list[str], list[str]]:
+    """The words that belong to a program's message, without the paths, addresses and prose around it."""
+    if before and before[-1].endswith(('"', "`", "“")):
+        inside = re.split('["`”]', "".join(after))[0]
+        before, after = [], re.findall(r"\s*\S+", inside)
+    lead = list(takewhile(lambda word: not _NOISE.search(word), reversed(before)))[::-1]
+    if len(lead) < len(before) or len("".join(lead)) > MAX_QUOTE // 2:
+        lead = [word for word in lead[-1:] if not word.endswith(" ") or word.endswith(": ")]
+    return lead, list(takewhile(lambda word: not _NOISE.search(word), after))

@@ -75,6 +75,10 @@ REPORTED = [
     ("cudnn-error", "Bug", "- [x] I read the FAQ\n- [ ] I tried nightly\n\ncuDNN error: CUDNN_STATUS_NOT_INITIALIZED"),
     ("cuda-oom", "Fails", "CUDA out of memory. Tried to allocate 1 GiB\nI thought I had fixed it with a smaller batch, but now it happens again."),
     ("native-segfault", "Allow list with an empty entry segfaults", "Every time."),
+    ("cuda-no-kernel-image", "Add support for the RTX 5090", "RuntimeError: CUDA error: no kernel image is available for execution on the device"),
+    ("native-segfault", "Retry after disconnect", "The client then dies:\nSegmentation fault (core dumped)"),
+    ("native-segfault", "Typo in config makes the server segfault", "It should be an error."),
+    ("hang", "Possible deadlock", "Twice a week the process stops and never continues."),
     ("numpy-abi", "Import fails", "_ARRAY_API not found\nI fixed it by pinning numpy<2 for now. Please rebuild the wheels."),
 ]  # fmt: skip
 
@@ -95,6 +99,8 @@ NOT_REPORTED = [
     ("Ship a handler that prints a stack on SIGSEGV", "That would make reports more useful."),
     ("Timeout for plugins", "I'd like a setting that ends a plugin when it hangs."),
     ("支持超时设置", "希望增加一个超时选项，避免任务卡死。"),
+    ("Refactor CUDA OOM handling", "The retry code is in three places."),
+    ("Null name in the C API", "It might segfault. I haven't seen it happen."),
     # templates and boilerplate
     ("Icon is blurry", "### Type\n- [ ] Segmentation fault\n- [ ] Hangs\n- [X] Cosmetic"),
     ("Icon is blurry", "Type: [ ] crash (segfault) [ ] hang [x] other"),
@@ -125,6 +131,9 @@ NOT_REPORTED = [
     ("Kernel", "CUDA error: an illegal instruction was encountered"),
     ("Emulator: illegal instruction on valid opcode", "My RISC-V emulator traps on c.addi, which the spec allows."),
     ("NCCL error", "NCCL error: unhandled system error. Set timeout=60 in the launcher, no change."),
+    ("Illegal instruction on an H100", "CUDA error: an illegal instruction was encountered"),
+    ("Out of memory", "On my RTX 3060 machine:\nDefaultCPUAllocator: not enough memory"),
+    ("Panic", "panic: runtime error: invalid memory address or nil pointer dereference\n[signal SIGSEGV: segmentation violation]"),
     ("Bus error", "Bus error (core dumped)"),
     ("Init", "CUDA error: initialization error. I use my fork of the repository."),
 ]  # fmt: skip
