@@ -20,6 +20,7 @@ IDLE_SECONDS = 1800
 class _Index:
     history: History = field(default_factory=History)
     revision: int = 0
+    rejected: dict[int, frozenset[int]] = field(default_factory=dict)  # as the history was told
     used_at: float = field(default_factory=time.monotonic)
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -35,13 +36,24 @@ class Indexes:
         index = self._indexes[repository]
         index.used_at = time.monotonic()
         async with index.lock:
-            revision = index.revision
-            async for changes in self._store.issues.changes(repository, after=index.revision):
-                verdicts = await self._store.verdicts.standing(repository, [change.issue.number for change in changes])
-                await asyncio.to_thread(_apply, index.history, changes, verdicts)
-                revision = max(revision, *(change.revision for change in changes))
-            index.revision = revision
+            while not await self._catch_up(repository, index):
+                index.history, index.revision, index.rejected = History(), 0, {}
             yield index.history
+
+    async def _catch_up(self, repository: int, index: _Index) -> bool:
+        """False if a rejection was taken back, which a history can't forget."""
+        revision, intact = index.revision, True
+        async for changes in self._store.issues.changes(repository, after=index.revision):
+            numbers = [change.issue.number for change in changes]
+            verdicts = await self._store.verdicts.standing(repository, numbers)
+            for number in numbers:
+                intact &= index.rejected.get(number, frozenset()) <= verdicts[number].not_duplicate_of
+                if verdicts[number].not_duplicate_of:
+                    index.rejected[number] = verdicts[number].not_duplicate_of
+            await asyncio.to_thread(_apply, index.history, changes, verdicts)
+            revision = max(revision, *(change.revision for change in changes))
+        index.revision = revision
+        return intact
 
     def drop(self, repository: int) -> None:
         self._indexes.pop(repository, None)
@@ -55,6 +67,12 @@ class Indexes:
         return len(self._indexes)
 
 
+def original_of(mark: int | None, decided: Verdicts) -> int | None:
+    """What an issue is a duplicate of. A verdict outranks the mark on GitHub."""
+    overruled = decided.never_duplicate or mark in decided.not_duplicate_of
+    return decided.duplicate_of or (None if overruled else mark)
+
+
 def _apply(history: History, changes: list[Change], verdicts: Mapping[int, Verdicts]) -> None:
     for change in changes:
         issue, decided = change.issue, verdicts[change.issue.number]
@@ -62,8 +80,7 @@ def _apply(history: History, changes: list[Change], verdicts: Mapping[int, Verdi
             if history.get(issue.number):
                 history.remove(issue.number)
         elif change.digest and change.digest_version == DIGEST_VERSION:  # else it comes again once it has been read
-            overruled = decided.never_duplicate or issue.duplicate_of in decided.not_duplicate_of
-            original = decided.duplicate_of or (None if overruled else issue.duplicate_of)
+            original = original_of(issue.duplicate_of, decided)
             history.put(replace(issue, duplicate_of=original), Digest.from_bytes(change.digest))
             for other in decided.not_duplicate_of:
                 history.reject(issue.number, other)

@@ -1,13 +1,18 @@
 """All SQL. SQLite and PostgreSQL run the same statements, except in the two job queues."""
 
 from .database import Database
+from .decisions import Decisions
+from .groups import ReportGroups
 from .installations import Installations
 from .issues import Issues
 from .parked import ParkedJobs
+from .reactions import Reactions
 from .repositories import Repositories
 from .searches import Searches
+from .sessions import Sessions
 from .spending import Spending
 from .suggestions import Suggestions
+from .surveys import Surveys
 from .triages import Triages
 from .verdicts import VerdictLog
 
@@ -24,3 +29,8 @@ class Store:
         self.spending = Spending(database)
         self.searches = Searches(database)
         self.parked = ParkedJobs(database)
+        self.decisions = Decisions(database)
+        self.groups = ReportGroups(database)
+        self.reactions = Reactions(database)
+        self.sessions = Sessions(database)
+        self.surveys = Surveys(database)

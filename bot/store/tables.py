@@ -8,6 +8,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    ColumnElement,
     DateTime,
     Dialect,
     Double,
@@ -48,6 +49,10 @@ def _issue_key() -> tuple[Any, ...]:
             ["repository_id", "number"], ["issues.repository_id", "issues.number"], ondelete="CASCADE"
         ),
     )
+
+
+def same_issue(one: Table, other: Table) -> ColumnElement[bool]:
+    return (one.c.repository_id == other.c.repository_id) & (one.c.number == other.c.number)
 
 
 metadata = MetaData()
@@ -116,6 +121,7 @@ issues = Table(
     Column("body", Text, nullable=False),
     Index("issues_by_revision", "repository_id", "revision"),
     Index("issues_by_digest_version", "repository_id", "digest_version"),
+    Index("issues_by_mark", "repository_id", "duplicate_of"),
 )
 
 triages = Table(
@@ -124,6 +130,8 @@ triages = Table(
     *_issue_key(),
     Column("is_new", Boolean, nullable=False),
     Column("approved_comment", Text),
+    Column("discarded_comment", Text),
+    Column("reviewed_by", Text),
     Column("basis", Text),
     Column("outcome", Text),
     Column("why", Text),
@@ -141,6 +149,65 @@ suggestions = Table(
     Column("other", BigInteger, primary_key=True),
     Column("tier", Text, nullable=False),
     Column("confidence", Double, nullable=False),
+    Column("reasons", JSON, nullable=False),
+)
+
+# The issues that were searched for duplicates before anybody had marked them, and at which revision.
+matched = Table("matched", metadata, *_issue_key(), Column("revision", BigInteger, nullable=False))
+
+# Clicks in the review queue.
+decisions = Table(
+    "decisions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("repository_id", BigInteger, nullable=False),
+    Column("number", BigInteger, nullable=False),
+    Column("other", BigInteger, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("author", Text, nullable=False),
+    Column("decided_at", Moment, nullable=False),
+    Column("undone", Boolean, nullable=False, default=False),
+    Column("closing", Boolean, nullable=False, default=False),
+    Column("settled", Boolean, nullable=False, default=False),
+    Column("error", Text),
+    ForeignKeyConstraint(["repository_id", "number"], ["issues.repository_id", "issues.number"], ondelete="CASCADE"),
+    Index("decisions_by_issue", "repository_id", "number"),
+    sqlite_autoincrement=True,
+)
+
+reactions = Table(
+    "reactions",
+    metadata,
+    *_issue_key(),
+    Column("thumbs_up", Integer, nullable=False, default=0),
+    Column("thumbs_down", Integer, nullable=False, default=0),
+    Column("due_at", Moment),  # null once the comment is gone or old
+)
+
+# A group is kept under its first report, and goes when that does.
+report_groups = Table(
+    "report_groups",
+    metadata,
+    *_issue_key(),
+    Column("kind", Text, primary_key=True),
+    Column("summary", JSON, nullable=False),
+)
+
+surveys = Table(
+    "surveys",
+    metadata,
+    _repository_key(),
+    Column("revision", BigInteger),  # the repository's, when it was last surveyed
+    Column("lessons", Integer, nullable=False, default=0),  # marks and verdicts, when the backlog was last redone
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("token_hash", Text, primary_key=True),
+    Column("login", Text, nullable=False),
+    Column("repositories", JSON, nullable=False),
+    Column("expires_at", Moment, nullable=False),
 )
 
 verdicts = Table(

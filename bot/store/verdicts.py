@@ -38,16 +38,21 @@ class VerdictLog:
         condition = is_issue(repository, number, verdicts) & (verdicts.c.kind == "duplicate")
         await self._change(repository, number, delete(verdicts).where(condition))
 
-    async def standing(self, repository: int, numbers: Collection[int]) -> defaultdict[int, Verdicts]:
-        query = (
-            select(verdicts)
-            .where(verdicts.c.repository_id == repository, verdicts.c.number.in_(numbers))
-            .order_by(verdicts.c.decided_at, verdicts.c.source)
-        )
+    async def withdraw(self, repository: int, number: int, source: str) -> None:
+        condition = is_issue(repository, number, verdicts) & (verdicts.c.source == source)
+        await self._change(repository, number, delete(verdicts).where(condition))
+
+    async def standing(self, repository: int, numbers: Collection[int] | None = None) -> defaultdict[int, Verdicts]:
+        logs = await self.logs(repository, numbers)
+        return defaultdict(Verdicts, {number: reduce(after, log, Verdicts()) for number, log in logs.items()})
+
+    async def logs(self, repository: int, numbers: Collection[int] | None = None) -> defaultdict[int, list[Verdict]]:
+        """Of some issues, or of all."""
+        query = select(verdicts).filter_by(repository_id=repository).order_by(verdicts.c.decided_at, verdicts.c.source)
         logs = defaultdict(list)
-        for row in await self._database.rows(query):
+        for row in await self._database.rows(query if numbers is None else query.where(verdicts.c.number.in_(numbers))):
             logs[row.number].append(Verdict(**{field.name: getattr(row, field.name) for field in fields(Verdict)}))
-        return defaultdict(Verdicts, {number: reduce(_after, log, Verdicts()) for number, log in logs.items()})
+        return logs
 
     async def _change(self, repository: int, number: int, statement: Executable) -> None:
         """The issue gets a new revision too, which is how the indexes hear of a verdict."""
@@ -57,7 +62,7 @@ class VerdictLog:
             await connection.execute(update(issues).where(is_issue(repository, number)).values(revision=revision))
 
 
-def _after(before: Verdicts, verdict: Verdict) -> Verdicts:
+def after(before: Verdicts, verdict: Verdict) -> Verdicts:
     other, rejected = verdict.other, before.not_duplicate_of
     match verdict.kind:
         case "duplicate":

@@ -73,6 +73,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("query_hash"),
     )
     op.create_table(
+        "sessions",
+        sa.Column("token_hash", sa.Text(), nullable=False),
+        sa.Column("login", sa.Text(), nullable=False),
+        sa.Column("repositories", sa.JSON(), nullable=False),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("token_hash"),
+    )
+    op.create_table(
         "issues",
         sa.Column("repository_id", sa.BigInteger(), nullable=False),
         sa.Column("number", sa.BigInteger(), nullable=False),
@@ -99,6 +107,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("repository_id", "number"),
     )
     op.create_index("issues_by_digest_version", "issues", ["repository_id", "digest_version"])
+    op.create_index("issues_by_mark", "issues", ["repository_id", "duplicate_of"])
     op.create_index("issues_by_revision", "issues", ["repository_id", "revision"])
     op.create_table(
         "spending",
@@ -108,6 +117,44 @@ def upgrade() -> None:
         sa.Column("expires_at", sa.Double(), nullable=False),
         sa.ForeignKeyConstraint(["repository_id"], ["repositories.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("repository_id", "cap", "item"),
+    )
+    op.create_table(
+        "surveys",
+        sa.Column("repository_id", sa.BigInteger(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=True),
+        sa.Column("lessons", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["repository_id"], ["repositories.id"], ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("repository_id"),
+    )
+    op.create_table(
+        "decisions",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("repository_id", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("other", sa.BigInteger(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("decided_at", sa.DateTime(), nullable=False),
+        sa.Column("undone", sa.Boolean(), nullable=False),
+        sa.Column("closing", sa.Boolean(), nullable=False),
+        sa.Column("settled", sa.Boolean(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["repository_id", "number"], ["issues.repository_id", "issues.number"], ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_index("decisions_by_issue", "decisions", ["repository_id", "number"])
+    op.create_table(
+        "matched",
+        sa.Column("repository_id", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["repository_id", "number"], ["issues.repository_id", "issues.number"], ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("repository_id", "number"),
     )
     op.create_table(
         "obeyed_commands",
@@ -120,12 +167,36 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("repository_id", "number", "command"),
     )
     op.create_table(
+        "reactions",
+        sa.Column("repository_id", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("thumbs_up", sa.Integer(), nullable=False),
+        sa.Column("thumbs_down", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["repository_id", "number"], ["issues.repository_id", "issues.number"], ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("repository_id", "number"),
+    )
+    op.create_table(
+        "report_groups",
+        sa.Column("repository_id", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("summary", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["repository_id", "number"], ["issues.repository_id", "issues.number"], ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("repository_id", "number", "kind"),
+    )
+    op.create_table(
         "suggestions",
         sa.Column("repository_id", sa.BigInteger(), nullable=False),
         sa.Column("number", sa.BigInteger(), nullable=False),
         sa.Column("other", sa.BigInteger(), nullable=False),
         sa.Column("tier", sa.Text(), nullable=False),
         sa.Column("confidence", sa.Double(), nullable=False),
+        sa.Column("reasons", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(
             ["repository_id", "number"], ["issues.repository_id", "issues.number"], ondelete="CASCADE"
         ),
@@ -137,6 +208,8 @@ def upgrade() -> None:
         sa.Column("number", sa.BigInteger(), nullable=False),
         sa.Column("is_new", sa.Boolean(), nullable=False),
         sa.Column("approved_comment", sa.Text(), nullable=True),
+        sa.Column("discarded_comment", sa.Text(), nullable=True),
+        sa.Column("reviewed_by", sa.Text(), nullable=True),
         sa.Column("basis", sa.Text(), nullable=True),
         sa.Column("outcome", sa.Text(), nullable=True),
         sa.Column("why", sa.Text(), nullable=True),

@@ -1,0 +1,79 @@
+"""Crash groups and known problems, and the known-problem file that a crash group can become."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from urllib.parse import urlencode
+
+from aiohttp import web
+
+from ...match.duplicates.digest import DIGEST_VERSION, Digest
+from ...service.projects import PROBLEMS_PATH
+from ...store.groups import Group
+from .drafts import draft_problem
+from .guards import NUMBER, REPOSITORY, Desk, Refusal, desk_page
+from .paging import Paging
+
+PER_PAGE = 20
+BARS = 18
+LINKED = 8  # of a group's reports, the latest
+DRAFTED_FROM = 8
+
+routes = web.RouteTableDef()
+
+
+@dataclass(frozen=True)
+class Period:
+    """The time that a page's plots share, so that they can be compared."""
+
+    first: date
+    last: date
+
+    def trend(self, days: Sequence[date]) -> list[int]:
+        counts, length = [0] * BARS, (self.last - self.first).days + 1
+        for day in days:
+            counts[(day - self.first).days * BARS // length] += 1
+        return counts
+
+
+@routes.get(f"{REPOSITORY}/groups")
+@desk_page
+async def show(desk: Desk) -> web.Response:
+    kind = "problem" if desk.request.query.get("kind") == "problem" else "crash"
+    groups, paging = await desk.store.groups.all(desk.repository), Paging(desk.request, PER_PAGE)
+    shown, more = paging.cut([group for group in groups if group.kind == kind][paging.offset :])
+    digests = await desk.store.surveys.digests(desk.repository, DIGEST_VERSION, [group.members[0] for group in shown])
+    days = [day for group in groups for day in group.days] or [datetime.now(UTC).date()]
+    return await desk.page(
+        "groups.html.j2",
+        kind=kind,
+        counts={each: sum(group.kind == each for group in groups) for each in ("crash", "problem")},
+        groups=shown,
+        digests={number: Digest.from_bytes(digest) for number, digest in digests.items()},
+        problems=(await desk.service.projects.stored(desk.installed)).project.catalog.problems,
+        period=Period(min(*days, max(days) - timedelta(days=BARS - 1)), max(days)),
+        linked=LINKED,
+        paging=paging,
+        more=more,
+    )
+
+
+@routes.get(f"{REPOSITORY}/groups/{NUMBER}/draft")
+@desk_page
+async def draft(desk: Desk) -> web.Response:
+    group = await _crash_of(desk, desk.number("number"))
+    issues = await desk.store.issues.get(desk.repository, group.members[-DRAFTED_FROM:])
+    catalog = (await desk.service.projects.stored(desk.installed)).project.catalog
+    tracking = desk.answers.canonical(group.members[0])
+    drafted = await asyncio.to_thread(draft_problem, list(issues.values()), tracking, catalog.problems.keys())
+    path = f"{PROBLEMS_PATH}/{drafted.file_name}"
+    new_file = urlencode({"filename": path, "value": drafted.text})
+    return await desk.page("draft.html.j2", group=group, draft=drafted, path=path, new_file=new_file)
+
+
+async def _crash_of(desk: Desk, number: int) -> Group:
+    for group in await desk.store.groups.all(desk.repository):
+        if group.kind == "crash" and number in group.members:
+            return group
+    raise Refusal(404, "No such group", "The groups have changed since that link was made.")

@@ -1,0 +1,179 @@
+"""Who may see and change what. Every page about a repository is a `desk_page`."""
+
+import hmac
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass
+from functools import wraps
+
+from aiohttp import web
+from aiohttp.typedefs import Handler
+
+from ...errors import UserError
+from ...github.errors import GitHubError, Uninstalled
+from ...service.answers import Answers, load_answers
+from ...service.service import Service
+from ...store import Store
+from ...store.repositories import Installed
+from ...store.sessions import Session
+from ..keys import SERVICE
+from ..pages import HEADERS, page
+
+COOKIE = "tracetriage_session"
+REPOSITORY = r"/review/{owner:[\w.-]+}/{name:[\w.-]+}"
+NUMBER = r"{number:[0-9]{1,18}}"
+
+
+class Refusal(Exception):
+    """Shown as a page of its own."""
+
+    def __init__(self, status: int, title: str, advice: str, offer_sign_in: bool = False) -> None:
+        self.status, self.title, self.advice, self.offer_sign_in = status, title, advice, offer_sign_in
+
+
+@dataclass(frozen=True)
+class Visitor:
+    session: Session
+    token: str
+    form: Mapping[str, str]  # of a POST, and known to come from our own page
+
+    @property
+    def form_token(self) -> str:
+        """Another site can make a browser send the cookie, but can't read it to work this out."""
+        return hmac.new(self.token.encode(errors="replace"), b"form", "sha256").hexdigest()
+
+
+@dataclass(frozen=True)
+class Desk:
+    """One request of a maintainer, in a repository where GitHub has just confirmed their role."""
+
+    request: web.Request
+    service: Service
+    visitor: Visitor
+    installed: Installed
+    answers: Answers
+
+    @property
+    def store(self) -> Store:
+        return self.service.store
+
+    @property
+    def repository(self) -> int:
+        return self.installed.repository.id
+
+    @property
+    def login(self) -> str:
+        return self.visitor.session.login
+
+    @property
+    def base(self) -> str:
+        return f"/review/{self.installed.repository.full_name}"
+
+    def number(self, name: str) -> int:
+        """From the path, form or query; 0 if it is missing or no number."""
+        return whole_number({**self.request.query, **self.visitor.form, **self.request.match_info}.get(name, ""))
+
+    def redirect(self, path: str = "", **query: str | int) -> web.Response:
+        target = self.request.rel_url.with_path(self.base + path).with_query({k: v for k, v in query.items() if v})
+        return redirect(str(target))
+
+    async def page(self, template: str, status: int = 200, **values: object) -> web.Response:
+        repository = self.installed.repository
+        frame = {
+            "visitor": self.visitor,
+            "installed": self.installed,
+            "base": self.base,
+            "github": f"{self.service.settings.github_server_url}/{repository.full_name}",
+            "waiting_count": len(self.answers.waiting),
+            "held_count": len(await self.store.triages.held(repository.id)),
+        }
+        return page(self.request, f"review/{template}", frame | values, status=status)
+
+
+def whole_number(text: str) -> int:
+    text = text.strip().removeprefix("#")
+    return int(text) if text.isascii() and text.isdigit() and len(text) <= 18 else 0
+
+
+def redirect(location: str) -> web.Response:
+    return web.Response(status=303, headers={**HEADERS, "Location": location})
+
+
+def open_page(handler: Handler) -> Handler:
+    """Turns refusals and GitHub's failures into pages."""
+
+    @wraps(handler)
+    async def handle(request: web.Request) -> web.StreamResponse:
+        try:
+            _check_settings(request.app[SERVICE])
+            return await handler(request)
+        except Refusal as raised:
+            refusal = raised
+        except UserError as error:
+            refusal = Refusal(500, "This page can't be shown", str(error))
+        except GitHubError as error:
+            said = f"It answered with status {error.status}. " if error.status else ""
+            refusal = Refusal(503, "GitHub can't be asked just now", f"{said}Nothing was changed. Try again shortly.")
+        back = request.path_qs if request.method == "GET" else "/review"
+        return page(request, "review/refusal.html.j2", {"refusal": refusal, "back": back}, status=refusal.status)
+
+    return handle
+
+
+def visitor_page(handler: Callable[[web.Request, Visitor], Awaitable[web.Response]]) -> Handler:
+    async def handle(request: web.Request) -> web.Response:
+        token = request.cookies.get(COOKIE, "")
+        session = await request.app[SERVICE].store.sessions.get(token)
+        if session is None:
+            advice = "Confirm suggested duplicates, approve comments and see why the bot did what it did."
+            raise Refusal(200 if request.path == "/review" else 401, "Review your issues", advice, offer_sign_in=True)
+        visitor = Visitor(session, token, await _form(request))
+        sent = visitor.form.get("token", "").encode(errors="replace")
+        if request.method == "POST" and not hmac.compare_digest(sent, visitor.form_token.encode()):
+            raise Refusal(403, "That form is not valid", "It is out of date, or from another site. Reload the page.")
+        return await handler(request, visitor)
+
+    return open_page(handle)
+
+
+def desk_page(handler: Callable[[Desk], Awaitable[web.Response]]) -> Handler:
+    async def handle(request: web.Request, visitor: Visitor) -> web.Response:
+        service, name = request.app[SERVICE], "{owner}/{name}".format_map(request.match_info).lower()
+        for repository, full_name in visitor.session.repositories.items():
+            if full_name.lower() == name and (installed := await staffed(service, visitor, repository)):
+                return await handler(
+                    Desk(request, service, visitor, installed, await load_answers(service.store, repository))
+                )
+        advice = "The App is not installed there, or you lack the triage role. If either is new, sign in again."
+        raise Refusal(404, "No such repository", advice, offer_sign_in=True)
+
+    return visitor_page(handle)
+
+
+async def staffed(service: Service, visitor: Visitor, repository: int) -> Installed | None:
+    """GitHub is asked every time, so a role that was taken away counts at once."""
+    installed = await service.store.repositories.get(repository)
+    try:
+        return installed if installed and await service.api(installed).is_staff(visitor.session.login) else None
+    except Uninstalled:
+        return None
+
+
+def _check_settings(service: Service) -> None:
+    needed = ("public_url", "github_client_id", "github_client_secret")
+    if missing := [name.upper() for name in needed if not getattr(service.settings, name)]:
+        advice = (
+            f"Set {', '.join(missing)} in the environment or .env, and restart. The App's settings on GitHub have its "
+            "client id and secret; add PUBLIC_URL/review/callback there as a callback URL."
+        )
+        raise Refusal(503, "Signing in is not set up", advice)
+    if not service.signed_in.is_set():
+        raise Refusal(503, "No App is set up", "Finish the set-up first.")
+
+
+async def _form(request: web.Request) -> dict[str, str]:
+    try:
+        return {name: value for name, value in (await request.post()).items() if isinstance(value, str)}
+    except web.HTTPRequestEntityTooLarge:
+        raise Refusal(413, "That is too long", "GitHub takes 65,536 characters in an issue at most.") from None
+    except (ValueError, LookupError):
+        raise Refusal(400, "That form can't be read", "Reload the page.") from None

@@ -1,0 +1,49 @@
+"""The repositories that the visitor looks after."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
+
+from aiohttp import web
+
+from ...github.errors import Forbidden
+from ...service.answers import load_answers
+from ...service.service import Service
+from ..keys import SERVICE
+from ..pages import page
+from .guards import Visitor, redirect, staffed, visitor_page
+from .paging import Paging
+
+PER_PAGE = 20  # each costs a question to GitHub
+
+routes = web.RouteTableDef()
+
+
+@dataclass(frozen=True)
+class Listed:
+    full_name: str
+    waiting: int
+    held: int
+
+
+@routes.get("/review/")
+async def without_slash(request: web.Request) -> web.Response:
+    return redirect("/review")
+
+
+@routes.get("/review")
+@visitor_page
+async def home(request: web.Request, visitor: Visitor) -> web.Response:
+    paging = Paging(request, PER_PAGE)
+    shown, more = paging.cut(list(visitor.session.repositories)[paging.offset :])
+    listed = await asyncio.gather(*(_listed(request.app[SERVICE], visitor, repository) for repository in shown))
+    values = {"visitor": visitor, "repositories": list(filter(None, listed)), "paging": paging, "more": more}
+    return page(request, "review/home.html.j2", values)
+
+
+async def _listed(service: Service, visitor: Visitor, repository: int) -> Listed | None:
+    with suppress(Forbidden):  # one suspended installation must not hide the others
+        if installed := await staffed(service, visitor, repository):
+            answers, held = await load_answers(service.store, repository), await service.store.triages.held(repository)
+            return Listed(installed.repository.full_name, len(answers.waiting), len(held))
+    return None

@@ -1,0 +1,84 @@
+"""Sign in with GitHub, and out again."""
+
+import hmac
+import re
+import secrets
+from datetime import timedelta
+from urllib.parse import quote, unquote
+
+from aiohttp import web
+
+from ...github.errors import GitHubError, Unavailable
+from ...github.signin import SignIn
+from ...settings import Settings
+from ...store.sessions import LIFETIME
+from ..keys import SERVICE
+from .guards import COOKIE, Refusal, Visitor, open_page, redirect, visitor_page
+
+ATTEMPT_COOKIE = "tracetriage_attempt"
+ATTEMPT_LIFETIME = timedelta(minutes=10)
+OWN_PAGE = re.compile(r"/review(?:/[\w./?&=-]{1,300})?", re.ASCII)
+
+routes = web.RouteTableDef()
+
+
+@routes.get("/review/login")
+@open_page
+async def start(request: web.Request) -> web.Response:
+    settings = request.app[SERVICE].settings
+    back = quote(request.query.get("back", "")[:400], safe="", errors="replace")
+    if "public" not in request.query:  # the cookie must be set on the host that GitHub returns to
+        return redirect(f"{settings.public_url}/review/login?public&back={back}")
+    state, verifier = secrets.token_urlsafe(24), secrets.token_urlsafe(48)
+    response = redirect(_sign_in(settings).authorize_url(state, verifier))
+    _set_cookie(response, settings, ATTEMPT_COOKIE, f"{state}:{verifier}:{back}", ATTEMPT_LIFETIME)
+    return response
+
+
+@routes.get("/review/callback")
+@open_page
+async def finish(request: web.Request) -> web.Response:
+    service = request.app[SERVICE]
+    state, _, rest = request.cookies.get(ATTEMPT_COOKIE, "").partition(":")
+    verifier, _, back = rest.partition(":")
+    ours, theirs = (text.encode(errors="replace") for text in (state, request.query.get("state", "")))
+    if not ours or not hmac.compare_digest(ours, theirs):
+        raise Refusal(400, "Not signed in", "This sign-in has expired, or began in another browser.", True)
+    if "code" not in request.query:
+        raise Refusal(403, "Not signed in", "The sign-in was cancelled on GitHub.", True)
+    try:
+        person = await _sign_in(service.settings).person(service.connection, request.query["code"], verifier)
+    except Unavailable:
+        raise
+    except GitHubError as error:
+        raise Refusal(403, "Not signed in", f"GitHub refused: {error}.", True) from error
+    token = secrets.token_urlsafe(32)
+    await service.store.sessions.end(request.cookies.get(COOKIE, ""))
+    await service.store.sessions.start(token, person.login, person.repositories)
+    back = unquote(back)
+    response = redirect(
+        back if OWN_PAGE.fullmatch(back) and "/callback?" not in back and ".." not in back else "/review"
+    )
+    _set_cookie(response, service.settings, COOKIE, token, LIFETIME)
+    response.del_cookie(ATTEMPT_COOKIE, path="/review")
+    return response
+
+
+@routes.post("/review/logout")
+@visitor_page
+async def leave(request: web.Request, visitor: Visitor) -> web.Response:
+    await request.app[SERVICE].store.sessions.end(visitor.token)
+    response = redirect("/review")
+    response.del_cookie(COOKIE, path="/review")
+    return response
+
+
+def _sign_in(settings: Settings) -> SignIn:
+    assert settings.github_client_id and settings.github_client_secret
+    secret, callback = settings.github_client_secret.get_secret_value(), f"{settings.public_url}/review/callback"
+    return SignIn(settings.github_server_url, settings.github_client_id, secret, callback)
+
+
+def _set_cookie(response: web.Response, settings: Settings, name: str, value: str, lifetime: timedelta) -> None:
+    secure, seconds = str(settings.public_url).startswith("https:"), int(lifetime.total_seconds())
+    response.set_cookie(name, value, max_age=seconds, path="/review", secure=secure, httponly=True, samesite="Lax")

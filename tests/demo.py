@@ -1,0 +1,111 @@
+"""`make demo`: the real service against the fake GitHub, on an invented repository. Nothing leaves this machine."""
+
+import asyncio
+import re
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+from rich.console import Console
+from rich.panel import Panel
+from rich.text import Text
+
+from tests import reports
+from tests.demo_history import history
+from tests.fake_github import FakeGitHub
+from tests.harness import Bot
+from tracetriage.service.membership import job_about
+from tracetriage.service.running import told_to_stop
+from tracetriage.settings import Settings
+from tracetriage.web.server import serving
+
+FILES = {
+    reports.CONFIG: "ping:\n  problems:\n    cuda-device-assert: gpu-owner\n",
+    ".github/CODEOWNERS": "app/storage.py @storage-owner\n",
+    "app/main.py": "",
+    "app/storage.py": "",
+}
+ROLES = {"gpu-owner": "write", "storage-owner": "write", "reader": "read"}
+NEW_ISSUES = [reports.DEVICE_ASSERT, reports.KEY_ERROR, reports.KEY_ERROR_REWORDED, reports.TYPO]
+HELD_ISSUES = [reports.RANDOM_DEVICE, reports.DEVICE_ASSERT_REWORDED, reports.HANG]
+
+console = Console(highlight=False, markup=False)
+
+
+async def show_comments(bot):
+    repo = await bot.install(history=history(), files=FILES, roles=ROLES)
+    console.print(f"Installed the App on {repo.full_name}. It read {len(repo.issues)} issues and commented on none.")
+    for place, report in enumerate(NEW_ISSUES):
+        issue = await bot.open_issue(repo, *report, by=f"newcomer-{place}")
+        await show(bot, issue, f"Someone opens #{issue.number}: {issue.title}")
+    old = next(issue for issue in repo.issues.values() if issue.title.startswith("Sparkline"))
+    await bot.say(old, "/triage")
+    await show(bot, old, f"A maintainer comments /triage on the older #{old.number}: {old.title}")
+    return repo
+
+
+async def show(bot, issue, event):
+    console.print(f"\n{event}", style="bold")
+    for comment in issue.bot_comments:
+        visible = re.sub(r"<!--.*?-->", "", comment.body).strip()
+        console.print(Panel(Text(visible), title="the bot's comment", title_align="left", border_style="dim"))
+    if not issue.bot_comments:
+        console.print(f"The bot stays silent. {(await bot.store.triages.get(issue.repository.id, issue.number)).why}")
+
+
+async def fill_pages(bot, repo):
+    """A little of everything that the pages show: answers, reactions and held comments."""
+    github = bot.github
+    by_title = {issue.title: issue for issue in repo.issues.values()}
+    for duplicate, original in [
+        ("Can't plot a flat line", "Histogram crashes when every value is the same"),
+        ("UnicodeDecodeError when uploading a CSV", "CSV import fails on a file from Excel"),
+        ("RuntimeError in broadcast under load", "Server error when two people open a dashboard"),
+        ("Startup takes eight seconds", "Cache query results on disk"),
+    ]:
+        github.close_issue(by_title[duplicate], duplicate_of=by_title[original])
+    await bot.say(by_title["Docker image stopped working after a rebuild"], "/triage not-duplicate")
+    for place, issue in enumerate(issue for issue in repo.issues.values() if issue.bot_comments):
+        github.react(issue.bot_comments[0], "+1", by=issue.author)
+        github.react(issue.bot_comments[0], "+1" if place else "-1")
+    github.push(repo, {reports.CONFIG: f"mode: review\n{FILES[reports.CONFIG]}"})
+    await bot.settle()
+    for place, report in enumerate(HELD_ISSUES):
+        await bot.open_issue(repo, *report, by=f"latecomer-{place}")
+    await asyncio.sleep(bot.service.settings.catch_up_seconds)  # no sooner are a new comment's reactions counted
+    await bot.service.queue.put(job_about(await bot.store.repositories.get(repo.id), "survey"))
+    await bot.settle()
+
+
+async def run(folder, pages):
+    async with FakeGitHub() as github:
+        github.limits.enabled = False
+        # Every setting that names a place is given, so that the environment can't point the demo at anything real.
+        places = {"data_dir": folder, "database_url": None, "upstream_api_url": None, "upstream_token": None}
+        values = {name.lower(): value for name, value in github.environment().items()} | places
+        settings = Settings(
+            _env_file=None, **values, host="127.0.0.1", port=0, write_interval_seconds=0, catch_up_seconds=3
+        )
+        async with serving(settings) as running:
+            settings.public_url = running.url
+            github.webhook_url = f"{running.url}/api/github/webhooks"
+            bot = Bot(github, running.service, running.url, None)
+            console.quiet = pages
+            repo = await show_comments(bot)
+            console.print("\nTo open the review pages on this repository, with no GitHub account:\n\n  make demo-pages")
+            if pages:
+                await fill_pages(bot, repo)
+                click.echo(f'Open {running.url}/review and sign in as "maintainer". Ctrl+C ends the demo.')
+                await told_to_stop()
+
+
+@click.command()
+@click.option("--pages", is_flag=True, help="Keep serving the review pages.")
+def main(pages):
+    click.echo("Starting tracetriage and a fake GitHub on this machine…")
+    with TemporaryDirectory() as folder:
+        asyncio.run(run(Path(folder), pages))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,100 @@
+"""For tests of the review pages: `from tests.reviewing import site  # noqa: F401`."""
+
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from html.parser import HTMLParser
+
+import httpx
+import pytest
+
+from tests.reports import KEY_ERROR, KEY_ERROR_REWORDED, TYPO
+from tracetriage.service import decisions
+from tracetriage.service.membership import job_about
+
+BASE = "/review/acme/widgets"
+
+
+def history(*reports):
+    """Open issues from before the installation, a day apart and each by someone else."""
+    return [
+        {
+            "title": title,
+            "body": body,
+            "user": {"login": f"reporter-{day}"},
+            "created_at": f"2024-01-{day:02}T12:00:00Z",
+        }
+        for day, (title, body) in enumerate(reports, 1)
+    ]
+
+
+ONE_PAIR = history(KEY_ERROR, TYPO, KEY_ERROR_REWORDED)  # 3 repeats 1
+
+
+class Page(HTMLParser):
+    """An answer's text, its tags, and the hidden fields of its forms."""
+
+    def __init__(self, response):
+        super().__init__()
+        self.response, self.status = response, response.status_code
+        self.fields, self.tags, self._texts = {}, [], []
+        self.feed(response.text)
+        self.text = " ".join("".join(self._texts).split())
+
+    def handle_starttag(self, tag, attributes):
+        attributes = dict(attributes)
+        self.tags.append((tag, attributes))
+        if attributes.get("type") == "hidden" or attributes.get("name") == "decision":
+            self.fields.setdefault(attributes["name"], attributes["value"])
+
+    def handle_data(self, data):
+        self._texts.append(data)
+
+
+@dataclass
+class Visitor:
+    """A browser without the browser."""
+
+    http: httpx.AsyncClient
+
+    async def get(self, path=BASE):
+        return Page(await self.http.get(path))
+
+    async def post(self, path, **fields):
+        return Page(await self.http.post(path, data=fields))
+
+    async def submit(self, path, on=BASE, **fields):
+        return await self.post(path, **(await self.get(on)).fields | fields)
+
+    async def answer(self, answer, **fields):
+        return await self.submit(f"{BASE}/decide", answer=answer, **fields)
+
+    async def undo(self):
+        return await self.submit(f"{BASE}/undo")
+
+
+@dataclass
+class Site:
+    bot: object
+    clients: AsyncExitStack
+
+    async def visitor(self, login=None):
+        client = httpx.AsyncClient(base_url=self.bot.url, follow_redirects=True, trust_env=False, timeout=60)
+        http = await self.clients.enter_async_context(client)
+        if login:
+            choice = await http.get("/review/login")
+            await http.post(choice.url, data={"login": login})
+        return Visitor(http)
+
+    async def survey(self, repo):
+        """What follows each sweep."""
+        await self.bot.service.queue.put(job_about(await self.bot.store.repositories.get(repo.id), "survey"))
+        await self.bot.settle()
+
+
+@pytest.fixture
+async def site(bot, github, monkeypatch):
+    monkeypatch.setattr(decisions, "GRACE_SECONDS", 0)
+    bot.service.settings.public_url = bot.url
+    github.app.callback_urls = [f"{bot.url}/review/callback"]
+    async with AsyncExitStack() as clients:
+        yield Site(bot, clients)

@@ -1,0 +1,48 @@
+import asyncio
+import re
+import signal
+import sys
+from contextlib import asynccontextmanager
+
+import httpx
+
+from tests.needs import ROOT
+from tests.reviewing import BASE, Visitor
+
+
+@asynccontextmanager
+async def demo(*flags):
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", "tests.demo", *flags, cwd=ROOT, stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        async with asyncio.timeout(300):
+            yield process
+    finally:
+        if process.returncode is None:
+            process.kill()
+            await process.wait()
+
+
+async def test_the_demo_prints_comments_and_says_how_to_open_the_pages():
+    async with demo() as process:
+        output = (await process.communicate())[0].decode()
+    assert process.returncode == 0
+    for words in ["Known problem", "Likely duplicate", "@storage-owner", "stays silent", "comments /triage"]:
+        assert words in output
+    assert output.rstrip().endswith("make demo-pages")
+
+
+async def test_the_demos_pages_are_filled_and_need_no_account():
+    async with demo("--pages") as process:
+        await process.stdout.readline()
+        url = re.search(r"(http://\S+)/review", (await process.stdout.readline()).decode())[1]
+        async with httpx.AsyncClient(base_url=url, follow_redirects=True, trust_env=False, timeout=60) as http:
+            await http.post((await http.get("/review/login")).url, data={"login": "maintainer"})
+            visitor = Visitor(http)
+            assert int(re.search(r"(\d+) to go", (await visitor.get()).text)[1]) >= 10
+            assert "Post this comment" in (await visitor.get(f"{BASE}/held")).text
+            assert "Draft a known problem" in (await visitor.get(f"{BASE}/groups")).text
+            assert not re.search(r"(Confirmed|Rejected|Missed|👍|👎)0", (await visitor.get(f"{BASE}/scoreboard")).text)
+        process.send_signal(signal.SIGINT)
+        assert await process.wait() == 0
