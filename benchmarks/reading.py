@@ -89,9 +89,9 @@ def repeated(token: str, length: int) -> str:
 
 def measure_repeated_tokens() -> None:
     times = sorted(((seconds("", repeated(token, LONGEST_BODY)), token) for token in TOKENS), reverse=True)
-    print(f"The slowest of {len(TOKENS)} repeated tokens, at {LONGEST_BODY:,} characters and at four times that:")
+    print(f"The slowest of {len(TOKENS)} repeated tokens, at {LONGEST_BODY:,} characters and at 16 times that:")
     for taken, token in times[:5]:
-        print(f"  {taken:.2f} s  {seconds('', repeated(token, 4 * LONGEST_BODY)):.2f} s  {token!r}")
+        print(f"  {taken:.2f} s  {seconds('', repeated(token, 16 * LONGEST_BODY)):.2f} s  {token!r}")
 
 
 if __name__ == "__main__":

@@ -42,6 +42,7 @@ def function_name(printed: str) -> str | None:
         if not returns and following != "const" and not following.startswith(("const::", "const&", "const*")):
             break
         name = following if returns else name + following.removeprefix("const")
+    name = " ".join(name.split())  # brackets may span lines
     name = _without_parameters(_SUFFIX.sub("", name.rstrip("`,;")))
     name = _RUST_HASH.sub("", name) if "::" in name else name
     return name if _NAME.match(name) and not _UNKNOWN.match(name) else None

@@ -102,3 +102,16 @@ def test_a_huge_thread_dump_keeps_the_thread_that_matters():
     traces = traces_of(idle + '"main" #1 prio=5\n\tat a.Till.close(Till.java:1)')
     assert len(traces) == MOST_TRACES
     assert traces[-1].frames[0].function == "a.Till.close"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#0  0x00007ffff7aa8f4f in till::Box<int,\n    float>::take (n=1) at a.cc:3",
+        "stack backtrace:\n 0: 0x55b048a932ba - std[e282\nlost] at a.rs:1",
+    ],
+)
+def test_a_bracket_left_open_puts_no_line_break_in_a_name(text):
+    """Found by fuzzing with atheris."""
+    (trace,) = traces_of(text)
+    assert "\n" not in trace.frames[0].function
