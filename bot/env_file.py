@@ -6,13 +6,13 @@ import re
 from collections.abc import Mapping
 from io import StringIO
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import mkstemp
 
 from dotenv.parser import parse_stream
 
 from .errors import UserError
 
-_UNQUOTED_KEY = re.compile(r"=\s*(-----BEGIN [A-Z ]+-----[^-]*-----END [A-Z ]+-----)")
+_UNQUOTED_KEY = re.compile(r"=\s*(-----BEGIN [A-Z ]+-----[^-]*-----END [A-Z ]+-----(?:\\[rn])*)")
 
 
 def read_env_file(path: Path) -> dict[str, str]:
@@ -38,8 +38,13 @@ def read_env_file(path: Path) -> dict[str, str]:
 
 def write_env_file(path: Path, values: Mapping[str, str]) -> None:
     """Only the owner can read the file, from its first byte on, and it appears whole or not at all."""
-    with NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, prefix=path.name, delete=False) as file:
-        file.writelines(f"{name.upper()}={json.dumps(value, ensure_ascii=False)}\n" for name, value in values.items())
-        file.flush()
-        os.fsync(file.fileno())
-    Path(file.name).replace(path)
+    lines = (f"{name.upper()}={json.dumps(value, ensure_ascii=False)}\n" for name, value in values.items())
+    descriptor, draft = mkstemp(dir=path.parent, prefix=path.name)
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+            file.writelines(lines)
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

@@ -77,8 +77,10 @@ class Settings(BaseSettings):
         if "github_api_url" not in given and server.host != "github.com":
             hosted = str(server.host).endswith(".ghe.com")
             self.github_api_url = str(server.with_host(f"api.{server.host}") if hosted else server / "api/v3")
-        elif "github_server_url" not in given and self.github_api_url.endswith(("/api/v3", ".ghe.com")):
-            self.github_server_url = self.github_api_url.removesuffix("/api/v3").replace("://api.", "://")
+        elif "github_server_url" not in given and self.github_api_url.endswith("/api/v3"):
+            self.github_server_url = self.github_api_url.removesuffix("/api/v3")
+        elif "github_server_url" not in given and self.github_api_url.endswith(".ghe.com"):
+            self.github_server_url = self.github_api_url.replace("://api.", "://")
         return self
 
     @property

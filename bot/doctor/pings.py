@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..config import Config
 from ..issue import Repository
-from ..match.owners import _codeowners_rules
+from ..match.owners import codeowners_rules
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def audience(config: Config, codeowners: str, repository: Repository) -> Audienc
     if ping.default is not None:
         groups["by default"] = list(ping.default)
     else:
-        groups["for their files in CODEOWNERS"] = _distinct(owners for _, owners in _codeowners_rules(codeowners))
+        groups["for their files in CODEOWNERS"] = _distinct(owners for _, owners in codeowners_rules(codeowners))
         groups["as the repository's owner"] = [repository.owner] if repository.owner_is_person else []
     named = {when: handles for when, handles in groups.items() if handles}
     return Audience(named, ping.default is not None or repository.owner_is_person)

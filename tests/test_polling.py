@@ -1,0 +1,87 @@
+import asyncio
+
+import pytest
+
+from tests.harness import sqlite_only
+from tests.reports import CONFIG, DEVICE_ASSERT, DEVICE_ASSERT_REWORDED, HANG, PING_ON_CALL
+
+pytestmark = sqlite_only
+
+
+@pytest.fixture
+def start_polling(start_bot, github):
+    async def start(seconds=0.2):
+        bot = await start_bot(polling=True, webhook_secret=None, catch_up_seconds=seconds)
+        github.webhook_url = None
+        return bot
+
+    return start
+
+
+@pytest.fixture
+def repo(github):
+    repo = github.create_repository(files=PING_ON_CALL)
+    github.install(repo)
+    return repo
+
+
+async def eventually(condition):
+    async with asyncio.timeout(60):
+        while not await condition():  # noqa: ASYNC110 (the store offers no event)
+            await asyncio.sleep(0.05)
+
+
+async def imported(bot, repo):
+    async def is_imported():
+        installed = await bot.store.repositories.get(repo.id)
+        return installed and installed.progress.imported_at
+
+    await eventually(is_imported)
+
+
+@pytest.mark.parametrize("github", ["github.com", "enterprise"], indirect=True)
+async def test_from_an_opened_issue_to_its_comment_and_through_triage(start_polling, github, repo):
+    github.clock.skew = -3600
+    old = github.open_issue(repo, *HANG)
+    github.clock.skew = 0
+    await imported(await start_polling(), repo)
+    issue = github.open_issue(repo, *DEVICE_ASSERT)
+    await github.wait_for_comment(issue, "device-side assert")
+    assert old.bot_comments == []
+    github.comment(old, "/triage", by="maintainer")
+    await github.wait_for_comment(old)
+    assert len(issue.bot_comments) == 1
+    assert github.pings(issue) == ["on-call"]
+    assert github.deliveries.attempts == []
+    assert github.calls("apps/list-webhook-deliveries") == []
+
+
+async def test_what_happened_while_the_laptop_was_closed_is_caught_up(start_polling, github, repo):
+    bot = await start_polling()
+    await imported(bot, repo)
+    await bot.stop()
+    github.push(repo, {CONFIG: "ping: {default: new-owner}"})
+    issue = github.open_issue(repo, *DEVICE_ASSERT)
+    await start_polling()
+    await github.wait_for_comment(issue)
+    assert github.pings(issue) == ["new-owner"]
+
+
+async def test_an_issue_between_installing_and_the_next_poll_is_new(start_polling, github):
+    await start_polling(seconds=3)
+    await github.until(lambda: github.calls("apps/list-installations"))
+    repo = github.create_repository()
+    github.install(repo)
+    await asyncio.sleep(1.1)  # GitHub's times are in whole seconds
+    await github.wait_for_comment(github.open_issue(repo, *DEVICE_ASSERT))
+
+
+async def test_a_deleted_issue_is_erased_and_no_longer_named(start_polling, github, repo):
+    bot = await start_polling(seconds=0.1)
+    await imported(bot, repo)
+    first = github.open_issue(repo, *DEVICE_ASSERT)
+    second = github.open_issue(repo, *DEVICE_ASSERT_REWORDED, by="second-reporter")
+    comment = await github.wait_for_comment(second, f"#{first.number}")
+    github.delete_issue(first)
+    await github.until(lambda: "Likely duplicate" not in comment.body)
+    assert (await bot.store.issues.get(repo.id, [1, 2])).keys() == {2}
