@@ -165,6 +165,8 @@ builds:
 
 # Words that stand before a version number and name no package.
 not_packages: >
+  again already always because capability currently however instead localhost maybe once perhaps previously
+  recently therefore though unfortunately unless unlike versus whether yet
   a about above actual address after all also an and any api app application apps are as at available bad be been before
   below between bios both branch broken browser bug build built but by can change changed chapter check cli client code
   command commit compatible compile compiled compiler config control correct cpu current data database date default

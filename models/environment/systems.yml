@@ -48,6 +48,7 @@ Kali Linux: {spellings: [kali linux], everyday: [kali], version: '20\d\d(?:\.\d)
 Deepin: {spellings: [deepin]}
 openEuler: {spellings: [openeuler]}
 Raspberry Pi OS: {spellings: [raspberry pi os, raspberry os, raspios]}
+Armbian: {spellings: [armbian]}
 Raspbian: {spellings: [raspbian]}
 OpenWrt: {spellings: [openwrt]}
 Yocto: {spellings: [yocto]}

@@ -37,8 +37,8 @@ _WANTED_BEFORE = re.compile(
     r"|^(?:upgrade|update|bump|add|remove|drop|migrate|port|move|switch) (?!.*\b(?:fail|crash|break|throw)).{0,45}$"
     # These govern only what follows at once.
     r"|\b(?:needs?|needed|expect(?:s|ed)?|deprecated|removed|added|dropp?(?:ed|ing)?|until|prior to|than|instead of"
-    r"|default(?:s to| is)|would|should|will|plans?|download(?:ing)?|collecting|uninstall\w*|existing installation"
-    r"|unlike|fixed|without|could not (?:find|load)):? "
+    r"|default(?:s to| is)|would|should|will|plans?|download(?:ing)?|collecting|cached|uninstall\w*"
+    r"|existing installation|unlike|fixed|without|could not (?:find|load)):? "
     rf"(?:(?!{_OWN}|with |fail|crash)[a-z]+ ){{0,3}}$"
     r"|\b(?:no|not|before) $|(?:n't|\bnot|never) (?:tried|tested|using|use|have) (?:\w+ ){0,2}$",
     re.A,

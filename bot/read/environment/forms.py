@@ -52,6 +52,7 @@ def _table_entries(lines: Sequence[str]) -> Iterator[Entry]:
                 header = cells
             else:
                 yield from map(Entry, header, cells)  # one column for each question
-            if len(cells) > 1:  # or one row
+            # Or one row. An editor's extensions go by the names of the languages that they serve.
+            if len(cells) > 1 and header[:1] != ["extension"]:
                 column = next((n for n, title in enumerate(header[1 : len(cells)], 1) if "version" in title), 0)
                 yield Entry(f"{cells[0]} version", cells[column]) if column else Entry(cells[0], cells[1])

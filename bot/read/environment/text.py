@@ -6,7 +6,7 @@ from dataclasses import dataclass
 _EXAMPLE = r"(?:e\. ?g\b\.?|eg[.:,]|for example|example:|ex[.:]|such as|例如)"
 _SYSTEM = r"(?:windows|linux|mac ?os|mac|osx)"
 _NOT_ANSWERS = re.compile(
-    rf"\({_EXAMPLE}(?:[^()\n]|\([^()\n]{{0,40}}\)){{0,160}}+\)|\[{_EXAMPLE}[^\]\n]{{0,160}}+\]"
+    rf"\({_EXAMPLE}(?:[^()]|\([^()\n]{{0,40}}\)){{0,160}}+\)|\[{_EXAMPLE}[^\]\n]{{0,160}}+\]"
     r"|e\.g\b[.:,]{0,2}(?:[^\n:;).]|\.(?=\w)){0,100}+"
     rf"|{_SYSTEM}(?: ?[/,|] ?(?:or )?{_SYSTEM}){{2}}"  # a choice that was not made
     r"|\[ \] [^\n]*+"  # an option that was not ticked

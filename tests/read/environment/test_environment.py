@@ -76,6 +76,8 @@ PROSE = [
 ]
 
 FORMS = [
+    ("- OS (e.g.,\nLinux Ubuntu 16.04): Debian 11", {"os": "Debian 11"}),
+    ("Extension|Author|Version\n---|---|---\nflutter|acm|3.66.0", {"flutter": None}),
     ("- OS: Windows / macOS / Linux", {"os": None}),
     ("Flask: 2.3.2\nInkwell: 2.3\n\nResult\naccuracy: 0.9", {"inkwell": "2.3", "accuracy": None}),
     ("Platform: Windows-10-10.0.22631-SP0", {"os": "Windows 11 (10.0.22631)"}),
