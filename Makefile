@@ -2,10 +2,13 @@ PYTHON ?= python3
 BIN := .venv/bin
 SAMPLES ?= ../shared
 
-.PHONY: demo serve test lint bench lock
+.PHONY: demo demo-pages serve test lint bench lock
 
 demo: .venv/installed
 	@$(BIN)/python -m tests.demo
+
+demo-pages: .venv/installed
+	@$(BIN)/python -m tests.demo --pages
 
 serve: .venv/installed
 	@$(BIN)/tracetriage serve

@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict
 
-Kind = Literal["issue", "delete", "sweep", "config", "add", "remove", "installation", "uninstall"]
+Kind = Literal["issue", "decision", "delete", "sweep", "survey", "config", "add", "remove", "installation", "uninstall"]
 
 
 class Job(BaseModel):
@@ -41,7 +41,7 @@ class Job(BaseModel):
     @property
     def is_bulk(self) -> bool:
         """Work that may take long, and that new issues must not wait for."""
-        return self.kind == "sweep" or self.patient
+        return self.kind in ("sweep", "survey") or self.patient
 
     @property
     def lane(self) -> str:

@@ -40,7 +40,7 @@ class Bot:
                 pending = [item for item in waiting if horizon is None or item.due_at < horizon]
                 if not pending and sent == len(self.github.deliveries.attempts):
                     return
-                await asyncio.sleep(0.02)
+                await asyncio.sleep(0.05)
 
     async def install(self, full_name="acme/widgets", history=(), **options):
         """Create a repository, install the App on it and wait for the import."""

@@ -25,7 +25,7 @@ def find_owners(
         owners = _named(ping.default, Reason("triages this repository"))
     elif not owners:
         owners = (
-            _by_path(_codeowners_rules(codeowners), paths)
+            _by_path(codeowners_rules(codeowners), paths)
             or _assignees(findings.duplicates)
             or _personal_owner(repository)
         )
@@ -73,7 +73,7 @@ def _named(handles: Iterable[str], reason: Reason) -> list[Owner]:
 
 
 @lru_cache(maxsize=8)
-def _codeowners_rules(text: str) -> tuple[Rule, ...]:
+def codeowners_rules(text: str) -> tuple[Rule, ...]:
     """The library's own reader takes names in trailing comments for owners, and fails on a stray bracket."""
     rules = []
     for line in text.removeprefix("\ufeff").splitlines():

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable
 from datetime import UTC, datetime, timedelta
 
-from ..github.app import Delivery, GitHubApp
+from ..github.app import Delivery, GitHubApp, Installation
 from ..github.errors import GitHubError
 from ..job import Job
 from .service import Service
@@ -23,11 +23,13 @@ async def keep_catching_up(service: Service, redeliver: bool) -> None:
     app, interval = service.access.app, service.settings.catch_up_seconds
     assert app
     since = datetime.now(UTC) - REDELIVERABLE
+    swept_at: datetime | None = None
     while True:
         started = datetime.now(UTC)
         if redeliver and await _survive(_redeliver_failures(app, since)):
             since = started - timedelta(seconds=interval * (REDELIVERY_ROUNDS - 1) + 1)
-        await _survive(_sweep_installations(service, app))
+        if await _survive(_sweep_installations(service, app, None if redeliver else swept_at)):
+            swept_at = started
         await _survive(_retry_after_outage(service))
         await _survive(service.store.searches.prune())
         await asyncio.sleep(interval)
@@ -54,13 +56,19 @@ async def _redeliver_failures(app: GitHubApp, since: datetime) -> None:
             await app.redeliver(delivery)
 
 
-async def _sweep_installations(service: Service, app: GitHubApp) -> None:
-    """One that only the store knows turns out to be uninstalled when its job asks for a token."""
-    active = {installed.installation: True for installed in await service.store.repositories.all()}
+async def _sweep_installations(service: Service, app: GitHubApp, polled_at: datetime | None) -> None:
+    """One that only the store knows turns out to be uninstalled when its job asks for a token.
+
+    No event dates an installation when polling, so a new repository counts as installed since the poll before.
+    """
+    found = {item.installation: Installation(id=item.installation) for item in await service.store.repositories.all()}
     try:
-        active |= {item.id: item.suspended_at is None for item in await app.installations()}
+        found |= {item.id: item for item in await app.installations()}
     finally:
-        await service.queue.put(*(Job(kind="installation", installation=item) for item in active if active[item]))
+        for item in found.values():
+            if not item.suspended_at:
+                since = polled_at and max(polled_at, item.created_at or polled_at)
+                await service.queue.put(Job(kind="installation", installation=item.id, happened_at=since))
 
 
 async def _retry_after_outage(service: Service) -> None:

@@ -8,7 +8,7 @@ from ..store.repositories import Installed
 from .digests import digest_some
 from .marks import current_mark
 from .membership import find_or_add, job_about
-from .obeying import obey_commands
+from .obeying import confirm_requests, obey_commands
 from .service import Service
 from .triaging import triage_issue
 from .visit import Visit
@@ -21,7 +21,9 @@ async def update_issue(service: Service, job: Job) -> None:
         return
     await _copy_mark(visit)
     if not (visit.issue.locked or visit.installed.repository.archived):
-        await triage_issue(visit, requests=await obey_commands(visit))
+        requests = await obey_commands(visit)
+        await triage_issue(visit, asked=bool(requests))
+        await confirm_requests(visit, requests)
     await digest_some(service, visit.installed, job.number)
 
 

@@ -42,14 +42,15 @@ class _Refusal(Exception):
 
 
 async def obey_commands(visit: Visit) -> list[str]:
-    """Return the keys of the commands that ask for the comment. They count as obeyed only once it is written."""
+    """Return the keys of the commands that ask for the comment, for `confirm_requests` once it is written."""
     triages = visit.service.store.triages
     obeyed = await triages.obeyed(*visit.key)
+    orders = [order for order in _orders(visit) if order.key not in obeyed]
+    comments = dict.fromkeys(order.comment for order in orders)
+    earlier = [comment for comment in comments if await _is_from_before(visit, comment, obeyed)]
     requests = []
-    for order in _orders(visit):
-        if order.key in obeyed:
-            continue
-        if await _is_from_before(visit, order.comment, obeyed):
+    for order in orders:
+        if order.comment in earlier:
             await _recall(visit, order)
         elif not await _within_cap(visit, order):
             continue
@@ -58,6 +59,14 @@ async def obey_commands(visit: Visit) -> list[str]:
             continue
         await triages.save_obeyed(*visit.key, [order.key])
     return requests
+
+
+async def confirm_requests(visit: Visit, requests: list[str]) -> None:
+    """The reaction comes last: where there is no lasting store, it is the record that a command was answered."""
+    for comment_id in dict.fromkeys(int(key.partition(":")[0]) for key in requests):
+        await visit.api.react(comment_id, "+1")
+    if requests:
+        await visit.service.store.triages.save_obeyed(*visit.key, requests)
 
 
 def _orders(visit: Visit) -> list[_Order]:
@@ -82,8 +91,14 @@ async def _is_from_before(visit: Visit, comment: Comment, obeyed: set[str]) -> b
 
 async def _recall(visit: Visit, order: _Order) -> None:
     """Rebuild the verdict of an earlier command, and write nothing to GitHub."""
-    undone = order.command.name == "duplicate" and visit.issue.state == "open"
-    if not undone and _verdict(order) and await visit.service.was_staff(visit.api, order.author):
+    command, issue = order.command, visit.issue
+    if command.name == "duplicate" and (issue.state == "open" or command.number in (None, issue.number)):
+        return  # refused then, or undone since
+    if (
+        _verdict(order)
+        and not _names_no_problem(visit, command)
+        and await visit.service.was_staff(visit.api, order.author)
+    ):
         await _record(visit, order)
 
 
@@ -108,17 +123,19 @@ async def _carry_out(visit: Visit, order: _Order) -> bool:
             if visit.issue.state == "open":
                 await visit.api.close_as_duplicate(visit.issue.number, original)
     except _Refusal as refusal:
-        await visit.api.react(order.comment.id, "confused")
         await _reply(visit, order, refusal.kind, **refusal.values)
+        await visit.api.react(order.comment.id, "confused")
         return False
     await _record(visit, order)
-    await visit.api.react(order.comment.id, "+1")
     if command.name == "help":
         await _reply(visit, order, "help")
     elif command.name == "run" and visit.config_error:
         await _reply(visit, order, "config_error", error=visit.config_error)
     log.info("obeyed %s from %s", command.name, order.author)
-    return command.name == "run" or (command.name == "known" and command.problem != "none")
+    if command.name == "run" or (command.name == "known" and command.problem != "none"):
+        return True
+    await visit.api.react(order.comment.id, "+1")
+    return False
 
 
 async def _check(visit: Visit, order: _Order) -> None:
@@ -132,8 +149,12 @@ async def _check(visit: Visit, order: _Order) -> None:
     muted = (await visit.service.store.verdicts.standing(repository, [number]))[number].muted
     if (muted or not own_issue) and not await visit.api.is_staff(order.author):
         raise _Refusal("muted") if own_issue else _Refusal("refused", command=command.name)
-    if command.name == "known" and command.problem not in {"none", *visit.project.catalog.problems}:
+    if _names_no_problem(visit, command):
         raise _Refusal("unknown_problem")
+
+
+def _names_no_problem(visit: Visit, command: Command) -> bool:
+    return command.name == "known" and command.problem not in {"none", *visit.project.catalog.problems}
 
 
 async def _original(visit: Visit, number: int | None) -> Issue:

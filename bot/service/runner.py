@@ -9,9 +9,11 @@ from sqlalchemy.exc import OperationalError
 from ..github.errors import GitHubError, NotFound, RateLimited, ReadOnly, Uninstalled
 from ..job import Job, Kind, Later
 from . import membership
+from .decisions import carry_out_decisions
 from .issue_job import delete_issue, update_issue
 from .logs import current_job
 from .service import Service
+from .survey import survey
 from .sweep import sweep
 
 LONGEST_WAIT = 600
@@ -21,7 +23,9 @@ NEED_NO_GITHUB = ("delete", "uninstall")
 _WORK: dict[Kind, Callable[[Service, Job], Awaitable[None]]] = {
     "issue": update_issue,
     "delete": delete_issue,
+    "decision": carry_out_decisions,
     "sweep": sweep,
+    "survey": survey,
     "config": membership.reload_config,
     "add": membership.add_repository,
     "remove": membership.remove_repository,

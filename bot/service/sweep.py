@@ -28,8 +28,8 @@ log = logging.getLogger(__name__)
 
 async def sweep(service: Service, job: Job) -> None:
     installed = await service.store.repositories.get(job.repository)
-    if installed and not await _step(service, installed):
-        await service.queue.put(job.model_copy(update={"attempts": 0}))
+    if installed:
+        await service.queue.put(job_about(installed, "survey" if await _step(service, installed) else "sweep"))
 
 
 async def _step(service: Service, installed: Installed) -> bool:
@@ -40,7 +40,7 @@ async def _step(service: Service, installed: Installed) -> bool:
         return False
     if await digest_some(service, installed):
         return False
-    _leave_quota(api)
+    leave_quota(api)
     if progress.listed and not progress.imported_at:
         progress = await _copy_marks(service, installed, api)
         finished = progress.imported_at is not None
@@ -51,7 +51,7 @@ async def _step(service: Service, installed: Installed) -> bool:
     return finished and not await digest_some(service, installed)
 
 
-def _leave_quota(api: RepositoryApi) -> None:
+def leave_quota(api: RepositoryApi) -> None:
     quota = api.client.quota
     if quota and quota.remaining < quota.limit * RESERVED_QUOTA and quota.resets_at > time.time():
         raise Later("the rest of this hour's requests are for new issues", quota.resets_at - time.time())

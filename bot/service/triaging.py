@@ -25,26 +25,25 @@ LATE_ATTEMPTS = 3
 log = logging.getLogger(__name__)
 
 
-async def triage_issue(visit: Visit, requests: list[str]) -> None:
-    """`requests` are the commands that asked for the comment."""
+async def triage_issue(visit: Visit, asked: bool) -> None:
+    """`asked` says that a command asks for the comment."""
     store, job, issue = visit.service.store, visit.job, visit.issue
     record = await store.triages.get(*visit.key)
     verdicts = (await store.verdicts.standing(visit.key[0], [issue.number]))[issue.number]
     if not record.is_new and (job.opened or (issue.created_at and issue.created_at > visit.installed.installed_at)):
         record = replace(record, is_new=True)
         await store.triages.save(*visit.key, record)
-    if not requests and not _is_followed(visit, record, verdicts):
+    if not asked and not _is_followed(visit, record, verdicts):
         return
     thread = await _thread(visit)
-    basis = f"{_hash(verdicts)}:{_hash(issue.title, issue.state, issue.labels, triage.evidence(thread))}"
+    evidence = triage.evidence(thread, visit.project.config.command)
+    basis = f"{_hash(verdicts)}:{_hash(issue.title, issue.state, issue.labels, evidence)}"
     # A new verdict always reaches an existing comment; other changes do only while the issue is open.
     overruled = own_comment(visit, record) is not None and not (record.basis or basis).startswith(_hash(verdicts))
     changed = issue.state == "open" and not verdicts.duplicate_of and (job.again or basis != record.basis)
-    if requests or overruled or changed:
+    if asked or overruled or changed:
         record = replace(record, basis=basis, triaged_at=datetime.now(UTC))
-        await _run(visit, thread, record, verdicts, asked=bool(requests), overruled=overruled)
-    if requests:
-        await store.triages.save_obeyed(*visit.key, requests)
+        await _run(visit, thread, record, verdicts, asked, overruled)
 
 
 def _is_followed(visit: Visit, record: Triage, verdicts: Verdicts) -> bool:
@@ -66,7 +65,7 @@ async def _run(visit: Visit, thread: Thread, record: Triage, verdicts: Verdicts,
     service, repository = visit.service, visit.installed.repository
     project = await service.projects.with_layout(visit.project, visit.api)
     if not repository.private:
-        links = attachment_links(triage.evidence(thread), project.server_url)
+        links = attachment_links(triage.evidence(thread, project.config.command), project.server_url)
         thread = replace(thread, attachments=await fetch_attachments(links, project.server_url))
     reading = await asyncio.to_thread(triage.read, thread, project, verdicts)
     await service.store.issues.save_digests(repository.id, DIGEST_VERSION, [(visit.issue, reading.digest.to_bytes())])

@@ -55,6 +55,15 @@ class Database:
         async with self._writing, self.engine.begin() as connection:
             yield connection
 
+    @asynccontextmanager
+    async def snapshot(self) -> AsyncIterator[AsyncConnection]:
+        """A connection whose reads all see the store as it was at the first of them."""
+        async with self.engine.connect() as connection:
+            await connection.exec_driver_sql(
+                "BEGIN" if self.file else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
+            )
+            yield connection
+
     async def change(self, statement: Executable) -> None:
         async with self.transaction() as connection:
             await connection.execute(statement)

@@ -26,8 +26,10 @@ MIGRATION_LOCK = 0x7472616365  # any number that other users of the database are
 
 @asynccontextmanager
 async def open_store(settings: Settings, working: bool = False) -> AsyncIterator[tuple[Store, Queue]]:
-    """`working` says that this process will run jobs, which only one may do on SQLite."""
+    """`working` is for the process that runs jobs. On SQLite there may be only one, and it creates the file."""
     database = Database(database_url(settings))
+    if database.file and not working and not database.file.exists():
+        raise UserError(f"there is no store at {database.file}: run this where the service runs, or set DATA_DIR")
     async with AsyncExitStack() as stack:
         try:
             if database.file:

@@ -1,0 +1,63 @@
+import asyncio
+
+import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer
+
+from tracetriage.github import attachments
+from tracetriage.github.attachments import attachment_links, fetch_attachments
+
+SERVER = "https://github.com"
+
+
+def test_only_githubs_own_text_attachments_are_picked():
+    good = [f"{SERVER}/user-attachments/files/12/run.log", f"{SERVER}/acme/widgets/files/7/out%20put.TXT"]
+    bad = [
+        "https://github.com.example.org/user-attachments/files/1/a.txt",
+        "https://example.org/user-attachments/files/1/a.txt",
+        f"{SERVER}/user-attachments/files/1/a.log.zip",
+        f"{SERVER}/user-attachments/files/1/../../settings.txt",
+    ]
+    assert attachment_links([f"[log]({url})." for url in bad + good + good], SERVER) == good
+
+
+async def serve(handler):
+    app = web.Application()
+    app.router.add_get("/{path:.*}", handler)
+    return TestServer(app, host="127.0.0.1")
+
+
+async def test_a_redirect_to_another_origin_is_not_followed():
+    visits = []
+
+    async def record(request):
+        visits.append(request.path)
+        return web.Response(text="not for the bot")
+
+    async def redirect(request):
+        raise web.HTTPFound(other.make_url("/inside"))
+
+    async with await serve(record) as other, await serve(redirect) as server:
+        assert await fetch_attachments([str(server.make_url("/a.txt"))], str(server.make_url(""))) == ()
+    assert visits == []
+
+
+@pytest.mark.parametrize(("size", "read"), [(2 * 2**20, True), (26 * 2**20, False)])
+async def test_a_long_log_keeps_its_ends_and_one_over_the_limit_is_left(size, read):
+    async def log(request):
+        assert "Authorization" not in request.headers
+        return web.Response(body=b"\xef\xbb\xbffirst" + b"." * size + b"last")
+
+    async with await serve(log) as server:
+        texts = await fetch_attachments([str(server.make_url("/a.txt"))], str(server.make_url("")))
+    assert [(text[:5], text[-4:], len(text) < 2**20) for text in texts] == [("first", "last", True)] * read
+
+
+async def test_a_stalled_download_is_given_up(monkeypatch):
+    async def stall(request):
+        await asyncio.sleep(1)
+        return web.Response(text="too late")
+
+    monkeypatch.setattr(attachments, "MAX_SECONDS", 0.05)
+    async with await serve(stall) as server:
+        assert await fetch_attachments([str(server.make_url("/a.txt"))], str(server.make_url(""))) == ()

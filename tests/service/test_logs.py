@@ -1,0 +1,27 @@
+import json
+import logging
+
+import pytest
+
+from tests.harness import sqlite_only
+from tests.reports import HANG
+from tracetriage.service.logs import JsonFormatter
+
+
+@pytest.mark.parametrize(
+    "secret", ["ghs_123_eyJa-b.c_d.e-f", "github_pat_11AB_cd", "eyJhbGci.eyJpc3M.c2ln", "postgresql://bot:hunter2@db"]
+)
+def test_secrets_are_masked(secret):
+    line = JsonFormatter().format(logging.makeLogRecord({"msg": f"refused {secret} today", "levelname": "ERROR"}))
+    assert json.loads(line)["message"] in ("refused *** today", "refused postgresql://***@db today")
+
+
+@sqlite_only
+async def test_a_triage_is_logged_with_its_delivery(bot, github, caplog):
+    repo = await bot.install()
+    caplog.set_level(logging.INFO, "tracetriage")
+    caplog.handler.setFormatter(JsonFormatter())
+    await bot.open_issue(repo, *HANG)
+    (line,) = [line for line in map(json.loads, caplog.text.splitlines()) if line["message"].startswith("commented")]
+    assert (line["repository"], line["issue"]) == ("acme/widgets", 1)
+    assert line["delivery"] in [attempt.event.guid for attempt in github.deliveries.attempts]
