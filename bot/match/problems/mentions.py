@@ -15,6 +15,7 @@ MAX_QUOTE = 110  # characters
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\.)[.!?]\s|[。！？]")
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]+(?:'t)?")
 _OUTPUT_START = re.compile(r"^[\s\d\[\]*]*$|(?:Error|Exception|\.so[.\d]*|error|\]):\s*$")
+_DANGLING = re.compile(r"(?:\s*\([^)]*|,[^,]*|(?:\s+(?:at|by|in|on|to|with|referenced))+)$")
 _NOISE = re.compile(r"[/\\]|0x|\d{4}")
 _SPEAKER = re.compile(r".*(?:\.(?:cc|cpp|cu|h|py):\d+(?:\]|: )|\]: |thread: \[[\d,]+\]|what\(\):)\s*|^[\s>#*`|-]+")
 
@@ -136,7 +137,7 @@ def _quote(page: Page, hit: Hit) -> str:
         if len(left + quote + right) > MAX_QUOTE:
             right, after = "", []
         quote = left + quote + right
-    quote = " ".join(quote.replace("`", "").replace("**", "").split())
+    quote = " ".join(re.sub(r"`([^`'\s]+)'", r"\1", quote).replace("`", "").replace("**", "").split())
     return quote if len(quote) <= MAX_QUOTE else quote[: MAX_QUOTE - 1] + "…"
 
 
@@ -145,7 +146,16 @@ def _message(before: list[str], after: list[str]) -> tuple[list[str], list[str]]
     if before and before[-1].endswith(('"', "`", "“")):
         inside = re.split('["`”]', "".join(after))[0]
         before, after = [], re.findall(r"\s*\S+", inside)
-    lead = list(takewhile(lambda word: not _NOISE.search(word), reversed(before)))[::-1]
-    if len(lead) < len(before) or len("".join(lead)) > MAX_QUOTE // 2:
-        lead = [word for word in lead[-1:] if not word.endswith(" ") or word.endswith(": ")]
-    return lead, list(takewhile(lambda word: not _NOISE.search(word), after))
+    lead, rest = _until_noise(before[::-1])[::-1], _until_noise(after)
+    if len(lead) < len(before):
+        is_label = bool(lead) and not re.search(r"[^:] $", lead[-1])
+        lead = lead[-2:] if is_label else []
+    elif len("".join(lead)) > MAX_QUOTE // 2:
+        lead = lead[-4:]
+    if len(rest) < len(after):
+        rest = re.findall(r"\s*\S+", _DANGLING.sub("", "".join(rest)))
+    return lead, rest
+
+
+def _until_noise(words: list[str]) -> list[str]:
+    return list(takewhile(lambda word: not _NOISE.search(word), words))

@@ -103,6 +103,7 @@ def test_a_demangled_frame_is_evidence():
     [
         ("2020-01-01 10:00:00.1: E cuda_dnn.cc:329] Could not create cudnn handle: CUDNN_STATUS_ALLOC_FAILED", "Could not create cudnn handle: CUDNN_STATUS_ALLOC_FAILED"),
         (f"{'/very/long' * 20}.cu:9: block: [1,0,0], thread: [2,0,0] Assertion `srcIndex < srcSelectDimSize` failed.", "Assertion srcIndex < srcSelectDimSize failed."),
+        ("/lib/libstdc++.so.6: version `GLIBCXX_3.4.30' not found (required by /opt/app)", "version GLIBCXX_3.4.30 not found"),
         ("Thanks for the tool. With two workers it hangs forever. Any idea?", "With two workers it hangs forever"),
     ],
 )  # fmt: skip
