@@ -46,6 +46,10 @@ class Page(HTMLParser):
         if attributes.get("type") == "hidden" or attributes.get("name") == "decision":
             self.fields.setdefault(attributes["name"], attributes["value"])
 
+    def handle_endtag(self, tag):
+        if tag in ("dt", "dd", "strong"):
+            self._texts.append(" ")
+
     def handle_data(self, data):
         self._texts.append(data)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import fields
 
 from ..issue import Issue
 from ..match.patterns import ReportFacts, find_pattern
@@ -57,7 +57,7 @@ def _in_common(
     kind: GroupKind, members: Sequence[ReportFacts], reports: Sequence[ReportFacts]
 ) -> tuple[tuple[str, ...], str | None]:
     latest = next((member for member in reversed(members) if member.facts), members[-1])
-    only_this_kind = replace(latest, problem=None) if kind == "crash" else replace(latest, signature=None)
+    only_this_kind = latest._replace(problem=None) if kind == "crash" else latest._replace(signature=None)
     pattern = find_pattern(only_this_kind, reports)
     return (pattern.shared, pattern.first_seen) if pattern else ((), None)
 

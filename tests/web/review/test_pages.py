@@ -16,10 +16,7 @@ IN_REVIEW = {CONFIG: "mode: review\n" + PING_ON_CALL[CONFIG]}
 
 async def figures(visitor):
     text = (await visitor.get(f"{BASE}/scoreboard")).text
-    return {
-        name: int(value)
-        for name, value in re.findall(r"(Confirmed|Rejected|Unanswered|Missed|👍|👎)(\d+?)(?:0 of|\D)", text)
-    }
+    return {name: int(value) for name, value in re.findall(r"(Confirmed|Rejected|Unanswered|Missed|👍|👎) (\d+)", text)}
 
 
 async def test_a_comment_is_held_until_the_very_text_is_approved(site, bot, github):
@@ -80,12 +77,10 @@ async def test_why_explains_comments_and_each_kind_of_silence(site, bot):
     async def why(number):
         return (await maintainer.get(f"{BASE}/issues?number=%23{number}")).text
 
-    assert all(
-        words in await why(spoken.number) for words in ["Found a known problem", "srcIndex", "TokenTable.lua:52"]
-    )
+    assert re.search("Found a known problem.*srcIndex.*TokenTable.lua:52", await why(spoken.number))
     assert "No known problem" in await why(silent.number)
     assert "muted the bot here" in await why(muted.number)
-    assert all(words in await why(3) for words in ["before the App was installed", "#1 Can't load", "same error"])
+    assert re.search("before the App was installed.*#1 Can't load.*same error", await why(3))
     assert "No issue #99" in await why(99)
     listed = (await maintainer.get(f"{BASE}/issues?show=silent")).text
     assert "Thanks" in listed and spoken.title not in listed
@@ -110,9 +105,9 @@ async def test_a_group_shows_what_its_reports_share_and_its_draft_recognises_the
     repo = await bot.install(history=demo_history())
     maintainer = await site.visitor("maintainer")
     crashes = (await maintainer.get(f"{BASE}/groups")).text
-    assert re.search(r"6reports, 4 open ZeroDivisionError", crashes)
-    assert re.search(r"5reports, 5 open TypeError[^#]*widgets 2\.4[^#]*2\.4\.0 ×5", crashes)
-    assert re.search(r"3reports, 2 open [^#]*numpy-abi", (await maintainer.get(f"{BASE}/groups?kind=problem")).text)
+    assert re.search(r"6 reports, 4 open ZeroDivisionError", crashes)
+    assert re.search(r"5 reports, 5 open TypeError[^#]*widgets 2\.4[^#]*2\.4\.0 ×5", crashes)
+    assert re.search(r"3 reports, 2 open [^#]*numpy-abi", (await maintainer.get(f"{BASE}/groups?kind=problem")).text)
 
     first = next(issue for issue in repo.issues.values() if issue.title.startswith("CSV import"))
     draft = await maintainer.get(f"{BASE}/groups/{first.number}/draft")
@@ -132,7 +127,7 @@ async def test_markup_in_an_issue_stays_text_on_every_page(site, bot, github):
     body = (
         f"{markup} [link](/planted) ![image](/planted)\n\n### {markup}\n\nOS: Ubuntu 22.04 {markup}\n\n```\n"
         f'Traceback (most recent call last):\n  File "/app/<b class=planted>.py", line 3, in <planted>\n'
-        f"RuntimeError: CUDA error: device-side assert triggered {markup}\n```"
+        f"RuntimeError: CUDA error: device-side assert triggered <b class=planted> {markup}\n```"
     )
     lines = [line | {"labels": ["<i class=planted>"]} for line in history((markup, body), (markup, body), (markup, ""))]
     repo = await bot.install(history=lines, files=IN_REVIEW)

@@ -1,0 +1,119 @@
+"""How long each review page takes to load in Chromium, with a real history imported from the fake GitHub.
+
+python -m benchmarks.pages ../shared/trackers/rust.jsonl.gz --store /tmp/pages --screenshots /tmp/pages/shots
+"""
+
+import asyncio
+import gzip
+import json
+import time
+from pathlib import Path
+from statistics import median
+
+import click
+from playwright.async_api import Page
+
+from tests.browser import DESKTOP, PHONE, chromium
+from tests.fake_github import FakeGitHub
+from tracetriage.service.service import Service
+from tracetriage.settings import Settings
+from tracetriage.web.server import serving
+
+LOADS = 5
+NEW_ISSUES = 40  # the history's last are opened after the installation, so that there are comments to show
+LOAD_TIME = "performance.getEntriesByType('navigation')[0].loadEventStart"
+
+
+async def _settle(github: FakeGitHub, service: Service) -> None:
+    await asyncio.sleep(1)
+    await github.delivered()
+    while await service.queue.waiting():  # noqa: ASYNC110
+        await asyncio.sleep(1)
+
+
+async def _measure(page: Page, name: str, url: str, screenshots: Path | None) -> None:
+    times, began = [], time.process_time()
+    for _ in range(LOADS):
+        response = await page.goto(url)
+        if not (response and response.ok):
+            raise click.ClickException(f"{url} did not load")
+        times.append(await page.evaluate(LOAD_TIME))
+    cpu = (time.process_time() - began) / LOADS * 1000
+    click.echo(f"{name:12} {median(times):9.0f} {max(times):10.0f} {cpu:14.0f}")
+    await _shoot(page, name, screenshots)
+
+
+async def _shoot(page: Page, name: str, folder: Path | None) -> None:
+    if folder:
+        await page.screenshot(path=folder / f"{name}-desktop.png")
+        await page.set_viewport_size(PHONE)
+        await page.emulate_media(color_scheme="dark")
+        await page.screenshot(path=folder / f"{name}-phone.png")
+        await page.set_viewport_size(DESKTOP)
+        await page.emulate_media(color_scheme="light")
+
+
+async def _visit(url: str, report: str, screenshots: Path | None) -> None:
+    base = f"{url}/review/acme/widgets"
+    async with chromium() as browser:
+        page = await browser.new_page(viewport=DESKTOP)
+        page.set_default_timeout(120_000)
+        click.echo("page         median ms slowest ms service CPU ms")
+        await _measure(page, "sign-in", f"{url}/review", screenshots)
+        await page.get_by_role("link", name="Sign in with GitHub").click()
+        await page.get_by_role("button", name="maintainer").click()
+        await page.wait_for_url(f"{url}/review")
+        await _measure(page, "repositories", f"{url}/review", screenshots)
+        for name, path, link in [
+            ("queue", "", None),
+            ("held", "/held", None),
+            ("problems", "/groups?kind=problem", None),
+            ("crashes", "/groups", ("draft", ".group .button")),
+            ("scoreboard", "/scoreboard", None),
+            ("log", "/issues?show=held", ("why", ".entry")),
+            ("try", "/try", None),
+        ]:
+            await _measure(page, name, base + path, screenshots)
+            if link and await page.locator(link[1]).count():
+                await _measure(page, link[0], f"{url}{await page.get_attribute(link[1], 'href')}", screenshots)
+        await page.get_by_label("Report").fill(report)
+        async with page.expect_navigation():
+            await page.get_by_role("button", name="Show the comment").click()
+        click.echo(f"{'tried, once':12} {await page.evaluate(LOAD_TIME):9.0f}")
+        await _shoot(page, "tried", screenshots)
+
+
+async def _run(history: Path, store: Path, screenshots: Path | None) -> None:
+    with gzip.open(history, "rt", encoding="utf-8") as file:
+        lines = [json.loads(line) for line in file]
+    async with FakeGitHub() as github:
+        github.limits.enabled = False
+        repo = github.create_repository(files={".github/tracetriage.yml": "mode: review"})
+        github.seed(repo, lines[:-NEW_ISSUES])
+        github.install(repo)
+        values = {name.lower(): value for name, value in github.environment().items()}
+        settings = Settings.model_validate(
+            values | {"data_dir": store, "database_url": None, "upstream_api_url": None, "host": "127.0.0.1", "port": 0}
+        )
+        async with serving(settings) as running:
+            settings.public_url = running.url
+            await _settle(github, running.service)
+            github.webhook_url = f"{running.url}/api/github/webhooks"
+            for line in lines[-NEW_ISSUES:]:
+                github.open_issue(repo, line["title"], line["body"], by=(line.get("user") or {}).get("login"))
+            await _settle(github, running.service)
+            suggestions = await running.service.store.suggestions.all(repo.id)
+            click.echo(f"{len(lines)} issues, {len(suggestions)} suggestions")
+            await _visit(running.url, lines[-1]["body"] or lines[-1]["title"], screenshots)
+
+
+@click.command(help=__doc__)
+@click.argument("history", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--store", type=click.Path(path_type=Path), required=True, help="Kept, so a second run needs no import.")
+@click.option("--screenshots", type=click.Path(path_type=Path), help="Save each page, on a desktop and on a phone.")
+def main(history: Path, store: Path, screenshots: Path | None) -> None:
+    asyncio.run(_run(history, store, screenshots))
+
+
+if __name__ == "__main__":
+    main()
