@@ -4,7 +4,6 @@ import math
 import sys
 from bisect import bisect
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -18,14 +17,13 @@ MAX_SHARE_ELSEWHERE = 0.5  # what most reports have sets none apart
 MAX_SHARED = 3
 NEIGHBOURS = 100  # reports from the same time, to compare each of the group with
 MAX_COMPARED = 20  # members of a group whose neighbours are counted; more add no certainty
-SAMPLE = 2000
+SAMPLE = 1000  # of the other reports, for the spread of versions
 
 _TITLES = {"python": "Python", "cuda": "CUDA", "cudnn": "cuDNN", "driver": "driver"}
 _MACHINE = ("os", "architecture", "gpu")
 
 
-@dataclass(frozen=True, slots=True)
-class ReportFacts:
+class ReportFacts(NamedTuple):  # a tuple is quick to make, and a history makes one of each issue
     number: int  # 0 for the newest
     problem: str | None
     signature: str | None

@@ -50,7 +50,8 @@ def field_clues(words: str) -> Iterator[Clue]:
     system = ""
     clues: list[Clue] = []
     for entry in entries(words):
-        question, follows_a_version, clues = _question(entry.label), any(known(clue.name) for clue in clues), []
+        follows_a_version = any(known(clue.name) for clue in clues)
+        question, clues = _question(entry.label), []
         if question:
             if follows_a_version and not question.certain and re.fullmatch(DOTTED, entry.answer):
                 question = Question(question.subject)  # one more line of a list of versions
@@ -64,7 +65,7 @@ def field_clues(words: str) -> Iterator[Clue]:
 
 @lru_cache(maxsize=4096)
 def _question(label: str) -> Question | None:
-    if len(label) > 45 and not _MAY_ASK.search(label):
+    if (len(label) > 45 or label.count(" ") > 3) and not _MAY_ASK.search(label):
         return None
     label = _ASIDE.sub(" ", re.sub(r"^print\((.*)\)$", r"\1", label)).strip()
     words = [word.rstrip(".") for word in _WORD.findall(re.sub(r"[._/-]++version(?:__)?\b", " ", label))]

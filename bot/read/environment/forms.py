@@ -10,8 +10,10 @@ class Entry(NamedTuple):
     answer: str
 
 
-_BULLET = re.compile(r"(?:[\s>*+•·#$%│├└─-]|\d{1,2}[.)] |\[x\])*+")
-_PAIR = re.compile(r"((?:[^:=?\t(]|\([^()]{0,90}\)){1,110}?)(?:\?:?|:(?!:)|=>?|\t| [-–—] |\s{3}(?!\s*+[:=]))(.*)")
+_BULLET = re.compile(r"\A(?:[\s>*+•·#$%│├└─-]|\d{1,2}[.)] |\[x\])++")
+_PAIR = re.compile(
+    r"((?:[^:=?\t( ]++|\([^()]{0,90}+\)| (?![-–—] |  (?! *+[:=])))++)(?:\?:?|:(?!:)|=>?|\t| [-–—] |   )(.*)"
+)
 _RULE = re.compile(r"[\s|:+-]++")
 _LONGEST_LABEL = 130
 _LONGEST_ANSWER = 200
@@ -19,7 +21,8 @@ _LONGEST_ANSWER = 200
 
 def entries(words: str) -> Iterator[Entry]:
     lines = words.split("\n")
-    yield from _table_entries(lines)
+    if "|" in words:
+        yield from _table_entries(lines)
     items = [_item(line) for line in lines]
     for index, (label, answer) in enumerate(items):
         if not answer and index + 1 < len(items) and not lines[index + 1].startswith("#"):

@@ -1,7 +1,7 @@
 """A pattern that is tried only on the lines that could match it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 
 class Rule:
@@ -11,7 +11,7 @@ class Rule:
         self._signs = [signs] if isinstance(signs, str) else signs
         self._pattern = re.compile(pattern, re.A | re.M)
 
-    def matches(self, text: str) -> Iterator[re.Match[str]]:
+    def matches(self, text: str) -> Iterable[re.Match[str]]:
         lines = {}
         for sign in self._signs:
             end = 0
@@ -19,5 +19,6 @@ class Rule:
                 end = text.find("\n", at)
                 end = len(text) if end < 0 else end
                 lines[text.rfind("\n", 0, at) + 1] = end
-        for start in sorted(lines):
-            yield from self._pattern.finditer(text, start, lines[start])
+        if not lines:
+            return ()
+        return (match for start in sorted(lines) for match in self._pattern.finditer(text, start, lines[start]))
