@@ -21,7 +21,8 @@ _FRAME = re.compile(
                            | [^\s()]{1,300}:wasm-function\S{1,40}? )
               | (?<=\ \() )                            # Markdown ate <anonymous>
             \)
-          | (?P<bare_file> (?:(?:[A-Z]:\\|/)[^\n:]{1,200}[\\/])? [^\s(]\S{0,400}? ) : (?P<bare_line>\d{1,9}) : \d{1,9} (?![\d:])
+          | (?P<bare_file> (?:(?:[A-Z]:\\|/)[^\n:]{1,200}[\\/])? [^\s(]\S{0,400}? )
+            : (?P<bare_line>\d{1,9}) : \d{1,9} (?![\d:])
         )
       | ❯\ (?:(?P<tested>[\w$.<>]{1,200})\ )? (?P<test_file>\S{1,300}?) : (?P<test_line>\d{1,9}) : \d
     )
