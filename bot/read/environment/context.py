@@ -8,7 +8,9 @@ from .clue import Trust
 Outcome = Literal["works", "fails"]
 
 _REACH = 110
-_SENTENCE_END = re.compile(r"[.!?;](?:\s|$)|\n|\b(?:but|while|whereas|however|though|although|yet|now)\b", re.A)
+_SENTENCE_END = re.compile(
+    r"[.!?;](?:\s|$)|\n|\b(?:but|while|whereas|however|though|although|yet|now|until (?:i|we))\b", re.A
+)
 _CLAUSE_END = re.compile(r"[.!?;,](?:\s|$)|\n|[()]|\b(?:but|while|whereas|however|though|yet|and)\b", re.A)
 _NOT = r"(?:not|n['’]?t|never|no longer|stop(?:s|ped)?|cannot)"
 _CUE = re.compile(
@@ -20,7 +22,8 @@ _CUE = re.compile(
     r"|regress\w+|happens?|occurs?|reproduc\w+|panics?|slower|freezes|buggy|started|introduced)|❌)"
     r"|(?P<opposite>^\s*not\b)"
     r"|(?P<fine>\b(?:(?<!\bi )(?<!\bwe )(?:works|worked)|(?:used to|did|does|still|can|both|all) work"
-    r"|(?:was|were|is|last) working|fine|ok|okay|good|passe[sd]|succeed(?:s|ed)|as expected"
+    r"|(?:was|were|is|last) working|(?<!installed )(?<!installs )(?:fine|ok|okay)"
+    r"|good|passe[sd]|succeed(?:s|ed)|as expected"
     r"|(?:runs?|ran|working) (?:well|correctly|perfectly|normally)"
     r"|downgrad\w+|revert\w+|roll\w* back|going back|pinning)\b|正常|没问题|没有问题|[✅✔])",
     re.A,

@@ -11,6 +11,8 @@ from tracetriage.read.environment import read_environment
 from tracetriage.read.report import Environment, Frame, Trace
 
 PROSE = [
+    ("Everything was fine until I upgraded to numpy 2.0.1.", {"numpy": "2.0.1"}),
+    ("It installed OK on Python 3.11, then it crashes.", {"python": "3.11"}),
     ("Without the flag, torch 2.2.0 segfaults. It will crash under Java 17.", {"torch": "2.2.0", "java": "17"}),
     ("I expected it to work with Python 3.11 and pandas 2.1.", {"python": "3.11", "pandas": "2.1"}),
     ("My colleague on macOS has no problem, mine is Windows 11.", {"os": "Windows 11"}),
