@@ -1,0 +1,111 @@
+"""`tracetriage backtest`: what the bot would have done on a repository's past, as one HTML page."""
+
+import asyncio
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import click
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+from ..backtest.past import NAME, Past, read_past, save_past
+from ..errors import UserError
+from ..issue import Repository
+from ..local_project import read_catalog, read_config
+from ..project import Project
+
+_REPOSITORY = re.compile(rf"(?:https?://(?P<host>[^/\s]+)/)?(?P<name>{NAME}?)(?:\.git|/issues)?/?", re.ASCII)
+
+
+@click.command()
+@click.argument("source", metavar="OWNER/REPO|FILE")
+@click.option("--out", type=Path, default="backtest.html", show_default=True, metavar="FILE", help="The report.")
+@click.option("--save-history", type=Path, metavar="FILE", help="Keep the history too, as .jsonl or .jsonl.gz.")
+@click.option("--config", type=Path, metavar="FILE", help="A tracetriage.yml to apply, in place of the repository's.")
+@click.option("--repository", metavar="OWNER/REPO", help="Where a history file's issues are, for the report's links.")
+def command(source: str, out: Path, save_history: Path | None, config: Path | None, repository: str | None) -> None:
+    """Replay a repository's issues and write an HTML report.
+
+    OWNER/REPO is read with the token in GITHUB_TOKEN, and nothing is written to GitHub. A history FILE (.jsonl or
+    .jsonl.gz) needs no token.
+    """
+    is_file = source.lower().endswith((".jsonl", ".gz")) or Path(source).is_file()
+    if repository and not is_file:
+        raise UserError("--repository goes with a history file")
+    _check_outputs([out, save_history], inputs=[Path(source) if is_file else None, config])
+    project = Project(config=read_config(config), catalog=read_catalog(config)) if config else Project()
+    project = replace(project, server_url=_server_url())
+    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(elapsed_when_finished=True)
+    with Progress(*columns, console=console, refresh_per_second=4, disable=not console.is_terminal) as progress:
+        if is_file:
+            named = Repository(0, _full_name(repository)) if repository else None
+            past = read_past(Path(source), replace(project, repository=named))
+        else:
+            name = _full_name(source)
+            from ..backtest.fetching import fetch_past  # slow to import, like those in _report
+
+            past = asyncio.run(fetch_past(name, project, config is not None, progress))
+        if not past.issues:
+            raise UserError(f"{past.name} has no issues to replay")
+        if save_history:
+            with _writing(save_history):
+                save_past(past, save_history)
+        verdict = _report(past, out, progress)
+    click.echo("\n".join([*verdict, f"The report is in {out}"]))
+
+
+def _report(past: Past, out: Path, progress: Progress) -> list[str]:
+    # These take seconds to import, which `--help` and a mistyped name should not wait for.
+    from ..backtest.baseline import nearest_earlier
+    from ..backtest.rehearsal import rehearse
+    from ..backtest.report import render_report, verdict
+    from ..backtest.scoring import score
+
+    outcomes = list(progress.track(rehearse(past), len(past.issues), description="Replaying"))
+    searched = nearest_earlier([outcome.issue for outcome in outcomes])
+    scores = score(outcomes, list(progress.track(searched, len(outcomes), description="TF-IDF")), past.leaks)
+    page = render_report(past, outcomes, scores)
+    with _writing(out):
+        out.write_text(page, encoding="utf-8", errors="replace")
+    return verdict(outcomes, scores)
+
+
+def _server_url() -> str:
+    """Enterprise Server has its API under /api/v3, and GitHub's own hosts have it at api.HOST."""
+    api_url = (os.environ.get("GITHUB_API_URL") or "https://github.com").rstrip("/")
+    derived = api_url.removesuffix("/api/v3") if api_url.endswith("/api/v3") else api_url.replace("://api.", "://")
+    return (os.environ.get("GITHUB_SERVER_URL") or derived).rstrip("/")
+
+
+def _full_name(text: str) -> str:
+    address = _REPOSITORY.fullmatch(text.strip())
+    if not address:
+        raise UserError(f"{text} is neither OWNER/REPO nor a history file")
+    if address["host"] and address["host"].lower().removeprefix("www.") != urlsplit(_server_url()).netloc.lower():
+        raise UserError(f"{text} is not on {_server_url()}: set GITHUB_API_URL to its server's API")
+    return address["name"]
+
+
+def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> None:
+    """Before the work, which may take an hour."""
+    taken = {path.resolve() for path in inputs if path}
+    for path in filter(None, outputs):
+        if path.resolve() in taken:
+            raise UserError(f"{path} is named twice, and would be overwritten")
+        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise UserError(f"cannot write {path}: name a file in a folder that exists and may be written to")
+        taken.add(path.resolve())
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise UserError(f"cannot write {path}: {error.strerror}") from error
