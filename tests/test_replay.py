@@ -51,7 +51,9 @@ def test_a_mark_and_a_state_are_known_only_from_the_closing_on():
 
 def test_an_issues_own_outcome_is_not_used():
     first, second = issues_of(CRASH, CRASH_AGAIN)
-    assert predictions([first, replace(closed(second, 2, duplicate_of=1), labels=("duplicate",))]) == predictions([first, second])
+    assert predictions([first, replace(closed(second, 2, duplicate_of=1), labels=("duplicate",))]) == predictions(
+        [first, second]
+    )
 
 
 def test_it_finds_what_the_service_finds():
@@ -66,7 +68,9 @@ def test_it_finds_what_the_service_finds():
 
 def test_the_command_writes_a_prediction_for_each_issue(tmp_path):
     history, out = tmp_path / "history.jsonl", tmp_path / "predictions.jsonl"
-    lines = [{"number": number, "title": title, "body": body} for number, (title, body) in enumerate([CRASH, CRASH_AGAIN], 1)]
+    lines = [
+        {"number": number, "title": title, "body": body} for number, (title, body) in enumerate([CRASH, CRASH_AGAIN], 1)
+    ]
     history.write_text("\n".join(map(json.dumps, lines)))
     assert CliRunner().invoke(main, ["replay", str(history), "--out", str(out)]).exit_code == 0
     assert list(map(json.loads, out.read_text().splitlines())) == [

@@ -88,7 +88,7 @@ class Tracker:
                 issue, digest = self.issues[self._rows[member]]
                 history.put(replace(issue, duplicate_of=group[-1] if with_marks else None), digest)
         comparison = history.compare(*self.issues[row])
-        return comparison and replace(self._example(comparison), is_duplicate=with_duplicates)
+        return replace(self._example(comparison), is_duplicate=with_duplicates) if comparison else None
 
     def _example(self, comparison: Comparison) -> Example:
         number = comparison.report.issue.number

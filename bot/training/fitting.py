@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import UserError
 from ..match.duplicates.model import JUDGED, Judge, Linear, Model, best_of_each_group, judged_columns
 from ..match.duplicates.similarity import Column, Columns
 from .examples import Example, Tracker
 from .linear import fit, logistic_loss, ranking_loss
 
+MIN_DUPLICATES = 10
 SMALL_NEGATIVES = 1500
 
 
@@ -34,7 +36,7 @@ LARGE_JUDGE = _signs(
     "closed closed_for same_author same_batch other_tags other_numbers",
 )
 # A threshold is set by the share of reports with no marked duplicate that may pass it.
-SMALL_ALARMS = {"high": 0.01, "medium": 0.04, "low": 0.08, "related": 0.15}
+SMALL_ALARMS = {"high": 0.01, "medium": 0.025, "low": 0.06, "related": 0.15}
 LARGE_ALARMS = {"high": 0.001, "medium": 0.004, "low": 0.012, "related": 0.06}
 
 
@@ -59,6 +61,11 @@ def lessons_of(tracker: Tracker) -> Lessons:
 
 
 def fit_model(trackers: Sequence[Lessons]) -> Model:
+    solvable = sum(example.is_right.any() for lessons in trackers for example in lessons.large)
+    if solvable < MIN_DUPLICATES:
+        raise UserError(
+            f"training needs {MIN_DUPLICATES} marked duplicates of similar, earlier issues, and found {solvable}"
+        )
     ranker = fit_ranker(trackers)
     small = shortlist(ranker, (example for lessons in trackers for example in lessons.small))
     large = shortlist(ranker, (example for lessons in trackers for example in lessons.large))

@@ -14,6 +14,7 @@ SMALL, LARGE = 30, 1000  # issues; between the two, both judges have a say
 TYPICAL_MARKS = 0.03  # the share of issues that a tracker marks as duplicates
 SAME_TRACE, OTHER_TRACE = 0.75, 0.4
 DISTINCTIVE_ERROR = 2.0  # as much as two words that no other issue uses
+VAGUE = 0.5  # a little less than one such word in common
 _MARGIN = 0.5  # in log-odds, by which plain evidence clears a threshold
 
 Mask = NDArray[np.bool_]
@@ -37,11 +38,17 @@ def judge(model: Model, features: Columns, issues: int, shift: float, caution: C
     thresholds = {
         name: (1 - size) * small + size * model.large.thresholds[name] for name, small in model.small.thresholds.items()
     }
-    sure = _is_same_crash(features) | _is_same_report(features)
-    small_odds = _at_least(model.small.odds(features), _is_same_error(features), model.small.thresholds["high"])
-    odds = _at_least((1 - size) * small_odds + size * model.large.odds(features), sure, thresholds["high"]) + shift
-    unlikely = _is_other_crash(features) | (_is_sibling(features) & ~_is_same_crash(features))
-    odds = np.where(unlikely, np.minimum(odds, (thresholds["related"] + thresholds["low"]) / 2), odds)
+    same_crash, same_report = _is_same_crash(features), _is_same_report(features)
+    crowding = log(max(issues / SMALL, 1))  # the more issues there are, the more look alike by chance
+    small = model.small.odds(features) - crowding
+    small = _at_least(small, same_crash | same_report | _is_same_error(features), model.small.thresholds["high"])
+    # In a large repository one crash has had several causes, so it settles the matter only for the best open issue.
+    settled = same_report | (same_crash & (features["error_words"] >= 0.7) & _is_best_and_open(features))
+    large = _at_least(model.large.odds(features), same_crash, model.large.thresholds["related"])
+    large = _at_least(large, settled, model.large.thresholds["medium"])
+    odds = (1 - size) * small + size * large + shift
+    unlikely = _is_other_crash(features) | _is_sibling(features) | (_is_vague(features) & ~same_report)
+    odds = np.where(unlikely & ~same_crash, np.minimum(odds, (thresholds["related"] + thresholds["low"]) / 2), odds)
     return [
         Judgement(
             row,
@@ -70,15 +77,23 @@ def _is_same_report(features: Columns) -> Mask:
     return (
         (features["same_title"] > 0)
         & (features["story"] >= 0.85)
-        & (features["story_mass"] >= 1.5)
+        & (features["story_mass"] >= 1)
         & (features["closed"] == 0)
     )
 
 
 def _is_other_crash(features: Columns) -> Mask:
     same_fault = (features["trace"] >= OTHER_TRACE) | (_is_same_error(features) & (features["trace"] > 0))
-    return (features["both_traced"] > 0) & ~same_fault
+    return np.logical_and(features["both_traced"], ~same_fault)
 
 
 def _is_sibling(features: Columns) -> Mask:
     return (features["other_tags"] > 0) | (features["other_numbers"] > 0)
+
+
+def _is_vague(features: Columns) -> Mask:
+    return features["rare_mass"] < VAGUE
+
+
+def _is_best_and_open(features: Columns) -> Mask:
+    return np.logical_and(features["is_first"], features["closed"] == 0)

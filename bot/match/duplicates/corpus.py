@@ -79,6 +79,9 @@ class Corpus:
         groups: dict[int, list[Issue]] = {}  # the older members, by canonical issue
         chosen: dict[int, int] = {}
         for number in self._retrieve(issue, digest):
+            if number not in self.groups:
+                chosen[number], groups[number] = number, [self.entries[number].issue]
+                continue
             canonical = chosen[number] = self.groups.canonical(number)
             if canonical not in groups:
                 members = (self.entries[member].issue for member in self.groups.members(canonical))

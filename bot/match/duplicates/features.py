@@ -1,8 +1,8 @@
 """What the models see of a report and its candidates."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import datetime
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,8 +23,7 @@ UNKNOWN_AGE = 90.0  # days
 _RELATIVE = ("text", "story", "title", "rare", "class", "pair", "title_letters", "error_words", "code_line")
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
+class Candidate(NamedTuple):
     """An issue, with what the history knew of it when the report came."""
 
     issue: Issue
@@ -90,7 +89,8 @@ def _crash(ours: Digest, theirs: Sequence[Digest], frequencies: Frequencies) -> 
 
 def _distinctiveness(error: str, frequencies: Frequencies) -> float:
     words = np.array(sorted({stem for word in shape(error) for stem in stems(word)}), np.uint32)
-    return min(float((frequencies.rarity(words) ** 2).sum()), MAX_DISTINCTIVENESS)
+    weight = 2 if "assert" in error.lower() else 1  # however plain its words, an assertion names one place in the code
+    return min(weight * float((frequencies.rarity(words) ** 2).sum()), MAX_DISTINCTIVENESS)
 
 
 def _kinship(report: Candidate, candidates: Sequence[Candidate]) -> Columns:

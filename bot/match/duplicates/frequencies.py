@@ -11,7 +11,7 @@ from .digest import Digest
 from .terms import CLUE, WORD
 
 SLOTS = 1 << 22  # terms share counters by their low bits, so memory is fixed
-BACKGROUND_FILE = "background.npy"
+BACKGROUND_FILE = MODELS / "duplicates" / "background.npy"
 BACKGROUND = np.dtype([("term", "<u4"), ("share", "<f4")])
 BACKGROUND_ISSUES = 300  # a new repository starts as if it had this many ordinary issues
 
@@ -29,7 +29,7 @@ def all_terms(digest: Digest) -> Hashes:
 
 @cache
 def _background() -> Floats:
-    shares = np.load(MODELS / "duplicates" / BACKGROUND_FILE)
+    shares = np.load(BACKGROUND_FILE)
     counts = np.zeros(SLOTS, np.float32)
     counts[slots(shares["term"])] = shares["share"] * BACKGROUND_ISSUES
     return counts
@@ -44,10 +44,6 @@ class Frequencies:
         self.issues += change
         self._counts[slots(all_terms(digest))] += change
 
-    def holders(self, terms: Hashes) -> Floats:
-        """How many issues hold each term."""
-        return self._counts.take(slots(terms))
-
     def rarity(self, terms: Hashes) -> Floats:
         """Inverse document frequency: 1 for a term that one issue holds, 0 for one that all do."""
         where = slots(terms)
@@ -58,4 +54,4 @@ class Frequencies:
 
     def is_template(self, lines: Hashes) -> NDArray[np.bool_]:
         """Whether so many issues repeat a line word for word that it says nothing about any of them."""
-        return (self.holders(lines) >= int(2 + sqrt(self.issues) / 8)) & (lines != 0)
+        return np.logical_and(self._counts.take(slots(lines)) >= int(2 + sqrt(self.issues) / 8), lines)

@@ -13,6 +13,10 @@ class Groups:
         """The number of marks."""
         return len(self._target)
 
+    def __contains__(self, number: int) -> bool:
+        """Whether a mark starts or ends at this issue."""
+        return number in self._target or bool(self._sources.get(number))
+
     def mark(self, number: int, duplicate_of: int | None) -> None:
         if number in self._target:
             self._sources[self._target.pop(number)].discard(number)

@@ -17,11 +17,13 @@ _FORM = re.compile(
 _LINK = re.compile(r"!\[[^\]\n]{0,200}\]\([^)\s]*\)|https?://\S+|(?<![\w`])@[\w-]+")
 _NOT_PROSE = re.compile(r"[^\w\s,.'’`\"?!-]|[\d_]")
 _ERROR = re.compile(
-    r"(?:Error|Exception|\berror|\bERROR|\b[Ff]atal|\bFATAL|\bpanic|\b[Ww]arning|\bfailed)(?:\[\w+\]| [A-Z]+\d+)?(?::|\]) +(?=\S)"
+    r"(?:Error|Exception|\berror|\bERROR|\b[Ff]atal|\bFATAL|\bpanic|\b[Ww]arning|\bfailed)"
+    r"(?:\[\w+\]| [A-Z]+\d+)?(?::|\]) +(?=\S)"
     r"|\b(?:panicked|failed) at '|\b[Aa]ssertion (?:failed|[`'\"])|\bundefined (?:reference|symbol)"
 )
 _VARIABLE = re.compile(
-    r"(?<![^\s'\"`(\[=])[^\s'\"`(\[=]*[/\\][^\s'\"`)\]]*|\b0x[0-9a-f]+|\b[0-9a-f]{7,}\b|(?<![a-z\d])\d+"
+    r"(?<![^\s'\"`(\[=])[^\s'\"`(\[=]*[/\\][^\s'\"`)\]]*"  # a path
+    r"|\b0x[0-9a-f]+|\b[0-9a-f]{7,}\b|(?<![a-z\d])\d+"
 )
 _QUOTED = re.compile(r"`[^`]{0,200}`|(?<!\w)'[^' ]{0,80}'|\"[^\" ]{0,80}\"")
 _TOKEN = re.compile(r"\w+")

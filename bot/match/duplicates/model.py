@@ -15,7 +15,7 @@ from ...errors import UserError
 from ...resources import MODELS
 from .similarity import Column, Columns
 
-WEIGHTS_FILE = "weights.json"
+WEIGHTS_FILE = MODELS / "duplicates" / "weights.json"
 MAX_LEAD = 8
 JUDGED = 3  # the best groups whose confidence is worked out
 
@@ -55,7 +55,7 @@ class Model:
 
 @cache
 def shipped_model() -> Model:
-    return Model.load(MODELS / "duplicates" / WEIGHTS_FILE)
+    return Model.load(WEIGHTS_FILE)
 
 
 def best_of_each_group(scores: Column, groups: NDArray[np.integer[Any]]) -> NDArray[np.intp]:

@@ -45,7 +45,15 @@ def test_identifiers_are_split_and_stemmed():
 
 
 def test_an_error_keeps_its_shape_without_paths_numbers_and_names():
-    assert shape("error: cannot open /tmp/a/b.txt at offset 0x1f for `Foo` (try 3)") == ["error", "cannot", "open", "at", "offset", "for", "try"]
+    assert shape("error: cannot open /tmp/a/b.txt at offset 0x1f for `Foo` (try 3)") == [
+        "error",
+        "cannot",
+        "open",
+        "at",
+        "offset",
+        "for",
+        "try",
+    ]
 
 
 def test_lines_are_prose_code_or_part_of_the_form():
