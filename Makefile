@@ -19,7 +19,8 @@ test: .venv/installed
 lint: .venv/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	@mkdir -p .cache/typed && ln -sfn ../../bot .cache/typed/tracetriage  # the name that benchmarks import
+	MYPYPATH=.cache/typed $(BIN)/mypy -p tracetriage -p benchmarks
 
 # Needs uv. Pins are by version alone.
 lock:

@@ -19,6 +19,7 @@ class Job(BaseModel):
     full_name: str = ""  # lets a job introduce a repository that the store doesn't know yet
     happened_at: datetime | None = None
     opened: bool = False  # the issue is known to be newer than the installation
+    comment: int = 0  # and so is this comment
     again: bool = False  # triage it even if the thread is unchanged
     patient: bool = False  # wait for upstream search, which was late last time
     delivery: str | None = None
@@ -36,7 +37,9 @@ class Job(BaseModel):
     @property
     def key(self) -> str:
         """Waiting jobs with one key would do the same, so one run serves them all."""
-        return f"{self.kind}:{self.lock}:{self.installation}:{self.opened:d}{self.again:d}{self.patient:d}"
+        return (
+            f"{self.kind}:{self.lock}:{self.installation}:{self.comment}:{self.opened:d}{self.again:d}{self.patient:d}"
+        )
 
     @property
     def is_bulk(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from .commands import commands_by_line
 from .issue import Comment, Issue, Thread
@@ -23,6 +24,7 @@ from .read.signature import main_trace
 __all__ = ["NO_VERDICTS", "Project", "Reading", "evidence", "match", "read", "searches", "witnesses"]
 
 NO_VERDICTS = Verdicts()
+MAX_REPLIES = 1_000_000  # characters; in a longer thread the newest replies count
 _MAX_DUPLICATES = 3
 _MAX_UPSTREAM = 3
 
@@ -48,7 +50,10 @@ def witnesses(thread: Thread) -> list[Comment]:
 
 def evidence(thread: Thread, word: str = "/triage") -> list[str]:
     """The texts that count. The body keeps its quotes: it has nobody to quote, and traces are often pasted so."""
-    replies = (_without_quotes_and_commands(comment.body, word) for comment in witnesses(thread))
+    newest = witnesses(thread)[::-1]
+    totals = accumulate(len(comment.body) for comment in newest)
+    fitting = [comment for comment, total in zip(newest, totals, strict=True) if total <= MAX_REPLIES]
+    replies = (_without_quotes_and_commands(comment.body, word) for comment in reversed(fitting))
     return [thread.issue.body, *filter(None, replies)]
 
 

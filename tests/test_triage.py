@@ -4,7 +4,7 @@ import pytest
 
 from tests.plan.scene import CRASH, KNOWN, catalog, history, project, thread
 from tracetriage import triage
-from tracetriage.issue import Issue, Repository
+from tracetriage.issue import Comment, Issue, Repository, Thread
 from tracetriage.match.findings import Verdicts
 
 TITLE = "KeyError rowid when saving a sheet with no rows"
@@ -121,3 +121,9 @@ def test_only_a_failure_with_nothing_to_go_on_is_asked_about(conversation, asks)
 def test_a_question_is_dropped_once_answered():
     assert findings_for(thread(KNOWN)).questions == ("your operating system", "your Python version")
     assert findings_for(thread(KNOWN, ("reporter", "I am on Python 3.12."))).questions == ("your operating system",)
+
+
+def test_in_an_endless_thread_the_body_and_the_newest_replies_count():
+    replies = tuple(Comment(number, f"{number} ".ljust(60_000, "x"), "reporter") for number in range(40))
+    texts = triage.evidence(Thread(Issue("Title", "Body", author="reporter"), replies))
+    assert [text.split()[0] for text in texts] == ["Body", *map(str, range(24, 40))]

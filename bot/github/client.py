@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import httpx
 
 from .connection import Connection
-from .errors import GitHubError, RateLimited, Unauthorized, Unavailable, rate_limit_wait
+from .errors import GitHubError, RateLimited, Unauthorized, Unavailable, stated_wait
 
 PER_PAGE = 100
 
@@ -67,7 +67,7 @@ class Client:
         errors = answer.get("errors") or []
         said = "; ".join(str(error.get("message")) for error in errors)
         if any(error.get("type") in ("RATE_LIMITED", "RATE_LIMIT") for error in errors):
-            raise RateLimited(f"GraphQL: {said}", rate_limit_wait(response, "rate limit") or 0)
+            raise RateLimited(f"GraphQL: {said}", stated_wait(response))
         if not answer.get("data"):  # errors beside data only stand for parts that the bot may not see
             raise (Unavailable if "went wrong" in said else GitHubError)(f"GraphQL: {said}")
         return answer["data"]

@@ -1,5 +1,6 @@
 """GitHub's refusals, sorted by what the bot should do about them."""
 
+import re
 import time
 
 import httpx
@@ -18,9 +19,10 @@ class Unavailable(GitHubError):
 
 
 class RateLimited(GitHubError):
-    def __init__(self, message: str, wait: float) -> None:
+    def __init__(self, message: str, wait: float | None) -> None:
         super().__init__(message)
-        self.wait = wait
+        self.wait = SECONDARY_LIMIT_WAIT if wait is None else wait
+        self.wait_is_a_guess = wait is None
 
 
 class Unauthorized(GitHubError):
@@ -28,7 +30,11 @@ class Unauthorized(GitHubError):
 
 
 class Forbidden(GitHubError):
-    """A permission is missing, or the installation is suspended."""
+    """Such as when the installation is suspended."""
+
+
+class NoPermission(Forbidden):
+    """The installation was not granted what the call needs."""
 
 
 class ReadOnly(Forbidden):
@@ -58,8 +64,11 @@ def error_for(response: httpx.Response) -> GitHubError:
     message = f"{response.request.method} {response.request.url.path}: {status} {said}".strip()
     if response.is_redirect:
         return Redirected(message, response.headers.get("location", ""))
-    if status in (403, 429) and (wait := rate_limit_wait(response, said)) is not None:
+    wait = stated_wait(response)
+    if status == 429 or (status == 403 and (wait is not None or re.search("rate limit|abuse", said, re.IGNORECASE))):
         return RateLimited(message, wait)
+    if status == 403 and "not accessible by" in said:
+        return NoPermission(message, status)
     if status == 403 and any(word in said.lower() for word in ("locked", "archived", "read-only")):
         return ReadOnly(message, status)
     if status == 410 and "version" in said.lower():  # a retired API version, not a deleted issue
@@ -69,15 +78,13 @@ def error_for(response: httpx.Response) -> GitHubError:
     return {401: Unauthorized, 403: Forbidden, 404: NotFound, 410: Gone}.get(status, GitHubError)(message, status)
 
 
-def rate_limit_wait(response: httpx.Response, said: str) -> float | None:
-    """Seconds until the next request is welcome, or None if this answer is not about a limit."""
+def stated_wait(response: httpx.Response) -> float | None:
+    """Seconds until the next request is welcome, if the headers say."""
     headers = response.headers
     if headers.get("retry-after", "").isdigit():
         return float(headers["retry-after"])
     if headers.get("x-ratelimit-remaining") == "0" and headers.get("x-ratelimit-reset", "").isdigit():
         return max(int(headers["x-ratelimit-reset"]) - time.time(), 1)
-    if response.status_code == 429 or "rate limit" in said.lower() or "abuse" in said.lower():
-        return SECONDARY_LIMIT_WAIT
     return None
 
 

@@ -11,7 +11,7 @@ import httpx
 from ..issue import Comment, Issue, Repository
 from ..payloads import CommentJson, IssueJson, RepositoryJson, UserJson
 from .client import PER_PAGE, Client, next_page
-from .errors import Forbidden, GitHubError, Gone, NotFound, Redirected
+from .errors import GitHubError, Gone, NoPermission, NotFound, Redirected
 
 T = TypeVar("T")
 STAFF_ROLES = {"triage", "write", "maintain", "admin"}
@@ -116,7 +116,7 @@ class RepositoryApi:
             response = await self._call(
                 lambda base: self.client.get(f"{base}/contents/{quote(path)}", accept="application/vnd.github.raw+json")
             )
-        except (NotFound, Forbidden):
+        except (NotFound, NoPermission):
             return None
         return response.content.decode("utf-8-sig", errors="replace")
 
@@ -124,7 +124,7 @@ class RepositoryApi:
         """The names of the files in a folder."""
         try:
             listed = (await self._get(f"contents/{quote(path)}")).json()
-        except (NotFound, Forbidden):
+        except (NotFound, NoPermission):
             return []
         return [entry["name"] for entry in listed if entry["type"] == "file"] if isinstance(listed, list) else []
 
@@ -132,7 +132,7 @@ class RepositoryApi:
         try:
             entries = (await self._get(f"git/trees/{quote(branch, safe='')}", recursive=1)).json()["tree"]
         except GitHubError as error:
-            if isinstance(error, NotFound | Forbidden) or error.status == EMPTY_REPOSITORY:
+            if isinstance(error, NotFound | NoPermission) or error.status == EMPTY_REPOSITORY:
                 return frozenset()
             raise
         return frozenset(entry["path"] for entry in entries if entry["type"] == "blob")

@@ -1,15 +1,19 @@
 """Read stored issues that have no current digest: after an import, an edit or an upgrade."""
 
 import asyncio
+import logging
+from dataclasses import replace
 
 from ..issue import Issue, Thread
-from ..match.duplicates.digest import DIGEST_VERSION
+from ..match.duplicates.digest import DIGEST_VERSION, Digest
 from ..store.repositories import ConfigFiles, Installed
 from ..triage import Project, read
 from .projects import interpret
 from .service import Service
 
 BATCH = 100
+
+log = logging.getLogger(__name__)
 
 
 async def digest_some(service: Service, installed: Installed, number: int | None = None) -> bool:
@@ -25,4 +29,13 @@ async def digest_some(service: Service, installed: Installed, number: int | None
 def _digests(issues: list[Issue], files: ConfigFiles) -> list[bytes]:
     config, catalog = interpret(files)
     project = Project(config=config, catalog=catalog)
-    return [read(Thread(issue), project).digest.to_bytes() for issue in issues]
+    return [_digest(issue, project).to_bytes() for issue in issues]
+
+
+def _digest(issue: Issue, project: Project) -> Digest:
+    """One issue that can't be read must not stop an import."""
+    try:
+        return read(Thread(issue), project).digest
+    except Exception:
+        log.exception("#%d can't be read, and is indexed without its text", issue.number)
+        return read(Thread(replace(issue, title="", body="")), project).digest

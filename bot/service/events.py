@@ -1,12 +1,14 @@
 """Which jobs a webhook event calls for. Jobs fetch the truth themselves, so little is taken from the payload."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field
 
 from ..job import Job, Kind
 from ..payloads import CommentJson, Id, IssueJson, Moment, RepositoryJson, UserJson
+
+OLDEST_DELIVERY = timedelta(days=7)  # no GitHub redelivers anything older
 
 
 class _Installation(BaseModel):
@@ -56,7 +58,8 @@ class _CommentEvent(_IssueEvent):
     def jobs(self) -> list[Job]:
         if self.issue.pull_request is not None or self.comment.to_comment().author_is_bot:
             return []
-        return [self.job("issue", self.repository, number=self.issue.number, happened_at=self.comment.updated_at)]
+        details = {"number": self.issue.number, "comment": self.comment.id, "happened_at": self.comment.updated_at}
+        return [self.job("issue", self.repository, **details)]
 
 
 class _InstallationEvent(_Event):
@@ -113,8 +116,13 @@ def jobs_for(event: str, payload: object, delivery: str | None = None) -> list[J
     """Raises pydantic's ValidationError if an event that the bot knows is malformed."""
     if event not in _EVENTS:
         return []
-    now = datetime.now(UTC)
     return [
-        job.model_copy(update={"delivery": delivery, "happened_at": job.happened_at or now})
+        job.model_copy(update={"delivery": delivery, "happened_at": _believable(job.happened_at)})
         for job in _EVENTS[event].model_validate(payload).jobs()
     ]
+
+
+def _believable(moment: datetime | None) -> datetime:
+    """The time may come to date the installation. One far too early would make a whole backlog look new."""
+    now = datetime.now(UTC)
+    return moment if moment and now - OLDEST_DELIVERY < moment < now else now

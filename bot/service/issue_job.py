@@ -32,6 +32,8 @@ async def delete_issue(service: Service, job: Job) -> None:
         await service.store.issues.delete(job.repository, job.number)
         naming_it = await service.store.suggestions.erase(job.repository, job.number)
         await service.queue.put(*(job_about(installed, "issue", number=number, again=True) for number in naming_it))
+        await service.store.searches.forget(installed.repository.full_name)
+        await service.store.database.scrub()
 
 
 async def _fetch(service: Service, job: Job, installed: Installed) -> Visit | None:

@@ -83,5 +83,6 @@ async def _still_installed(service: Service, job: Job) -> bool:
 async def _erase(service: Service, repository: int, full_name: str, installation: int) -> None:
     await service.store.repositories.remove(repository, installation)
     await service.store.searches.forget(full_name)
+    await service.store.database.scrub()
     service.indexes.drop(repository)
     log.info("erased all that was stored about %s", full_name)

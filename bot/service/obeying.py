@@ -81,7 +81,7 @@ def _orders(visit: Visit) -> list[_Order]:
 
 async def _is_from_before(visit: Visit, comment: Comment, obeyed: set[str]) -> bool:
     """Whether it predates this store. Without a lasting store, the bot's reaction shows that it has answered."""
-    if comment.created_at and comment.created_at < visit.installed.installed_at:
+    if comment.id != visit.job.comment and comment.created_at and comment.created_at < visit.installed.installed_at:
         return True
     login = visit.service.access.login
     if not login or not comment.reaction_count or any(key.startswith(f"{comment.id}:") for key in obeyed):

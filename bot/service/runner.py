@@ -17,6 +17,7 @@ from .survey import survey
 from .sweep import sweep
 
 LONGEST_WAIT = 600
+LONGEST_PAUSE = 3600
 NOT_FOUND_ATTEMPTS = 3  # a new issue can take a moment to become readable
 NEED_NO_GITHUB = ("delete", "uninstall")
 
@@ -54,10 +55,7 @@ async def _attempt(service: Service, job: Job) -> str:
         await service.queue.put(job, delay=later.seconds)
         return "deferred"
     except RateLimited as limit:
-        log.warning("the installation pauses for %.0f s: %s", limit.wait, limit)
-        await service.store.installations.pause(job.installation, limit.wait)
-        await service.queue.put(job, delay=limit.wait)
-        return "deferred"
+        return await _pause(service, job, limit)
     except Uninstalled:
         await membership.uninstall(service, job)
         return "dropped"
@@ -66,6 +64,17 @@ async def _attempt(service: Service, job: Job) -> str:
     except Exception as error:
         return await _failed(service, job, error)
     return "done"
+
+
+async def _pause(service: Service, job: Job, limit: RateLimited) -> str:
+    """Pressing on risks a ban. Where GitHub names no time, the pause doubles and each one counts as a failure."""
+    wait = min(limit.wait * 2**job.attempts, LONGEST_PAUSE) if limit.wait_is_a_guess else limit.wait
+    log.warning("the installation pauses for %.0f s: %s", wait, limit)
+    await service.store.installations.pause(job.installation, wait)
+    if limit.wait_is_a_guess:
+        return await _failed(service, job, limit)
+    await service.queue.put(job, delay=wait)
+    return "deferred"
 
 
 async def _failed(service: Service, job: Job, error: Exception) -> str:

@@ -13,7 +13,7 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Column, LargeBinary, select, text
+from sqlalchemy import Column, LargeBinary, func, select, text
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -58,6 +58,8 @@ async def import_store(database: Database, queue: Queue, path: Path) -> int:
                         waiting += map(Waiting.model_validate, rows)
                     else:
                         await connection.execute(TABLES[name].insert(), [_from_text(name, row) for row in rows])
+            if not database.file:
+                await _advance_sequences(connection)
     except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError, IntegrityError) as error:
         raise UserError(f"{path} is not a whole export of tracetriage, so nothing was imported") from error
     for item in waiting:
@@ -67,6 +69,14 @@ async def import_store(database: Database, queue: Queue, path: Path) -> int:
 
 async def _schema(connection: AsyncConnection) -> str:
     return str(await connection.scalar(text("SELECT version_num FROM alembic_version")))
+
+
+async def _advance_sequences(connection: AsyncConnection) -> None:
+    """PostgreSQL would hand out the imported ids again."""
+    for table in TABLES.values():
+        if (serial := table.autoincrement_column) is not None:
+            sequence = func.pg_get_serial_sequence(table.name, serial.name)
+            await connection.execute(select(func.setval(sequence, func.max(serial))))
 
 
 async def _records(connection: AsyncConnection, waiting: list[Waiting]) -> AsyncIterator[dict[str, Any]]:

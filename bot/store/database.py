@@ -6,7 +6,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcon
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Executable, Row, Table, event, make_url
+from sqlalchemy import URL, Executable, Row, Table, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
@@ -74,6 +74,11 @@ class Database:
 
     async def row(self, statement: Executable) -> AnyRow | None:
         return next(iter(await self.rows(statement)), None)
+
+    async def scrub(self) -> None:
+        """Empty SQLite's log, which still holds what was just deleted."""
+        if self.file:
+            await self.change(text("PRAGMA wal_checkpoint(TRUNCATE)"))
 
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that offers ON CONFLICT."""

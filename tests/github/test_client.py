@@ -2,7 +2,7 @@ import pytest
 
 from tracetriage.github.client import Client, FixedToken
 from tracetriage.github.connection import Connection
-from tracetriage.github.errors import Forbidden, GitHubError, Gone, NotFound, RateLimited, Unavailable
+from tracetriage.github.errors import GitHubError, Gone, NoPermission, NotFound, RateLimited, Unavailable
 from tracetriage.github.repository import RepositoryApi
 
 
@@ -19,7 +19,7 @@ async def client(github):
         ("disconnect", Unavailable),
         ("primary-429", RateLimited),
         ("secondary-403-bare", RateLimited),
-        ("forbidden", Forbidden),
+        ("forbidden", NoPermission),
         ("404", NotFound),
         ("410", Gone),
     ],

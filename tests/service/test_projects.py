@@ -43,3 +43,15 @@ async def test_a_repositorys_own_problem_is_recognised(bot):
     repo = await bot.install(files={".github/tracetriage/problems/stale-lock.yml": problem})
     issue = await bot.open_issue(repo, "Won't start", "I get `error: widgets.lock is held by process 81` every time.")
     assert "Delete the lock file." in issue.bot_comments[0].body
+
+
+async def test_a_config_that_is_refused_while_suspended_is_not_taken_for_none(start_bot, github):
+    bot = await start_bot(max_attempts=1)
+    repo = github.create_repository(files={CONFIG: "mode: silent"})
+    installation = github.install(repo)
+    await bot.settle()
+    github.push(repo, {"README.md": "Text"})
+    github.suspend(installation)
+    await bot.settle()
+    github.unsuspend(installation)
+    assert (await bot.open_issue(repo, *DEVICE_ASSERT)).bot_comments == []

@@ -152,3 +152,13 @@ async def test_the_job_in_hand_is_finished_on_stopping(bot, github):
     await github.until(lambda: github.calls("issues/get"))
     await bot.stop()
     assert len(issue.bot_comments) == 1
+
+
+async def test_a_limit_that_names_no_time_pauses_for_a_minute(bot, github):
+    repo = await bot.install()
+    github.faults.add("secondary-403-bare", on="issues/get")
+    github.open_issue(repo, *HANG)
+    await bot.settle(horizon=datetime.now(UTC) + timedelta(seconds=30))
+    (waiting,) = await bot.service.queue.waiting()
+    assert waiting.job.attempts == 1
+    assert await bot.store.installations.pause_left(waiting.job.installation) > 0
