@@ -1,5 +1,6 @@
 """For tests of the review pages: `from tests.reviewing import site  # noqa: F401`."""
 
+import ssl
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from html.parser import HTMLParser
@@ -12,6 +13,7 @@ from tracetriage.service import decisions
 from tracetriage.service.membership import job_about
 
 BASE = "/review/acme/widgets"
+NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # loading them is slow, and all is plain HTTP
 
 
 def history(*reports):
@@ -82,7 +84,9 @@ class Site:
     clients: AsyncExitStack
 
     async def visitor(self, login=None):
-        client = httpx.AsyncClient(base_url=self.bot.url, follow_redirects=True, trust_env=False, timeout=60)
+        client = httpx.AsyncClient(
+            base_url=self.bot.url, follow_redirects=True, trust_env=False, verify=NO_CERTIFICATES, timeout=60
+        )
         http = await self.clients.enter_async_context(client)
         if login:
             choice = await http.get("/review/login")

@@ -43,6 +43,8 @@ async def test_the_demos_pages_are_filled_and_need_no_account():
             assert int(re.search(r"(\d+) to go", (await visitor.get()).text)[1]) >= 10
             assert "Post this comment" in (await visitor.get(f"{BASE}/held")).text
             assert "Draft a known problem" in (await visitor.get(f"{BASE}/groups")).text
-            assert not re.search(r"(Confirmed|Rejected|Missed|👍|👎) 0", (await visitor.get(f"{BASE}/scoreboard")).text)
+            assert not re.search(
+                r"(Confirmed|Rejected|Missed|Useful|Not useful) 0", (await visitor.get(f"{BASE}/scoreboard")).text
+            )
         process.send_signal(signal.SIGINT)
         assert await process.wait() == 0

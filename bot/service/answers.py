@@ -58,6 +58,9 @@ class Answers:
     def canonical(self, number: int) -> int:
         return self._groups.canonical(number)
 
+    def is_muted(self, number: int) -> bool:
+        return self._verdicts[number].muted
+
     def answer(self, suggestion: Suggestion) -> Answer:
         number = suggestion.number
         groups = frozenset(map(self.canonical, (number, suggestion.other)))
@@ -95,6 +98,12 @@ async def load_answers(store: Store, repository: int) -> Answers:
         await store.verdicts.logs(repository),
         unsettled,
     )
+
+
+async def held_comments(store: Store, repository: int, answers: Answers) -> list[int]:
+    """The issues whose comment waits for approval, and would be posted once it has that."""
+    held = await store.triages.held(repository)
+    return [number for number in held if not (answers.is_muted(number) or number in answers.duplicates)]
 
 
 def _standing(logs: Mapping[int, Sequence[Verdict]], unsettled: Sequence[Decision]) -> defaultdict[int, Verdicts]:

@@ -1,13 +1,9 @@
 """Two issues laid out side by side, with what they have in common marked."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
-from operator import itemgetter
-from typing import Any, Literal, NamedTuple
-
-from markdown_it import MarkdownIt
+from typing import Any, NamedTuple
 
 from ...issue import Issue
 from ...match.duplicates.terms import stems
@@ -16,26 +12,15 @@ from ...read import read_report
 from ...read.report import Frame, Report
 from ...read.signature import frame_key, main_trace, significant_frames
 from .evidence import environment_of, error_of, stored_report
+from .outline import MAX_TEXT, WORD, Outline, Span, marked, outline
 
 MAX_FRAMES = 8
-MAX_TEXT = 8000
 MAX_ENVIRONMENT = 8
+LINES_PER_FRAME = 3
 MIN_LINE = 12  # shorter lines of code are alike by chance
 
-_WORD = re.compile(r"(\w+)")
 _NAME = re.compile(r"[a-z][A-Z]|[^\W_]_[^\W_]|^[A-Z]+\d{3}")
 _VARYING = re.compile(r"0x[0-9a-f]+|\d+|\s+", re.IGNORECASE)
-_BLOCKS = MarkdownIt().disable(["inline", "text_join"])
-
-
-class Span(NamedTuple):
-    text: str
-    shared: bool
-
-
-class Block(NamedTuple):
-    kind: Literal["heading", "code", "prose"]
-    spans: list[Span]
 
 
 class Row(NamedTuple):
@@ -50,8 +35,7 @@ class Side:
     error: list[Span]
     frames: list[tuple[Frame, bool]]
     more_frames: int
-    text: list[Block]
-    is_cut: bool
+    text: Outline
 
 
 @dataclass(frozen=True)
@@ -86,9 +70,9 @@ def _term(word: str) -> int | None:
 
 def _telling_terms(ours: Report, theirs: Report, reasons: Sequence[Reason]) -> set[int | None]:
     """Words that both use and that a title, an identifier or the match itself singles out. Not the issue form's."""
-    first, second = (set(_WORD.findall(f"{report.title} {report.text[:MAX_TEXT]}")) for report in (ours, theirs))
+    first, second = (set(WORD.findall(f"{report.title} {report.text[:MAX_TEXT]}")) for report in (ours, theirs))
     named = [quote for reason in reasons for quote in reason.quotes if " " not in quote]
-    telling = [*_WORD.findall(" ".join([ours.title, theirs.title, *named])), *filter(_NAME.search, first)]
+    telling = [*WORD.findall(" ".join([ours.title, theirs.title, *named])), *filter(_NAME.search, first)]
     return (set(map(_term, telling)) & set(map(_term, first)) & set(map(_term, second))) - {None}
 
 
@@ -97,16 +81,27 @@ def _side(issue: Issue, report: Report, other: Report, terms: set[int | None]) -
         return _term(word) in terms
 
     frames, their_keys = _frames(report), {frame_key(frame) for frame in _frames(other)}
-    their_error = set(_WORD.findall(error_of(other)))
+    their_error = set(WORD.findall(error_of(other)))
     their_lines = {_shape(line) for line in other.text[:MAX_TEXT].splitlines()}
+
+    def mark_code(line: str) -> list[Span]:
+        if len(_shape(line)) >= MIN_LINE and _shape(line) in their_lines:
+            return [Span(line, True)]
+        return marked(line, lambda word: bool(_NAME.search(word)) and is_telling(word))
+
+    def is_trace(code: str) -> bool:
+        """Whether the block says little that the frames above it don't."""
+        names = {word for frame in frames[:MAX_FRAMES] for word in WORD.findall(frame.function or "")[-1:]}
+        has_frames = len(names) > 1 and all(name in code for name in names) and error_of(report)[-20:] in code
+        return has_frames and code.count("\n") <= LINES_PER_FRAME * (len(frames) + 1)
+
     return Side(
         issue=issue,
-        title=_marked(issue.title, is_telling),
-        error=_marked(error_of(report), their_error.__contains__),
+        title=marked(issue.title, is_telling),
+        error=marked(error_of(report), their_error.__contains__),
         frames=[(frame, frame_key(frame) in their_keys) for frame in frames[:MAX_FRAMES]],
         more_frames=len(frames[MAX_FRAMES:]),
-        text=_blocks(report.text[:MAX_TEXT], is_telling, their_lines),
-        is_cut=len(report.text) > MAX_TEXT,
+        text=outline(report.text, lambda prose: marked(prose, is_telling), mark_code, is_trace),
     )
 
 
@@ -117,38 +112,6 @@ def _frames(report: Report) -> tuple[Frame, ...]:
 
 def _shape(line: str) -> str:
     return _VARYING.sub("", line)
-
-
-def _marked(text: str, is_shared: Callable[[str], bool]) -> list[Span]:
-    """Neighbouring shared words make one span, with what stands between them."""
-    parts = _WORD.split(text)  # words at the odd places
-    shared = [bool(place % 2) and is_shared(part) for place, part in enumerate(parts)]
-    for place in range(2, len(parts) - 1, 2):
-        shared[place] = shared[place - 1] and shared[place + 1] and "\n" not in parts[place]
-    runs = groupby(zip(parts, shared, strict=True), key=itemgetter(1))
-    return [Span(joined, flag) for flag, run in runs if (joined := "".join(part for part, _ in run))]
-
-
-def _blocks(text: str, is_telling: Callable[[str], bool], their_lines: set[str]) -> list[Block]:
-    """Only the outline of the Markdown is followed. Everything in it stays text."""
-    lines, blocks = re.split(r"\r\n?|\n", text), []
-    for token in _BLOCKS.parse(text):
-        if token.level or not token.map:
-            continue
-        source = "\n".join(lines[slice(*token.map)]).rstrip()
-        if token.type in ("fence", "code_block"):
-            spans = []
-            for line in token.content.rstrip().splitlines(keepends=True):
-                same = len(_shape(line)) >= MIN_LINE and _shape(line) in their_lines
-                spans += (
-                    [Span(line, True)] if same else _marked(line, lambda w: bool(_NAME.search(w)) and is_telling(w))
-                )
-            blocks.append(Block("code", spans))
-        elif token.type == "heading_open" and token.markup.startswith("#"):
-            blocks.append(Block("heading", [Span(source.lstrip("# "), False)]))
-        else:
-            blocks.append(Block("prose", _marked(source, is_telling)))
-    return blocks
 
 
 def _environments(ours: Report, theirs: Report) -> list[Row]:

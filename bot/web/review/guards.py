@@ -10,7 +10,7 @@ from aiohttp.typedefs import Handler
 
 from ...errors import UserError
 from ...github.errors import GitHubError, Uninstalled
-from ...service.answers import Answers, load_answers
+from ...service.answers import Answers, held_comments, load_answers
 from ...service.service import Service
 from ...store import Store
 from ...store.repositories import Installed
@@ -68,6 +68,9 @@ class Desk:
     def base(self) -> str:
         return f"/review/{self.installed.repository.full_name}"
 
+    async def held(self) -> list[int]:
+        return await held_comments(self.store, self.repository, self.answers)
+
     def number(self, name: str) -> int:
         """From the path, form or query; 0 if it is missing or no number."""
         return whole_number({**self.request.query, **self.visitor.form, **self.request.match_info}.get(name, ""))
@@ -84,7 +87,7 @@ class Desk:
             "base": self.base,
             "github": f"{self.service.settings.github_server_url}/{repository.full_name}",
             "waiting_count": len(self.answers.waiting),
-            "held_count": len(await self.store.triages.held(repository.id)),
+            "held_count": len(await self.held()),
         }
         return page(self.request, f"review/{template}", frame | values, status=status)
 

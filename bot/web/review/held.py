@@ -1,14 +1,14 @@
 """Comments that `mode: review` holds back, to be approved or discarded."""
 
+import asyncio
 from hashlib import sha256
 
 from aiohttp import web
 
 from ...service.membership import job_about
 from .guards import REPOSITORY, Desk, Refusal, desk_page
+from .outline import outline
 from .preview import preview
-
-MAX_TEXT = 8000
 
 routes = web.RouteTableDef()
 
@@ -16,17 +16,18 @@ routes = web.RouteTableDef()
 @routes.get(f"{REPOSITORY}/held")
 @desk_page
 async def show(desk: Desk) -> web.Response:
-    held = await desk.store.triages.held(desk.repository)
+    held = await desk.held()
     number = next((number for number in held if number >= desk.number("issue")), next(iter(held), 0))
     triage = await desk.store.triages.get(desk.repository, number)
+    issue = (await desk.store.issues.get(desk.repository, [number])).get(number)
     return await desk.page(
         "held.html.j2",
         mode=(await desk.service.projects.stored(desk.installed)).project.config.mode,
-        issue=(await desk.store.issues.get(desk.repository, [number])).get(number),
+        issue=issue,
         triage=triage,
         comment=preview(triage.planned_comment),
         seen=_fingerprint(triage.planned_comment),
-        max_text=MAX_TEXT,
+        text=issue and await asyncio.to_thread(outline, issue.body),
         approved=desk.number("approved"),
         discarded=desk.number("discarded"),
         outdated="outdated" in desk.request.query,
@@ -42,7 +43,7 @@ async def answer(desk: Desk) -> web.Response:
     if choice == "undo":
         await triages.review(desk.repository, number, None, approved=None, discarded=None)
         return desk.redirect("/held", issue=number)
-    if number not in await triages.held(desk.repository) or desk.visitor.form.get("seen") != _fingerprint(comment):
+    if number not in await desk.held() or desk.visitor.form.get("seen") != _fingerprint(comment):
         return desk.redirect("/held", outdated=1, issue=number)
     if choice == "approve":
         await triages.review(desk.repository, number, desk.login, approved=comment, discarded=None)

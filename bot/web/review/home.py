@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from aiohttp import web
 
 from ...github.errors import Forbidden
-from ...service.answers import load_answers
+from ...service.answers import held_comments, load_answers
 from ...service.service import Service
 from ..keys import SERVICE
 from ..pages import page
@@ -44,6 +44,7 @@ async def home(request: web.Request, visitor: Visitor) -> web.Response:
 async def _listed(service: Service, visitor: Visitor, repository: int) -> Listed | None:
     with suppress(Forbidden):  # one suspended installation must not hide the others
         if installed := await staffed(service, visitor, repository):
-            answers, held = await load_answers(service.store, repository), await service.store.triages.held(repository)
+            answers = await load_answers(service.store, repository)
+            held = await held_comments(service.store, repository, answers)
             return Listed(installed.repository.full_name, len(answers.waiting), len(held))
     return None

@@ -39,6 +39,8 @@ async def show(desk: Desk) -> web.Response:
         comparison=current and await _compare(desk, current, issues),
         following=[pair for pair in following if pair.numbers <= issues.keys()],
         issues=issues,
+        can_keep_newer=current
+        and (issues[current.original].state == "open" or current.original in desk.answers.reopening),
         left=len(pairs),
         skipped=len(desk.answers.waiting) - len(pairs),
         done=sum(decision.kind != "skip" and not decision.error for decision in recent),

@@ -7,13 +7,18 @@ from tests.reports import CONFIG, KEY_ERROR, KEY_ERROR_REWORDED
 from tests.reviewing import BASE, ONE_PAIR, history
 from tracetriage.store.tables import metadata
 
-# Each has words in common with the next, and the last has none with the first.
+# One fault, in four people's words. The fifth has a little in common with each.
 GROUP = [
-    ("Printed report cuts off the last table column", "When I print a report, the last column of a wide table is cut off at the page margin."),
-    ("Last table column cut off in the printed report", "A wide table is cut off at the page margin when printing. On A4 paper the right side is clipped."),
-    ("Printing cuts off a wide table at the page margin", "The last column of the report is cut off. Landscape paper is clipped too, and the rightmost figures are lost."),
+    ("Session expires while I am typing", "After ten minutes I am logged out, and my unsaved edits are gone."),
+    ("Kiosk screen falls back to the login page", "Overnight the wall monitor asks for a password again."),
+    ("Websocket closes with an idle timeout", "The token is never renewed, so the connection drops."),
+    ("Cookie lifetime ignores remember me", "The checkbox has no effect, and everybody must authenticate again each morning."),
 ]  # fmt: skip
-REWORDED = ("Rightmost figures lost on paper", "On A4, even in landscape, the right side comes out clipped.")
+REWORDED = (
+    "Idle kiosk gets logged out",
+    "After ten minutes the session expires, the token is never renewed and the connection drops. "
+    "The monitor asks for a password each morning, and the remember me checkbox has no effect.",
+)
 
 
 async def stored_text(store):
@@ -21,18 +26,15 @@ async def stored_text(store):
 
 
 @sqlite_only
-async def test_a_reworded_report_is_missed_at_first_and_recognised_once_its_group_is_confirmed(site, bot):
+async def test_a_reworded_report_is_missed_at_first_and_recognised_once_its_group_is_confirmed(site, bot, github):
     repo = await bot.install(history=history(*GROUP, *SINGLES))
     maintainer = await site.visitor("maintainer")
 
-    async def tried():
-        return (await maintainer.submit(f"{BASE}/try", title=REWORDED[0], body=REWORDED[1])).text
+    assert "would stay silent" in (await maintainer.submit(f"{BASE}/try", title=REWORDED[0], body=REWORDED[1])).text
 
-    assert "would stay silent" in await tried()  # although the bot itself has guessed at the group
-    for number in (2, 3):
-        await maintainer.answer("duplicate", issue=number, other=1)
-    await bot.settle()
-    assert [repo.issues[number].state for number in (2, 3)] == ["closed", "closed"]
+    github.close_issue(repo.issues[2], duplicate_of=repo.issues[1])
+    await bot.say(repo.issues[3], "/triage duplicate #1")
+    await bot.say(repo.issues[4], "/triage duplicate #1")
     issue = await bot.open_issue(repo, *REWORDED)
     assert "Likely duplicate" in issue.bot_comments[0].body
     assert "#1 " in issue.bot_comments[0].body
@@ -47,7 +49,7 @@ async def test_the_backlog_is_matched_anew_after_staff_have_marked_duplicates(si
         return {each.other: each.confidence for each in await bot.store.suggestions.all(repo.id) if each.number == last}
 
     before = await suggested()
-    for number in (2, 3):
+    for number in (2, 3, 4):
         github.close_issue(repo.issues[number], duplicate_of=repo.issues[1])
     await bot.settle()
     await site.survey(repo)

@@ -16,7 +16,10 @@ IN_REVIEW = {CONFIG: "mode: review\n" + PING_ON_CALL[CONFIG]}
 
 async def figures(visitor):
     text = (await visitor.get(f"{BASE}/scoreboard")).text
-    return {name: int(value) for name, value in re.findall(r"(Confirmed|Rejected|Unanswered|Missed|👍|👎) (\d+)", text)}
+    return {
+        name: int(value)
+        for name, value in re.findall(r"(Confirmed|Rejected|Unanswered|Missed|👍|👎)[a-zA-Z ]* (\d+)", text)
+    }
 
 
 async def test_a_comment_is_held_until_the_very_text_is_approved(site, bot, github):
@@ -46,6 +49,8 @@ async def test_a_discarded_comment_stays_away_until_that_is_undone(site, bot):
     await bot.say(issue, "Any news?", by="reporter")
     assert "No comment is waiting" in (await maintainer.get(HELD)).text
     assert "Post this comment on #1?" in (await maintainer.post(HELD, **discarded.fields, answer="undo")).text
+    await bot.say(issue, "/triage mute")
+    assert "No comment is waiting" in (await maintainer.get(HELD)).text
     assert issue.bot_comments == []
 
 

@@ -27,6 +27,8 @@ async def test_confirming_closes_the_issue_names_who_decided_and_can_be_undone(s
     (note,) = issue.bot_comments
     assert "triager" in note.body and "#1" in note.body
     assert github.pings(issue) == []
+    async with bot.service.indexes.current(repo.id) as index:
+        assert index.canonical(3) == 1
 
     assert "Is #3 the same as #1?" in (await triager.undo()).text
     await bot.settle()
