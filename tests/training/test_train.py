@@ -49,12 +49,10 @@ def test_a_trained_model_finds_the_duplicates_of_another_tracker(tmp_path):
     write_tracker(tmp_path / "one.jsonl", seed=1)
     assert train(tmp_path).exit_code == 0
     write_tracker(tmp_path / "other.jsonl", seed=2)
-    steps = list(replay(read_history(tmp_path / "other.jsonl"), "high", model=Model.load(tmp_path / "weights.json")))
-    flagged = [
-        bool(step.issue.duplicate_of) for step in steps if any(each.tier == "likely" for each in step.duplicates)
-    ]
-    assert sum(flagged) >= 15
-    assert sum(flagged) / len(flagged) >= 0.8
+    steps = list(replay(read_history(tmp_path / "other.jsonl"), model=Model.load(tmp_path / "weights.json")))
+    surest = sorted((step for step in steps if step.duplicates), key=lambda step: -step.duplicates[0].confidence)
+    assert [step.duplicates[0].tier for step in surest[:15]] == ["likely"] * 15
+    assert all(step.issue.duplicate_of for step in surest[:15])
 
 
 def test_too_few_marks_are_refused(tmp_path):

@@ -14,6 +14,7 @@ SMALL, LARGE = 30, 1000  # issues; between the two, both judges have a say
 TYPICAL_MARKS = 0.03  # the share of issues that a tracker marks as duplicates
 SAME_TRACE, OTHER_TRACE = 0.75, 0.4
 DISTINCTIVE_ERROR = 2.0  # as much as two words that no other issue uses
+IN_CLASS = 0.4  # the cosine with a confirmed group's centroid
 VAGUE = 0.5  # a little less than one such word in common
 _MARGIN = 0.5  # in log-odds, by which plain evidence clears a threshold
 
@@ -39,12 +40,15 @@ def judge(model: Model, features: Columns, issues: int, shift: float, caution: C
         name: (1 - size) * small + size * model.large.thresholds[name] for name, small in model.small.thresholds.items()
     }
     same_crash, same_report = _is_same_crash(features), _is_same_report(features)
+    in_class = (features["confirmed_class"] >= IN_CLASS) & ~_is_vague(features)
     crowding = log(max(issues / SMALL, 1))  # the more issues there are, the more look alike by chance
     small = model.small.odds(features) - crowding
-    small = _at_least(small, same_crash | same_report | _is_same_error(features), model.small.thresholds["high"])
+    small = _at_least(
+        small, same_crash | same_report | in_class | _is_same_error(features), model.small.thresholds["high"]
+    )
     # In a large repository one crash has had several causes, so it settles the matter only for the best open issue.
     settled = same_report | (same_crash & (features["error_words"] >= 0.7) & _is_best_and_open(features))
-    large = _at_least(model.large.odds(features), same_crash, model.large.thresholds["related"])
+    large = _at_least(model.large.odds(features), same_crash | in_class, model.large.thresholds["related"])
     large = _at_least(large, settled, model.large.thresholds["medium"])
     odds = (1 - size) * small + size * large + shift
     unlikely = _is_other_crash(features) | _is_sibling(features) | (_is_vague(features) & ~same_report)
