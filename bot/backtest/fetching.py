@@ -10,6 +10,7 @@ from rich.progress import Progress
 from ..errors import UserError
 from ..github.connection import API_URL, Connection
 from ..github.errors import GitHubError, NotFound, Unauthorized
+from ..github.marks import Mark
 from ..github.past import number_page
 from ..github.repository import RepositoryApi
 from ..issue import Issue
@@ -47,6 +48,8 @@ async def fetch_past(name: str, local: Project, keep_config: bool, progress: Pro
 
 
 async def _fetch(api: RepositoryApi, project: Project, progress: Progress) -> Past:
+    total: int | None
+    marks: list[Mark] | None
     try:
         total = (await number_page(api, None)).total
         marks = await timeline_marks(api, total, progress)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-from ..history_file import json_lines, read_history
+from ..history_file import json_lines, parse_issue, read_history
 from ..issue import Issue, Repository
 from ..project import Project
 
@@ -32,10 +32,10 @@ class Past:
 def read_past(path: Path, project: Project) -> Past:
     """The lines' `html_url` says which repository it is, unless `project` does."""
     issues, leaks = read_history(path), set()
-    for _, text in json_lines(path):
+    for where, text in json_lines(path):
         line = json.loads(text)
-        if line.get("leak") and line.get("number"):
-            leaks.add(int(line["number"]))
+        if line.get("leak") and (number := parse_issue(where, text).number):
+            leaks.add(number)
         if not project.repository and (address := _ISSUE_URL.fullmatch(str(line.get("html_url")))):
             project = replace(project, server_url=address[1], repository=Repository(0, address[2]))
     return Past(project.full_name or path.name, issues, project, frozenset(leaks))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from .scoring import Flagging, Scores
 
-LEFT, RIGHT, TOP, BOTTOM = 52, 384, 58, 258  # of the axes, in the units of the SVG's viewBox
-FEWEST_PAIRS = 5  # the precision of fewer is noise
+LEFT, RIGHT, TOP, BOTTOM = 56, 384, 58, 258  # of the axes, in the units of the SVG's viewBox
+FEWEST_PAIRS = 10  # the precision of fewer is noise
 MAX_POINTS = 300
 STEPS = (0.0025, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25)  # between ticks
 TICKS = 4
@@ -25,7 +25,7 @@ class Plot:
 
 def plot(scores: Scores) -> Plot:
     """It reaches about twice as far as the lowest caution does."""
-    width = _axis_end(2 * max(scores.cautions["low"].issues, 2 * FEWEST_PAIRS) / scores.counted)
+    width = _axis_end(2 * max(scores.cautions["low"].issues, FEWEST_PAIRS) / scores.counted)
 
     def visible(curve: Sequence[Flagging]) -> list[Flagging]:
         shown = [point for point in curve if point.pairs >= FEWEST_PAIRS and point.issues <= width * scores.counted]

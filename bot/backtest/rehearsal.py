@@ -8,7 +8,7 @@ from ..issue import Issue, Thread
 from ..match.duplicates.corpus import position
 from ..match.duplicates.digest import Digest
 from ..match.duplicates.history import Comparison, History
-from ..match.findings import Caution, Duplicate
+from ..match.findings import Caution, Duplicate, Pattern
 from ..plan import make_plan
 from ..plan.speaking import reasons_to_speak
 from ..project import Project
@@ -32,14 +32,20 @@ class Outcome:
 
 
 class _History(History):
-    """Each issue is matched several times in a row, and the costly comparison is the same each time."""
+    """Each issue is matched several times in a row, and the costly parts are the same each time."""
 
-    _last: tuple[Issue, Comparison | None] | None = None
+    _comparison: tuple[Issue, Comparison | None] | None = None
+    _pattern: tuple[Issue, Pattern | None] | None = None
 
     def compare(self, issue: Issue, digest: Digest) -> Comparison | None:
-        if self._last is None or self._last[0] is not issue:
-            self._last = issue, super().compare(issue, digest)
-        return self._last[1]
+        if self._comparison is None or self._comparison[0] is not issue:
+            self._comparison = issue, super().compare(issue, digest)
+        return self._comparison[1]
+
+    def pattern(self, issue: Issue, digest: Digest) -> Pattern | None:
+        if self._pattern is None or self._pattern[0] is not issue:
+            self._pattern = issue, super().pattern(issue, digest)
+        return self._pattern[1]
 
 
 def rehearse(past: Past) -> Iterator[Outcome]:

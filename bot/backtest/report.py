@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 
 from ..issue import Issue
-from ..match.findings import Duplicate
+from ..match.findings import Caution, Duplicate
 from ..web.pages import _environment
 from ..web.review.preview import preview
 from .past import Past
@@ -27,24 +27,30 @@ class OpenPair:
     match: Duplicate
 
 
-def verdict(outcomes: Sequence[Outcome], scores: Scores) -> list[str]:
+def verdict(outcomes: Sequence[Outcome], scores: Scores, caution: Caution) -> list[str]:
     """The headline, then what the marks say of it."""
     commented = sum(each.comment is not None for each in outcomes)
-    among = f"{commented:,} of {len(outcomes):,} issue{'s' * (len(outcomes) != 1)}"
+    among = f"{commented:,} of {_count(len(outcomes), 'issue')}"
     headline = f"tracetriage would have commented on {among} ({percent(commented, len(outcomes))})."
     if not scores.duplicates:
         return [headline, "There are no marked duplicates to check it against, so judge it by its comments."]
     ours, theirs = (len(method.found[HEADLINE_RANK]) for method in (scores.bot, scores.baseline))
     standing = {
-        "ahead": "It finds more duplicates here than plain text search",
-        "behind": "It finds fewer duplicates here than plain text search",
-        "level": "On these marks it can't be told apart from plain text search",
+        "ahead": "clearly more than",
+        "behind": "clearly fewer than",
+        "level": "too close to call against",
     }[scores.standing]
+    flagging = scores.cautions[caution]
     return [
         headline,
-        f"{standing}: the original was in its top three for {ours:,} of the {scores.duplicates:,} that maintainers "
-        f"marked, against {theirs:,} for TF-IDF.",
+        f"It ranked the original in its top three for {ours:,} of {_count(scores.duplicates, 'marked duplicate')}, "
+        f"{standing} plain text search ({theirs:,}).",
+        f"It was sure enough to flag {_count(flagging.issues, 'issue')}, and marks confirm {flagging.caught:,}.",
     ]
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def examples(outcomes: Sequence[Outcome], reasons: Sequence[str]) -> list[tuple[str, Outcome]]:
@@ -83,7 +89,7 @@ def render_report(past: Past, outcomes: Sequence[Outcome], scores: Scores) -> st
         caution=past.project.config.caution,
         total=len(outcomes),
         period=(dates[0], dates[-1]) if dates else None,
-        verdict=verdict(outcomes, scores),
+        verdict=verdict(outcomes, scores, past.project.config.caution),
         commented=sum(each.comment is not None for each in outcomes),
         reasons=reasons.most_common(),
         problems=Counter(title for each in outcomes for title in each.problems).most_common(COMMONEST_PROBLEMS),
@@ -94,5 +100,5 @@ def render_report(past: Past, outcomes: Sequence[Outcome], scores: Scores) -> st
         still_open=still_open(outcomes, scores),
         preview=preview,
         version=version("tracetriage"),
-        today=datetime.now(UTC),
+        today=datetime.now(UTC).date(),
     )

@@ -73,7 +73,7 @@ def _report(past: Past, out: Path, progress: Progress) -> list[str]:
     page = render_report(past, outcomes, scores)
     with _writing(out):
         out.write_text(page, encoding="utf-8", errors="replace")
-    return verdict(outcomes, scores)
+    return verdict(outcomes, scores, past.project.config.caution)
 
 
 def _server_url() -> str:
