@@ -7,6 +7,8 @@ from .errors import UserError
 from .match.problems.catalog import Catalog, load_catalog
 from .report_file import read_text
 
+PROBLEM_SUFFIXES = (".yml", ".yaml")
+
 
 def read_config(path: Path) -> Config:
     text = read_text(path, MAX_CHARACTERS)
@@ -18,6 +20,10 @@ def read_config(path: Path) -> Config:
 
 def read_catalog(config: Path) -> Catalog:
     """The shipped problems, and those in tracetriage/problems/ beside the config file."""
-    folder = config.parent / "tracetriage" / "problems"
-    files = [path for path in sorted(folder.glob("*")) if path.suffix.lower() in (".yml", ".yaml")]
-    return load_catalog({path.name: read_text(path, MAX_CHARACTERS) for path in files})
+    return load_catalog(read_problem_files(config.parent / "tracetriage" / "problems"))
+
+
+def read_problem_files(folder: Path) -> dict[str, str]:
+    """The text of each problem file, by its name."""
+    files = [path for path in sorted(folder.glob("*")) if path.suffix.lower() in PROBLEM_SUFFIXES]
+    return {path.name: read_text(path, MAX_CHARACTERS) for path in files}

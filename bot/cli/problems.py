@@ -8,6 +8,7 @@ import click
 from ..config import MAX_CHARACTERS
 from ..errors import UserError
 from ..history_file import read_history
+from ..local_project import PROBLEM_SUFFIXES, read_problem_files
 from ..match.problems.catalog import Catalog, load_catalog
 from ..match.problems.shipped import shipped_problems
 from ..match.problems.trial import Tester
@@ -15,7 +16,6 @@ from ..read import read_report
 from ..report_file import read_text
 
 FOLDER = Path(".github/tracetriage/problems")
-SUFFIXES = (".yml", ".yaml")
 
 folder_option = click.option(
     "--folder",
@@ -33,7 +33,7 @@ def command() -> None:
 @folder_option
 def list_problems(folder: Path | None) -> None:
     """List the shipped problems and the repository's own."""
-    catalog = load_catalog(_read_folder(folder or FOLDER))
+    catalog = load_catalog(read_problem_files(folder or FOLDER))
     own = {problem.id: problem for problem in catalog.files.values()}
     problems = shipped_problems() | own
     width = max(map(len, problems))
@@ -74,9 +74,9 @@ def test_problems(rules: tuple[str, ...], folder: Path | None, history: Path | N
 
 def _choose(rules: Sequence[str], folder: Path) -> tuple[Catalog, list[str]]:
     """The catalog with the named files laid over the folder's, and the ids to test."""
-    paths = [Path(rule) for rule in rules if rule.lower().endswith(SUFFIXES)]
+    paths = [Path(rule) for rule in rules if rule.lower().endswith(PROBLEM_SUFFIXES)]
     named = {path.name: read_text(path, MAX_CHARACTERS) for path in paths}
-    catalog = load_catalog(_read_folder(folder) | named)
+    catalog = load_catalog(read_problem_files(folder) | named)
     ids = [rule.lower() for rule in rules if Path(rule) not in paths]
     ids += [
         problem.id for name, problem in catalog.files.items() if not problem.disabled and (name in named or not rules)
@@ -87,10 +87,6 @@ def _choose(rules: Sequence[str], folder: Path) -> tuple[Catalog, list[str]]:
     if not ids:
         raise UserError(f"nothing to test: name a problem's file or id, or put an enabled one in {folder}")
     return catalog, list(dict.fromkeys(ids))
-
-
-def _read_folder(folder: Path) -> dict[str, str]:
-    return {path.name: read_text(path, MAX_CHARACTERS) for path in folder.glob("*") if path.suffix.lower() in SUFFIXES}
 
 
 def _show_examples(tester: Tester, key: str) -> int:

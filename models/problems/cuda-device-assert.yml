@@ -38,7 +38,6 @@ threads:
   - {url: "https://github.com/NVIDIA/garak/issues/199", title: Overlong inputs trip the srcIndex assertion, when: 'srcSelectDimSize|transformers|token'}
   - {url: "https://github.com/wkentaro/pytorch-fcn/issues/104", title: One corrupt mask trips the class-index assertion, when: 'n_classes|mask|label', unless: srcSelectDimSize}
   - {url: "https://github.com/facebookresearch/maskrcnn-benchmark/issues/243", title: Blocking launches reveal the kernel that failed}
-  - {url: "https://github.com/GiovanniPasq/DA-Faster-RCNN/issues/6", title: "Only the generic message, with the labels under suspicion", unless: srcSelectDimSize}
 examples:
   - {title: Fine-tuning stops in the first epoch, text: "RuntimeError: CUDA error: device-side assert triggered\nCompile with `TORCH_USE_CUDA_DSA` to enable device-side assertions."}
   - {title: Long prompts break generation, text: "Indexing.cu:1141: indexSelectLargeIndex: block: [12,0,0], thread: [5,0,0] Assertion `srcIndex < srcSelectDimSize` failed.\nRuntimeError: CUBLAS_STATUS_NOT_INITIALIZED"}

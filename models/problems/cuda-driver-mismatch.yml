@@ -7,9 +7,9 @@ signs:
   - unsupported display driver / cuda driver combination
   - forward compatibility was attempted on non supported HW
   - pattern: 'cudaErrorInsufficientDriver|CUDA_ERROR_(SYSTEM_DRIVER_MISMATCH|COMPAT_NOT_SUPPORTED_ON_DEVICE|INSUFFICIENT_DRIVER)|NVML_?ERROR_LIB_?RM_?VERSION_?MISMATCH|cudaSuccess \(35 vs\. 0\)|\bcuda (runtime )?(error|failure):? (code:? )?\(?(35|803|804)\b|cudaGetDeviceCount returned 35'
-  - pattern: 'kernel version [\d.]+ does not match DSO version|NVRM: API mismatch|unsatisfied condition: cuda>=|driver version is insufficient'
+  - pattern: 'kernel version [\d.]+ does not match DSO version|NVRM: API mismatch|unsatisfied condition: cuda>=|driver version is insufficient|unsupported CUDA version: driver'
 phrases:
-  - pattern: '\bdriver (version )?(\w+ ){0,2}(too old|insufficient|outdated)\b|\b(driver|nvml)[^\n.]{0,25}version mismatch|\b(cuda|driver)(/| and )(cuda|driver) (version )?mismatch|驱动(版本)?(太|过)(低|旧|老)'
+  - pattern: '\bdriver (version )?(\w+ ){0,2}(too old|insufficient|outdated)\b|\binsufficient (nvidia |cuda )?driver|\b(driver|nvml)[^\n.]{0,25}version mismatch|\b(cuda|driver)(/| and )(cuda|driver) (version )?mismatch|驱动(版本)?(太|过)(低|旧|老)'
     when: 'cuda|nvidia|nvml'
 beats: [cudnn-error, cuda-fork]
 advice:
@@ -27,8 +27,7 @@ threads:
   - {url: "https://github.com/lyulyul/shine-cluster/issues/30", title: The NVML mismatch after an unattended upgrade, when: 'mismatch|DSO version'}
   - {url: "https://github.com/NVIDIA/nvidia-docker/issues/400", title: A container started without access to the GPU, when: 'docker|container'}
   - {url: "https://github.com/pytorch/pytorch/issues/4546", title: Checking PyTorch's CUDA version and leftover installs, when: torch}
-  - {url: "https://github.com/uzh-rpg/rpg_open_remode/issues/9", title: A newer driver fixes it, unless: 'library version mismatch'}
-  - {url: "https://github.com/IEIT-Yuan/Yuan-2.0/issues/65", title: A CUDA 12.1 container on an old driver, unless: 'library version mismatch'}
+  - {url: "https://github.com/uzh-rpg/rpg_open_remode/issues/9", title: A newer driver fixes it, unless: 'library version mismatch|torch'}
 examples:
   - {title: Session cannot be created, text: "cudaGetDevice() failed. Status: CUDA driver version is insufficient for CUDA runtime version"}
   - {title: Runs on the CPU only, text: "UserWarning: CUDA initialization: The NVIDIA driver on your system is too old (found version 11020)."}

@@ -23,11 +23,11 @@ advice:
   - text: Choosing `spawn` helps only if it happens before any pool, queue or lock is made, in your imports too.
     when: 'set_start_method\(.spawn'
 threads:
-  - {url: "https://github.com/tensorflow/tensorflow/issues/57877", title: TensorFlow aborts in the forked child, when: tensorflow}
+  - {url: "https://github.com/tensorflow/tensorflow/issues/57877", title: TensorFlow aborts in the forked child, when: 'Failed setting context|tensorflow/', unless: forked subprocess}
   - {url: "https://github.com/pytorch/pytorch/issues/68861", title: Under gunicorn the master must make no CUDA call, when: 'gunicorn|celery|uwsgi'}
   - {url: "https://github.com/pytorch/pytorch/issues/40403", title: Where to choose the start method, when: 'torch|forked subprocess'}
-  - {url: "https://github.com/traveller59/spconv/issues/408", title: Data loaders should use the CPU code, when: dataloader}
-  - {url: "https://github.com/inducer/pycuda/issues/137", title: CUDA does not allow a fork after initialisation}
+  - {url: "https://github.com/traveller59/spconv/issues/408", title: Data loaders should use the CPU code, when: spconv}
+  - {url: "https://github.com/inducer/pycuda/issues/137", title: CUDA does not allow a fork after initialisation, unless: 'torch|forked subprocess'}
 examples:
   - {title: Task queue cannot run the model, text: "RuntimeError: Cannot re-initialize CUDA in forked subprocess. To use CUDA with multiprocessing, you must use the 'spawn' start method"}
   - {title: Pool of predictors, text: "Each child process prints\nFailed setting context: CUDA_ERROR_NOT_INITIALIZED: initialization error"}

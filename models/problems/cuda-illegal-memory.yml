@@ -18,9 +18,9 @@ advice:
   - Try a smaller input, since very large tensors can overflow a kernel's 32-bit index.
 ask: [{text: the shapes of the failing input, unless: 'shape|size|batch'}, gpu, cuda]
 threads:
-  - {url: "https://github.com/ikawrakow/ik_llama.cpp/issues/425", title: The sanitizer names the kernel and its out-of-bounds read}
-  - {url: "https://github.com/HPCLab-933/Vina-CUDA/issues/3", title: "Error 700, with the grid size under suspicion", when: '\b700\b|cudaErrorIllegal'}
-  - {url: "https://github.com/DNMP/DNMP/issues/13", title: It fails at the same iteration on one scene only}
+  - {url: "https://github.com/pytorch/pytorch/issues/21819", title: "PyTorch's main thread: the error has many causes, and needs a small reproduction", when: 'torch|RuntimeError: CUDA error', unless: 'tensorflow/'}
+  - {url: "https://github.com/tensorflow/tensorflow/issues/50735", title: "Masked LSTM and GRU layers from TensorFlow 2.5 on, fixed by cuDNN 8.9.2", when: '(?s)\b(lstm|gru)\b.*CUDA_ERROR_ILLEGAL|CUDA_ERROR_ILLEGAL.*\b(lstm|gru)\b', unless: torch}
+  - {url: "https://github.com/ikawrakow/ik_llama.cpp/issues/425", title: The sanitizer names the kernel and its out-of-bounds read, when: 'llama\.cpp|ggml|sanitizer'}
 examples:
   - {title: Custom op breaks at large sizes, text: "RuntimeError: CUDA error: an illegal memory access was encountered\nCompile with `TORCH_USE_CUDA_DSA` to enable device-side assertions."}
   - {title: Random abort, text: "Error polling for event status: failed to query event: CUDA_ERROR_ILLEGAL_ADDRESS"}

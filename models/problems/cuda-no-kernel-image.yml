@@ -28,11 +28,11 @@ advice:
     unless: 'torch'
 ask: [{text: gpu, unless: 'CUDA capability sm_'}, cuda]
 threads:
-  - {url: "https://github.com/Hellod035/LeggedLab/issues/26", title: An RTX 5090 works with a CUDA 12.8 build of PyTorch, when: 'sm_120|\b50[5-9]0\b'}
+  - {url: "https://github.com/Hellod035/LeggedLab/issues/26", title: An RTX 5090 works with a CUDA 12.8 build of PyTorch, when: 'sm_120|\b50[5-9]0\b', unless: 'tensorflow/|\bjax'}
   - {url: "https://github.com/CSAILVision/unifiedparsing/issues/6", title: Fails on a K80 and works on a V100, when: '\bk[248]0|sm_3\d'}
   - {url: "https://github.com/jax-ml/jax/issues/5723", title: A toolkit newer than the driver gave the same message, when: '\bjax'}
-  - {url: "https://github.com/iPERDance/iPERCore/issues/128", title: A prebuilt extension covers only some cards}
-  - {url: "https://github.com/shouxieai/tensorRT_Pro/issues/162", title: Fixed by compiling for the card's architecture}
+  - {url: "https://github.com/iPERDance/iPERCore/issues/128", title: A prebuilt extension covers only some cards, unless: 'sm_120|\b50[5-9]0\b|tensorflow|\bjax'}
+  - {url: "https://github.com/shouxieai/tensorRT_Pro/issues/162", title: Fixed by compiling for the card's architecture, when: 'gencode|nvcc|cmake|tensorrt'}
 examples:
   - {title: New card does not work, text: "RuntimeError: CUDA error: no kernel image is available for execution on the device"}
   - {title: Warning and then nothing works, text: "NVIDIA GeForce RTX 5070 with CUDA capability sm_120 is not compatible with the current PyTorch installation."}

@@ -12,7 +12,7 @@ signs:
     when: '\A[^\n]*(memory|\boom|alloc|exhaust|vram)|CU(DNN|BLAS)_STATUS|Dst tensor is not init|convolution algorithm'
     unless: 'not a failure|freed_by_count'
   - pattern: '\b(torch|cuda|cupy\.cuda\.memory)\.OutOfMemoryError|\bcudaErrorMemoryAllocation\b|\bHIP out of memory'
-  - pattern: '\b(cuda|cu(da)?Malloc|cuMemAlloc)[^\n]{0,50}[:(''"] ?out of memory|error == cudaSuccess \(2 vs\. 0\)|\berror=2 : out of memory'
+  - pattern: '\b(cuda|cu(da)?Malloc|cuMemAlloc)[^\n]{0,50}[:(''"] ?out of memory|\bcu(daMalloc|MemAlloc)[^\n]{0,80}failed[^\n]{0,20}out of memory|error == cudaSuccess \(2 vs\. 0\)|\berror=2 : out of memory'
     unless: 'host|pinned|from device'
   - Out of memory error on GPU
   - text: "RESOURCE_EXHAUSTED: Out of memory"
@@ -21,12 +21,12 @@ phrases:
   - pattern: '\b(can.?not|can.t|unable to|fail(s|ed)? to) allocate (enough |any |more )?(gpu|cuda|video) memory'
   - pattern: 'Allocator \(GPU_\d+_bfc\) ran out of memory|from device: CUDA_ERROR_OUT_OF_MEMORY'
     unless: 'not a failure|freed_by_count'
-  - pattern: '\b(gpu|cuda|vram)[ -](oom|out[ -]of[ -]memory)\b|\b(out of|not enough|insufficient|exhausts?|exceeds?) (the |my )?(gpu|cuda|video|graphics) (memory|ram)\b|\b(out of|not enough|insufficient) vram|\b(gpu|card|vram)( \w+)? (runs?|ran|running|goes|is) out of memory|\b(gpu memory|vram) (runs out|ran out|is exhausted|overflow)|\b(oom|ooms|out[ -]of[ -]memory)( errors?)? (on|with) (an? |the |my |one |single |\d+ ?x? ?)*(gpus?|cuda|\d+ ?gb? (card|gpu)|[gr]tx|[avh]100|t4|[2-5]0[6-9]0)'
+  - pattern: '\b(gpu|cuda|vram)[ -](oom|out[ -]of[ -]memory)\b|\b(out of|not enough|insufficient|exhausts?|exceeds?) (the |my )?(gpu|cuda|video|graphics) (memory|ram)\b|\b(out of|not enough|insufficient) vram|\b(gpu|card|vram)( \w+)? (runs?|ran|running|goes|is) out of memory|\b(gpu memory|vram) (runs out|ran out|is exhausted|overflow)|\b(oom|ooms|out[ -]of[ -]memory)( errors?)? (on|with) (an? |the |my |one |single |\d+ ?(x|gb?)? ?)*(gpus?|cuda|\d+ ?gb? (card|gpu)|[gr]tx|[avh]100|t4|[2-5]0[6-9]0)'
   - pattern: '\boom\b|out[ -]of[ -]memory|Resource ?Exhausted'
     title_only: true
     when: '\b(vram|GPU_\d+_bfc)\b|\A[^\n]*\b(gpu|cuda)|\b(gpu|video) (memory|ram)\b[^:*]|\A[^\n]*\n(?s:.{0,200})\b([gr]tx|[avh]100|[2-5]0[6-9]0)\b'
     unless: '\b(cpu|host|ram|heap|killer|killed|build|compil\w+|bazel|tpu|MemoryError)\b'
-  - pattern: '显存(不足|不够|溢出|爆)|爆显存|(не хватает|недостаточно|нехватка) видеопамяти|(GPU ?の?メモリ|VRAM ?)が?(不足|足り)|sin memoria (en|de) la gpu'
+  - pattern: '显存(不足|不够|溢出|爆|炸|耗尽|超)|(爆|溢出|炸|超出?)了?显存|显存[^\n，。]{0,12}(爆了|爆掉|溢出)|(не хватает|недостаточно|нехватка) видеопамяти|(GPU ?の?メモリ|VRAM ?)が?(不足|足り)|sin memoria (en|de) la gpu'
 unless: '\A[^\n]*(\(cpu\)|\bcpu.only\b)|DefaultCPUAllocator|MemoryError: Unable to allocate|Java heap space|JavaScript heap|by allocator (mkl)?cpu'
 beats: [cudnn-error, nccl-timeout, cuda-illegal-memory]
 advice:
@@ -44,10 +44,8 @@ ask:
   - {text: gpu, unless: 'total capaci?ty'}
   - {text: your batch or input size, unless: 'batch|\bbs\b|resolution|shape|\d+ ?x ?\d+'}
 threads:
-  - {url: "https://github.com/lllyasviel/style2paints/issues/76", title: TensorFlow runs out on 2 GB cards and works on the CPU, when: 'tensorflow|OOM when'}
-  - {url: "https://github.com/pytorch/pytorch/issues/16417", title: PyTorch's long-running collection of these reports, when: 'torch|CUDA out of memory'}
-  - {url: "https://github.com/mkocabas/EpipolarPose/issues/6", title: "A smaller batch fixes it, and changes the results"}
-  - {url: "https://github.com/concept-graphs/concept-graphs/issues/5", title: The same failure in PyTorch's newer wording, when: 'total capaci?ty of'}
+  - {url: "https://github.com/tensorflow/models/issues/8487", title: The same error in TensorFlow's model garden, when: OOM when allocating}
+  - {url: "https://github.com/pytorch/pytorch/issues/16417", title: PyTorch's long-running collection of these reports, when: 'CUDA out of memory|\btorch\.\w|\bpytorch\b', unless: OOM when allocating}
 examples:
   - {title: Cannot train the large model, text: "torch.cuda.OutOfMemoryError: CUDA out of memory. Tried to allocate 384.00 MiB"}
   - {title: Error in the first step, text: "ResourceExhaustedError: OOM when allocating tensor with shape[64,512,56,56] on /device:GPU:0 by allocator GPU_0_bfc"}

@@ -22,11 +22,12 @@ advice:
     when: 'but source was compiled with|cuDNN version (incompat|mismatch)'
   - text: Set `TF_FORCE_GPU_ALLOW_GROWTH=true`, so that TensorFlow leaves cuDNN some memory.
     when: 'tensorflow|keras|Failed to get convolution|create cudnn handle'
-    unless: 'allow_growth|memory_growth|but source was compiled with'
+    unless: 'allow_growth|memory_growth|but source was compiled with|DNN library is not found|cuDNN error: CUDNN'
   - text: Lower the batch size, and close other programs that use the GPU.
-    unless: 'but source was compiled with|STATUS_(BAD_PARAM|NOT_SUPPORTED)'
+    unless: 'but source was compiled with|DNN library is not found|STATUS_(BAD_PARAM|NOT_SUPPORTED)'
   - text: cuDNN rejected the arguments, so look for an empty, very large or non-contiguous input.
     when: 'STATUS_(BAD_PARAM|NOT_SUPPORTED)'
+    unless: create cudnn handle
   - text: Run once with `torch.backends.cudnn.enabled = False`, which often gives a clearer error.
     when: 'torch'
     unless: 'cudnn\.enabled'
@@ -35,10 +36,10 @@ advice:
 ask: [cuda, {text: cudnn, unless: 'Loaded (runtime )?cudnn'}, gpu]
 threads:
   - {url: "https://github.com/tensorflow/tensorflow/issues/40646", title: The handle error that comes before the convolution error, when: 'Failed to get convolution|create cudnn handle'}
-  - {url: "https://github.com/rwth-i6/returnn/issues/1457", title: "Each algorithm fails with its own status, a failed allocation among them", when: 'No algorithm worked|ALLOC_FAILED|determine best|valid cuDNN algorithm'}
-  - {url: "https://github.com/haotian-liu/LLaVA/issues/458", title: Cured by matching the CUDA toolkit to the framework, when: 'NOT_INITIALIZED|compiled with|mismatch'}
-  - {url: "https://github.com/yukkyo/PyTorch-FilterResponseNormalizationLayer/issues/4", title: "Disabling cuDNN avoids it, and memory is suspected", when: 'torch|cuDNN error'}
-  - {url: "https://github.com/BVLC/caffe/issues/2197", title: The chosen algorithm needed too much memory}
+  - {url: "https://github.com/rwth-i6/returnn/issues/1457", title: "Each algorithm fails with its own status, a failed allocation among them", when: 'No algorithm worked|determine best'}
+  - {url: "https://github.com/haotian-liu/LLaVA/issues/458", title: Cured by matching the CUDA toolkit to the framework, when: 'cuDNN error: CUDNN_STATUS_NOT_INITIALIZED'}
+  - {url: "https://github.com/yukkyo/PyTorch-FilterResponseNormalizationLayer/issues/4", title: "Disabling cuDNN avoids it, and memory is suspected", when: 'cuDNN error: CUDNN_STATUS_(EXEC|INTERNAL)'}
+  - {url: "https://github.com/BVLC/caffe/issues/2197", title: The chosen algorithm needed too much memory, when: '== CUDNN_STATUS_SUCCESS \(8'}
 examples:
   - {title: First convolution fails, text: "RuntimeError: cuDNN error: CUDNN_STATUS_EXECUTION_FAILED"}
   - {title: Example does not run on my laptop, text: "UnknownError: Failed to get convolution algorithm. This is probably because cuDNN failed to initialize"}

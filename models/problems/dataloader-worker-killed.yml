@@ -33,8 +33,7 @@ ask:
 threads:
   - {url: "https://github.com/hkchengrex/STCN/issues/132", title: Workers run out of shared memory, when: 'bus error|shared memory'}
   - {url: "https://github.com/open-mmlab/mmdetection/issues/291", title: A bus error after worker memory climbs for hundreds of steps, when: 'bus error|slurm'}
-  - {url: "https://github.com/pytorch/pytorch/issues/8976", title: PyTorch's thread on killed workers}
-  - {url: "https://github.com/hezhangsprinter/DCPDN/issues/12", title: Zero workers avoids it}
+  - {url: "https://github.com/pytorch/pytorch/issues/8976", title: PyTorch's thread on killed workers, unless: 'bus error'}
 examples:
   - {title: Dies in epoch two, text: "RuntimeError: DataLoader worker (pid 4410) is killed by signal: Killed."}
   - {title: Docker run fails, text: "ERROR: Unexpected bus error encountered in worker. This might be caused by insufficient shared memory (shm)."}

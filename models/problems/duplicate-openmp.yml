@@ -20,7 +20,6 @@ threads:
   - {url: "https://github.com/HiLab-git/MIDeepSeg/issues/4", title: Installing nomkl fixes it}
   - {url: "https://github.com/harry0703/MoneyPrinterTurbo/issues/90", title: The second copy came with ctranslate2, when: 'ctranslate|whisper'}
   - {url: "https://github.com/kuaikuaikim/dface/issues/36", title: A duplicate DLL inside Anaconda, when: '\.dll'}
-  - {url: "https://github.com/LCA-ActivityBrowser/activity-browser/issues/824", title: Reinstalling NumPy helps one user}
 examples:
   - {title: Kernel dies when plotting, text: "OMP: Error #15: Initializing libomp.dylib, but found libiomp5.dylib already initialized."}
   - {title: libiomp5md.dll already initialized, text: Right after the model is loaded.}

@@ -19,9 +19,8 @@ advice:
 ask: [os]
 threads:
   - {url: "https://github.com/NVlabs/BundleSDF/issues/185", title: A conda package loads the system's older libstdc++, when: 'conda|python'}
-  - {url: "https://github.com/Slackadays/Clipboard/issues/84", title: Compile locally or upgrade the system}
-  - {url: "https://github.com/Southclaws/pawn-requests/issues/49", title: Fixed by building the release on an older base}
-  - {url: "https://github.com/potree/CPotree/issues/7", title: Debian Buster stops at GLIBCXX 3.4.25, when: debian}
+  - {url: "https://github.com/Slackadays/Clipboard/issues/84", title: Compile locally or upgrade the system, not_for: python}
+  - {url: "https://github.com/potree/CPotree/issues/7", title: Debian Buster stops at GLIBCXX 3.4.25, when: 'buster|debian 10'}
 examples:
   - {title: Release does not start on our servers, text: "./tool: /lib64/libstdc++.so.6: version `GLIBCXX_3.4.26' not found (required by ./tool)"}
   - {title: Import error, text: "ImportError: libstdc++.so.6: version CXXABI_1.3.13 not found"}

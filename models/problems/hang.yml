@@ -9,11 +9,11 @@ signs:
   - pattern: '\bANR in [a-z]+\.\w|blocked for more than \d+ seconds|\bPage Unresponsive\b'
 phrases:
   - pattern: '\b(hangs?|hanged|hanging|hung)\b'
-    unless: 'hang(ing|s)?[ -](indent|punctuation|paren|brace|bracket|comma|fruit|out\b|around|off\b|over\b|together|on to\b|outside|below)|low(er|est)?.hanging|the hang of|socket hang|hang on[,.!]|(remote|peer|server|end|client|caller) (has )?hung up|hang.?(up|ing up) (the|a) (call|phone)|hang.?up button|left hanging|hung_task_timeout|\bsighup'
+    unless: 'hang(ing|s)?[ -](indent|punctuation|paren|brace|bracket|comma|fruit|out\b|around|off\b|over\b|together|on to\b|outside|below)|low(er|est)?.hanging|the hang of|socket hang|hang on[,.!]|(remote|peer|server|end|client|caller) (has )?hung up|hang.?(up|ing up) (the|a) (call|phone)|hang.?up button|left hanging|hung_task_timeout|\bsighup|gpu hang error'
   - pattern: '\bdead-? ?lock(s|ed|ing)?\b|\blivelock'
     unless: 'deadlock (found|detected) when trying|to avoid deadlocks|(may|likely) lead to (a )?deadlock|\btodo\b|warning'
   - pattern: '\bfreezes\b|\) will freeze\b|\b(it|app|application|program|process|system|computer|pc|laptop|machine|ui|gui|interface|window|screen|page|tab|browser|training|script|kernel|notebook|terminal|console|game|server|client|editor|desktop|everything|run|job|bar)( (is|was|gets?|got|will|would|to|just|then|completely|totally|stays|remains|becomes|seems|appears|keeps|starts|simply|suddenly|randomly|has))* (freez(e|ed|ing)|frozen?)\b|\bfreez(e|ing) (on|at|when|after|during|while|up|upon)\b|\b(random|complete|total|hard|permanent|causes? an?) freeze'
-    unless: 'fr(ee|o)z\w*[ _]((the|a|an|my|our|all|some|its|this|that|these|those|first|last|whole|entire|trained|pre-?trained|keras|tf|tensorflow|base|inference|saved|certain|specific|part|of|it|and|then) )*(graph|model|layer|weight|param|variable|backbone|encoder|batch|bn\b|network|checkpoint|ckpt|pb\b|object|column|row|pane|header|version|dependenc|requirement|state|embedding|time|array|clock)|\b(layer|weight|parameter|variable|backbone|encoder|loss|accuracy|video|animation)s? (\w+ ){0,2}fr(ee|o)z|(pip|code|feature|string|api|to|can.?not|can.t) freeze\W*$|pip3? freeze|freeze[_.-]\w|frozen([_-]\w|[ .](graph|model|pb))|\bun ?fr(ee|o)z|trainable|requires_grad|(keeps?|leave) \w+ frozen|frozen (with|by|using|into)|cx_freeze'
+    unless: 'fr(ee|o)z\w*[ _]((the|a|an|my|our|all|some|its|this|that|these|those|first|last|whole|entire|trained|pre-?trained|keras|tf|tensorflow|base|inference|saved|certain|specific|part|of|it|and|then) )*(graph|model|layer|weight|param|variable|backbone|encoder|batch|bn\b|network|checkpoint|ckpt|pb\b|object|column|row|pane|header|version|dependenc|requirement|state|embedding|time|array|clock)|\b(layer|weight|parameter|variable|backbone|encoder|loss|accuracy|video|animation|column|row|pane)s? (\w+ ){0,2}fr(ee|o)z|(pip|code|feature|string|api|to|can.?not|can.t) freeze\W*$|pip3? freeze|freeze[_.-]\w|frozen([_-]\w|[ .](graph|model|pb))|\bun ?fr(ee|o)z|trainable|requires_grad|(keeps?|leave) \w+ frozen|frozen (with|by|using|into)|cx_freeze'
   - pattern: '\b(gets?|got|gotten|getting|is|was|are|stays?|remains?|seems?|being|becomes?|just|always|it|it.s|still) (\w+ )?stuck(ed)?\b|\bstuck(ed|ing)? (at|on|in|after|forever|when|during|while|before|for|waiting|loading)\b|\bstucks\b'
     unless: '(\b(i|we|im|i.m|we.re|i.ve|we.ve|me|am)|\bbeen)( (am|are|was|have|been|got|get|getting|now|still|really|totally|kind|of|a|bit|completely|just|also))* stuck|\b(loss|accuracy|acc|value|score|key|cursor|version|metric|rate|tooltip|scroll\w*|height|width|badge|icon|pr|request)s? (\w+ ){0,3}stuck|stuck (on|at|in|with) ((this|the) (following )?(error|issue|problem|for)|(near |around )?[\d.]+ ?% (error|acc)|an? (error|issue|problem|old)|(a )?local (min|opt)|version|review|0\.\d)|if this seems stuck'
   - pattern: '\b(stalls|stalled|stalling|a stall|(to|will) stall)\b'
@@ -23,9 +23,9 @@ phrases:
   - pattern: '\b(stops?|stopped|quits?) (responding|reacting|making (any )?progress|progressing|advancing)|\b(becomes?|became|goes|went|is|gets|completely|totally|turns) (unresponsive|non-?responsive)|\b(is|says|shows|goes) "?not responding|\bno longer (responds|answers|reacts)\b|\bmakes no (further |more )?progress|\b(locks|locked) up\b|\bbeach ?ball'
     unless: '\b(button|link|key|icon|checkbox)s? (\w+ ){0,2}(unresponsive|not respond|stops? respond)|respond(ing)? (to|with) '
   - pattern: '\b(blocks?|blocked|blocking|waits?|waiting|spins?|spinning|loops?|looping|sits?|sitting|stays?|runs?|running|sleeps?) (\w+ ){0,2}(forever|indefinitely|endlessly)|\b(into|enters?|in|causes?|triggers?) an? (infinite|endless) loop'
-  - pattern: '\b(stuck|unresponsive|not responding|lock-?up|no progress|blocks (in|on|at)|(does not|doesn.t|won.t) (exit|return|finish)\W*$|(infinite|endless) loop)\b|\b(freeze|freezing)\W*$'
+  - pattern: '\b(stuck|unresponsive|not responding|lock-?up|no progress|blocks (in|on|at)|(does not|doesn.t|won.t) (exit|return|finish)( the \w+)?\W*$|(infinite|endless) loop)\b|\b(freeze|freezing)\W*$'
     title_only: true
-    unless: '\b(i|i.m|we|loss|accuracy|value|tooltip|button|key|cursor|scroll\w*)s?\b[^\n]*(stuck|unresponsive|not responding)|no progress (bar|indicator|output|report)|(code|text|\w+ing|basic|the|of|empty|try|if) blocks|\b(pip|code|feature|api|to|cannot|can.t|layers?|weights?|graph|model) freez'
+    unless: '\b(i|i.m|we|loss|accuracy|value|tooltip|button|key|cursor|scroll\w*)s?\b[^\n]*(stuck|unresponsive|not responding)|no progress (bar|indicator|output|report)|(code|text|\w+ing|basic|the|of|empty|try|if) blocks|\b(pip|code|feature|api|to|cannot|can.t|layers?|weights?|graph|model|columns?|rows?|panes?) freez'
   # Silence alone may be an exit or a slow step, so these count only beside a hint that the process lives on.
   - pattern: '\bno (more|further|new|other) (output|logs?|lines|messages|progress|steps)|\bnothing (more |else |further |new )?(happens|(is|gets) (printed|logged|written))|\b(prints|logs|writes|outputs) nothing (more|else|further)|\b(goes|went|falls|fell) (quiet|silent)|\bstop(s|ped) (\w+ing|dead)\b|\b(log|logs|output|bar|counter|training) (just |simply |suddenly )?(stops|stopped|halts)\b|\b(just|simply) (sits|waits|stops)\b|\bsits (there|at|idle)|\b(not|n.t|never) (proceed|advance|progress|move on|go any further|get past|return|finish)s?\b|\bno progress\b'
     unless: 'stop(s|ped) (working|using|trying|looking)|early.?stop'
@@ -34,7 +34,7 @@ phrases:
     when: '\b(idle|no (more|further|new) (output|log)|nothing (more|else|further|happens)|sits|stops|silent|0 ?%)'
   - pattern: '\b(futex_\w*wait\w*|sem_wait|pthread_cond_wait|__lll_lock_wait|PyThread_acquire_lock_timed)\b'
     when: '\b(py-spy|gdb -p|attach(ed|ing) (gdb|to|with)|strace|no progress|idle|asleep|never)\b'
-  - pattern: '卡住|卡死|卡着|不动了|没有?反应了|不再输出|挂起|僵死|卡在|假死|死锁|死鎖|无响应|没有响应|一直不动|フリーズ|ハング(する|し|ア)|固ま(る|り|っ)|応答しな|応答なし|デッドロック|멈춥|멈춤|멈춰|멈추|먹통'
+  - pattern: '卡住|卡死|卡主|一直停[在留]|停[在住]那|不往下|卡着|不动了|没有?反应了|不再输出|挂起|僵死|卡在|假死|死锁|死鎖|无响应|没有响应|一直不动|フリーズ|ハング(する|し|ア)|固ま(る|り|っ)|応答しな|応答なし|デッドロック|멈춥|멈춤|멈춰|멈추|먹통'
   - pattern: 'завис(ает|ают|ани|ла|ло|нет|[\s.,!]|$)|виснет|висит|не отвечает|перестает отвечать'
   - pattern: '\b(no responde|deja de responder|se (cuelga|congela|bloquea|queda (colgad|atascad|congelad|bloquead|pillad|parad)\w+)|trava(ndo|do|da)?\b|congela\b|não responde|se fige|se bloque|reste (bloqu|fig)|ne répond plus|hängt(?: sich| fest|\.)|friert|reagiert nicht mehr|bleibt (\S+ ){0,5}(hängen|stehen)|si blocca|zawiesza)'
 stack:
@@ -56,7 +56,7 @@ advice:
     unless: 'num_workers ?(=|to|is) ?0|(single|one) (gpu|process)'
 ask:
   - {text: whether the CPU is busy or idle meanwhile, unless: '\b(idle|busy|top|htop|usage|utili[sz]ation|spin\w*|deadlock\w*|(infinite|endless) loop)\b|\d ?%'}
-  - {text: whether it always stops at the same place, unless: '\b(same|different|random\w*|always|sometimes|every|each|varies|occasional\w*|intermittent\w*|reproduc\w+)\b'}
+  - {text: whether it always stops at the same place, unless: '\b(same|different|random\w*|always|sometimes|every|each|varies|occasional\w*|intermittent\w*|reproduc\w+)\b|```'}
 threads:
   - {url: "https://github.com/tensorflow/tensorflow/issues/14481", title: Attaching gdb to read every thread's stack}
   - {url: "https://github.com/Aetf/tensorflow-tbcnn/issues/1", title: Training goes idle at a varying step and ignores Ctrl+C}

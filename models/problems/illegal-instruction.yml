@@ -18,7 +18,8 @@ phrases:
 unless:
   - '\bud2a?\b|overflowed its stack|panicked (at|while)|fatal runtime error|task .[^\n]*failed at|Fatal error: Unexpectedly|__builtin_trap'  # a deliberate trap
   - '\b(mcause|mtval|testbench|verilog|rtl|illegal.instruction (trap|exception)s?)\b'  # a processor design
-  - 'miscompil|internal compiler error|llvm[^\n]*assert|\bplaypen\b|play\.rust-lang|\A[^\n]*\b(rustc|inline as(m|sembly))\b'  # a compiler's fault
+  - 'miscompil|internal compiler error|llvm[^\n]*assert|\bplaypen\b|play\.rust-lang|\A[^\n]*\binline as(m|sembly)\b'  # a compiler's fault
+  - '\bfn (main|\w+[(<])|\w\.(rs|swift)\b|\bpanic(s|k\w+|!)|\brust[ci]\b|EXC_BAD_INSTRUCTION'  # Rust and Swift abort this way
   - 'illegal instruction was encountered|cudaErrorIllegalInstruction|CUDA_ERROR_ILLEGAL_INSTRUCTION'  # on the GPU
 beats: [library-not-found]
 advice:
@@ -26,18 +27,16 @@ advice:
     not_for: [windows, macos, android]
     unless: '\b(arm\w*|aarch64|raspberry|jetson|lscpu|cpuinfo)\b|(no|without|lacks?|not (have|support)) avx|aren.t available'
   - text: Rust and Swift also plant an illegal instruction on purpose where code should be unreachable. A backtrace tells which this is.
-    when: '\b(rustc?|cargo|swift)\b'
+    when: '\b(rust|cargo|swift)\b'
     unless: 'avx|sse|target-cpu'
   - text: Use a build made for your processor, or compile on the machine itself.
   - text: "A virtual machine or emulator can hide instructions: pass the host's CPU type through, or use a native build."
     when: '\b(vm|virtual ?(box|machine)|qemu|kvm|proxmox|vmware|rosetta|emulat\w+|hyper-v)\b'
 ask: [cpu]
 threads:
-  - {url: "https://github.com/tensorflow/tensorflow/issues/17411", title: TensorFlow's binaries need AVX from 1.6 on, when: tensorflow}
-  - {url: "https://github.com/tensorflow/tensorflow/issues/45744", title: TensorFlow 2.4.0 fails even on a CPU with AVX, when: 'tensorflow\D{0,30}2\.4\b'}
-  - {url: "https://github.com/althonos/pyopal/issues/7", title: An import fails without AVX2, for: python}
-  - {url: "https://github.com/zylon-ai/private-gpt/issues/203", title: Users narrow it down to AVX2}
-  - {url: "https://github.com/aczid/crypto1_bs/issues/42", title: Rebuilding for SSE2 fixes it, not_for: python}
+  - {url: "https://github.com/tensorflow/tensorflow/issues/17411", title: TensorFlow's binaries need AVX from 1.6 on, when: 'tensorflow', unless: 'torch|\b(arm\w*|aarch64|raspberry|jetson)\b'}
+  - {url: "https://github.com/tensorflow/tensorflow/issues/45744", title: TensorFlow 2.4.0 fails even on a CPU with AVX, when: 'tensorflow\D{0,30}2\.4\b', unless: torch}
+  - {url: "https://github.com/zylon-ai/private-gpt/issues/203", title: Users narrow it down to AVX2, unless: 'tensorflow|\b(arm\w*|aarch64|raspberry|jetson)\b'}
 examples:
   - {title: Import ends the interpreter, text: ">>> import fastlib\nIllegal instruction (core dumped)"}
   - {title: Crash on an old Xeon, text: "Program received signal SIGILL, Illegal instruction."}

@@ -25,7 +25,7 @@ advice:
   - text: >-
       The number in a CUDA library's name is the version that this build needs. Install that version of CUDA or cuDNN,
       or a build made for the one that you have.
-    when: '\b(lib)?(cudart|cublas\w*|cudnn\w*|cusolver|cusparse|cufft|curand|cupti|nvrtc)(64_\d+\w*\.dll|\.so\.\d|\.[\d.]+dylib)'
+    when: '(cu(dart|blas|dnn|solver|sparse|fft|rand|pti)|nvrtc)\w*(\.so\.[\d.]+: cannot|64_\w+\.dll\W* (was |is )?(not found|missing))|(find|locate|load|loaded:|library|missing) \S*(cu(dart|blas|dnn|solver|sparse|fft|rand|pti)|nvrtc)\w*(64_\w+\.dll|\.so\.\d|\.[\d.]+dylib)'
   - text: "`libcuda` and `nvcuda.dll` come with the NVIDIA driver. Install it, or use a CPU-only build."
     when: '(libcuda\.so[.\d]*: cannot|find .nvcuda\.dll)'
   - text: On a server or in a container, install `libgl1`, or use `opencv-python-headless`.

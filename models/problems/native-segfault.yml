@@ -1,8 +1,6 @@
 title: Segmentation fault
 kind: symptom
-explanation: >-
-  Native code touched memory that it may not. The signal says how the program died, and only a native stack can say
-  why.
+explanation: Native code touched memory that it may not, which has many possible causes.
 signs:
   - text: Segmentation fault
   - pattern: '\bSIGSEGV\b'
@@ -29,6 +27,7 @@ stack:
 advice:
   - text: Try the newest release in a clean environment, since binaries built for other library versions often crash like this.
     for: python
+    when: '\A[^\n]*(import|install|upgrad|updat)|\b(after|since) (upgrad|updat|install)|\b(on|at|during|when|while) import'
     unless: '(fresh|clean|new) (conda |virtual ?)?(env|venv|install)|nightly|latest'
 ask: [{text: versions, for: python}, {text: os, not_for: native-trace}]
 threads:

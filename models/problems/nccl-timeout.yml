@@ -5,6 +5,7 @@ explanation: >-
 signs:
   - Watchdog caught collective operation timeout
   - Timeout at NCCL work
+  - ProcessGroupNCCL's watchdog got stuck
   - pattern: 'ran for \d+ milliseconds before timing out'
   - text: Some NCCL operations have failed or timed out
     when: 'time.?out\b|\A[^\n]*timed out'
@@ -31,8 +32,8 @@ ask:
 threads:
   - {url: "https://github.com/NVIDIA/nccl/issues/708", title: "A timeout at start-up, from the network interface or a busy rank", when: 'setting up NCCL'}
   - {url: "https://github.com/huggingface/accelerate/issues/314", title: Preprocessing on one rank outlasts the timeout}
-  - {url: "https://github.com/meta-llama/llama-cookbook/issues/65", title: A longer timeout only delays the failure after evaluation}
-  - {url: "https://github.com/mosaicml/llm-foundry/issues/203", title: A peer-to-peer setting cures it on four A100s}
+  - {url: "https://github.com/meta-llama/llama-cookbook/issues/65", title: A longer timeout only delays the failure after evaluation, when: 'eval|validat|checkpoint'}
+  - {url: "https://github.com/mosaicml/llm-foundry/issues/203", title: A peer-to-peer setting cures it on four A100s, when: 'a100|p2p'}
 examples:
   - {title: Job hangs and then dies, text: "[Rank 2] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=812, OpType=BROADCAST, Timeout(ms)=600000) ran for 600412 milliseconds before timing out."}
   - {title: NCCL timeout while saving, text: Only with the 70B model.}

@@ -28,10 +28,9 @@ ask:
   - {text: your NumPy version, unless: 'numpy\W{0,4}(version\W{0,3})?\d+\.\d|this version of numpy is'}
 threads:
   - {url: "https://github.com/spyder-ide/spyder/issues/23561", title: NumPy 2's notice and its advice, when: 'NumPy 1\.x|_ARRAY_API|Expected 96|numpy ?2'}
-  - {url: "https://github.com/geopm/geopm/pull/3519", title: A project excludes NumPy 2.0 for this reason, when: 'NumPy 1\.x|_ARRAY_API|Expected 96|numpy ?2'}
   - {url: "https://github.com/pytorch/pytorch/issues/413", title: Built on a newer NumPy and run on an older, when: 'API version'}
   - {url: "https://github.com/numpy/numpy/issues/11628", title: "The warning form, which is often harmless", when: 'Warning: numpy'}
-  - {url: "https://github.com/moble/quaternion/issues/72", title: A failed multiarray import means that versions do not match}
+  - {url: "https://github.com/moble/quaternion/issues/72", title: A failed multiarray import means that versions do not match, when: multiarray failed, unless: 'NumPy 1\.x|_ARRAY_API'}
 examples:
   - {title: Fresh install is broken, text: "ValueError: numpy.dtype size changed, may indicate binary incompatibility. Expected 96 from C header, got 88 from PyObject"}
   - {title: Wall of text at start, text: "A module that was compiled using NumPy 1.x cannot be run in\nNumPy 2.1.3 as it may crash."}

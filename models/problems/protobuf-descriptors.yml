@@ -14,7 +14,6 @@ advice:
   - Until then, `pip install "protobuf<3.21"`.
 threads:
   - {url: "https://github.com/protocolbuffers/protobuf/issues/10064", title: The report in protobuf's own tracker}
-  - {url: "https://github.com/neulab/prompt2model/issues/220", title: Going back to protobuf 3.20 fixes it}
 examples:
   - {title: Does not start after reinstalling, text: "TypeError: Descriptors cannot not be created directly.\nIf this call came from a _pb2.py file, your generated code is out of date and must be regenerated with protoc >= 3.19.0."}
   - {title: "Descriptors cannot be created directly", text: ""}

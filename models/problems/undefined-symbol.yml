@@ -42,8 +42,8 @@ threads:
   - {url: "https://github.com/facebookresearch/maskrcnn-benchmark/issues/421", title: "Compiled with another PyTorch, and fixed by a clean rebuild", when: 'torch|_ZN(3c10|2at)', not_for: lua}
   - {url: "https://github.com/rusty1s/pytorch_cluster/issues/100", title: One patch release of torch apart was enough, when: 'torch|_ZN(3c10|2at)', not_for: lua}
   - {url: "https://github.com/ofiwg/libfabric/issues/6089", title: On macOS a missing symbol can pass linking and fail at load, when: 'Symbol not found'}
-  - {url: "https://github.com/torch/nn/issues/856", title: Two libraries that must be updated together, when: 'symbol lookup error'}
-  - {url: "https://github.com/pytorch/pytorch/issues/15800", title: A leftover system-wide library was loaded first}
+  - {url: "https://github.com/torch/nn/issues/856", title: Two libraries that must be updated together, when: 'symbol lookup error[^\n]*(libTH|lua)'}
+  - {url: "https://github.com/pytorch/pytorch/issues/15800", title: A leftover system-wide library was loaded first, when: 'libc10|libtorch|torch/_C'}
 examples:
   - {title: Cannot import the extension, text: "ImportError: /opt/env/lib/ops/_C.so: undefined symbol: _ZN3c104impl8GPUTrace13gpuTraceStateE"}
   - {title: Player quits after the system update, text: "player: symbol lookup error: /usr/lib/libcodec.so.4: undefined symbol: vpx_codec_flags"}

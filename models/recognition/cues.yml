@@ -7,6 +7,8 @@
 #   title           the issue's title            other_title  the title, if it doesn't name the problem, then line_start
 #   opening         the title and the start of the body
 #   bare_title      the title, unless it doesn't name the problem and the body has the program's own output
+#   naming_title    the title, if it names the problem, with § for the sign
+#   prose           the title and the start of the body, unless the body has the program's own output
 doubts:
   denied:
     before: |
@@ -20,15 +22,16 @@ doubts:
         | \b(?:no|not|\w+n't|never|neither|without)\s+(?:an?\s+)?(?:crash\w*|errors?|exceptions?|hang\w*|segfault\w*|freez\w+)\s+n?or(?:\s+an?)?
         | \b(?:rather\s+than|instead\s+of|unlike|unrelated\s+to|different\s+from|as\s+opposed\s+to|ruled?\s+out|nothing\s+(?:to\s+do\s+with|about|like))
           (?:\s+(?:a|an|the|usual|known|cuda|gpu))*
-        | \bnothing(?:\s+(?:is|was|ever|crashes\s+or))? | \b(?:kein\w*|nicht|sin|pas\s+de|sans|aucun\w*|sem|não|nessun\w*|no\s+(?:se|hay|es)|не|нет|без)(?:\s+un[ae]?)?
-        | (?:没有|不是|不会|并非|未)(?:出现|发生|报)?
+        | \bnothing(?:\s+(?:is|was|ever|crashes\s+or))? | \b(?:kein\w*|nicht|sin|pas\s+de|sans|aucun\w*|sem|não|nem|ni(?:\s+se)?|weder|nessun\w*|non\s+si|no\s+(?:se|hay|es)|ne\s+se|не|ни|нет|без|никак\w+)(?:\s+(?:un[ae]?|um|ein\w*|há|hay))?
+        | (?:没有?|不是|不会|并非|未|也不|并不)(?:出现|发生|遇到|报)?
       ) [\s"'`*“(]* \Z
     after: |
       \A [\w-]* [\s"'`*”)]* (?:(?:error|message|problem|issue)s?\s+)?
       (?: (?:is|was|are)(?:\s+not|n't)\s+(?:the|what|my|an?\s+(?:issue|problem)|involved|it\b|happening|seen|shown|printed|in\b)
         | (?:does|did|do)(?:\s+not|n't)\s+(?:occur|happen|appear|show|apply)(?!.*\b(?:with|on|in|if|when|under|for|before|without|every|always)\b)
         | never\s+(?:occurs|happens|appears|shows)(?!.*\b(?:with|on|in|if|when)\b)
-        | (?:is|was|can\s+be)\s+ruled\s+out | (?:は|も)(?:しません|しない|発生しません|ありません) )
+        | (?:is|was|can\s+be)\s+ruled\s+out | (?:は|も|では)(?:しません|しない|せず|していません|発生しません|ありません|ない|なく)
+        | (?:sich\s+)?nicht\b(?!\s+(?:nur|immer|mehr)) | 지\s?않 )
     around: '§(?:[^\n.?]{0,60}\?|\w*[ *]*[:|])[\s*:|]*(?:no|none|nope|never|false|n/a|_?no\s+response_?)[ *]*(?:$|[.|])(?!\s*such)'
   unticked:
     line_start: '\[\s?\]\s(?!.*\[[x✓]\]) | ☐(?!.*[☑☒]) | ^\s*[-*]?\s*\(\s\)\s'
@@ -36,14 +39,16 @@ doubts:
     title: |
       \A \W* (?: feature|feat\b|enhancement|proposal|rfc|fr\b|suggestion|idea|wish|request\b|docs?\b|documentation|faq|readme|功能|建议 )
              (?:\s+request)? \s* [\]:)(/：】-]
+      | \A (?:if|when|once)\b .* \bshould\b (?!\s+(?:not|never|raise|throw|return|error|fail|give|work|be\s+an?\b))
       | \bfeature\s+request | \b(?:troubleshooting|faq)\s+(?:section|page|entry|guide)
-      | \b(?:better|clearer|friendlier|nicer)\s+(?:error|message|diagnos|hint|doc)
+      | \b(?:better|clearer|friendlier|nicer|improved?|more\s+(?:helpful|useful|informative))\s+(?:\w+\s+)?(?:error\s+(?:message|report|handl)|errors?\s+(?:for|when|on)|message|diagnos|hint|doc|handling)
     bare_title: |
       \b(?:typo|misspel\w+|spelling)\b(?!.*\b(?:makes|causes|leads)\b)
-      | \A (?:\[[^\]]*\]\s*|\w+:\s+)? (?:please\s+)? (?:add|document|provide|expose|offer|mention|explain|describe|clarify|reword|allow|implement|introduce|let|consider|handle|catch|detect|retry|recover|surface|suggest|automatically|gracefully|fall\s?back|refactor|rename|
+      | \A (?:\[[^\]]*\]\s*|\w+:\s+)? (?:please\s+)? (?:(?:optionally|automatically|gracefully)\s+)? (?:think\s+about|trap|improved?(?=\s+(?:\w+\s+){0,2}(?:message|hint|handling))|add|document|provide|expose|offer|mention|explain|describe|clarify|reword|allow|implement|introduce|let|consider|handle|catch|detect|retry|recover|surface|suggest|automatically|gracefully|fall\s?back|refactor|rename|
               (?:ship|include|emit|print|show|give|raise|write|create)\s+an?|support(?=\s+(?:\w+ing|an?|auto\w+)\s)|(?:should\s+)?warn)\s
            (?!.*\b(?:causes?|crashes|fails|segfaults|hangs|freezes|gives|throws|raises|leads\s+to|(?:results|ends)\s+in)\b(?<!that\shangs))
       | \A (?:please\s+)? (?:support|make|let|automatically|auto-?\w+|catch|detect|retry|improve|print|show|warn|emit)\b .* \b(?:configurable|option\w*|automatic\w*|friendl\w+|clearer|better|helpful|hint|message|gracefully|instead)\b
+      | \A (?:can|could|should)\s+we\b
       | (?:\A|\ban?\s+|\bnew\s+|\W\s)(?:option|flag|setting|ability)\s+(?:to|for)\b
     opening: |
       \bis\s+your\s+feature\s+request | ^\W*(?:🚀\s*)?(?:the\s+)?feature(?:\s+request|,\s+motivation|\W*$)(?!.*bug) | \bdescribe\s+the\s+feature
@@ -55,6 +60,24 @@ doubts:
       | \b(?:please|could\s+(?:you|we)|can\s+(?:you|we)|we\s+should|should\s+we|let's)\s+(?:also\s+)?(?:add|document|mention|explain\s+in|provide|offer|detect|catch)\b
       | \b(?:docs?|documentation|readme|faq|guide|wiki|manual|tutorial)\s+(?:should|could|says?|mentions?|lists?|explains?|describes?|warns?|covers?)\b
       | \b(?:section|entry|page|paragraph|note)\s+(?:on|about|for|explaining)\b | \b(?:i|we)\s+(?:propose|suggest)\b | 希望(?:增加|添加|支持)
+  # The title is about what should happen around such a fault, and not about one that happened.
+  about_handling:
+    naming_title: |
+      \b(?:(?:back|stack)\s?traces?|(?:crash|thread|core)\s+(?:dumps?|reports?)|diagnostics?|hints?|advice|guidance|handlers?|recovery|retry|protection|fallback)
+        \s+(?:\w+\s+){0,4}?(?:on|upon|for|when|with|against|from|of)\s+(?:\w+\s+){0,2}\W?§(?!.*\b(?:in|at)\s)
+      | \A (?:\[[^\]]*\]\s*|\w+:\s+)? (?:\w+ly\s+|auto-?)? (?:print|show|dump|log|report|save|restart|retry|abort|kill|skip|stop|notify|tell|reduce|resume)\s
+        (?:\S+\s+){1,6}?(?:on|upon|when|if|after|that)\s+(?:\w+\s+){0,3}\W?§(?!.*\b(?:fails|does|doesn't|is\s+(?:not|broken))\b)
+      | § \w* \W* (?:errors?\s+)? (?:should\s+(?:be\s+)?(?:caught|handled|reported|detected|logged|documented|stop|abort|trigger|print|say|tell)
+                                   | (?:are|is)(?:n't|\s+not)\s+(?:being\s+)?(?:reported|detected|logged|documented) | (?:handling|handler|detection|detector|recovery)\b)
+      | \bto\s+(?:avoid|prevent)\s+(?:an?\s+)?(?:possible|potential)\b | \b(?:word|term)\s+\W?§
+  # Told in words alone, with a wish, and with no sign that it happened to the writer.
+  proposed:
+    prose: |
+      \A (?![\s\S]*(?: \b(?:i|we)(?:'m|'ve|\s+am|\s+have|\s+keep|\s+\w+ly|\s+just|\s+always|\s+still)*\s+(?:get|got|getting|see|saw|seeing|hit|had|ran|run|tried|noticed|observed?|encounter\w*|experienc\w+)\b
+                      | \b(?:my|reproduc\w+|repro|every\s+time|sometimes|randomly|hung|froze|crashed|segfaulted|expected|actual|following|below|attached)\b | ``` ))
+      [\s\S]*? (?: \b(?:would|might|may|could)\s+(?:also\s+)?be\s+(?:\w+\s+)?(?:nice|great|good|useful|helpful|handy|welcome) | \bwould\s+(?:\w+\s+)?(?:help|save|make\s+sense|let\s+us)
+                 | \b(?:should|could|can)\s+we\b | \bwe\s+(?:should|could)\b | \bpropos(?:e[sd]?|al)\b | \b(?:users?|one)\s+should\s+be\s+able
+                 | \b(?:add(?:s|ing)?|implement(?:ing)?|install)\s+(?:an?|the)\s+(?:\S+\s+){0,3}(?:option|flag|feature|setting|timeout|watchdog|handler|hook|mechanism)\b )
   hypothetical:
     before: |
       (?: \b(?:(?<!how\s)(?<!way\s)to|would|could|will|can|helps?)\s+(?:avoid|prevent|detect|catch|simulate|guard\s+against|protect\s+against|recover\s+from)s?
@@ -62,7 +85,7 @@ doubts:
         | \b(?:might|could|may)(?:\s+(?:in\s+theory|potentially|eventually|ever))?(?:\s+(?:cause|lead\s+to|result\s+in|get|hit|run\s+into))?
         | \bwhat\s+happens\s+(?:if|when|on)(?:\s+\w+){0,4} | \b(?:worried|afraid|concerned)(?:\s+\w+){0,4}
         | (?:\A|[,(])\s*if\s+(?:a|an|any|one|some|you|your|someone|it\s+ever|there\s+is)(?:\s+\w+){0,3} | \bif\s+(?:the|it)(?:\s+\w+)?(?=\s*\Z)
-        | \be\.g\.,? | \bsuch\s+as
+        | \b(?:will|would|could)\s+(?:i|we|it|this|that)(?:\s+\w+){0,2} | \bfor\s+debugging | \be\.g\.,? | \bsuch\s+as
       ) (?:\s+(?:a|an|the|any|future|cuda|gpu))* [\s"'`*“(]* \Z
     after: '\A\s*(?:handling|handler|detection|detector|risk|protection)\b'
     opening: |
@@ -95,9 +118,12 @@ doubts:
                          | \bthis\s+(?:issue|report|ticket)\s+is\s+about | \bwhat\s+remains | 现在 )
     around: |
       \b(?:at\s+first|earlier|initially|originally|previously|yesterday|last\s+week|first\s+(?:i|it|we))\b (?![^§]*\b(?:now|then|but|work\w*|ran|fine)\b) [^§]{0,150} §
-      (?![\s\S]*\b(?:back|again|same|still|too|also|both)\b) [\s\S]*? \bnow,?\s+(?:i|we|it)(?:'m|\s+am)?\s+(?:get|gets|getting|see|have|fails|raises|throws|says|can't|cannot)\b
+      (?![\s\S]*\b(?:back|again|same|still|too|also|both)\b) [\s\S]*? \bnow,?\s+(?:i|we|it)(?:'m|\s+am)?\s+(?:get|gets|getting|see|have|fails|raises|throws|says|can't|cannot|(?:trains|runs|works|starts)\b[^?]{0,40}\b(?:but|however))\b
   harmless:
-    other_title: '\A(?!.*(?:cuda|gpu|driver|import|runtime)).*\w(?:error|exception)\b.*\n.*warning'
+    # A warning or a log line, under a title that names an ordinary exception.
+    other_title: |
+      \A(?!.*(?:cuda|gpu|driver|import|runtime)).*\w(?:error|exception)\b.*\n.*warning
+      | \A.*\b(?:key|value|type|name|syntax|filenotfound|permission|unicode\w*)error\b.*\n(?!.*(?:\w(?:error|exception):|assert)).*(?:\d\d:\d\d:\d\d|\.cc:\d+\])
     opening: |
       \b(?:can|may|should)\s+(?:i|we|this|these|it|they)\s+(?:\w+\s+){0,3}ignored?\b .* [\s\S]* \b(?:fine|works|correct\w*|normally)\b
     after: |
@@ -105,13 +131,14 @@ doubts:
       | \b(?:is|was)\s+a\s+(?:separate|different)\s+(?:issue|problem|bug|matter)
     before: '\b(?:ignore|disregard|never\s+mind|apart\s+from|harmless|unrelated)\s+(?:the\s+|that\s+)?(?:usual\s+)?["`]?\Z'
   elsewhere:
+    other_title: '\A.*\b(?:(?:broken|dead|wrong|outdated)\s+(?:link|url)|(?:docs?|documentation|readme)\b.*\b(?:unclear|outdated|misleading))\b'
     before: |
       \b(?:existing\s+(?:issues|reports)|searched|issues\s+(?:about|on|mention\w*))\b(?!.*\b(?:same|too|also|my|i\s+(?:get|got))\b)
       | \b(?:changelog|release\s+notes?)\b
     line_start: '^\s*[-*]\s+(?:fix(?:e[sd])?|avoid|prevent)\s | ^\s*(?:[-*]\s+)?[0-9a-f]{7,10}\s+(?:fix|avoid|prevent)'
   passing:
     after: |
-      \A\w*\s+(?:\w+\s+){0,3}?for\s+(?:about|around|roughly|~|up\s+to|like)?\s*(?:a\s+(?:second|moment|bit|split)|(?:a\s+few|a\s+couple(?:\s+of)?|several|some|half\s+a|two|three|five|ten|[\d.~-]+)\s*(?:seconds?|secs?|s|ms)\b)
+      \A\w*\s+(?:\w+\s+){0,3}?for\s+(?:about|around|roughly|~|up\s+to|like)?\s*(?:a\s+(?:second|moment|bit|split)|(?:a\s+few|a\s+couple(?:\s+of)?|several|some|half\s+a|two|three|five|ten|\d\d?(?:[.~-]\d\d?)?)\s*(?:seconds?|secs?|s)\b|\d+\s*ms\b)
       | \b(?:but|then|and|before)\s+(?:it\s+)?(?:(?:eventually|finally)\s+(?:finish|complet|continu|succeed|recover)|(?:does\s+)?(?:finish|complet)\w*\s+(?:eventually|in\s+the\s+end|after)|(?:continu|resum|recover)(?:es|s|ing)\b|carries\s+on)
       | \A\w*\s+(?:briefly|momentarily)
     before: '\b(?:brief(?:ly)?|momentar(?:y|ily)|short)\s+\Z | \b(?:thought|assumed|believed)(?:\s+\w+){0,4}\s+\Z'

@@ -1,6 +1,7 @@
 # How to tell a report's runtime and system from its words, for `for` and `not_for` in a problem's file.
 # A trace's language and the stated operating system come first. After that, the first pattern that matches wins.
 runtimes:
+  cpp: '\A[^\n]*(\bc\+\+|\bc api\b)'  # by the title alone, as issue forms ask everyone for their Python
   python: '\bpython|\w\.py\b|\b(pip3?|conda) install|\b(pytorch|torch\.\w|numpy|pandas|keras|jupyter|django|asyncio|dataloader|paddlepaddle)|\bimport (tensorflow|torch)|\btf\.\w'
   java: '\b(java|jvm|jdk|openjdk|kotlin|gradle|maven|spring boot|tomcat|hadoop|minecraft)\b|\w\.jar\b'
   go: '\bgolang|\bgoroutine|\bgo ?1\.\d|\bgo (version|run|test|build)\b|\w\.go\b'

@@ -30,6 +30,10 @@ reported:
   - {title: Large inputs, text: "If I pass a large input, it ends with ERROR."}
   - {title: ERROR after the upgrade, text: "The log:\nERROR\nIt would be nice to get a hint on what to try."}
   - {title: Two failures in a row, text: "The first run gives ERROR.\nThe second run, with the cache cleared and every setting at its default, takes a little longer to get there and then gives the same result:\nERROR"}
+  - {title: Stack trace of the crash, text: "I ran it twice and got\nERROR"}
+  - {title: Error message when saving, text: "ERROR"}
+  - {title: ERROR in the nightly build, text: "My job ends with it. We should probably pin the version."}
+  - {title: Better models fail, text: "ERROR\nIt would be great if someone could look."}
 not_reported:
   - {title: Wrong result, text: "There is no ERROR, the numbers are simply off."}
   - {title: Exits too early, text: "This is not ERROR. It ends with status 0."}
@@ -69,3 +73,18 @@ not_reported:
   - {title: Tuning helper, text: "### Motivation\nPeople pick values by hand and end up with ERROR."}
   - {title: Can I ignore these lines?, text: "Everything works, but the log has\nERROR"}
   - {title: Stale cache, text: "I don't think this is the usual ERROR."}
+  - {title: Write diagnostics on ERROR, text: A file with the state of every worker is enough.}
+  - {title: Restart the worker when ERROR occurs, text: "Today the supervisor only logs\nERROR\nand carries on."}
+  - {title: "When a job meets ERROR, the queue should pause", text: "The later jobs all fail with ERROR too."}
+  - {title: ERROR is not reported to the dashboard, text: Only the exit status is kept.}
+  - {title: ERROR handling in the launcher, text: Each backend does its own thing on ERROR.}
+  - {title: Guidance for ERROR, text: ""}
+  - {title: Crash reports, text: "Having the state at hand would help a lot whenever ERROR comes up in the field."}
+  - {title: Supervisor, text: "Could we treat ERROR as a reason to restart?"}
+  - {title: Resilience, text: "Long jobs are lost to ERROR. I propose periodic snapshots."}
+  - {title: ERROR and the runner, text: "Add a new flag that makes the runner go on after ERROR."}
+  - {title: Before I buy, text: "Will I get ERROR with this hardware?"}
+  - {title: Dead link in the guide, text: "The part on\nERROR\npoints at a page that is gone."}
+  - {title: "KeyError: 'width'", text: "2024-03-01 10:00:01 E loader.cc:40] ERROR\nKeyError: 'width'"}
+  - {title: Falsches Ergebnis, text: "Es gibt weder ERROR noch einen Absturz."}
+  - {title: 出力が空です, text: "ERROR ではありません。"}

@@ -4,20 +4,17 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import takewhile
 
+from .quotes import quote_message, quote_words
 from .shipped import read_data
 from .signs import Hit, Page
 
 REACH = 160  # bytes on each side of a hit that can belong to its sentence
-MAX_QUOTE = 110  # characters
+FULL_DESCRIPTION = 8  # words
 
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\.)[.!?]\s|[。！？]")
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\.)[.!?]\)?\s|[。！？]")
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]+(?:'t)?")
 _OUTPUT_START = re.compile(r"^[\s\d\[\]*]*$|(?:Error|Exception|\.so[.\d]*|error|\]):\s*$")
-_DANGLING = re.compile(r"(?:\s*\([^)]*|,[^,]*|(?:\s+(?:at|by|in|on|to|with|referenced))+)$")
-_NOISE = re.compile(r"[/\\]|0x|\d{4}")
-_SPEAKER = re.compile(r".*(?:\.(?:cc|cpp|cu|h|py):\d+(?:\]|: )|\]: |thread: \[[\d,]+\]|what\(\):)\s*|^[\s>#*`|-]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +71,10 @@ def best_mention(problem: str, page: Page, hits: Sequence[Hit]) -> Mention:
         whole["other_title"] = f"{title}\n{parts['line_start']}"
     if in_title or not (exact and _OUTPUT_START.search(parts["line_start"])):
         whole["bare_title"] = title
+    if named := next((other for other in written if other.start < page.title_end), None):
+        whole["naming_title"] = f"{page.read(0, named.start)}§{page.read(named.end, page.title_end)}"
+    if not any(_is_pasted(page, other) for other in written):
+        whole["prose"] = page.read(0, page.title_end + 800)
     cues = cues + _cues_in(whole)
 
     doubts = tuple(dict.fromkeys(cue.name for cue in cues if cue.doubt))
@@ -84,7 +85,7 @@ def best_mention(problem: str, page: Page, hits: Sequence[Hit]) -> Mention:
         marks += [cue.name for cue in cues if not cue.doubt]
         marks += [f"{problem}: {other.sign.text or other.sign.pattern}" for other in [hit, *clean]]
     words = _terms(problem, page.read(hit.start, hit.end), parts, exact)
-    return Mention(_quote(page, hit), hit.start, exact, in_title, doubts, tuple(marks), words)
+    return Mention(_evidence(page, clean or [hit]), hit.start, exact, in_title, doubts, tuple(marks), words)
 
 
 def _preference(hit: Hit, page: Page) -> tuple[bool, int, bool]:
@@ -122,40 +123,25 @@ def _terms(problem: str, matched: str, parts: Mapping[str, str], exact: bool) ->
     return tuple(terms)
 
 
-def _quote(page: Page, hit: Hit) -> str:
-    """The sign with as many whole words of its sentence as fit a short line."""
-    parts = _surroundings(page, hit.start, hit.end)
-    before = re.findall(r"\S+\s*", _SPEAKER.sub("", parts["before"], count=1))
-    after = re.findall(r"\s*\S+", parts["after"])
-    quote = page.read(hit.start, hit.end)
-    if hit.strength != "phrase":
-        before, after = _message(before, after)
-    while before or after:
-        left, right = before.pop() if before else "", after.pop(0) if after else ""
-        if len(left + quote) > MAX_QUOTE:
-            left, before = "", []
-        if len(left + quote + right) > MAX_QUOTE:
-            right, after = "", []
-        quote = left + quote + right
-    quote = " ".join(re.sub(r"`([^`'\s]+)'", r"\1", quote).replace("`", "").replace("**", "").split())
-    return quote if len(quote) <= MAX_QUOTE else quote[: MAX_QUOTE - 1] + "…"
+def _evidence(page: Page, hits: Sequence[Hit]) -> str:
+    """The program's own line if there is one, or else the first full description."""
+    if exact := [hit for hit in hits if hit.strength != "phrase"]:
+        hit = min(exact, key=lambda hit: (hit.rank, hit.start < page.title_end, not _is_pasted(page, hit)))
+        parts = _surroundings(page, hit.start, hit.end)
+        return quote_message(parts["before"], page.read(hit.start, hit.end), parts["after"])
+    quotes = [
+        quote_words(parts["before"], page.read(hit.start, hit.end), parts["after"])
+        for hit in sorted(hits, key=lambda hit: hit.start)
+        for parts in [_surroundings(page, hit.start, hit.end)]
+    ]
+    return max(quotes, key=lambda quote: ("…" not in quote, min(len(_WORD.findall(quote)), FULL_DESCRIPTION)))
 
 
-def _message(before: list[str], after: list[str]) -> tuple[list[str], list[str]]:
-    """The words that belong to a program's message, without the paths, addresses and prose around it."""
-    if before and before[-1].endswith(('"', "`", "“")):
-        inside = re.split('["`”]', "".join(after))[0]
-        before, after = [], re.findall(r"\s*\S+", inside)
-    lead, rest = _until_noise(before[::-1])[::-1], _until_noise(after)
-    if len(lead) < len(before):
-        is_label = bool(lead) and not re.search(r"[^:] $", lead[-1])
-        lead = lead[-2:] if is_label else []
-    elif len("".join(lead)) > MAX_QUOTE // 2:
-        lead = lead[-4:]
-    if len(rest) < len(after):
-        rest = re.findall(r"\s*\S+", _DANGLING.sub("", "".join(rest)))
-    return lead, rest
-
-
-def _until_noise(words: list[str]) -> list[str]:
-    return list(takewhile(lambda word: not _NOISE.search(word), words))
+def _is_pasted(page: Page, hit: Hit) -> bool:
+    """Whether the hit is a program's output in the body, as against a person's words."""
+    start, _ = page.line_around(hit.start, hit.end, REACH)
+    return (
+        hit.strength != "phrase"
+        and hit.start > page.title_end
+        and bool(_OUTPUT_START.search(page.read(start, hit.start)))
+    )

@@ -12,7 +12,7 @@ MAX_PATTERN = 1000  # characters
 
 # What `for` and `not_for` can say about a report.
 Trait = Literal[
-    "python", "java", "go", "rust", "node", "browser", "dotnet", "ruby", "lua",
+    "python", "java", "go", "rust", "node", "browser", "dotnet", "ruby", "lua", "cpp",
     "linux", "macos", "windows", "android",
     "trace", "native-trace",
 ]  # fmt: skip

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from ...read import read_report
 from ...read.report import Report
 from .catalog import THRESHOLD, Candidate, Catalog
-from .mentions import MAX_QUOTE
 from .problem import Problem
+from .quotes import MAX_QUOTE
 from .signs import Page, Scanner
 
 

@@ -78,5 +78,28 @@ def test_threads_fit_the_report():
     assert not any("tensorflow" in url for url in urls)
 
 
+@pytest.mark.parametrize(
+    ("key", "error"),
+    [
+        ("cuda-oom", "CUDA out of memory"),
+        ("cuda-fork", "Cannot re-initialize CUDA in forked subprocess"),
+        ("cuda-illegal-memory", "RuntimeError: CUDA error: an illegal memory access was encountered"),
+    ],
+)
+def test_a_pytorch_report_gets_pytorch_threads_only(key, error):
+    links = threads_for(PROBLEMS[key], read_report("Help", f"{error}\ntorch==2.3.0\ntensorflow==2.15.0"))
+    assert [link.url.split("/")[3] for link in links] == ["pytorch"]
+
+
+def test_a_cpp_program_gets_no_python_command():
+    report = read_report("Segfault in my C++ program", "Python version: 3.10")
+    assert "python" not in " ".join(advice_for(PROBLEMS["native-segfault"], report))
+
+
+def test_cuda_advice_needs_a_missing_cuda_library():
+    assert "CUDA" in advice("library-not-found", "libcublas.so.9.0: cannot open shared object file")
+    assert "CUDA" not in advice("library-not-found", "DLL load failed\nI have cudnn64_7.dll in bin")
+
+
 def test_a_symptom_has_no_stock_links():
     assert threads_for(PROBLEMS["hang"], read_report("It hangs")) == ()

@@ -70,6 +70,11 @@ REPORTED = [
     ("protobuf-descriptors", "Still can't import", "The `DLL load failed` error went away after installing the redistributable, but now I get\nTypeError: Descriptors cannot be created directly."),
     ("native-segfault", "Crash", "This is not CUDA out of memory. I get Segmentation fault (core dumped)."),
     # doubts that are none
+    ("native-segfault", "When the list is empty, pop should raise an error", "Segmentation fault (core dumped)"),
+    ("native-segfault", "Stack trace for a segfault in the parser", "It comes with any empty file."),
+    ("hang", "Sync hangs", "It happens every time on my laptop. A timeout would be useful too."),
+    ("nccl-timeout", "Job dies", "ProcessGroupNCCL's watchdog got stuck for 480 seconds without making progress"),
+    ("illegal-instruction", "Release binary on an old Atom", "Illegal instruction (core dumped). With cargo install it runs."),
     ("cuda-oom", "How to avoid CUDA out of memory?", "It comes at step 3."),
     ("native-segfault", "Fails", "It does not start. Segmentation fault"),
     ("cudnn-error", "Bug", "- [x] I read the FAQ\n- [ ] I tried nightly\n\ncuDNN error: CUDNN_STATUS_NOT_INITIALIZED"),
@@ -101,6 +106,23 @@ NOT_REPORTED = [
     ("支持超时设置", "希望增加一个超时选项，避免任务卡死。"),
     ("Refactor CUDA OOM handling", "The retry code is in three places."),
     ("Null name in the C API", "It might segfault. I haven't seen it happen."),
+    ("If a test triggers a CUDA assert, the runner should stop", "The rest fail with `CUDA error: device-side assert triggered`."),
+    ("[cli] Optionally dump registers on SIGSEGV", "Off by default."),
+    ("Backtraces for segfaults", "A debugger is not always at hand."),
+    ("Deadlocks aren't logged", "The monitor sees them and says nothing."),
+    ("Signals", "Catching SIGSEGV might be useful for bug reports."),
+    ("Improved message for a device-side assert", "`CUDA error: device-side assert triggered` says too little."),
+    ("Is 8 GB enough?", "Or will I run out of GPU memory?"),
+    # denials in other languages
+    ("Va lento", "No se cuelga ni se congela."),
+    ("Langsam", "Das Programm hängt sich nicht auf, es dauert nur."),
+    ("遅い", "フリーズではなく、ただ遅いです。"),
+    # a real error line, in a report about something else
+    ("TypeError in the tokenizer", "12:00:01 E alloc.cc:9] CUDA error: out of memory\n12:00:02 retried\nTypeError: expected str"),
+    ("Broken link in the install page", "The entry for\nImportError: DLL load failed\nleads nowhere."),
+    # a deliberate trap
+    ("Closure crashes", "```\nfn main() { f() }\n```\nIllegal instruction (core dumped)"),
+    ("Crash in ListView.swift", "Reason: SIGILL"),
     # templates and boilerplate
     ("Icon is blurry", "### Type\n- [ ] Segmentation fault\n- [ ] Hangs\n- [X] Cosmetic"),
     ("Icon is blurry", "Type: [ ] crash (segfault) [ ] hang [x] other"),

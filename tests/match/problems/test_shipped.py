@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests.needs import sample
 from tracetriage.match.problems.catalog import shipped_catalog
 from tracetriage.match.problems.matching import compile_pattern
-from tracetriage.match.problems.mentions import MAX_QUOTE
+from tracetriage.match.problems.quotes import MAX_QUOTE
 from tracetriage.match.problems.shipped import read_data, shipped_problems
 from tracetriage.match.problems.trial import Tester as ProblemTester
 from tracetriage.read import read_report
@@ -102,13 +102,26 @@ def test_a_demangled_frame_is_evidence():
     ("body", "evidence"),
     [
         ("2020-01-01 10:00:00.1: E cuda_dnn.cc:329] Could not create cudnn handle: CUDNN_STATUS_ALLOC_FAILED", "Could not create cudnn handle: CUDNN_STATUS_ALLOC_FAILED"),
-        (f"{'/very/long' * 20}.cu:9: block: [1,0,0], thread: [2,0,0] Assertion `srcIndex < srcSelectDimSize` failed.", "Assertion srcIndex < srcSelectDimSize failed."),
-        ("/lib/libstdc++.so.6: version `GLIBCXX_3.4.30' not found (required by /opt/app)", "version GLIBCXX_3.4.30 not found"),
+        (f"{'/very/long' * 20}.cu:9: block: [1,0,0], thread: [2,0,0] Assertion `srcIndex < srcSelectDimSize` failed.", "Assertion srcIndex < srcSelectDimSize failed"),
+        ("/lib/libstdc++.so.6: version `GLIBCXX_3.4.30' not found (required by /opt/app)", "libstdc++.so.6: version GLIBCXX_3.4.30 not found"),
+        ("@ 0x0 (unknown) Segmentation fault (core dumped) Job ended badly!", "Segmentation fault (core dumped)"),
+        ("F/libc (912): Fatal signal 11 (SIGSEGV), code 1, fault addr 0x0", "signal 11 (SIGSEGV)"),
+        ("ImportError: DLL load failed with error code -1073741795", "ImportError: DLL load failed with error code -1073741795"),
+        ("pkg.errors_impl.ResourceExhaustedError: OOM when allocating tensor with shape[8,8,4096] on /gpu:0", "ResourceExhaustedError: OOM when allocating tensor"),
+        ('Running 2 jobs gave "CUDA error: out of memory" on the second', "CUDA error: out of memory"),
+        ("The importer hangs after reading the first few files (how many differs from one run to the next, as far as I can tell), but it uses no CPU.", "The importer hangs after reading the first few files (how many differs from one run to the next, as far as I can tell)"),
         ("Thanks for the tool. With two workers it hangs forever. Any idea?", "With two workers it hangs forever"),
     ],
 )  # fmt: skip
 def test_the_evidence_is_the_telling_part_of_the_line(body, evidence):
     assert recognise("Help", body)[0].evidence == evidence
+
+
+def test_a_description_is_quoted_before_a_terse_title():
+    body = "Hello. The importer hung after it had read the first few files."
+    assert recognise("why it hangs", body)[0].evidence == "The importer hung after it had read the first few files"
+    title = "The importer hangs after it has read the first few files"
+    assert recognise(title, "Then it hangs.")[0].evidence == title
 
 
 def test_two_independent_causes_are_both_stated():
