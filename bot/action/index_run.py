@@ -52,9 +52,9 @@ async def update_index(service: Service, workflow: Workflow) -> str:
         await service.queue.put(*(job_about(installed, "issue", number=number) for number in threads))
     count = await service.store.issues.count(installed.repository.id)
     if installed.config_error:
-        raise UserError(f"the cache has {count} issues, but the config is broken: {installed.config_error}")
+        raise UserError(f"the history is cached, but the config is broken: {installed.config_error}")
     done = installed.progress.imported_at and not threads
-    return f"The cache has {count} issues{'' if done else ' so far. The next run goes on from here'}."
+    return f"Issues in the cache: {count}." + ("" if done else " The next run goes on from here.")
 
 
 async def _earlier_threads(service: Service, workflow: Workflow, installed: Installed) -> set[int]:

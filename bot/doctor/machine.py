@@ -43,7 +43,7 @@ async def check_database(settings: Settings) -> list[Finding]:
             return [warning("database", f"there is none at {file}", mend)]
         async with open_store(settings) as (store, queue):
             (due, age), parked = await queue.backlog(), await store.parked.all()
-            findings = [ok("database", f"it opens, and knows {len(await store.repositories.all())} repositories")]
+            findings = [ok("database", f"it opens (repositories: {len(await store.repositories.all())})")]
     except (UserError, SQLAlchemyError, OSError) as error:
         mend = "Check DATABASE_URL or DATA_DIR, and that the database is running and may be written."
         return [failure("database", str(error).partition("\n")[0], mend)]

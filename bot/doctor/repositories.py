@@ -35,7 +35,8 @@ async def _check(api: RepositoryApi, repository: Repository, installation: Accou
         files = await fetch_config_files(api)
         config, _ = interpret(files)
     except UserError as error:
-        return [failure(name, str(error), "Mend the file. `tracetriage check-config FILE` tries it before you push.")]
+        mend = f"Mend {CONFIG_PATH}, or the file named above. `tracetriage check-config FILE` tries it before a push."
+        return [failure(name, str(error), mend)]
     source = "its config is valid" if files.config or files.defaults else "it has no config, so the defaults apply"
     findings = [ok(name, f"{source} (mode: {config.mode})")]
     if missing := await _missing_labels(api, config):

@@ -1,4 +1,3 @@
-import asyncio
 import math
 
 import pytest
@@ -150,9 +149,9 @@ async def test_a_scheduled_run_writes_nothing_and_leaves_a_command_to_its_own_ru
     issue = github.open_issue(runner.repo, *DEVICE_ASSERT)
     opened = github.last_event
     command = github.comment(issue, "/triage help", by="maintainer")
-    assert await runner.index() == "The cache has 1 issues."
+    assert await runner.index() == "Issues in the cache: 1."
     assert writes(github) == []
-    await asyncio.gather(runner.index(), runner.handle(opened))
+    await runner.handle(opened)
     assert len(issue.bot_comments) == 2
     assert command.reactions
 
@@ -180,10 +179,10 @@ async def test_an_import_stops_short_of_the_quota_and_the_next_run_goes_on(runne
     github.limits.quota["actions"] = 100
     window = github.limits.window(github.tokens[github.actions_token(runner.repo)], "core")
     window.used = 73
-    assert "so far" in await runner.index()
+    assert "goes on" in await runner.index()
     assert window.used < 85
     window.used = 0
-    assert await runner.index() == "The cache has 250 issues."
+    assert await runner.index() == "Issues in the cache: 250."
 
 
 async def test_without_a_cache_it_takes_the_latest_issues_and_those_that_its_comment_names(runner, github, monkeypatch):

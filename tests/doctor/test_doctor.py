@@ -1,5 +1,4 @@
 import math
-from pathlib import Path
 
 import pytest
 from cryptography.hazmat.primitives import serialization
@@ -137,8 +136,8 @@ async def test_failed_deliveries(troubles, github, bot, repo):
     assert "warning deliveries: the latest arrived, but 3 before it did not" in await after_an_issue()
 
 
-async def test_the_database(troubles, make_settings):
-    Path("broken.db").write_text("This is no database, whatever its name says.")
+async def test_the_database(troubles, make_settings, tmp_path):
+    (tmp_path / "broken.db").write_text("This is no database, whatever its name says.")
     assert "failure database: can't open the database" in await troubles(database_url="sqlite:///broken.db")
     assert "failure database: DATABASE_URL must be" in await troubles(database_url="mysql://x")
     async with open_store(make_settings(), working=True) as (store, queue):
@@ -149,9 +148,9 @@ async def test_the_database(troubles, make_settings):
     assert "warning jobs: 1 parked after failing, the last on: KeyError" in found
 
 
-async def test_the_env_file(troubles):
-    Path(".env").write_text("WEBHOOK_SECERT=a\nWEBHOOK_SECRET=a\nWEBHOOK_PROXY_URL=a\nEDITOR=vi")
-    Path(".env").chmod(0o644)
+async def test_the_env_file(troubles, tmp_path):
+    (tmp_path / ".env").write_text("WEBHOOK_SECERT=a\nWEBHOOK_SECRET=a\nWEBHOOK_PROXY_URL=a\nEDITOR=vi")
+    (tmp_path / ".env").chmod(0o644)
     found = await troubles()
     assert "WEBHOOK_SECERT in .env is not a setting | Did you mean WEBHOOK_SECRET?" in found
     assert "Set POLLING=true" in found

@@ -57,11 +57,13 @@ async def created(request: web.Request) -> web.Response:
     async with setup.finishing:
         if not (is_open(request) and is_operator(request) and same_secret(request.query.get("state"), setup.state)):
             return refusal(request)
+        code = request.query.get("code") or "CODE"
         try:
-            setup.unsaved = setup.unsaved or await redeem_code(service.connection, request.query.get("code") or "-")
+            setup.unsaved = setup.unsaved or await redeem_code(service.connection, code)
             _go_live(service, setup.unsaved)
         except (GitHubError, OSError) as error:
-            values = {"error": error, "spent": isinstance(error, NotFound), "unsaved": setup.unsaved is not None}
+            said = str(error).replace(code, "CODE")  # it can still fetch the secrets, and people share error pages
+            values = {"error": said, "spent": isinstance(error, NotFound), "unsaved": setup.unsaved is not None}
             return page(request, "setup/failed.html.j2", values, status=500 if setup.unsaved else 502)
         setup.unsaved, setup.browsers = None, {request.cookies[COOKIE]}
     return redirect("/setup/status")

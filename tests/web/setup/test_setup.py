@@ -178,7 +178,7 @@ async def test_neither_an_outage_nor_a_failed_save_loses_the_app(fresh, github, 
         back, saved = await way_back(operator, running), running.service.settings.saved_app
         assert "Start again" in (await read(operator.get(back.replace("code=", "code=0"))))[1]
         github.faults.add("503", on="apps/create-from-manifest")
-        assert "Try again" in (await read(operator.get(back)))[1]
+        assert "/CODE/conversions: 503" in (await read(operator.get(back)))[1]
         saved.mkdir()
         assert "not saved yet" in (await read(operator.get(back)))[1]
         assert list(saved.parent.glob("app.env?*")) == []
