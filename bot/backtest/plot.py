@@ -26,9 +26,10 @@ class Plot:
 def plot(scores: Scores) -> Plot:
     """It reaches about twice as far as the lowest caution does."""
     width = _axis_end(2 * max(scores.cautions["low"].issues, FEWEST_PAIRS) / scores.counted)
+    fewest = min(FEWEST_PAIRS, scores.cautions["high"].pairs or FEWEST_PAIRS)  # so that the line reaches each dot
 
     def visible(curve: Sequence[Flagging]) -> list[Flagging]:
-        shown = [point for point in curve if point.pairs >= FEWEST_PAIRS and point.issues <= width * scores.counted]
+        shown = [point for point in curve if point.pairs >= fewest and point.issues <= width * scores.counted]
         return shown[:: len(shown) // MAX_POINTS + 1]
 
     bot, baseline = visible(scores.bot.curve), visible(scores.baseline.curve)

@@ -36,15 +36,15 @@ def verdict(outcomes: Sequence[Outcome], scores: Scores, caution: Caution) -> li
         return [headline, "There are no marked duplicates to check it against, so judge it by its comments."]
     ours, theirs = (len(method.found[HEADLINE_RANK]) for method in (scores.bot, scores.baseline))
     standing = {
-        "ahead": "clearly more than",
-        "behind": "clearly fewer than",
-        "level": "too close to call against",
+        "ahead": "clearly better",
+        "behind": "clearly worse",
+        "level": "the gap could be chance" if ours != theirs else "a tie",
     }[scores.standing]
     flagging = scores.cautions[caution]
     return [
         headline,
         f"It ranked the original in its top three for {ours:,} of {_count(scores.duplicates, 'marked duplicate')}, "
-        f"{standing} plain text search ({theirs:,}).",
+        f"against {theirs:,} for plain text search: {standing}.",
         f"It was sure enough to flag {_count(flagging.issues, 'issue')}, and marks confirm {flagging.caught:,}.",
     ]
 
