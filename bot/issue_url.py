@@ -42,7 +42,7 @@ async def fetch_issue(
     try:
         async with Connection(api_url or API_URL) as connection:
             api = RepositoryApi(Client(connection, FixedToken(token)), address[2])
-            project = await _with_repository(project, api, keep_config)
+            project = await with_repository(project, api, keep_config)
             reading = triage.read(await _thread(api, int(address[3]), project), project)
             return reading, project, await _search(api.client, triage.searches(reading, project))
     except GitHubError as error:
@@ -51,7 +51,7 @@ async def fetch_issue(
         raise UserError(f"{url}: {error}{hint}") from error
 
 
-async def _with_repository(project: Project, api: RepositoryApi, keep_config: bool) -> Project:
+async def with_repository(project: Project, api: RepositoryApi, keep_config: bool) -> Project:
     repository = await api.repository()
     if not keep_config:
         try:

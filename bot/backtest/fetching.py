@@ -14,7 +14,7 @@ from ..github.marks import Mark
 from ..github.past import number_page
 from ..github.repository import RepositoryApi
 from ..issue import Issue
-from ..issue_url import _with_repository
+from ..issue_url import with_repository
 from ..match.duplicates.corpus import position
 from ..project import Project
 from ..service.sweep import STALE_CURSOR
@@ -38,7 +38,7 @@ async def fetch_past(name: str, local: Project, keep_config: bool, progress: Pro
     try:
         async with Connection(api_url) as connection:
             api = RepositoryApi(PatientClient(connection, token, progress.console.print), name)
-            return await _fetch(api, await _with_repository(local, api, keep_config), progress)
+            return await _fetch(api, await with_repository(local, api, keep_config), progress)
     except Unauthorized as error:
         raise UserError("GitHub does not accept GITHUB_TOKEN: it is mistyped, expired or revoked") from error
     except NotFound as error:

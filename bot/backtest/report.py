@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 from ..issue import Issue
 from ..match.findings import Caution, Duplicate
-from ..web.pages import _environment
+from ..web.pages import template_environment
 from ..web.review.preview import preview
 from .past import Past
 from .plot import plot
@@ -83,7 +83,7 @@ def percent(part: float, whole: float) -> str:
 def render_report(past: Past, outcomes: Sequence[Outcome], scores: Scores) -> str:
     reasons = Counter(reason for each in outcomes for reason in each.reasons)
     dates = [each.issue.created_at for each in outcomes if each.issue.created_at]
-    template = _environment(None).get_template("backtest/report.html.j2", globals={"percent": percent})
+    template = template_environment(None).get_template("backtest/report.html.j2", globals={"percent": percent})
     return template.render(
         past=past,
         caution=past.project.config.caution,

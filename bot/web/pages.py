@@ -34,7 +34,7 @@ def page(
     form_action: Sequence[str] = (),
 ) -> web.Response:
     """Render templates/web/`template`. `form_action` lists other origins that its forms may post to."""
-    environment = _environment(request.app[SERVICE].settings.templates_dir)
+    environment = template_environment(request.app[SERVICE].settings.templates_dir)
     return web.Response(
         body=environment.get_template(f"web/{template}").render(values or {}).encode(errors="replace"),
         status=status,
@@ -53,7 +53,7 @@ def add_static(app: web.Application) -> None:
 async def _static(request: web.Request) -> web.Response:
     name = request.match_info["name"]
     try:
-        text = _source(_environment(request.app[SERVICE].settings.templates_dir), name)
+        text = _source(template_environment(request.app[SERVICE].settings.templates_dir), name)
     except jinja2.TemplateNotFound:
         raise web.HTTPNotFound from None
     headers = {**HEADERS, "Content-Security-Policy": POLICY, "Cache-Control": "max-age=86400"}
@@ -61,7 +61,7 @@ async def _static(request: web.Request) -> web.Response:
 
 
 @cache
-def _environment(folder: Path | None) -> jinja2.Environment:
+def template_environment(folder: Path | None) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader([folder, TEMPLATES] if folder else TEMPLATES, encoding="utf-8-sig"),
         autoescape=True,

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 
 from .. import shapes
 from ..model import Issue, Json, Repository
@@ -14,6 +14,7 @@ WORD = re.compile(r"\w+")
 MOST_RESULTS = 1000
 
 
+@lru_cache(maxsize=100_000)
 def _words(text: str) -> str:
     """Search ignores case and punctuation, even in a quoted phrase."""
     return f" {' '.join(WORD.findall(text.lower()))} "
