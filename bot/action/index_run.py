@@ -12,8 +12,8 @@ from ..service.membership import job_about
 from ..service.runner import run_job
 from ..service.service import Service
 from ..service.sweep import RESERVED_QUOTA
+from ..service.vanished import vanished_issues
 from ..store.repositories import Installed
-from ..vanished import vanished_issues
 from .steps import drain, learn_from, patiently, register, workflow_changes
 from .workflow import Workflow
 

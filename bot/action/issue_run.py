@@ -18,9 +18,9 @@ from ..service.membership import job_about
 from ..service.runner import run_job
 from ..service.service import Service
 from ..service.sweep import OVERLAP
+from ..service.vanished import vanished_issues
 from ..store.repositories import Installed
 from ..store.triages import Triage
-from ..vanished import vanished_issues
 from .steps import drain, learn_from, patiently, register, was_answered
 from .workflow import Workflow
 

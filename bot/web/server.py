@@ -12,8 +12,8 @@ from ..github.app import GitHubApp
 from ..service.catch_up import keep_catching_up
 from ..service.running import working
 from ..service.service import Service, open_service
+from ..service.vanished import keep_erasing_vanished
 from ..settings import Settings
-from ..vanished import keep_erasing_vanished
 from . import health, webhooks
 from .keys import SERVICE
 from .review import add_review

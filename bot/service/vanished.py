@@ -3,11 +3,11 @@
 import asyncio
 import logging
 
-from .github.errors import GitHubError, NotFound, RateLimited, Unavailable
-from .github.past import number_page
-from .service.membership import job_about
-from .service.service import Service
-from .store.repositories import Installed
+from ..github.errors import GitHubError, NotFound, RateLimited, Unavailable
+from ..github.past import number_page
+from ..store.repositories import Installed
+from .membership import job_about
+from .service import Service
 
 ROUND_SECONDS = 600
 
