@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import pytest
-from playwright.async_api import Browser, ViewportSize, async_playwright, expect
+from playwright.async_api import Browser, Page, ViewportSize, async_playwright, expect
 
 from tests.needs import require
 
@@ -35,14 +35,15 @@ async def chromium() -> AsyncIterator[Browser]:
 
 
 @pytest.fixture
-async def page():
+async def page() -> AsyncIterator[Page]:
     """A desktop tab. A script error, or anything that the content security policy blocks, fails the test."""
-    require(find_chromium(), "Chromium")
+    require(find_chromium(), "Chromium")  # type: ignore[no-untyped-call]
     expect.set_options(timeout=PATIENCE_MS)
-    faults = []
+    errors: list[str] = []
+    logged: list[str] = []
     async with chromium() as browser:
         tab = await (await browser.new_context(viewport=DESKTOP)).new_page()
-        tab.on("pageerror", lambda error: faults.append(str(error)))
-        tab.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        tab.on("pageerror", lambda error: errors.append(str(error)))
+        tab.on("console", lambda line: logged.append(line.text))
         yield tab
-    assert not faults
+    assert errors + [line for line in logged if "Content Security Policy" in line] == []

@@ -16,7 +16,7 @@ _NO_PACKAGE = {field.name for field in fields(Environment)}
 
 
 def sum_up(reports: Sequence[ReportFacts], issues: Mapping[int, Issue], earlier: Sequence[Group]) -> list[Group]:
-    """The largest first. Finding what reports share is slow, so a group with the same members keeps its earlier one."""
+    """In order. Finding what reports share is slow, so a group with the same members keeps its earlier one."""
     crashes, problems = defaultdict(list), defaultdict(list)
     for report in sorted(reports, key=lambda report: report.number):
         if report.signature:
@@ -24,7 +24,8 @@ def sum_up(reports: Sequence[ReportFacts], issues: Mapping[int, Issue], earlier:
         if report.problem:
             problems[report.problem].append(report)
     repeated = [(key, members) for key, members in crashes.items() if len(members) > 1]
-    repeated.sort(key=lambda crash: (-len(crash[1]), -crash[1][-1].number))
+    still_open = {report.signature for report in reports if issues[report.number].state == "open"}
+    repeated.sort(key=lambda crash: (crash[0] not in still_open, -len(crash[1]), -crash[1][-1].number))
     chosen: list[tuple[GroupKind, str, list[ReportFacts]]] = [("crash", *crash) for crash in repeated[:MAX_CRASHES]]
     chosen += [("problem", *problem) for problem in problems.items()]
 

@@ -25,9 +25,9 @@ class Group(BaseModel):
     shared: tuple[str, ...]
     first_seen: str | None
 
-    def rank(self) -> tuple[int, int, str]:
-        """The largest first, then the most recent."""
-        return -len(self.members), -self.members[-1], self.kind
+    def rank(self) -> tuple[bool, int, int, str]:
+        """Those with an open report first, then the largest, then the most recent."""
+        return not self.open, -len(self.members), -self.members[-1], self.kind
 
 
 class ReportGroups:

@@ -5,12 +5,14 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
+from textwrap import shorten
 
 import yaml
 
 from ...errors import UserError
 from ...issue import Issue
-from ...match.problems.catalog import load_catalog
+from ...match.problems.problem_file import read_problems
+from ...match.problems.signs import Page, Scanner
 from ...plan.masking import MASK
 from ...plan.quoting import line
 from ...read import read_report
@@ -32,7 +34,7 @@ _TO_FILL_IN = """\
 class Draft:
     file_name: str
     text: str
-    recognised: int
+    matched: int
     tried: int
 
 
@@ -41,7 +43,9 @@ def draft_problem(issues: Sequence[Issue], tracking: int, taken: Collection[str]
     errors = [line(error) for report in reports if (error := error_of(report))]
     functions = Counter(filter(None, map(_innermost_function, reports)))
     function, wording = max(functions, key=functions.__getitem__, default=None), _common_wording(errors)
-    title = line(" in ".join(filter(None, [wording[:70].strip(" :") or "Crash", function])), 120)
+    title = line(
+        " in ".join(filter(None, [shorten(wording, 80, placeholder="…").strip(" :") or "Crash", function])), 150
+    )
     name = "-".join(re.findall(r"[a-z0-9]+", f"{function or ''} {wording}".lower())[:5])[:50] or "crash"
     if name in taken or name == "none":
         name = f"{name}-{tracking}"
@@ -52,7 +56,7 @@ def draft_problem(issues: Sequence[Issue], tracking: int, taken: Collection[str]
     else:
         keys["frames"] = [function] if function else []
     text = yaml.safe_dump(keys, sort_keys=False, allow_unicode=True, width=120) + _TO_FILL_IN
-    return Draft(f"{name}.yml", text, _recognised(name, text, reports), len(reports))
+    return Draft(f"{name}.yml", text, _matched(name, text, reports), len(reports))
 
 
 def _innermost_function(report: Report) -> str | None:
@@ -77,9 +81,9 @@ def _common_wording(errors: Sequence[str]) -> str:
     return max(common, key=lambda run: (len(run), run), default="")
 
 
-def _recognised(name: str, text: str, reports: Sequence[Report]) -> int:
+def _matched(name: str, text: str, reports: Sequence[Report]) -> int:
     try:
-        catalog = load_catalog({f"{name}.yml": text})
+        scanner = Scanner(read_problems({f"{name}.yml": text}).values())
     except UserError:  # the reports gave nothing to go by
         return 0
-    return sum(any(match.problem.id == name for match in catalog.recognise(report)) for report in reports)
+    return sum(bool(scanner.scan(Page(report))) for report in reports)

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, timedelta
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from aiohttp import web
@@ -23,18 +23,19 @@ DRAFTED_FROM = 8
 routes = web.RouteTableDef()
 
 
-@dataclass(frozen=True)
-class Period:
-    """The time that a page's plots share, so that they can be compared."""
-
+class Trend(NamedTuple):
     first: date
     last: date
+    counts: list[int]  # of reports, in equal stretches of time
 
-    def trend(self, days: Sequence[date]) -> list[int]:
-        counts, length = [0] * BARS, (self.last - self.first).days + 1
-        for day in days:
-            counts[(day - self.first).days * BARS // length] += 1
-        return counts
+
+def _trend(days: Sequence[date]) -> Trend:
+    last = max(days)
+    first = min(*days, last - timedelta(days=BARS - 1))
+    counts = [0] * BARS
+    for day in days:
+        counts[(day - first).days * BARS // ((last - first).days + 1)] += 1
+    return Trend(first, last, counts)
 
 
 @routes.get(f"{REPOSITORY}/groups")
@@ -44,7 +45,6 @@ async def show(desk: Desk) -> web.Response:
     groups, paging = await desk.store.groups.all(desk.repository), Paging(desk.request, PER_PAGE)
     shown, more = paging.cut([group for group in groups if group.kind == kind][paging.offset :])
     digests = await desk.store.surveys.digests(desk.repository, DIGEST_VERSION, [group.members[0] for group in shown])
-    days = [day for group in groups for day in group.days] or [datetime.now(UTC).date()]
     return await desk.page(
         "groups.html.j2",
         kind=kind,
@@ -52,7 +52,7 @@ async def show(desk: Desk) -> web.Response:
         groups=shown,
         digests={number: Digest.from_bytes(digest) for number, digest in digests.items()},
         problems=(await desk.service.projects.stored(desk.installed)).project.catalog.problems,
-        period=Period(min(*days, max(days) - timedelta(days=BARS - 1)), max(days)),
+        trends={group.key: _trend(group.days) for group in shown if group.days},
         linked=LINKED,
         paging=paging,
         more=more,

@@ -116,7 +116,7 @@ async def test_a_group_shows_what_its_reports_share_and_its_draft_recognises_the
 
     first = next(issue for issue in repo.issues.values() if issue.title.startswith("CSV import"))
     draft = await maintainer.get(f"{BASE}/groups/{first.number}/draft")
-    assert "5 reports, it recognises 5" in draft.text
+    assert "It matches 5 of the group's 5 reports" in draft.text
     (link,) = [URL(tag["href"]) for _, tag in draft.tags if "/new/main" in tag.get("href", "")]
     github.push(repo, {link.query["filename"]: link.query["value"] + "advice: Save the file as ASCII.\n"})
     await bot.settle()
@@ -132,13 +132,13 @@ async def test_markup_in_an_issue_stays_text_on_every_page(site, bot, github):
     body = (
         f"{markup} [link](/planted) ![image](/planted)\n\n### {markup}\n\nOS: Ubuntu 22.04 {markup}\n\n```\n"
         f'Traceback (most recent call last):\n  File "/app/<b class=planted>.py", line 3, in <planted>\n'
-        f"RuntimeError: CUDA error: device-side assert triggered <b class=planted> {markup}\n```"
+        f"RuntimeError: CUDA error: device-side assert triggered <planted> {markup}\n```"
     )
     lines = [line | {"labels": ["<i class=planted>"]} for line in history((markup, body), (markup, body), (markup, ""))]
     repo = await bot.install(history=lines, files=IN_REVIEW)
     await bot.open_issue(repo, markup, body)
     missed = await bot.open_issue(repo, "<u class=planted>", "")
-    github.close_issue(missed, duplicate_of=repo.issues[3])
+    github.close_issue(missed, duplicate_of=await bot.open_issue(repo, *TYPO))
     github.push(repo, {CONFIG: "<em class=planted>: 1"})
     await bot.settle()
     maintainer = await site.visitor("maintainer")
