@@ -1,6 +1,6 @@
-"""Measures known-problem recognition: counts and speed on real trackers, its worst inputs, and a sample to read.
+"""Measures known-problem recognition: accuracy on labelled reports, counts on real trackers, and speed.
 
-python -m benchmarks.problems TRACKERS_FOLDER [--only NAME]... [--sample SEED]
+python -m benchmarks.problems [TRACKERS_FOLDER] [--only NAME]... [--sample SEED] [--comments SEED]
 """
 
 import json
@@ -11,13 +11,19 @@ from time import process_time
 
 import click
 
-from tracetriage.history_file import json_lines
+from tracetriage import triage
+from tracetriage.history_file import json_lines, read_history
+from tracetriage.issue import Thread
 from tracetriage.match.findings import ProblemMatch
 from tracetriage.match.problems.catalog import shipped_catalog
+from tracetriage.plan import make_plan
+from tracetriage.project import Project
 from tracetriage.read import read_report
 from tracetriage.read.report import Report
 
+CASES = Path(__file__).parent / "cases" / "problems.jsonl"  # held out: never tune on these
 SAMPLE = 100
+COMMENT_SAMPLE = 1500
 LONGEST_BODY = 65_536  # GitHub's limit
 TOKENS = [*"a \n.-§", "not ", "hangs ", "no segfault\n", "it freezes. ", "SIGSEGVx", "a.so", "CUDA out of memory "]
 
@@ -25,6 +31,21 @@ TOKENS = [*"a \n.-§", "not ", "hangs ", "no segfault\n", "it freezes. ", "SIGSE
 def recognise(report: Report) -> tuple[tuple[ProblemMatch, ...], float]:
     start = process_time()
     return shipped_catalog().recognise(report), process_time() - start
+
+
+def measure_cases() -> None:
+    """Each case lists its acceptable answers, with null for "no known problem"."""
+    stated, due = [], []
+    for _, line in json_lines(CASES):
+        case = json.loads(line)
+        matches, _ = recognise(read_report(case["title"], case["body"]))
+        is_right = bool(matches) and matches[0].problem.id in case["expect"]["problem"]
+        if matches:
+            stated.append(is_right)
+        if None not in case["expect"]["problem"]:
+            due.append(is_right)
+    for name, outcomes in [("precision", stated), ("recall", due)]:
+        print(f"{name}: {sum(outcomes) / len(outcomes):.3f} ({sum(outcomes)} of {len(outcomes)})")
 
 
 def measure_tracker(path: Path, seed: int | None) -> None:
@@ -42,6 +63,18 @@ def measure_tracker(path: Path, seed: int | None) -> None:
             print(f"{number}\t{match.problem.id}\t{title}\t{match.evidence}")
 
 
+def measure_comments(path: Path, seed: int) -> None:
+    """The share of issues that get a comment, with the default config, no history and no upstream search."""
+    issues, project = read_history(path), Project()
+    drawn = random.Random(seed).sample(issues, min(COMMENT_SAMPLE, len(issues)))
+    readings = (triage.read(Thread(issue), project) for issue in drawn)
+    plans = (make_plan(reading, triage.match(reading, project), project) for reading in readings)
+    reasons = Counter(plan.why for plan in plans if plan.comment)
+    print(f"{path.name}: {reasons.total()} of {len(drawn)} issues get a comment ({reasons.total() / len(drawn):.1%})")
+    for why, count in reasons.most_common():
+        print(f"  {count:5} {why}")
+
+
 def measure_growth() -> None:
     for length in (LONGEST_BODY, 16 * LONGEST_BODY):
         times = {token: recognise(Report("", token * (length // len(token))))[1] for token in TOKENS}
@@ -50,17 +83,24 @@ def measure_growth() -> None:
 
 
 @click.command()
-@click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.argument("folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--only", multiple=True, help="A tracker's name, such as tensorflow.")
 @click.option(
     "--sample", "seed", type=int, help=f"Print {SAMPLE} matched reports of each tracker, drawn with this seed."
 )
-def main(folder: Path, only: tuple[str, ...], seed: int | None) -> None:
+@click.option("--comments", type=int, metavar="SEED", help=f"Only count the comments on {COMMENT_SAMPLE} drawn issues.")
+def main(folder: Path | None, only: tuple[str, ...], seed: int | None, comments: int | None) -> None:
+    trackers = sorted(folder.glob("*.jsonl.gz")) if folder else []
+    paths = [path for path in trackers if not only or path.name.partition(".")[0] in only]
+    if comments is not None:
+        for path in paths:
+            measure_comments(path, comments)
+        return
     print(f"loading, importing scikit-learn and training: {recognise(Report('It hangs', ''))[1]:.2f} s")
     measure_growth()
-    for path in sorted(folder.glob("*.jsonl.gz")):
-        if not only or path.name.partition(".")[0] in only:
-            measure_tracker(path, seed)
+    measure_cases()
+    for path in paths:
+        measure_tracker(path, seed)
 
 
 if __name__ == "__main__":

@@ -15,6 +15,7 @@ signs:
   - pattern: '\b(cuda|cu(da)?Malloc|cuMemAlloc)[^\n]{0,50}[:(''"] ?out of memory|\bcu(daMalloc|MemAlloc)[^\n]{0,80}failed[^\n]{0,20}out of memory|error == cudaSuccess \(2 vs\. 0\)|\berror=2 : out of memory'
     unless: 'host|pinned|from device'
   - Out of memory error on GPU
+  - bytes of device memory (out of memory)
   - text: "RESOURCE_EXHAUSTED: Out of memory"
     unless: 'host|cpu'
 phrases:
@@ -26,6 +27,9 @@ phrases:
     title_only: true
     when: '\b(vram|GPU_\d+_bfc)\b|\A[^\n]*\b(gpu|cuda)|\b(gpu|video) (memory|ram)\b[^:*]|\A[^\n]*\n(?s:.{0,200})\b([gr]tx|[avh]100|[2-5]0[6-9]0)\b'
     unless: '\b(cpu|host|ram|heap|killer|killed|build|compil\w+|bazel|tpu|MemoryError)\b'
+  - pattern: '\b(get|gets|getting|got|hit|hits|was an?|with|due to) (an? |the )?(oom|out[ -]of[ -]memory)\b'
+    when: '\b(vram|gpu)\b[^\n]{0,80}\b(oom|out[ -]of[ -]memory)\b|\b(oom|out[ -]of[ -]memory)\b[^\n]{0,80}\b(vram|gpu)\b'
+    unless: '\b(cpu|host|ram|heap|killer|killed|build|compil\w+|tpu)\b'
   - pattern: '显存(不足|不够|溢出|爆|炸|耗尽|超)|(爆|溢出|炸|超出?)了?显存|显存[^\n，。]{0,12}(爆了|爆掉|溢出)|(не хватает|недостаточно|нехватка) видеопамяти|(GPU ?の?メモリ|VRAM ?)が?(不足|足り)|sin memoria (en|de) la gpu'
 unless: '\A[^\n]*(\(cpu\)|\bcpu.only\b)|DefaultCPUAllocator|MemoryError: Unable to allocate|Java heap space|JavaScript heap|by allocator (mkl)?cpu'
 beats: [cudnn-error, nccl-timeout, cuda-illegal-memory]

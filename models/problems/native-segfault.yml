@@ -14,7 +14,7 @@ signs:
   - pattern: '\bsignal:? \(?11\b|\bsegfault at [0-9a-f]+ ip\b|Sanitizer: SEGV|\bSEGV_(MAPERR|ACCERR)|status=11/SEGV'
   - pattern: 'violaci[oó]n de segmento|fallo de segmentaci[oó]n|Speicherzugriffsfehler|erreur de segmentation|ошибка сегмент(ирования|ации)|falha de segmenta[cç][aã]o|errore di segmentazione|naruszenie ochrony pamięci|段错误|段錯誤|セグメンテーション ?(違反|フォ)|セグフォ|세그폴트|세그멘테이션 오류'
 phrases:
-  - pattern: '\bseg[- .]{0,2}fault(s|ed|ing)?\b|\bsegv\b|\bsegmentation (error|violation)|\baccess violation\b|сегфолт|\bspeicherzugriffsverletzung|\bzugriffsverletzung|访问冲突'
+  - pattern: '\bseg(ment)?[- .]{0,2}fault(s|ed|ing)?\b|\bsegv\b|\bsegmentation (error|violation)|\baccess violation\b|сегфолт|\bspeicherzugriffsverletzung|\bzugriffsverletzung|访问冲突'
 unless: 'panic: runtime error: invalid memory address'  # Go's null pointer exception
 stack:
   - {text: "Paste the top of the `hs_err_pid*.log` file that the JVM wrote, down to the native frames.", for: java, not_for: [native-trace, android]}

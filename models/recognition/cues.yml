@@ -44,7 +44,7 @@ doubts:
       | \b(?:better|clearer|friendlier|nicer|improved?|more\s+(?:helpful|useful|informative))\s+(?:\w+\s+)?(?:error\s+(?:message|report|handl)|errors?\s+(?:for|when|on)|message|diagnos|hint|doc|handling)
     bare_title: |
       \b(?:typo|misspel\w+|spelling)\b(?!.*\b(?:makes|causes|leads)\b)
-      | \A (?:\[[^\]]*\]\s*|\w+:\s+)? (?:please\s+)? (?:(?:optionally|automatically|gracefully)\s+)? (?:think\s+about|trap|improved?(?=\s+(?:\w+\s+){0,2}(?:message|hint|handling))|add|document|provide|expose|offer|mention|explain|describe|clarify|reword|allow|implement|introduce|let|consider|handle|catch|detect|retry|recover|surface|suggest|automatically|gracefully|fall\s?back|refactor|rename|
+      | \A (?:\[[^\]]*\]\s*|\w+:\s+)? (?:please\s+)? (?:(?:optionally|automatically|gracefully)\s+)? (?:think\s+about|trap|improved?(?=\s+(?:\w+\s+){0,2}(?:message|hint|handling))|add(?:ed)?|document|provide|expose|offer|mention|explain|describe|clarify|reword|allow|implement|introduce|let|consider|handle|catch|detect|retry|recover|surface|suggest|automatically|gracefully|fall\s?back|refactor|rename|
               (?:ship|include|emit|print|show|give|raise|write|create)\s+an?|support(?=\s+(?:\w+ing|an?|auto\w+)\s)|(?:should\s+)?warn)\s
            (?!.*\b(?:causes?|crashes|fails|segfaults|hangs|freezes|gives|throws|raises|leads\s+to|(?:results|ends)\s+in)\b(?<!that\shangs))
       | \A (?:please\s+)? (?:support|make|let|automatically|auto-?\w+|catch|detect|retry|improve|print|show|warn|emit)\b .* \b(?:configurable|option\w*|automatic\w*|friendl\w+|clearer|better|helpful|hint|message|gracefully|instead)\b

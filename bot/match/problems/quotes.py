@@ -8,7 +8,7 @@ MAX_QUOTE = 120  # characters
 _LEAD = re.compile(
     r"""
     (?: (?: \A | (?: (?: (?:[A-Z][A-Za-z]+[ ]){1,2} (?:error|exhausted|found)    # labels, such as "CUDA error:",
-                       | (?<![\w-]) [A-Z]\w*                                     # "ImportError:"
+                       | (?<![\w-]) (?:[A-Z]\w*|fatal|error|panic)               # "ImportError:"
                        | [\w+][\w.+-]* \.(?:so[.\d]*|node) ) :[ ]+ ){1,2} )      # or a library's name,
         (?: [^\W\d_] (?:[^\W\d_]|[ ,'-]){0,60} [ ] )?                            # then plain words
     )?
