@@ -98,14 +98,12 @@ async def test_a_sign_in_counts_only_in_the_browser_that_began_it(site, repo):
     assert "acme/widgets" in (await beginner.get(callback)).text
 
 
-@pytest.mark.parametrize(
-    ("back", "landing"),
-    [(f"{BASE}/held?issue=4", f"{BASE}/held?issue=4"), ("//localhost/", "/review"), ("/review/../metrics", "/review")],
-)
-async def test_signing_in_returns_only_to_a_review_page(site, bot, repo, back, landing):
-    http = (await site.visitor()).http
-    choice = await http.get("/review/login", params={"back": back})
-    assert str((await http.post(choice.url, data={"login": "maintainer"})).url) == bot.url + landing
+async def test_signing_in_returns_only_to_a_review_page(site):
+    http, own = (await site.visitor()).http, f"{BASE}/held?issue=4"
+    for back, landing in [(own, own), ("//localhost/", "/review"), ("/review/../metrics", "/review")]:
+        choice = await http.get("/review/login", params={"back": back})
+        granted = await http.post(choice.url, data={"login": "maintainer"}, follow_redirects=False)
+        assert (await http.get(granted.headers["Location"], follow_redirects=False)).headers["Location"] == landing
 
 
 async def test_a_cancelled_sign_in_says_so(site):

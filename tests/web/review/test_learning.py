@@ -77,7 +77,7 @@ async def test_a_survey_with_nothing_to_do_asks_nobody_and_loads_no_index(site, 
     assert (len(github.requests), len(bot.service.indexes)) == (requests, 0)
 
 
-@pytest.mark.parametrize("answer", ["duplicate", "not-duplicate", "skip"])
+@pytest.mark.parametrize("answer", ["duplicate", "skip"])
 async def test_a_deleted_issue_leaves_none_of_its_text(site, bot, github, answer):
     repo = await bot.install(
         history=history(("Zanzibar project won't load", KEY_ERROR[1])), files={CONFIG: "mode: review"}

@@ -183,11 +183,12 @@ async def test_a_trace_from_a_reply_is_compared_too(site, bot):
 
 
 @sqlite_only
-@pytest.mark.parametrize("fields", [{"answer": "maybe"}, {"issue": "x"}, {"issue": "9" * 40}, {"other": "2"}])
-async def test_a_form_with_wrong_values_decides_nothing(site, bot, github, fields):
+async def test_a_form_with_wrong_values_decides_nothing(site, bot, github):
     await bot.install(history=ONE_PAIR)
     maintainer = await site.visitor("maintainer")
-    assert (await maintainer.submit(f"{BASE}/decide", **{"answer": "duplicate", **fields})).status in (200, 400)
+    for fields in [{"issue": "x"}, {"issue": "9" * 40}, {"other": "2"}]:
+        assert "nothing was changed" in (await maintainer.answer("duplicate", **fields)).text
+    assert (await maintainer.answer("maybe")).status == 400
     await bot.settle()
     assert writes(github) == []
     assert "Is #3" in (await maintainer.get()).text
