@@ -33,7 +33,8 @@ def fit_without_each(trackers: Path, work: Path) -> list[str]:
         raise SystemExit(f"{trackers} needs two or more histories with marks, so that one can be left out")
     for name in lessons:
         fit_model([each for other, each in lessons.items() if other != name]).save(work / f"without-{name}.json")
-    return list(lessons)
+    fit_model(list(lessons.values())).save(work / "all.json")  # what `tracetriage train` gives
+    return sorted(lessons, key=lambda name: -sum(example.is_duplicate for example in lessons[name].large))
 
 
 def report(trackers: Path, scripts: Path, work: Path) -> None:

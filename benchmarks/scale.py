@@ -27,7 +27,7 @@ from tracetriage.replay import read_issue
 from tracetriage.training.data import histories
 
 SIZES = (10_000, 100_000)
-DISTINCT = 20_000
+DISTINCT = 10_000
 QUERIES = 300  # further issues, which are not in the history
 START = datetime(2015, 1, 1, tzinfo=UTC)
 

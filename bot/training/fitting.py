@@ -37,7 +37,7 @@ LARGE_JUDGE = _signs(
 )
 # A threshold is set by the share of reports with no marked duplicate that may pass it.
 SMALL_ALARMS = {"high": 0.01, "medium": 0.025, "low": 0.06, "related": 0.15}
-LARGE_ALARMS = {"high": 0.001, "medium": 0.004, "low": 0.012, "related": 0.06}
+LARGE_ALARMS = {"high": 0.0005, "medium": 0.0015, "low": 0.005, "related": 0.03}
 
 
 @dataclass(frozen=True, slots=True)

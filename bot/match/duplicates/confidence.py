@@ -1,6 +1,6 @@
 """How sure a match is: what the judges say, what plain evidence overrules, and what staff's verdicts shift."""
 
-from math import exp, log
+from math import exp, log, log1p
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -30,7 +30,7 @@ class Judgement(NamedTuple):
 def leniency(issues: int, marks: int, rejections: int) -> float:
     """A shift in log-odds. Marks undercount duplicates, so many make the bot bolder, but few are no reason to doubt."""
     share = (marks + 200 * TYPICAL_MARKS) / (issues + 200)
-    return min(max(log(share / TYPICAL_MARKS), 0), 1) - log(1 + rejections / (4 + marks / 10))
+    return min(max(log(share / TYPICAL_MARKS), 0), 1) / 2 - log(1 + rejections / (4 + marks / 10))
 
 
 def judge(model: Model, features: Columns, issues: int, shift: float, caution: Caution) -> list[Judgement]:
@@ -40,18 +40,18 @@ def judge(model: Model, features: Columns, issues: int, shift: float, caution: C
         name: (1 - size) * small + size * model.large.thresholds[name] for name, small in model.small.thresholds.items()
     }
     same_crash, same_report = _is_same_crash(features), _is_same_report(features)
-    in_class = (features["confirmed_class"] >= IN_CLASS) & ~_is_vague(features)
+    in_class = features["confirmed_class"] >= IN_CLASS
     crowding = log(max(issues / SMALL, 1))  # the more issues there are, the more look alike by chance
     small = model.small.odds(features) - crowding
     small = _at_least(
         small, same_crash | same_report | in_class | _is_same_error(features), model.small.thresholds["high"]
     )
     # In a large repository one crash has had several causes, so it settles the matter only for the best open issue.
-    settled = same_report | (same_crash & (features["error_words"] >= 0.7) & _is_best_and_open(features))
+    settled = same_report | (same_crash & (features["error_words"] >= 0.7) & _is_clearly_best_and_open(features))
     large = _at_least(model.large.odds(features), same_crash | in_class, model.large.thresholds["related"])
     large = _at_least(large, settled, model.large.thresholds["medium"])
     odds = (1 - size) * small + size * large + shift
-    unlikely = _is_other_crash(features) | _is_sibling(features) | (_is_vague(features) & ~same_report)
+    unlikely = _is_other_crash(features) | _is_sibling(features) | _is_vague(features)
     odds = np.where(unlikely & ~same_crash, np.minimum(odds, (thresholds["related"] + thresholds["low"]) / 2), odds)
     return [
         Judgement(
@@ -77,13 +77,9 @@ def _is_same_error(features: Columns) -> Mask:
 
 
 def _is_same_report(features: Columns) -> Mask:
-    """Posted again while the first is open. Once that is closed, it may as well be a chore that has come round."""
-    return (
-        (features["same_title"] > 0)
-        & (features["story"] >= 0.85)
-        & (features["story_mass"] >= 1)
-        & (features["closed"] == 0)
-    )
+    """Posted again while the first is open. A short text that comes round every week is a chore."""
+    same = (features["same_title"] > 0) & (features["story"] >= 0.85) & (features["closed"] == 0)
+    return np.logical_and(same, (features["age"] <= log1p(2)) | (features["rare_mass"] >= 2))
 
 
 def _is_other_crash(features: Columns) -> Mask:
@@ -92,12 +88,13 @@ def _is_other_crash(features: Columns) -> Mask:
 
 
 def _is_sibling(features: Columns) -> Mask:
-    return (features["other_tags"] > 0) | (features["other_numbers"] > 0)
+    one_of_a_batch = (features["same_batch"] > 0) & (features["same_tags"] > 0)
+    return np.logical_or(one_of_a_batch, (features["other_tags"] > 0) | (features["other_numbers"] > 0))
 
 
 def _is_vague(features: Columns) -> Mask:
     return features["rare_mass"] < VAGUE
 
 
-def _is_best_and_open(features: Columns) -> Mask:
-    return np.logical_and(features["is_first"], features["closed"] == 0)
+def _is_clearly_best_and_open(features: Columns) -> Mask:
+    return np.logical_and(features["lead"] >= 1, features["closed"] == 0)
