@@ -43,6 +43,8 @@ def command(history: Path, out: Path, caution: Caution, weights: Path | None) ->
     HISTORY (.jsonl or .jsonl.gz) has one issue on each line. Each is matched with only what was known when it opened.
     """
     issues = read_history(history)
+    if not issues:
+        raise UserError(f"{history} holds no issues")
     if out.exists() and out.samefile(history):
         raise UserError(f"--out would overwrite the history, {history}")
     steps = replay(issues, caution, Model.load(weights) if weights else None)

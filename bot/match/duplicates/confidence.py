@@ -48,7 +48,9 @@ def judge(model: Model, features: Columns, issues: int, shift: float, caution: C
     )
     # In a large repository one crash has had several causes, so it settles the matter only for the best open issue.
     settled = same_report | (same_crash & (features["error_words"] >= 0.7) & _is_clearly_best_and_open(features))
-    large = _at_least(model.large.odds(features), same_crash | in_class, model.large.thresholds["related"])
+    large = _at_least(
+        model.large.odds(features), same_crash | in_class | _is_same_error(features), model.large.thresholds["related"]
+    )
     large = _at_least(large, settled, model.large.thresholds["medium"])
     odds = (1 - size) * small + size * large + shift
     unlikely = _is_other_crash(features) | _is_sibling(features) | _is_vague(features)
@@ -78,8 +80,9 @@ def _is_same_error(features: Columns) -> Mask:
 
 def _is_same_report(features: Columns) -> Mask:
     """Posted again while the first is open. A short text that comes round every week is a chore."""
-    same = (features["same_title"] > 0) & (features["story"] >= 0.85) & (features["closed"] == 0)
-    return np.logical_and(same, (features["age"] <= log1p(2)) | (features["rare_mass"] >= 2))
+    same: Mask = (features["same_title"] > 0) & (features["story"] >= 0.85) & (features["closed"] == 0)
+    is_no_chore: Mask = (features["age"] <= log1p(2)) | (features["rare_mass"] >= 2)
+    return is_no_chore & same
 
 
 def _is_other_crash(features: Columns) -> Mask:
@@ -88,8 +91,8 @@ def _is_other_crash(features: Columns) -> Mask:
 
 
 def _is_sibling(features: Columns) -> Mask:
-    one_of_a_batch = (features["same_batch"] > 0) & (features["same_tags"] > 0)
-    return np.logical_or(one_of_a_batch, (features["other_tags"] > 0) | (features["other_numbers"] > 0))
+    one_of_a_batch: Mask = (features["same_batch"] > 0) & (features["same_tags"] > 0)
+    return one_of_a_batch | (features["other_tags"] > 0) | (features["other_numbers"] > 0)
 
 
 def _is_vague(features: Columns) -> Mask:
