@@ -39,6 +39,7 @@ CAUSES = [
         r"terminate\ called\ after\ throwing\ an\ instance\ of\ '(?P<type>[^'\n]{1,200})'(?:\s+what\(\):\s*REST)?",
         r"terminating\ (?:with|due\ to)\ uncaught\ exception\ of\ type\ (?P<type>[\w:]*\w)(?::\ REST)?",
         r"uncaught\ exception\ '(?P<type>\w+)'(?:,\ reason:\ '(?P<message>[^\n]{1,500})')?",
+        r"Fatal\ Exception:\ (?P<type>NS\w+)(?:\n(?!\d)REST)?",
         r"(?P<type>Check\ failed):\ REST",
         r"(?P<message>Assertion\ [`'\"]?[^\n]{1,300}?\ failed\b|Assertion\ failed[:!]\ [^\n]{1,300})",
         r"Abort\ message:\ '(?P<message>[^\n]{1,500})'",

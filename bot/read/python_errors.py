@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from .report import Error
-from .stacks import FENCE, Found, Stack, error_of
+from .stacks import FENCE, Found, Stack, error_of, last_lines
 
 _SUFFIXES = (
     "Error|Exception|Warning|Interrupt|Exit|ExceptionGroup|StopIteration|NotFound|DoesNotExist|Timeout|NotMet|NotOK"
@@ -12,7 +12,7 @@ _SUFFIXES = (
 _MODULES = r"(?:[\w<>]{1,60}\.){0,12}"
 _ASIDE = r"(?: \(see above for traceback\)| in \w{1,40}(?=:))?"  # TensorFlow's and Starlark's
 _USUAL = re.compile(
-    rf"(?<![^\s`*])(?P<type>{_MODULES}(?=_?[A-Z])\w{{0,80}}?(?:{_SUFFIXES}))\**(?:{_ASIDE}(?P<colon> ?:)|(?!\S))"
+    rf"(?<![^\s`*)^])(?P<type>{_MODULES}(?=_?[A-Z])\w{{0,80}}?(?:{_SUFFIXES}))\**(?:{_ASIDE}(?P<colon> ?:)|(?!\S))"
 )
 _UNUSUAL = re.compile(rf"(?P<type>{_MODULES}_?[A-Z]\w*[a-z]\w*|(?:\w+\.)+\w+|error)(?:(?P<colon>:)(?: |$)|$)")
 _UNUSUAL_IN_MID_LINE = re.compile(r"(?<!\S)(?P<type>(?:\w{1,60}\.){1,12}\w{1,80}|(?:[A-Z][a-z]{1,20}){2,6}): ")
@@ -21,6 +21,7 @@ _HEADINGS = ("Note", "Node", "Message", "Arguments", "Edit", "Code", "Version", 
 _MARGIN = re.compile(r"^ *(?:\| ?|E {2,})")
 _NEXT_TRACEBACK = re.compile(r"During handling of the above|The above exception was|(?<=\S )Traceback \(most recent")
 _STARLARK_FAILURE = re.compile(r"\s*fail\(.*\n+(?P<message>.+)")
+_LAMBDA_FIELD = re.compile(r'error(Type|Message)(?:": ?"|\n)([^"\n]{1,500})')
 _CHAINED = re.compile(r"(?P<cause>was the direct cause of)|During handling of the above")
 
 
@@ -41,6 +42,16 @@ def exception_below(after: str, *, strict: bool = False) -> Error | None:
         return _error(match["type"], lines[0][match.end() :], [])
     failed = None if strict else _STARLARK_FAILURE.match(after)
     return error_of(None, failed["message"]) if failed else None
+
+
+def exception_above(before: str) -> Error | None:
+    """Sentry, Streamlit and AWS Lambda name the exception ahead of the frames."""
+    above = last_lines(before, 12)
+    if fields := dict(_LAMBDA_FIELD.findall(above)):
+        return error_of(fields.get("Type"), fields.get("Message"))
+    heading = last_lines(above, 2).removesuffix("\n").strip().removesuffix("Traceback:").strip()
+    match = _USUAL.match(line := heading.rpartition("\n")[2])
+    return error_of(match["type"], line[match.end() :]) if match and match["colon"] else None
 
 
 def _usual(line: str, flattened: bool) -> re.Match[str] | None:
@@ -81,6 +92,8 @@ def python_traces(found: Iterable[Stack]) -> Iterator[Found]:
     """Traces of stacks printed outermost first, with all but the most telling link of a chain marked secondary."""
     listed = list(found)
     errors = [exception_below(stack.after) for stack in listed]
+    if listed and not errors[0]:  # above any later stack stands the exception of the one before it
+        errors[0] = exception_above(listed[0].before)
     secondary = [(error.type or "").endswith("ExceptionGroup") if error else False for error in errors]
     for index, stack in enumerate(listed[1:], 1):
         earlier, later = errors[index - 1], errors[index]
@@ -89,4 +102,10 @@ def python_traces(found: Iterable[Stack]) -> Iterator[Found]:
             wraps = link["cause"] or earlier.type == later.type or (earlier.message or "\0") in (later.message or "")
             secondary[index if wraps else index - 1] = True
     for stack, error, is_secondary in zip(listed, errors, secondary, strict=True):
-        yield stack.trace("python", error, outermost_first=True, secondary=is_secondary)
+        yield stack.trace("python", error, outermost_first=not _is_from_debugger(stack), secondary=is_secondary)
+
+
+def _is_from_debugger(stack: Stack) -> bool:
+    """VS Code's debugger lists the innermost frame first."""
+    heading = stack.before[-600:].partition("Exception has occurred: ")[2]
+    return bool(heading) and "Traceback" not in heading

@@ -15,6 +15,7 @@ FENCE = "```"
 _CONTEXT = 4000  # characters on either side of a stack in which its error may stand
 _LONGEST_MESSAGE = 500
 _LEAD_IN = 60  # characters before an error's type, as in 'Exception in thread "main" '
+_PARAGRAPH_END = re.compile(r"\n(?<![:\n]\n)\n")
 _FILLED_LINE = re.compile(r"\n(.+)")
 
 
@@ -41,6 +42,11 @@ class Stack:
     @property
     def frames(self) -> tuple[Frame, ...]:
         return tuple(hit.frame for hit in self.hits)
+
+    def is_listed(self, text: str) -> bool:
+        """Whether a frame is followed by nothing but the next, or ends its line. In prose, words go on after it."""
+        between = (text[one.end : other.start].lstrip(" \t") for one, other in pairwise(self.hits))
+        return any(not words or words.startswith("\n") for words in between)
 
     def trace(
         self, language: Language, error: Error | None, *, outermost_first: bool = False, secondary: bool = False
@@ -156,6 +162,6 @@ def message_above(before: str) -> Error | None:
 
 
 def error_of(kind: str | None, message: str | None) -> Error:
-    """An error whose message is the first paragraph of `message`, on one line."""
-    paragraph = (message or "").partition(FENCE)[0].strip().partition("\n\n")[0]
+    """An error whose message is the first paragraph of `message`, and any that it announces, on one line."""
+    paragraph = _PARAGRAPH_END.split((message or "").partition(FENCE)[0].strip(), maxsplit=1)[0]
     return Error(kind, " ".join(paragraph[:_LONGEST_MESSAGE].split()) or None)

@@ -7,6 +7,7 @@ from multi_demangle import demangle_symbol
 
 _LONGEST_SYMBOL = 2000
 _MANGLED = re.compile(r"(?:_?_[ZR]|_?\$[sS]|\?[\w?$])[\w$.@?]+")
+_EMBOLDENED = re.compile(r"^\*\*\w+(?:\*\*)?")  # Markdown's reading of `__GI_raise`
 _OBJECTIVE_C = re.compile(r"(?:__\d+)?[-+]\[[\w()]+ [\w:.]+\]\w*")
 _LEAD_IN = re.compile(
     r"(?:(?:non-)?virtual thunk to|(?:public|private|protected):|static"
@@ -18,7 +19,9 @@ _RETURN_TYPE = re.compile(
     r"|decltype.*|.*[*&]"
 )
 _QUALIFIED_NAME = re.compile(r"(?:\(anonymous namespace\)|[A-Za-z_]\w*)(?:::|<)")
-_SUFFIX = re.compile(r"(?:\+(?:0x)?[0-9a-f]+|@@?[A-Z][\w.]*|@plt|\[abi:\w+\])+$|\[abi:\w+\]")
+_SUFFIX = re.compile(
+    r"(?:\+(?:0x)?[0-9a-f]+|(?<=[a-z]{3})(?<!operator)\+|@@?[A-Z][\w.]*|@plt|\[abi:\w+\])+$|\[abi:\w+\]"
+)
 _RUST_HASH = re.compile(r"(?:::h[0-9a-f]{16}\w{0,4})?(?:::v?\d[\w.-]*)?$|\[[0-9a-f]{8,16}\]")
 _NAME = re.compile(r"[A-Za-z_~$<{]|\(anonymous|`anonymous")
 _UNKNOWN = re.compile(r"<(?:unknown|redacted|unavailable)|_*lldb_unnamed_symbol|(?i:unknown)$")
@@ -27,6 +30,7 @@ _UNKNOWN = re.compile(r"<(?:unknown|redacted|unavailable)|_*lldb_unnamed_symbol|
 def function_name(printed: str) -> str | None:
     """The name that `printed` starts with: demangled, without return type, parameters or what follows."""
     printed = printed.strip()[:_LONGEST_SYMBOL]
+    printed = _EMBOLDENED.sub(lambda name: name[0].replace("*", "_"), printed)
     if re.match(r"ZN\d", printed):
         printed = f"_{printed}"  # Windows drops the underscore
     if mangled := _MANGLED.match(printed):
@@ -43,7 +47,7 @@ def function_name(printed: str) -> str | None:
             break
         name = following if returns else name + following.removeprefix("const")
     name = " ".join(name.split())  # brackets may span lines
-    name = _without_parameters(_SUFFIX.sub("", name.rstrip("`,;")))
+    name = _without_parameters(_SUFFIX.sub("", name.rstrip("`,;").removeprefix("::")))
     name = _RUST_HASH.sub("", name) if "::" in name else name
     return name if _NAME.match(name) and not _UNKNOWN.match(name) else None
 
@@ -59,7 +63,7 @@ def _words(text: str) -> Iterator[str]:
         elif depth == 0 and mark[0].isspace():
             yield text[start : mark.start()]
             start = mark.end()
-    yield text[start:].partition("\n")[0]
+    yield text[start:].partition("\n")[0] if depth else text[start:]
 
 
 def _without_parameters(name: str) -> str:

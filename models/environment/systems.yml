@@ -14,7 +14,7 @@ Ubuntu:
 Debian:
   spellings: [debian]
   version: '(?:[6-9]|1[0-5])(?:\.\d{1,2})?'
-  codenames: {wheezy: '7', jessie: '8', stretch: '9', buster: '10', bullseye: '11', bookworm: '12', trixie: '13'}
+  codenames: &debian_releases {wheezy: '7', jessie: '8', stretch: '9', buster: '10', bullseye: '11', bookworm: '12', trixie: '13'}
 Fedora: {spellings: [fedora, fedora workstation, fedora silverblue], version: '[1-5]\d'}
 CentOS: {spellings: [centos, cent os]}
 CentOS Stream: {spellings: [centos stream]}
@@ -47,9 +47,11 @@ Zorin OS: {spellings: [zorin, zorin os]}
 Kali Linux: {spellings: [kali linux], everyday: [kali], version: '20\d\d(?:\.\d)?'}
 Deepin: {spellings: [deepin]}
 openEuler: {spellings: [openeuler]}
-Raspberry Pi OS: {spellings: [raspberry pi os, raspberry os, raspios]}
+Raspberry Pi OS:
+  spellings: [raspberry pi os, raspberry os, raspios]
+  codenames: *debian_releases
 Armbian: {spellings: [armbian]}
-Raspbian: {spellings: [raspbian]}
+Raspbian: {spellings: [raspbian], codenames: *debian_releases}
 OpenWrt: {spellings: [openwrt]}
 Yocto: {spellings: [yocto]}
 Windows:

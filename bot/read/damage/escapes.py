@@ -19,7 +19,8 @@ _MAYBE_COLOUR = re.compile(r"\[[\d;]{0,30}m")
 # Only a line that holds a trace is unescaped: elsewhere "\n" is source code or part of a Windows path.
 _ESCAPED_TRACE = re.compile(
     r"""
-      \\n (?:\ |\\{1,2}t){0,16} (?: at\ | File\ | from\ \S{1,200}:\d | \#\d+\ | frame\ \# | @\ +0x | \d+:\ {1,20}[\w<]
+      \\n (?:\ |\\{1,2}t){0,16} (?: at\ | File\ | from\ \S{1,200}:\d | \#\d+[ \\] | frame\ \# | @\ +0x
+                                | \d+:\ {1,20}[\w<]
                                 | goroutine\ \d | stack\ (?:back)?trace | [\w$./<]{1,80}@\w+:// | (?:-+>|E\ \ )\ )
     | \\n (?:\\{1,2}t|\ \ \ ) \S{1,200} (?: :\d | \ [\w.]{1,200}\( )
     | \.rb:\d+:in\ [^\\\n]{1,200} \\{1,2}n
@@ -31,6 +32,7 @@ _JSON_VALUE = re.compile(r'": ?"')
 _ESCAPE = re.compile(r"""\\(?:u(?P<code>[0-9a-fA-F]{4})|(?P<letter>[nrt"'/\\]))""")
 _LETTERS = {"n": "\n", "r": "", "t": "\t"}
 _STRING_EDGE = re.compile(r""""(?<!\\")(?:: ?"|(?=\s?[}\]]|,\s?"|,?$))""")
+_BETWEEN_LISTED_LINES = re.compile(r"""(?<=\\n)['"], ?['"](?! *\w+['"]:)""")  # as `format_exception` returns them
 _DOCKER_RECORD = re.compile(r'\{"log": ?"(?P<line>(?:[^"\\\n]|\\.)*+)", ?"stream":[^{}\n]{0,200}\}')
 
 
@@ -50,6 +52,8 @@ def unescape_strings(text: str) -> str:
 
 
 def _unfold_string(line: str) -> str:
+    if "File " in line:
+        line = _BETWEEN_LISTED_LINES.sub("", line)
     is_json = _JSON_VALUE.search(line) and line.count("\\n") > 1
     if "\\" not in line or not (is_json or _ESCAPED_TRACE.search(line)):
         return line

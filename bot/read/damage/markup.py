@@ -17,6 +17,7 @@ _EMBOLDENED_NAME = re.compile(
     """,
     re.VERBOSE,
 )
+_EMPHASISED_NAME = re.compile(r"\*(?<=\d, in \*)(?=[a-z]\w{0,200}$)", re.MULTILINE)  # `_run`
 _RENDERED_INIT = re.compile(r'init\.py(?<=[/\\]init\.py)(?=", line)')
 
 _FENCE = re.compile(
@@ -26,8 +27,16 @@ _FENCE = re.compile(
 _LINK = re.compile(r"\[(?P<label>[^\[\]\n]{1,300})\]\((?:https?|file|vscode[\w-]*)://?[^\s()]{0,600}\)")
 _CODE_SPAN_EDGE = re.compile(r"^`{1,2}(?!\w+')|`(?:`|(?<!``))(?= *$)", re.MULTILINE)
 _BOLD_LINE = re.compile(r"^\*\*(?![ *])(?P<line>.*[^ *\n])\*\* *$", re.MULTILINE)
-_BACKSLASHED = re.compile(r"\\(?=[*<>\[\]#])(?!<\w{1,30}>\\(?![<>]))")
+_BACKSLASHED = re.compile(r"\\(?=[*<>\[\]#`])(?!<\w{1,30}>\\(?![<>]))")
 _ONLY_UNDERSCORES_ESCAPED = re.compile(r"^(?:[^\\\n]*+\\_)++[^\\\n]*+$", re.MULTILINE)  # so it is no Windows path
+# A frame's "#1" turns into a heading or a link to that issue. UCX prints such frames with no "#" at all.
+_LOST_NUMBER_SIGN = re.compile(
+    r"""
+    (?<!\S) (?: \#\  | https://\S{1,200}/(?:issues|pull)/ )?
+    (?= \d{1,3} \s{1,2} 0x[0-9a-f]{8,16} \s (?: in\s | [\w:~]{1,200}\(\)\s ) )
+    """,
+    re.VERBOSE,
+)
 _CURLY_QUOTES = {"“": '"', "”": '"', "‘": "'", "’": "'"}
 
 
@@ -51,6 +60,7 @@ def unquote(text: str) -> str:
 def restore_underscores(text: str) -> str:
     """Markdown takes `__init__` for bold, and it comes back as `**init**` or `init`."""
     text = _EMBOLDENED_NAME.sub(lambda name: f"__{name[0].strip('*')}__", text)
+    text = _EMPHASISED_NAME.sub("_", text)
     return _RENDERED_INIT.sub("__init__.py", text)
 
 
@@ -61,6 +71,8 @@ def drop_decoration(text: str) -> str:
     text = _BACKSLASHED.sub("", _BOLD_LINE.sub(r"\g<line>", text))
     if "\\_" in text:
         text = _ONLY_UNDERSCORES_ESCAPED.sub(lambda line: line[0].replace("\\_", "_"), text)
+    if " 0x" in text:
+        text = _LOST_NUMBER_SIGN.sub("#", text)
     for curly, straight in _CURLY_QUOTES.items():
         text = text.replace(curly, straight)
     return text

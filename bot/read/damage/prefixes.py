@@ -53,6 +53,7 @@ _ENDS_LIKE_PREFIX = re.compile(r"(?:[\]|:>)#│-]|\d|\b[A-Z]{3,})$")
 # A service's name, a task's number or a tag is a prefix only where it comes back on the lines that follow.
 _LABEL = re.compile(r" {0,8}([A-Za-z][\w.-]{0,60} +\|(?!.*\|$)|\d{1,4}:|\[(?!C\])[\w .:/@-]{1,60}\]:?)(?: |$)")
 _LABEL_REACH = 4
+_PYTHON_LINE = re.compile(r' +File "')  # or before this, however many other tasks wrote in between
 _LONGEST_PREFIX = 160
 _MOST_LEARNED = 8
 
@@ -90,8 +91,10 @@ def _split_labels(labelled: list[tuple[str, str]]) -> list[tuple[str, str]]:
     matches = [_LABEL.match(line) for _, line in labelled]
     labels = [match[1] if match else "" for match in matches]
     returns = Counter(label for at, label in enumerate(labels) if label and label in labels[at + 1 : at + _LABEL_REACH])
+    prefixes = {label for label, count in returns.items() if count > 1}
+    prefixes |= {match[1] for match in matches if match and _PYTHON_LINE.match(match.string, match.end())}
     return [
-        (process + match[1], line[match.end() :]) if match and returns[match[1]] > 1 else (process, line)
+        (process + match[1], line[match.end() :]) if match and match[1] in prefixes else (process, line)
         for (process, line), match in zip(labelled, matches, strict=True)
     ]
 

@@ -12,13 +12,16 @@ _OPENS_LINE = re.compile(
     r"""
       \s* (?: at\ \S+\ ?\( | File\ " | from\ \S+:\d | (?:frame\ )?\#\d+:?\  | @\ +0x | Caused\ by: | Traceback\ \( )
     | (?:[a-z]\w*\.)* [A-Z]\w+(?:Error|Exception):[ ]
+    | [\w$./<]{1,200}@\w+://
     | \t
     """,
     re.VERBOSE,
 )
 _LIST_ITEM = re.compile(r"[-*#|]+ |\d+[.:]? |\s")
 _OUTPUT = re.compile(r"0x[0-9a-fA-F]{4}|::\w+\(|\.\w{1,5}(?::\d|\", line|:line| in )")
-_DANGLING = re.compile(r"(?:\b(?:at|from|line|File)|[\d)],? in|\",)$")
+_DANGLING = re.compile(r"(?:\b(?:at|from|line|File)|[\d)],? in|\",| [+@]| 0x[0-9a-f]{6,16}p?)$")
+_FRAME_HEAD = re.compile(r"\s*+\d++\s++\S++\s++0x[0-9a-f]{6,16}(?: 0x[0-9a-f]++ \+)?")
+_SYMBOL = re.compile(r"\d++$|(?![0-9a-f]++\s)\S.* \+")  # and not the rest of an address
 _OPEN_PATH = re.compile(r"[/\\][\w.+@-]*$")
 _WORD_END = re.compile(r" ?[^\s(]+")
 _DRAWN = tuple("|+│╭╰┃┌└├║╮╯")
@@ -89,11 +92,12 @@ def _folds(lines: list[str]) -> list[int]:
     folds = [index for index in _continued(lines, is_full) if not _LIST_ITEM.match(lines[index + 1] or " ")]
     # A terminal cuts only at its very edge, so a shorter line left unfinished was folded.
     is_folded = any(
-        _DANGLING.search(lines[index][-8:]) or _is_open(lines[index])
+        _DANGLING.search(lines[index][-20:]) or _is_open(lines[index])
         for index in folds
         if len(lines[index]) < width - 1
     ) or any(_DANGLING.search(lines[index][-8:]) and lines[index + 1][0] in '"/' for index in folds)
-    return folds if is_folded else []
+    lacks_symbol = any(_FRAME_HEAD.fullmatch(lines[index]) and _SYMBOL.match(lines[index + 1]) for index in folds)
+    return folds if is_folded or lacks_symbol else []
 
 
 def _continued(lines: list[str], is_full: list[bool]) -> list[int]:

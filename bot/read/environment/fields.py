@@ -1,8 +1,9 @@
 """Reads the answers to a form's questions about the environment."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from .architectures import architecture_in
@@ -28,9 +29,11 @@ _WORD = re.compile(r"[@.]?[a-z][\w.+#/@-]*+", re.A)
 _SYSTEM = re.compile(
     r"(?:(?:host|desktop|client|server|device|guest|test|target|python) )?"
     r"(?:(?:os|operating systems?|platforms?|system|distro|distribution|linux distro|linux distribution|pretty_name"
-    r"|goos|os\.name|os_name|osname|betriebssystem|sistema operativo|syst me d exploitation|description)[ /]*+)+"
+    r"|goos|sys\.platform|os\.name|os_name|osname"
+    r"|betriebssystem|sistema operativo|syst me d exploitation|description)[ /]*+)+"
     r"(?:release|build|arch|architecture|processor architecture|browser|kernel)?"
 )
+_SYSTEM_ELSEWHERE = ("系统", "операционная система", "운영체제")
 _ARCHITECTURE = re.compile(
     r"(?:(?:cpu|processor|system|os|host) )?(?:arch|architecture)|goarch|machine|cpu|processor|code|abi|chip|host|rid"
 )
@@ -49,7 +52,7 @@ _DISTRIBUTORS = frozenset({"anaconda", "conda", "miniconda", "pip", "docker", "h
 def field_clues(words: str) -> Iterator[Clue]:
     system = ""
     clues: list[Clue] = []
-    for entry in entries(words):
+    for entry in chain.from_iterable(map(_single_questions, entries(words))):
         follows_a_version = any(known(clue.name) for clue in clues)
         question, clues = _question(entry.label), []
         if question:
@@ -63,6 +66,14 @@ def field_clues(words: str) -> Iterator[Clue]:
             yield from clues
 
 
+def _single_questions(entry: Entry) -> Iterable[Entry]:
+    """Splits "python/torch: 3.8 / 1.7.1"."""
+    if "/" not in entry.answer or not known(entry.label.partition("/")[0]) or _CUDA_AND_CUDNN.search(entry.label):
+        return [entry]
+    labels, answers = ([part.strip() for part in text.split("/")] for text in entry)
+    return map(Entry, labels, answers) if len(labels) == len(answers) else [entry]
+
+
 @lru_cache(maxsize=4096)
 def _question(label: str) -> Question | None:
     if (len(label) > 45 or label.count(" ") > 3) and not _MAY_ASK.search(label):
@@ -71,10 +82,12 @@ def _question(label: str) -> Question | None:
     words = [word.rstrip(".") for word in _WORD.findall(re.sub(r"[._/-]++version(?:__)?\b", " ", label))]
     words = [word for word in words if word not in QUESTION_WORDS]
     subject = " ".join(words)
-    if _SYSTEM.fullmatch(subject) or "操作系统" in label:
+    if _SYSTEM.fullmatch(subject) or any(word in label for word in _SYSTEM_ELSEWHERE):
         return Question("os", certain=subject != "description")
     if _GPU.fullmatch(subject) or "显卡" in label:
         return Question("gpu")
+    if label.startswith("驱动"):
+        return Question("driver")
     if _ARCHITECTURE.fullmatch(subject):
         return Question("architecture")
     if _CUDA_AND_CUDNN.fullmatch(subject):

@@ -14,6 +14,7 @@ _BULLET = re.compile(r"\A(?:[\s>*+•·#$%│├└─-]|\d{1,2}[.)] |\[x\])++")
 _PAIR = re.compile(
     r"((?:[^:=?\t( ]++|\([^()]{0,90}+\)| (?![-–—] |  (?! *+[:=])))++)(?:\?:?|:(?!:)|=>?|\t| [-–—] |   )(.*)"
 )
+_BULLET_IN_MID_LINE = re.compile(r" [-*] (?=[a-z][^:*-]{1,80}:)")
 _RULE = re.compile(r"[\s|:+-]++")
 _LONGEST_LABEL = 130
 _LONGEST_ANSWER = 200
@@ -23,6 +24,7 @@ def entries(words: str) -> Iterator[Entry]:
     lines = words.split("\n")
     if "|" in words:
         yield from _table_entries(lines)
+    lines = [item for line in lines for item in _restore_items(line)]
     items = [_item(line) for line in lines]
     for index, (label, answer) in enumerate(items):
         if not answer and index + 1 < len(items) and not lines[index + 1].startswith("#"):
@@ -36,11 +38,17 @@ def entries(words: str) -> Iterator[Entry]:
             yield Entry(label, answer)
 
 
+def _restore_items(line: str) -> list[str]:
+    """A list of questions that lost its line breaks still has its bullets."""
+    items = _BULLET_IN_MID_LINE.split(line) if len(line) > 80 else []
+    return items if len(items) > 2 else [line]
+
+
 def _item(line: str) -> Entry:
     line = _BULLET.sub("", line[: _LONGEST_LABEL + _LONGEST_ANSWER], count=1)
     pair = _PAIR.match(line)
     if pair and not (pair[1][:1].isdigit() and "." in pair[1]):
-        return Entry(pair[1].strip(" _\"'"), pair[2].strip(" \t:=>_*\"',")[:_LONGEST_ANSWER])
+        return Entry(pair[1].strip(" _\"'"), pair[2].strip(" \t:=>_*\"',{")[:_LONGEST_ANSWER])
     return Entry(line.strip(" _*'\"")[:_LONGEST_ANSWER], "")
 
 

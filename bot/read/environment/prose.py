@@ -22,8 +22,8 @@ class Mention(NamedTuple):
 
 _START = r"(?<![a-z\d_.@-])(?!(?<=cuda/)cudnn(?: ver|:))"
 _BETWEEN = (
-    r"(?P<between>(?:'s)?(?:[ _-]?(?:version|ver\.?|release|版本)(?: ?\([a-z ?]{1,40}\))?)?"
-    r"(?: (?:is|was|to|gpu|cpu|nightly|stable|sdk|lts)\b|[是为]){0,2}(?: version)?"
+    r"(?P<between>(?:'s)?(?:[ _-]?(?:version|ver\.?|release|的?版本|の?バージョン|버전)(?: ?\([a-z ?]{1,40}\))?)?"
+    r"(?: (?:is|was|to|gpu|cpu|nightly|stable|sdk|lts)\b|[是为は]){0,2}(?: version)?"
     r"[ \t]{0,2}(?:==?|[:@(-]|(?<=tf)\.)?[ \t]{0,2}[\"']?(?:[vr]\.?)?)"
 )
 _NOT_A_MEASURE = (
@@ -72,7 +72,7 @@ def _is_meant(match: re.Match[str], name: str) -> bool:
     between, version = match["between"], match["version"]
     if "." not in version:
         # "cuda:0" is a device, "python3 x.py" a command, and "tf2" a family.
-        glued = not between and name in ("cuda", "cudnn", "java", "dotnet", "vue", "qt")
+        glued = not between and name in ("cuda", "cudnn", "java", "node", "dotnet", "vue", "qt")
         return glued or (between.strip(" v") in ("", "version", "version:", "sdk") and between != "")
     if match["name"] in EVERYDAY:
         is_named = _NAMING.search(match.string, max(0, match.start() - 10), match.start()) or has_majors(name)

@@ -37,7 +37,8 @@ _SYSTEMS = {
 _EVERYDAY = {spelling: name for name, entry in _DATA.items() for spelling in entry.get("everyday", [])}
 _SPELLINGS = {spelling: name for name, entry in _DATA.items() for spelling in entry["spellings"]} | _EVERYDAY
 _BY_SPELLING = {squeezed(spelling): _SYSTEMS[name] for spelling, name in _SPELLINGS.items()}
-_CODENAMES = {squeezed(code): (s, code) for s in _SYSTEMS.values() for code in s.codenames}
+# A name that derived systems share belongs to the one listed first.
+_CODENAMES = {squeezed(code): (s, code) for s in reversed(_SYSTEMS.values()) for code in s.codenames}
 _ANY_CODENAME = any_of(code for _, code in _CODENAMES.values())
 _MAC_RELEASE = any_of(_SYSTEMS["macOS"].codenames)
 
@@ -51,7 +52,8 @@ _RUNS_ON = re.compile(
     re.A,
 )
 _PRODUCT = re.compile(r" ?(?:studio|sdk|ndk|gradle|forms|terminal|defender|api|subsystem|address)\b|[._:/=-]\w|::")
-_ENDS_ITEM = re.compile(r" ?(?:$|[,()\]]|x64|x86|arm64|64|pro\b|air\b|m[1-5]\b)", re.M)
+_ENDS_ITEM = re.compile(r" ?(?:$|[,()\]]|x64|x86|arm64|64|(?:pro|air|m[1-5]|unstable|rolling|testing|lts)\b)", re.M)
+_MACHINE = re.compile(r" (?:container|vm|machine|box|laptop|workstation)\b")
 _WINDOWS_KERNELS = {"6.1": "7", "6.2": "8", "6.3": "8.1", "10.0": "10"}
 _FIRST_WINDOWS_11 = 22000
 
@@ -102,6 +104,8 @@ def _is_where_it_runs(words: str, mention: re.Match[str]) -> bool:
     """For a name with no version, which is as often a topic or part of a product's name."""
     if _PRODUCT.match(words, mention.end()):
         return False
+    if _MACHINE.match(words, mention.end()) and mention[0] != "arch":
+        return True
     lead = _RUNS_ON.search(lead_in(words, mention.start())[-40:])
     if lead and lead[0].strip(" ,([*-"):
         return mention[0] not in _EVERYDAY or (lead[0].startswith("on") and not mention[0].startswith("win"))

@@ -17,11 +17,11 @@ _HEAD = re.compile(
     """,
     re.VERBOSE,
 )
-_SYMBOL = re.compile(r"\s+\((?!BuildId)(?P<symbol>[^\n]{1,2000}?)(?:\+\d+)?\)(?=\s\(BuildId|\s*$|(?<=\d\))\s)")
+_SYMBOL = re.compile(r"\s+\((?!BuildId)(?P<symbol>[^\n]{1,2000}?)(?:\+\d+)?\)(?=\s\(BuildId|\s*$|(?<=\d\))\s)", re.M)
 
 
 def parse(text: str) -> Iterator[Found]:
-    for stack in stacks(text, find_open_frames(_HEAD, text, _frame)):
+    for stack in stacks(text, find_open_frames(_HEAD, text, _frame, lines=2)):
         yield native_trace(stack, lines=40, secondary="--- --- ---" in stack.before)
 
 

@@ -23,6 +23,7 @@ HINTS = (
     ".vue:",
     ".html:",
     "bundle:",
+    "bundle?",
     " @ ",
 )
 
@@ -39,11 +40,12 @@ _ERROR_STACK = re.compile(
     """,
     re.VERBOSE,
 )
+# React Native puts the place below the name.
 # Chrome's console writes `name @ file:1`, Firefox's `name url:1`, and Safari's `name (file:1)` or `name — file:1`.
 _CONSOLE = re.compile(
     rf"""
     (?<!\S) (?<!\bat\ ) (?P<function> \(anonymous(?:\ function)?\) | [\w$.<>]{{1,200}}+ )
-    (?: [ \t][@—][ \t] | \ (?={_URL}|\w+\.[jt]sx?:) | \ \( )
+    (?: [ \t][@—][ \t] | \ (?={_URL}|\w+\.[jt]sx?:) | \ \( | \s{{1,12}}(?=\S{{1,200}}bundle) )
     (?P<file> {_SCRIPT} | {_URL}\S{{1,400}}? | VM\d+ ) {_PLACE} \)? (?!\S)
     """,
     re.VERBOSE,

@@ -15,7 +15,9 @@ _FRAME = re.compile(
     (?: (?:{_AT}) \s+ (?:\(wrapper\ [\w-]+\)\ )?
         (?:(?:async\ |static\ )?[\w<>\[\],.?]{{1,100}}\ (?=\w+\.\S+\())??      # a return type
       | (?<!\S) (?= [A-Z][^\s(]{{1,400}}+\ ?\([^()\n]{{0,600}}+\)\ \(at\s      # Unity writes no "at" first
-                  | Unity(?:Engine|Editor)\.[^\s(]{{1,400}}+\ \( ) )
+                  | Unity(?:Engine|Editor)\.[^\s(]{{1,400}}+\ ?\( )
+      | (?: ^\ {{0,8}} (?= [A-Z][^\s(]{{1,400}}+\ ?\([^()\n]{{0,600}}+\) (?:\ \+\d+|\ in\ .+|\ *)$ ) )   # nor ASP.NET
+    )
     (?P<function> [^\W\d][\w`]{{0,200}}+
         (?: (?:\.\.?|[+:/]) [\w`<>$|]{{1,200}}+ | \[[\w,. `\[\]]{{1,200}}?\] ){{1,40}} )
     \ ? \( (?P<parameters> (?:[\w`&*\[\]<>,.?+=\s]|\([\w ,]{{0,100}}\)){{0,1000}}+ ) \)
@@ -25,17 +27,19 @@ _FRAME = re.compile(
         (?P<file> (?:[A-Za-z]:)?[^\n:()]{{1,300}}?\.(?:cs|vb|fs|cshtml|razor|xaml) )
         : (?:[^\W\d]{{1,12}}(?:\ [^\W\d]{{1,12}})?\ ?)? (?P<line>\d{{1,9}}) )?
     """,
-    re.VERBOSE,
+    re.VERBOSE | re.MULTILINE,
 )
 _THROWN = re.compile(
     r"""
     (?<![\w.]) (?!Exception:\ [\w.]{1,200}Exception\b)
     (?P<type> (?:\w{1,60}[.+]){0,12} (?=[A-Z])\w{0,100}Exception ) (?:`\d\S{0,200}?)? (?:\ \(0x\w+\)|\ \(\d+\))?
-    (?: \ ?[:：]\ ? | [ \t]*$ | \ (?:was\ unhandled|occurred)(?:\ by\ user\ code)? | \s+(?=HResult=) )
+    (?: \ ?[:：]\ ? | [ \t]*$ | \ (?:was\ unhandled|occurred)(?:\ by\ user\ code)? | \s+(?=HResult=|at\ [A-Z]) )
     """,
     re.VERBOSE | re.MULTILINE,
 )
 _END_OF_INNER = re.compile(r"---[^\n]{0,60}(?i:inner|intern|внутренн|内部|內部|내부)[^\n]{0,60}---")
+_NO_CALL = re.compile(r"\([A-Z][\w.`\[\]<>&]* \w+[,)]|^Unity")  # a parameter that is declared, not passed
+_BRACKETED = re.compile(r"^\[(\w+Exception\b.*)\]$", re.MULTILINE)  # on ASP.NET's error page
 _STACK_HEADING = re.compile(r"\s(?:Stack ?[Tt]race:|Source=)")
 
 
@@ -46,15 +50,18 @@ def parse(text: str) -> Iterator[Found]:
         if not is_outer:
             waiting = _errors(stack)
         error = waiting.pop() if waiting else None
-        if any(frame.line for frame in stack.frames) or (_is_listed(stack, text) and (error or len(stack.hits) > 1)):
+        if any(frame.line for frame in stack.frames) or _is_output(stack, text, error):
             yield stack.trace("dotnet", error, secondary=is_outer)
 
 
-def _is_listed(stack: Stack, text: str) -> bool:
-    """Prose says "in Foo.Bar()" too, but in mid-sentence."""
+def _is_output(stack: Stack, text: str, error: Error | None) -> bool:
+    """Prose says "in Foo.Bar()" too, but in mid-sentence, and source code has calls with no "at" before them."""
+    printed = [text[hit.start : hit.end] for hit in stack.hits]
+    if all(line.lstrip().startswith(str(frame.function)) for line, frame in zip(printed, stack.frames, strict=True)):
+        return bool(error) and len(printed) > 1 and any(map(_NO_CALL.search, printed))
     lead = stack.before.rpartition("\n")[2]
-    hits = stack.hits
-    return not lead.strip() or lead.endswith("  ") or (len(hits) > 1 and text[hits[0].end : hits[1].start].isspace())
+    is_alone = not lead.strip() or lead.endswith("  ") or printed[0].endswith("]")
+    return stack.is_listed(text) or bool(error and (is_alone or str(error.type).startswith("System.")))
 
 
 def _ends_stack(between: str) -> bool:
@@ -75,6 +82,6 @@ def _errors(stack: Stack) -> list[Error]:
 
 
 def _error(text: str) -> Error | None:
-    error = error_above(text, _THROWN, 15)
+    error = error_above(_BRACKETED.sub(r"\1", text), _THROWN, 15)
     # Visual Studio copies an exception as a list of fields.
     return error and error_of(error.type, _STACK_HEADING.split((error.message or "").split("Message=")[-1])[0])

@@ -10,7 +10,9 @@ from ..stacks import Found, error_of, find_frames, last_lines, last_match, stack
 HINTS = ('File "',)
 
 _FRAME = re.compile(
-    r'File\s+"(?P<file>[^"\n]{1,400})",\s+line\s+(?P<line>\d{1,9})\s+in\b\ ?(?P<function>[\w<>.]{1,200})?'
+    r'File\s+"(?P<file>[^"\n]{1,400})",\s+line\s+(?P<line>\d{1,9})\s+in\b'
+    r"(?:(?: |\n(?=\S+$))(?P<function>[\w<>.]{1,200}))?",
+    re.MULTILINE,
 )
 _THREAD = re.compile(r"(?:(?P<current>Current thread|Stack)|Thread) (?:0x[0-9a-f]+ (?:\[[^\]\n]*\] )?)?\(most recent")
 _FATAL = re.compile(

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from ..crashes import crash_in, native_trace
-from ..report import Frame
+from ..report import Frame, Trace
 from ..stacks import Found, Stack, find_open_frames, last_lines, last_match, stacks
 from ..symbols import function_name
 
-HINTS = ("#",)
+HINTS = ("#", "received signal")
 
 _HEAD = re.compile(
     r"""
@@ -16,6 +16,14 @@ _HEAD = re.compile(
     (?: (?P<address>0x(?:[0-9a-f]{8,16}|[0-9a-f]{1,7}(?=\ in\ ))) \s+ (?:in\s+)?
       | (?= <signal\ handler | [\w:~<(][^\n\#]{0,1000}?\s\((?:\)|\s*[\w@]{1,80}=|\.\.\.\)) )
     )
+    """,
+    re.VERBOSE,
+)
+# Where the program stopped, which gdb shows before anybody asks for the stack.
+_STOP = re.compile(
+    r"""
+    (?<=received\ signal\ SIG) [A-Z]{3,4},\ [\w /]{1,30}\. \s+ (?:\[Switching\ to\ [^\]\n]{1,80}\]\s+)?
+    (?:(?P<address>0x[0-9a-f]{8,16})\s+in\s+)?
     """,
     re.VERBOSE,
 )
@@ -32,6 +40,16 @@ _STOPPED_THREAD = re.compile(r"(?:Current thread is|Thread(?= \d+ (?:\"[^\"\n]{0
 
 
 def parse(text: str) -> Iterator[Found]:
+    return iter(list(_backtraces(text)) or _stops(text))
+
+
+def _stops(text: str) -> Iterator[Found]:
+    for hit in find_open_frames(_STOP, text, _frame, lines=2):
+        if hit.frame.file:
+            yield Found(Trace("native", crash_in(text[max(hit.start - 1000, 0) : hit.end]), (hit.frame,)), [hit])
+
+
+def _backtraces(text: str) -> Iterator[Found]:
     crash, stopped = None, "1"
     for stack in stacks(text, find_open_frames(_HEAD, text, _frame, lines=12), gap=6):
         if not _is_backtrace(stack, text):

@@ -8,7 +8,7 @@ from itertools import pairwise
 from ..report import Error, Frame
 from ..stacks import Found, error_above, find_frames, frame_of, last_lines, last_match, message_above, stacks
 
-HINTS = (".java", ".kt", ".scala", ".groovy", ".clj", "Source", "Native Method", "(:")
+HINTS = (".java", ".kt", ".scala", ".groovy", ".clj", "Source", "Native Method", "(:", "java.lang.")
 
 _FRAME = re.compile(
     r"""
@@ -18,7 +18,8 @@ _FRAME = re.compile(
     (?P<function> [\w$]{1,200}+ (?:[./][\w$<>-]{1,200}+){1,40}+ \.? (?:(?:\ [\w$,'-]{1,40}){1,20}(?=\(\w+\.kt:))? )
     \s? \(
     (?: [\w.]{1,100}(?:@[\w.+-]{1,40})? / )?                 # the module, in a thread dump
-    (?: (?P<file> [\w$ -]{1,200}\.(?:java|kts?|scala|groovy|gradle|clj[cs]?|aj|jsp) | SourceFile | (?=:\d) )
+    (?: (?P<file> [\w$ -]{1,200}\.(?:java|kts?|scala|groovy|gradle|clj[cs]?|aj|jsp) | SourceFile | (?=:\d)
+                 | (?<=\w\() (?:[A-Z]\w{0,20}|[\w.]{1,60}:[\w-]{1,60}@@[\d.]{1,20}) (?=:\d) )   # renamed by R8
       | Native\s*Method | Unknown\s*Source | <generated> | D8\$\$SyntheticClass | r8-map-id-\w+ )
     (?: :(?P<line>\d{1,9}) | :-\d )? \)
     """,

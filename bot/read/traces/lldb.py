@@ -13,7 +13,9 @@ HINTS = ("frame #",)
 _HEAD = re.compile(
     r"""
     frame\s\#(?P<number>\d{1,6}):\s+
-    (?: (?:0x[0-9a-f]{8,16}\s+)? (?P<binary>[\w.+-]{1,80}(?:\ [A-Z]\w{1,30}){0,3})` | 0x[0-9a-f]{8,16}\ ? )
+    (?: (?:0x[0-9a-f]{8,16}\s+)? (?P<binary>(?!0x)[\w.+-]{1,80}(?:\ [A-Z]\w{1,30}){0,3})
+        (?: ` | (?<=\.dylib)\ ? | (?<=\.so\.\d)\ ? | \ (?=[\w:]{1,200}\ \+\ \d+\s) )    # Markdown ate the backtick
+      | 0x[0-9a-f]{8,16}\ ? )
     """,
     re.VERBOSE,
 )

@@ -10,8 +10,8 @@ HINTS = (": in ", "stack traceback")
 
 _FRAME = re.compile(
     r"""
-    (?<!\S)
-    (?: \[C\](?::-1)? | \[builtin\#\d+\] | \(tail\ call\) | (?P<lineless>[^\s:]{1,300}\.lua)
+    (?<!\S) (?:\^I)?      # Vim shows a tab so
+    (?: \[C\](?::-1)? | \[string\ "=\[C\]"\] | \[builtin\#\d+\] | \(tail\ call\) | (?P<lineless>[^\s:]{1,300}\.lua)
       | (?P<file> \[string\ "(?:(?!"\]).){0,200}"\] | \[[^\]\n]{1,60}\] | \S{1,300}? ) : (?P<line>\d{1,9}) )
     : \s+
     (?: in \s+ (?:function|field|method|local|upvalue|global|metamethod|for\ iterator|hook) \s+
@@ -31,7 +31,7 @@ _LEADING_PLACES = re.compile(r"(?:\s*(?:\S+|\[string [^\n]{0,200}?\]):\d+: )*")
 def parse(text: str) -> Iterator[Found]:
     for stack in stacks(text, find_frames(_FRAME, text, _frame), ends=_HEADER.search):
         has_header = _HEADER.search(stack.before[-200:])
-        is_lua = any((frame.file or "").endswith(".lua") for frame in stack.frames)
+        is_lua = any((frame.file or "").endswith((".lua", '.lua"]')) for frame in stack.frames)
         if has_header or (is_lua and len(stack.hits) > 1):
             yield stack.trace("lua", _error(stack))
 

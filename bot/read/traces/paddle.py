@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..crashes import crash_in
 from ..report import Error, Frame
-from ..stacks import Found, Stack, error_of, find_open_frames, stacks
+from ..stacks import Found, Stack, error_of, find_open_frames, last_lines, stacks
 from ..symbols import function_name
 
 HINTS = ("C++ Traceback", "C++ Call Stacks", "PaddlePaddle Call Stacks", "paddle::")
@@ -19,6 +19,7 @@ _HEAD = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _HEADER = re.compile(r"C\+\+ Traceback \((?P<outermost_first>most recent call last)|(?:C\+\+|PaddlePaddle) Call Stacks")
+_ENFORCED = re.compile(r"^(?P<message>.{1,1000}) at \[\S{1,300}:\d+\]", re.MULTILINE)  # before summaries came
 _SUMMARY = re.compile(r"Error Message Summary:[\s-]*(?:(?P<type>\w{1,60}): )?(?P<message>[^\n]{1,500})")
 
 
@@ -39,7 +40,8 @@ def _frame(head: re.Match[str], rest: str) -> Frame:
 def _error(stack: Stack) -> Error | None:
     summary = _SUMMARY.search(stack.after)
     if not summary:
-        return crash_in(stack.before[-1000:])
+        enforced = _ENFORCED.search(last_lines(stack.before, 2))
+        return error_of(None, enforced["message"]) if enforced else crash_in(stack.before[-1000:])
     if summary["type"] == "FatalError" and (crash := crash_in(stack.after[summary.start() : summary.end() + 400])):
         return crash
     return error_of(summary["type"], summary["message"])

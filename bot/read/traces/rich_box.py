@@ -13,13 +13,14 @@ HINTS = ("│", "| ")
 # A long path runs on into the box's next row.
 _FRAME = re.compile(
     r"""
-    [│|]\ (?P<place> [^\s│|❱\d] [^\n│|]{0,300}+ (?: [│|]\s{1,12}[│|]\ [^\s│|❱] [^\n│|]{0,300}+ ){0,3} ) (?=[│|])
+    [│|]\ (?P<place> [^\s│|❱>╭┌╰└\d] [^\n│|]{0,300}+
+        (?: [│|]\s{1,12}[│|]\ [^\s│|❱>╭┌] [^\n│|]{0,300}+ ){0,3} ) (?=[│|])
     """,
     re.VERBOSE,
 )
 _ROW_END = re.compile(r" ?[│|]\s+[│|] ")
 _PLACE = re.compile(r"(?P<file>[^:]?:?[^:]+(?:\.py\w?|>)) *: *(?P<line>\d{1,9}) *in *(?P<function>[\w<>.]+) *")
-_BOTTOM = re.compile(r"[╰└]─+[╯┘]|^\+-+\+$", re.MULTILINE)
+_BOTTOM = re.compile(r"[╰└]─++[╯┘](?! *+│)|^\+-+\+$", re.MULTILINE)  # not of a box of locals within
 
 
 def parse(text: str) -> Iterator[Found]:

@@ -36,6 +36,7 @@ _SCRIPT = re.compile(
     """,
     re.VERBOSE,
 )
+_OWN_CLASS = re.compile(r"(?<!\S)(?P<type>(?:[A-Z][a-z]{1,20}){2,6}): (?=\S)")  # an error's name needs no suffix
 _OTHER_SOURCE = re.compile(r"\.(?:rs|java|kt|scala|groovy|go|py|rb|c|cc|cpp|h|hpp|swift|cs|dart|zig)$")
 
 
@@ -47,12 +48,10 @@ def parse(text: str) -> Iterator[Found]:
         stands_alone = not stack.before.rpartition("\n")[2].strip() and (
             first.frame.function or stack.before[-2:] == "  "
         )
-        if (is_script and (len(stack.hits) > 1 or stands_alone)) or (
-            error and any(f.function and f.file for f in stack.frames)
-        ):
-            yield stack.trace(
-                "javascript", error or message_above(stack.before), secondary="[cause]" in stack.after[:400]
-            )
+        is_output = stack.is_listed(text) or stands_alone or len(stack.hits) > (1 if error else 2)
+        if (is_script and is_output) or (error and any(f.function and f.file for f in stack.frames)):
+            error = error or error_above(stack.before, _OWN_CLASS, 1) or message_above(stack.before)
+            yield stack.trace("javascript", error, secondary="[cause]" in stack.after[:400])
 
 
 def _frame(match: re.Match[str]) -> Frame | None:

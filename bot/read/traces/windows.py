@@ -1,4 +1,4 @@
-"""Stacks from WinDbg, Visual Studio and Process Explorer, which all write `module!function`."""
+"""Stacks from WinDbg, Visual Studio, Process Explorer and Unreal, which all write `module!function`."""
 
 import re
 from collections.abc import Iterator
@@ -11,16 +11,17 @@ from ..symbols import function_name
 HINTS = ("!",)
 
 _HEAD = re.compile(r"(?<![^\s>])(?P<binary>[A-Za-z_][\w.-]{0,80}+)!(?=[\w~`<?])")
-_EVIDENCE = re.compile(r"\+ ?0x[0-9a-f]|\)\s+(?:Line \d|Unknown|C\+\+|\+ \d+ bytes)|\[[^\]\n]{1,300} @ \d+\]")
+_EVIDENCE = re.compile(r"\+ ?0x[0-9a-f]|\)\s+(?:Line \d|Unknown|C\+\+|\+ \d+ bytes)|\[[^\]\n]{1,300}(?: @ |\w:)\d+\]")
 _SOURCE = re.compile(
     r"""
-      \[(?P<file>[^\]\n]{1,300})\ @\ (?P<line>\d{1,9})\]
+      \[(?P<file>[^\]\n]{1,300})(?:\ @\ |:)(?P<line>\d{1,9})\]
     | \sLine\ (?P<line_alone>\d{1,9}) (?:\s+at\ (?P<file_below>[^\n]{1,300}?)\(\d+\))?
     """,
     re.VERBOSE,
 )
 _EXCEPTION = re.compile(
     r"""
+      (?:(?P<access>read|write)\ | ExceptionCode:\ (?P<code>[0-9a-f]{8})\ \()?
       (?P<type>(?i:access\ violation|stack\ overflow(?=\ -|\ \(|\.|\))|integer\ divide-by-zero) | Illegal\ instruction
              | C\+\+\ EH\ exception | Security\ check\ failure | Break\ instruction\ exception)
       (?:\ -)? (?P<message>\ (?:code\ [0-9a-f]{8}|(?:reading|writing|executing)\ location))?
@@ -36,7 +37,7 @@ def parse(text: str) -> Iterator[Found]:
 
 
 def _is_new_stack(between: str) -> bool:
-    return "RetAddr" in between or "STACK_TEXT" in between
+    return any(heading in between for heading in ("RetAddr", "STACK_TEXT", "Thread "))
 
 
 def _frame(head: re.Match[str], rest: str) -> Frame | None:
@@ -53,5 +54,9 @@ def _frame(head: re.Match[str], rest: str) -> Frame | None:
 def _error(above: str) -> Error | None:
     if exception := last_match(_EXCEPTION, above):
         kind = exception["type"]
-        return Error(kind[0].upper() + kind[1:], (exception["message"] or "").strip() or None)
+        if exception["access"] or exception["code"]:
+            message = f"code {exception['code']}" if exception["code"] else exception[0]
+        else:
+            message = (exception["message"] or "").strip()
+        return Error(kind[0].upper() + kind[1:], message or None)
     return crash_in(above[-1500:])

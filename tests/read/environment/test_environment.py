@@ -11,6 +11,19 @@ from tracetriage.read.environment import read_environment
 from tracetriage.read.report import Environment, Frame, Trace
 
 PROSE = [
+    ("Pythonのバージョンは3.12.2です", {"python": "3.12.2"}),
+    ("It is node20 in an Alpine container.", {"node": "20", "os": "Alpine Linux"}),
+    ("A small board, Raspbian Buster", {"os": "Raspbian 10 (Buster)"}),
+    ("OS: buster", {"os": "Debian 10 (Buster)"}),
+    ("Lua 5.4, NixOS unstable", {"os": "NixOS"}),
+    ("sys.platform: win32", {"os": "Windows"}),
+    ("系统：centos\n驱动：470.57", {"os": "CentOS", "driver": "470.57"}),
+    ("python/numpy/scipy: 3.9 / 1.22.4 / 1.8.1", {"python": "3.9", "numpy": "1.22.4", "scipy": "1.8.1"}),
+    ('"numpy": {\n  "version": "1.26.1"\n}', {"numpy": "1.26.1"}),
+    (
+        "My setup - Bazel version (if built): - CUDA/cuDNN version: 11.2/8.1 - GPU model and memory: T4, 16 GB",
+        {"bazel": None, "cuda": "11.2", "cudnn": "8.1"},
+    ),
     ("Everything was fine until I upgraded to numpy 2.0.1.", {"numpy": "2.0.1"}),
     ("It installed OK on Python 3.11, then it crashes.", {"python": "3.11"}),
     ("Without the flag, torch 2.2.0 segfaults. It will crash under Java 17.", {"torch": "2.2.0", "java": "17"}),
