@@ -100,4 +100,7 @@ def _is_vague(features: Columns) -> Mask:
 
 
 def _is_clearly_best_and_open(features: Columns) -> Mask:
-    return np.logical_and(features["lead"] >= 1, features["closed"] == 0)
+    """In a burst of reports that nobody has marked yet, none stands out, and the best one will do."""
+    is_best: Mask = (features["lead"] >= 1) | ((features["is_first"] > 0) & (features["age"] <= log1p(3)))
+    is_open: Mask = features["closed"] == 0
+    return is_best & is_open

@@ -188,3 +188,15 @@ def test_reports_carry_what_patterns_need():
         ("os=Linux",),
     )
     assert history.pattern(Issue("Typo"), filed(0, ("Typo", ""))[1]) is None
+
+
+def test_a_burst_of_one_crash_is_caught_in_a_large_repository():
+    history, fillers = History(), [filed(1, story) for story in OTHERS]
+    for number in range(1, 1200):
+        issue, digest = fillers[number % len(fillers)]
+        history.put(replace(issue, number=number), digest)
+    history.put(*filed(1200, CRASH))
+    assert likely(history, *filed(1201, CRASH_AGAIN)) == [1200]
+    history.put(*filed(1201, CRASH))
+    assert likely(history, *filed(1202, CRASH_AGAIN))
+    assert likely(history, *filed(1202, DIFFERENT["the same callers, another fault"][1])) == []
