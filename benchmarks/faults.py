@@ -9,6 +9,7 @@ from contextlib import AsyncExitStack, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from statistics import mean
 
 import click
 
@@ -20,7 +21,7 @@ from .processes import UNPACED, Process
 
 FAULT_RATE = 0.1
 REPOSITORIES = 8
-HURRIED = UNPACED | {"RETRY_SECONDS": "0.05", "CATCH_UP_SECONDS": "10", "STALLED_SECONDS": "8"}
+HURRIED = UNPACED | {"RETRY_SECONDS": "0.05", "CATCH_UP_SECONDS": "20", "STALLED_SECONDS": "8"}
 STALLED_AFTER = 120  # seconds without a new comment
 
 
@@ -63,7 +64,7 @@ async def storm(
                 github.webhook_url = random.choice(processes[:2]).webhook_url
                 opened.append(_open_issue(github, random.choice(repositories), random))
                 await asyncio.sleep(0.02)
-            await _kill_at_work(github, random.choice(processes), random)
+            await _kill_at_work(github, random.choice(processes), opened[-max(issues // kills, 1) :], random)
             if postgres and round_number == kills // 2:
                 await asyncio.to_thread(postgres.stop)
                 await asyncio.to_thread(postgres.start)
@@ -80,11 +81,11 @@ def _open_issue(github: FakeGitHub, repository: Repository, random: Random) -> I
     return issue
 
 
-async def _kill_at_work(github: FakeGitHub, process: Process, random: Random) -> None:
-    """Mostly just as a comment has reached GitHub, before anything can record that."""
-    posted = len(github.calls("issues/create-comment"))
+async def _kill_at_work(github: FakeGitHub, process: Process, latest: list[Issue], random: Random) -> None:
+    """Midway through the latest issues, and mostly just as a comment has reached GitHub, before it is recorded."""
+    share = random.uniform(0.2, 0.6)
     with suppress(TimeoutError):
-        await github.until(lambda: len(github.calls("issues/create-comment")) > posted, seconds=5)
+        await github.until(lambda: mean(bool(issue.bot_comments) for issue in latest) >= share, seconds=STALLED_AFTER)
     await asyncio.sleep(random.choice([0, 0, random.random()]))
     await process.end(signal.SIGKILL)
     await process.start()

@@ -6,6 +6,8 @@ from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
 from functools import partial
 
+from ..match.problems.catalog import shipped_catalog
+from ..read import read_report
 from .runner import run_job
 from .service import Service
 
@@ -17,7 +19,7 @@ async def working(service: Service, *chores: Coroutine[None, None, None]) -> Asy
     """Jobs and chores run during the block. On leaving it, the jobs in hand are finished."""
     async with asyncio.TaskGroup() as tasks:
         worker = tasks.create_task(_work(service))
-        others = [tasks.create_task(chore) for chore in (_drop_idle_indexes(service), *chores)]
+        others = [tasks.create_task(chore) for chore in (_load_models(), _drop_idle_indexes(service), *chores)]
         try:
             yield
         finally:
@@ -40,6 +42,11 @@ async def told_to_stop() -> None:
 async def _work(service: Service) -> None:
     await service.signed_in.wait()
     await service.queue.work(partial(run_job, service))
+
+
+async def _load_models() -> None:
+    """They take seconds, which the first issue should not wait for."""
+    await asyncio.to_thread(lambda: shipped_catalog().recognise(read_report("Hang", "Segmentation fault")))
 
 
 async def _drop_idle_indexes(service: Service) -> None:

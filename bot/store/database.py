@@ -6,7 +6,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcon
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Executable, Row, Table, event, make_url, text
+from sqlalchemy import URL, CursorResult, Executable, Row, Table, create_engine, event, make_url, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
@@ -42,7 +42,12 @@ class Database:
         self._writing: AbstractAsyncContextManager[object]
         if self.file:
             self.engine = create_async_engine(url, hide_parameters=True, connect_args={"timeout": 30})
-            event.listen(self.engine.sync_engine, "connect", _set_pragmas)
+            # The async driver visits its thread six times for one statement. A lone one goes once, at half the cost.
+            self._direct = create_engine(
+                url.set(drivername="sqlite"), hide_parameters=True, connect_args={"timeout": 30}
+            )
+            for engine in (self.engine.sync_engine, self._direct):
+                event.listen(engine, "connect", _set_pragmas)
             self._writing = asyncio.Lock()  # writers queue up in order here; inside SQLite they would poll
         else:
             self.engine = create_async_engine(
@@ -65,12 +70,23 @@ class Database:
             yield connection
 
     async def change(self, statement: Executable) -> None:
-        async with self.transaction() as connection:
-            await connection.execute(statement)
+        async with self._writing:
+            await self.rows(statement)
 
     async def rows(self, statement: Executable) -> Sequence[AnyRow]:
-        async with self.engine.connect() as connection:
-            return (await connection.execute(statement)).all()
+        if self.file:
+            return await asyncio.to_thread(self._run_directly, statement)
+        async with self.engine.begin() as connection:
+            return _fetch(await connection.execute(statement))
+
+    def _run_directly(self, statement: Executable) -> Sequence[AnyRow]:
+        with self._direct.begin() as connection:
+            return _fetch(connection.execute(statement))
+
+    async def close(self) -> None:
+        if self.file:
+            self._direct.dispose()
+        await self.engine.dispose()
 
     async def row(self, statement: Executable) -> AnyRow | None:
         return next(iter(await self.rows(statement)), None)
@@ -86,6 +102,10 @@ class Database:
 
     def upsert(self, table: Table, **values: Any) -> Executable:
         return self.insert(table).values(values).on_conflict_do_update(index_elements=table.primary_key, set_=values)
+
+
+def _fetch(result: CursorResult[*tuple[Any, ...]]) -> Sequence[AnyRow]:
+    return result.all() if result.returns_rows else []
 
 
 def _set_pragmas(connection: Any, _: object) -> None:
