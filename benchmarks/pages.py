@@ -13,7 +13,7 @@ from statistics import median
 import click
 from playwright.async_api import Page
 
-from tests.browser import DESKTOP, PHONE, chromium
+from tests.chromium import DESKTOP, PHONE, chromium
 from tests.fake_github import FakeGitHub
 from tracetriage.service.service import Service
 from tracetriage.settings import Settings
@@ -31,15 +31,23 @@ async def _settle(github: FakeGitHub, service: Service) -> None:
         await asyncio.sleep(1)
 
 
+async def _browser_cpu(page: Page) -> float:
+    """Seconds so far, over all its processes."""
+    assert page.context.browser
+    session = await page.context.browser.new_browser_cdp_session()
+    return float(sum(each["cpuTime"] for each in (await session.send("SystemInfo.getProcessInfo"))["processInfo"]))
+
+
 async def _measure(page: Page, name: str, url: str, screenshots: Path | None) -> None:
-    times, began = [], time.process_time()
+    times, browser_began, began = [], await _browser_cpu(page), time.process_time()
     for _ in range(LOADS):
         response = await page.goto(url)
         if not (response and response.ok):
             raise click.ClickException(f"{url} did not load")
         times.append(await page.evaluate(LOAD_TIME))
     cpu = (time.process_time() - began) / LOADS * 1000
-    click.echo(f"{name:12} {median(times):9.0f} {max(times):10.0f} {cpu:14.0f}")
+    browser_cpu = (await _browser_cpu(page) - browser_began) / LOADS * 1000
+    click.echo(f"{name:12} {median(times):9.0f} {max(times):10.0f} {cpu:14.0f} {browser_cpu:14.0f}")
     await _shoot(page, name, screenshots)
 
 
@@ -58,7 +66,7 @@ async def _visit(url: str, report: str, screenshots: Path | None) -> None:
     async with chromium() as browser:
         page = await browser.new_page(viewport=DESKTOP)
         page.set_default_timeout(120_000)
-        click.echo("page         median ms slowest ms service CPU ms")
+        click.echo("page         median ms slowest ms service CPU ms browser CPU ms")
         await _measure(page, "sign-in", f"{url}/review", screenshots)
         await page.get_by_role("link", name="Sign in with GitHub").click()
         await page.get_by_role("button", name="maintainer").click()
