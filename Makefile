@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SAMPLES ?= ../shared
+TRACKERS ?= $(SAMPLES)/trackers
+BENCH := $(BIN)/python -m benchmarks
 
-.PHONY: demo demo-pages serve test lint bench lock
+.PHONY: demo demo-pages serve test lint lock bench bench-duplicates bench-reading bench-service
 
 demo: .venv/installed
 	@$(BIN)/python -m tests.demo
@@ -21,6 +23,28 @@ lint: .venv/installed
 	$(BIN)/ruff format --check .
 	@mkdir -p .cache/typed && ln -sfn ../../bot .cache/typed/tracetriage  # the name that benchmarks import
 	MYPYPATH=.cache/typed $(BIN)/mypy -p tracetriage -p benchmarks
+
+# About two hours in all. TRACKERS is a folder of issue histories; $(SAMPLES)/bench has the scorer and the baselines.
+bench: bench-duplicates bench-reading bench-service
+
+bench-duplicates: .venv/installed
+	$(BENCH).duplicates $(TRACKERS) $(SAMPLES)/bench
+	$(BENCH).scale $(TRACKERS)
+	$(BENCH).upstream $(TRACKERS)
+
+bench-reading: .venv/installed
+	$(BENCH).reading $(TRACKERS)
+	$(BENCH).problems
+
+bench-service: .venv/installed
+	$(BENCH).faults sqlite
+	$(BENCH).faults postgresql
+	$(BENCH).load $(TRACKERS)
+	$(BENCH).service latency $(TRACKERS)
+	$(BENCH).service memory $(TRACKERS)
+	$(BENCH).service restart $(TRACKERS)
+	$(BENCH).limits
+	$(BENCH).pages $(TRACKERS)/rust.jsonl.gz --store .cache/pages
 
 # Needs uv. Pins are by version alone.
 lock:

@@ -87,7 +87,6 @@ async def run(folder, pages):
             _env_file=None, **values, host="127.0.0.1", port=0, write_interval_seconds=0, catch_up_seconds=3
         )
         async with serving(settings) as running:
-            settings.public_url = running.url
             github.webhook_url = f"{running.url}/api/github/webhooks"
             bot = Bot(github, running.service, running.url, None)
             console.quiet = pages

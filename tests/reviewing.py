@@ -102,7 +102,6 @@ class Site:
 @pytest.fixture
 async def site(bot, github, monkeypatch):
     monkeypatch.setattr(decisions, "GRACE_SECONDS", 0)
-    bot.service.settings.public_url = bot.url
     github.app.callback_urls = [f"{bot.url}/review/callback"]
     async with AsyncExitStack() as clients:
         yield Site(bot, clients)

@@ -44,6 +44,11 @@ def page(
     )
 
 
+def own_url(request: web.Request) -> str:
+    """Without PUBLIC_URL, as on a laptop, it is the address that the browser used."""
+    return request.app[SERVICE].settings.public_url or str(request.url.origin())
+
+
 def add_static(app: web.Application) -> None:
     """Each set of pages asks for this; the first one adds the route."""
     if "static" not in app.router:

@@ -162,7 +162,7 @@ async def staffed(service: Service, visitor: Visitor, repository: int) -> Instal
 
 
 def _check_settings(service: Service) -> None:
-    needed = ("public_url", "github_client_id", "github_client_secret")
+    needed = ("github_client_id", "github_client_secret")
     if missing := [name.upper() for name in needed if not getattr(service.settings, name)]:
         advice = (
             f"Set {', '.join(missing)} in the environment or .env, and restart. The App's settings on GitHub have its "

@@ -10,9 +10,9 @@ from aiohttp import web
 
 from ...github.errors import GitHubError, Unavailable
 from ...github.signin import SignIn
-from ...settings import Settings
 from ...store.sessions import LIFETIME
 from ..keys import SERVICE
+from ..pages import own_url
 from .guards import COOKIE, Refusal, Visitor, open_page, redirect, visitor_page
 
 ATTEMPT_COOKIE = "tracetriage_attempt"
@@ -25,13 +25,12 @@ routes = web.RouteTableDef()
 @routes.get("/review/login")
 @open_page
 async def start(request: web.Request) -> web.Response:
-    settings = request.app[SERVICE].settings
     back = quote(request.query.get("back", "")[:400], safe="", errors="replace")
     if "public" not in request.query:  # the cookie must be set on the host that GitHub returns to
-        return redirect(f"{settings.public_url}/review/login?public&back={back}")
+        return redirect(f"{own_url(request)}/review/login?public&back={back}")
     state, verifier = secrets.token_urlsafe(24), secrets.token_urlsafe(48)
-    response = redirect(_sign_in(settings).authorize_url(state, verifier))
-    _set_cookie(response, settings, ATTEMPT_COOKIE, f"{state}:{verifier}:{back}", ATTEMPT_LIFETIME)
+    response = redirect(_sign_in(request).authorize_url(state, verifier))
+    _set_cookie(request, response, ATTEMPT_COOKIE, f"{state}:{verifier}:{back}", ATTEMPT_LIFETIME)
     return response
 
 
@@ -47,7 +46,7 @@ async def finish(request: web.Request) -> web.Response:
     if "code" not in request.query:
         raise Refusal(403, "Not signed in", "The sign-in was cancelled on GitHub.", True)
     try:
-        person = await _sign_in(service.settings).person(service.connection, request.query["code"], verifier)
+        person = await _sign_in(request).person(service.connection, request.query["code"], verifier)
     except Unavailable:
         raise
     except GitHubError as error:
@@ -59,7 +58,7 @@ async def finish(request: web.Request) -> web.Response:
     response = redirect(
         back if OWN_PAGE.fullmatch(back) and "/callback?" not in back and ".." not in back else "/review"
     )
-    _set_cookie(response, service.settings, COOKIE, token, LIFETIME)
+    _set_cookie(request, response, COOKIE, token, LIFETIME)
     response.del_cookie(ATTEMPT_COOKIE, path="/review")
     return response
 
@@ -73,12 +72,14 @@ async def leave(request: web.Request, visitor: Visitor) -> web.Response:
     return response
 
 
-def _sign_in(settings: Settings) -> SignIn:
+def _sign_in(request: web.Request) -> SignIn:
+    """GitHub accepts only a callback that the App lists, so a forged Host header gains nothing."""
+    settings = request.app[SERVICE].settings
     assert settings.github_client_id and settings.github_client_secret
-    secret, callback = settings.github_client_secret.get_secret_value(), f"{settings.public_url}/review/callback"
+    secret, callback = settings.github_client_secret.get_secret_value(), f"{own_url(request)}/review/callback"
     return SignIn(settings.github_server_url, settings.github_client_id, secret, callback)
 
 
-def _set_cookie(response: web.Response, settings: Settings, name: str, value: str, lifetime: timedelta) -> None:
-    secure, seconds = str(settings.public_url).startswith("https:"), int(lifetime.total_seconds())
+def _set_cookie(request: web.Request, response: web.Response, name: str, value: str, lifetime: timedelta) -> None:
+    secure, seconds = own_url(request).startswith("https:"), int(lifetime.total_seconds())
     response.set_cookie(name, value, max_age=seconds, path="/review", secure=secure, httponly=True, samesite="Lax")

@@ -15,8 +15,8 @@ from ...github.registration import Credentials, read_manifest, redeem_code, regi
 from ...service.service import Service
 from ...settings import with_saved_app
 from ..keys import SERVICE
-from ..pages import page
-from .session import COOKIE, SETUP, admit, is_open, is_operator, own_url, redirect, refusal, same_secret
+from ..pages import own_url, page
+from .session import COOKIE, SETUP, admit, is_open, is_operator, redirect, refusal, same_secret
 
 # GitHub wants a public address even for a webhook that is off. Nothing is ever sent to this reserved one.
 NO_WEBHOOK = {"url": "https://example.com/api/github/webhooks", "active": False}

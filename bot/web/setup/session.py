@@ -10,7 +10,7 @@ from aiohttp import web
 from ...github.registration import Credentials, Registration
 from ...service.cache import Cache
 from ..keys import SERVICE
-from ..pages import page
+from ..pages import own_url, page
 
 COOKIE = "tracetriage-setup"
 
@@ -47,10 +47,6 @@ def admit(request: web.Request, response: web.Response) -> None:
     cookie, secure = token_urlsafe(), own_url(request).startswith("https:")
     request.app[SETUP].browsers.add(cookie)
     response.set_cookie(COOKIE, cookie, path="/setup", httponly=True, samesite="Lax", secure=secure)
-
-
-def own_url(request: web.Request) -> str:
-    return request.app[SERVICE].settings.public_url or str(request.url.origin())
 
 
 def redirect(location: str, status: int = 303) -> web.Response:

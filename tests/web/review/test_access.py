@@ -130,5 +130,5 @@ async def test_cookies_and_pages_are_locked_down(site, bot):
 
 
 async def test_without_its_settings_the_page_says_what_to_set(site, bot):
-    bot.service.settings.public_url = bot.service.settings.github_client_secret = None
-    assert "Set PUBLIC_URL, GITHUB_CLIENT_SECRET in" in (await (await site.visitor()).get("/review")).text
+    bot.service.settings.github_client_secret = None
+    assert "Set GITHUB_CLIENT_SECRET in" in (await (await site.visitor()).get("/review")).text

@@ -1,6 +1,5 @@
 import json
 import re
-import socket
 from contextlib import asynccontextmanager
 from html import unescape
 
@@ -9,6 +8,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser import page  # noqa: F401
+from tests.postgres import free_port
 from tests.program import isolate, run, started
 from tests.reports import CONFIG, DEVICE_ASSERT, HANG
 from tracetriage.errors import UserError
@@ -56,11 +56,6 @@ async def way_back(session, running, organisation=""):
         return response.headers["Location"]
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
-
-
 async def test_from_an_empty_folder_to_the_first_comment(github, page, tmp_path):  # noqa: F811
     github.refuse_local_webhooks = True
     repo = github.create_repository("acme/widgets")
@@ -89,6 +84,10 @@ async def test_from_an_empty_folder_to_the_first_comment(github, page, tmp_path)
         await page.goto(f"{github.web_url}/acme/widgets/issues/{issue.number}")
         await expect(page.locator("article").last).to_contain_text("device-side assert")
         assert (await page.goto(link)).status == 403
+
+        await page.goto(link.partition("/setup")[0] + "/review/login")
+        await page.get_by_role("button", name="maintainer").click()
+        await expect(page.get_by_role("link", name="acme/widgets")).to_be_visible()
 
         code, output = await run(tmp_path, {}, "doctor")  # it finds the App, and its server, by itself
         assert code == 0, output
