@@ -22,6 +22,7 @@ _CUE = re.compile(
     r"|regress\w+|happens?|occurs?|reproduc\w+|panics?|slower|freezes|buggy|started|introduced)|❌)"
     r"|(?P<opposite>^\s*not\b)"
     r"|(?P<fine>\b(?:(?<!\bi )(?<!\bwe )(?:works|worked)|(?:used to|did|does|still|can|both|all) work"
+    r"|(?<=\bit )ran(?= (?:on|under|with)\b)"
     r"|(?:was|were|is|last) working|(?<!installed )(?<!installs )(?:fine|ok|okay)"
     r"|good|passe[sd]|succeed(?:s|ed)|as expected"
     r"|(?:runs?|ran|working) (?:well|correctly|perfectly|normally)"
@@ -35,7 +36,8 @@ _WANTED_BEFORE = re.compile(
     # These govern a whole list of versions.
     r"\b(?:requires?|required|requirements?|support(?:s|ed|ing)?|minimum|at least|recommend\w*|compatible|compatibility"
     r"|please (?:add|use|install|upgrade|update|provide|publish|make|consider)|(?:wheels?|binaries|builds) for"
-    r"|compiled (?:against|using|with|for)|built (?:against|for)|(?:docs?|readme|documentation|guide) (?:say|list)s?)\b"
+    r"|compiled (?:against|using|with|for)|built (?:against|for)"
+    r"|(?:docs?|readme|documentation|guide) (?:say|list|mention)s?)\b"
     rf"(?!.*{_OWN}).{{0,45}}$"
     r"|^(?:upgrade|update|bump|add|remove|drop|migrate|port|move|switch) (?!.*\b(?:fail|crash|break|throw)).{0,45}$"
     # These govern only what follows at once.

@@ -23,7 +23,7 @@ class Mention(NamedTuple):
 _START = r"(?<![a-z\d_.@-])(?!(?<=cuda/)cudnn(?: ver|:))"
 _BETWEEN = (
     r"(?P<between>(?:'s)?(?:[ _-]?(?:version|ver\.?|release|的?版本|の?バージョン|버전)(?: ?\([a-z ?]{1,40}\))?)?"
-    r"(?: (?:is|was|to|gpu|cpu|nightly|stable|sdk|lts)\b|[是为は]){0,2}(?: version)?"
+    r"(?: (?:is|are|was|at|both|es|est|ist|to|gpu|cpu|nightly|stable|sdk|lts)\b|[是为は]){0,2}(?: version)?"
     r"[ \t]{0,2}(?:==?|[:@(-]|(?<=tf)\.)?[ \t]{0,2}[\"']?(?:[vr]\.?)?)"
 )
 _NOT_A_MEASURE = (

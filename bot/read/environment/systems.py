@@ -47,7 +47,8 @@ _CODENAME = re.compile(rf"[ :(\"'-]{{0,3}}({_ANY_CODENAME})\b\)?")
 _LONE_CODENAME = re.compile(rf"\b({_ANY_CODENAME})\b")
 _COMPILER_BUILD = re.compile(r" \d+\.\d+\.\d+-\d")  # "gcc (Ubuntu 11.4.0-1ubuntu1)"
 _RUNS_ON = re.compile(
-    r"(?:\b(?:on|under|using|use|running|in|os(?: is)?|system is|sous|sur|unter|auf|en|em)|环境|系统):? ?"
+    r"(?:\b(?:on|under|using|use|running|in|os(?: is)?|system (?:is|ist)"
+    r"|sistema [eé]s?|sous|sur|unter|auf|en|em)|环境|系统):? ?"
     r"(?:(?:a|an|my|our|both|the latest) )?(?:(?:m[1-5]|intel|arm|64[ -]bit|x64) )?$|\[x\] $|(?:^|[,(\[]|^[*-]) ?$",
     re.A,
 )

@@ -72,6 +72,7 @@ _SYSTEM_VERSIONS = {
     "macOS": Rule("productversion:", r"^productversion:\s*+(1\d\.[\d.]{1,6}|2\d\.[\d.]{1,6})$"),  # sw_vers
     "Android": Rule("build fingerprint", r"build fingerprint: '[^:]{1,80}:([\d.]{1,6})/"),
 }
+_OS_RELEASE = re.compile(r'^name="([^"\n]{1,60})"\n(?:\w+=.*\n){0,6}?version(?:_id)?="?(\d[\d.]*)', re.M)
 _DOTNET_SDK = re.compile(rf"\.net (?:core )?sdk[^\n:]{{0,40}}:\s{{1,20}}version: +({DOTTED})")
 _CUDNN_HEADER = re.compile(r"cudnn_major (\d+)\s+#define cudnn_minor (\d+)\s+#define cudnn_patchlevel (\d+)")
 _UBUNTU_KERNEL = Rule("-ubuntu smp", r"linux \S+ (\d\.\d+\.\d+)\S* #\d+(?:~(\d\d\.\d\d)[\d.]*)?-ubuntu smp")
@@ -79,13 +80,19 @@ _TORCH_BUILD = Rule("cu1", r"(?:\d\+|, )cu(1\d)(\d)\b")
 _CUDNN_NUMBER = Rule("loaded cudnn version", r"loaded cudnn version ([5-8](?=\d{3}\b)|9(?=\d{4}\b))(\d\d?)(\d\d)\b")
 
 
-def tool_clues(text: str) -> Iterator[Clue]:
+def _system_clues(text: str) -> Iterator[Clue]:
     for system, rule in _SYSTEM_VERSIONS.items():
         yield from (Clue("os", f"{system} {match[1]}", Trust.TOOL) for match in rule.matches(text))
-    if sdk := _DOTNET_SDK.search(text):
-        yield Clue("dotnet", sdk[1], Trust.TOOL)
+    if described := _OS_RELEASE.search(text):
+        yield from _clues("os", " ".join(described.groups()), Trust.TOOL)
     for kernel in _UBUNTU_KERNEL.matches(text):
         yield Clue("os", f"Ubuntu {kernel[2] or ''}".strip() + f" (Linux {kernel[1]})", Trust.PATH)
+
+
+def tool_clues(text: str) -> Iterator[Clue]:
+    yield from _system_clues(text)
+    if sdk := _DOTNET_SDK.search(text):
+        yield Clue("dotnet", sdk[1], Trust.TOOL)
     for rules, trust in ((_RULES, Trust.TOOL), (_HINTS, Trust.PATH)):
         for rule in rules:
             for match in rule.matches(text):

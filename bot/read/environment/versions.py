@@ -4,7 +4,8 @@ import re
 
 _SUFFIX = (
     r"(?:[-._]?(?:alpha|beta|rc|dev|post|pre|preview|nightly|canary|next|snapshot|insider)"
-    r"(?:[-.]?\d{1,14})?(?![a-z])|(?:[abpu]|(?<=\.0)_|-m)\d{1,4}(?![a-z\d])){0,2}(?:\+(?:cu|rocm|cpu)[\d.]{0,5}(?<!\.))?"
+    r"(?:[-.]?\d{1,14})?(?![a-z])|(?:[abpu]|(?<=\.0)_|-m)\d{1,4}(?![a-z\d])){0,2}"
+    r"(?:\+(?:cu(?=\d)|rocm|cpu)[\d.]{0,5}(?<!\.))?"
 )
 DOTTED = rf"(?i:\d{{1,4}}(?:\.\d{{1,10}}){{1,4}}(?!\d)(?:\.x\b)?{_SUFFIX})"
 ANY = rf"(?:{DOTTED}|\d{{1,4}}(?:\.[xX]\b|u\d{{1,3}}\b|(?![\w]|\.\d)))"  # also "17", "2.x" and "8u292"

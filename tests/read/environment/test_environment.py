@@ -11,6 +11,14 @@ from tracetriage.read.environment import read_environment
 from tracetriage.read.report import Environment, Frame, Trace
 
 PROSE = [
+    ("It ran on pandas 1.4 all year, and with 1.5 it fails.", {"pandas": "1.5"}),
+    ("CUDA11.4+cuDNN8.2", {"cuda": "11.4", "cudnn": "8.2"}),
+    ("My scipy is at 1.9.3.", {"scipy": "1.9.3"}),
+    ("Mi Python es 3.9.2 y el sistema es Debian.", {"python": "3.9.2", "os": "Debian"}),
+    ("The guide mentions CUDA 12.4.", {"cuda": None}),
+    ("- System [Debian 11, Windows 10, etc.]:\n- OS: (Fedora 38, macOS 13, ...)", {"os": None}),
+    ('NAME="Fedora Linux"\nID=fedora\nVERSION_ID=40', {"os": "Fedora 40"}),
+    ("<table><tr><td>Python</td>\n<td>3.11.2</td></tr></table>", {"python": "3.11.2"}),
     ("Pythonのバージョンは3.12.2です", {"python": "3.12.2"}),
     ("It is node20 in an Alpine container.", {"node": "20", "os": "Alpine Linux"}),
     ("A small board, Raspbian Buster", {"os": "Raspbian 10 (Buster)"}),
