@@ -53,12 +53,12 @@ class Corpus:
             self._by_row.append(issue.number)
             for column in (self._numbers, self._opened, self._closed):
                 column.append(inf)
-            self._index.add(row, digest)
+            self._index.add(digest)
         self._opened[row], self._numbers[row] = position(issue)
         self._closed[row] = (
             (issue.closed_at.timestamp() if issue.closed_at else -inf) if issue.state == "closed" else inf
         )
-        self.entries[issue.number] = Entry(replace(issue, body=""), digest, row)
+        self.entries[issue.number] = Entry(replace(issue, body="") if issue.body else issue, digest, row)
         self.groups.mark(issue.number, issue.duplicate_of)
         self.count(digest, 1)
 
@@ -106,7 +106,7 @@ class Corpus:
     def _retrieve(self, issue: Issue, digest: Digest) -> list[int]:
         opened, numbers, closed = (np.array(column) for column in (self._opened, self._numbers, self._closed))
         now, number = position(issue)
-        scores = self._index.search(digest, self.frequencies, len(opened))
+        scores = self._index.search(digest, self.frequencies)
         scores *= ((opened < now) | ((opened == now) & (numbers < number))) & (numbers != number)
         if now < inf:
             scores *= _liveliness(now, opened, closed)

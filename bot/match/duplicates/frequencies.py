@@ -42,7 +42,8 @@ class Frequencies:
 
     def count(self, digest: Digest, change: int) -> None:
         self.issues += change
-        self._counts[slots(all_terms(digest))] += change
+        where = slots(all_terms(digest))
+        self._counts[where] = self._counts.take(where) + change
 
     def rarity(self, terms: Hashes) -> Floats:
         """Inverse document frequency: 1 for a term that one issue holds, 0 for one that all do."""

@@ -1,6 +1,6 @@
 """One repository's issues in memory, and which of them a report repeats."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
@@ -45,6 +45,7 @@ class History:
     def __init__(self, model: Model | None = None) -> None:
         self._model = model
         self._corpus = Corpus()
+        self._reports: dict[int, ReportFacts] = {}
         self._rejected: dict[int, set[int]] = {}
 
     def __len__(self) -> int:
@@ -53,9 +54,11 @@ class History:
     def put(self, issue: Issue, digest: Digest) -> None:
         """Add or replace an issue. Its `duplicate_of` is staff's mark."""
         self._corpus.put(issue, digest)
+        self._reports[issue.number] = _facts(issue, digest)
 
     def remove(self, number: int) -> None:
         self._corpus.remove(number)
+        self._reports.pop(number, None)
 
     def get(self, number: int) -> Issue | None:
         """The issue, without its body."""
@@ -119,8 +122,8 @@ class History:
         rejections = sum(map(len, self._rejected.values())) // 2
         return Comparison(report, candidates, features, issues, leniency(issues, len(corpus.groups), rejections))
 
-    def reports(self) -> Iterator[ReportFacts]:
-        return (_facts(entry.issue, entry.digest) for entry in self._corpus.entries.values())
+    def reports(self) -> Iterable[ReportFacts]:
+        return self._reports.values()
 
     def pattern(self, issue: Issue, digest: Digest) -> Pattern | None:
         return find_pattern(_facts(issue, digest), self.reports())

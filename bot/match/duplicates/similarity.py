@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from .digest import Digest
 from .frequencies import Frequencies
-from .terms import CLUE, KIND_SHIFT, WORD, Kind
+from .terms import CLUE, KIND_SHIFT, WORD, Kind, stacked
 
 Column = NDArray[np.floating[Any]]
 Columns = dict[str, Column]
@@ -20,13 +20,11 @@ class _Stack:
     """The terms of several issues, end to end. The first issue is the one that the others are compared with."""
 
     def __init__(self, arrays: Sequence[bytes], dtype: np.dtype[np.void], frequencies: Frequencies) -> None:
-        self.entries = np.frombuffer(b"".join(arrays), dtype)
+        self.entries, self.rows = stacked(arrays, dtype)
         self.terms = np.ascontiguousarray(self.entries["term"])
-        lengths = [len(each) // dtype.itemsize for each in arrays]
         self.size = len(arrays)
-        self.rows = np.repeat(np.arange(self.size), lengths)
         self.rarity = frequencies.rarity(self.terms) * ~frequencies.is_template(self.entries["line"])
-        own = self.terms[: lengths[0]]
+        own = self.terms[: len(arrays[0]) // dtype.itemsize]
         sieve = np.zeros(1 << 16, np.bool_)  # searching for every term would take most of the time
         sieve[own.astype(np.uint16)] = True
         maybe = np.flatnonzero(sieve.take(self.terms.astype(np.uint16)))

@@ -11,6 +11,7 @@ from zlib import crc32
 
 import numpy as np
 import Stemmer
+from numpy.typing import NDArray
 
 from .lines import Line, masked, shape
 
@@ -60,6 +61,12 @@ _threads = threading.local()  # a stemmer must not be shared between threads
 
 def term(kind: Kind, text: str) -> int:
     return kind << KIND_SHIFT | crc32(text.encode(errors="replace"), kind) >> 32 - KIND_SHIFT
+
+
+def stacked(arrays: Sequence[bytes], dtype: np.dtype[np.void]) -> tuple[NDArray[np.void], NDArray[np.intp]]:
+    """Several issues' terms end to end, and the position of the issue that each came from."""
+    lengths = [len(each) // dtype.itemsize for each in arrays]
+    return np.frombuffer(b"".join(arrays), dtype), np.repeat(np.arange(len(arrays)), lengths)
 
 
 def tokens(text: str) -> list[str]:
