@@ -69,8 +69,8 @@ async def _attempt(service: Service, job: Job) -> str:
 async def _pause(service: Service, job: Job, limit: RateLimited) -> str:
     """Pressing on risks a ban. Where GitHub names no time, the pause doubles and each one counts as a failure."""
     wait = min(limit.wait * 2**job.attempts, LONGEST_PAUSE) if limit.wait_is_a_guess else limit.wait
-    log.warning("the installation pauses for %.0f s: %s", wait, limit)
     await service.store.installations.pause(job.installation, wait)
+    log.warning("the installation pauses for %.0f s: %s", wait, limit)
     if limit.wait_is_a_guess:
         return await _failed(service, job, limit)
     await service.queue.put(job, delay=wait)

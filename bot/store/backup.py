@@ -52,7 +52,7 @@ async def import_store(database: Database, queue: Queue, path: Path) -> int:
             if await connection.scalar(select(TABLES["repositories"].c.id).limit(1)) is not None:
                 raise UserError("the store is not empty: import into a new database or data folder")
             for name, records in groupby(_read(path, await _schema(connection)), lambda record: record["table"]):
-                while rows := [record["row"] for record in islice(records, BATCH)]:  # noqa: B031
+                while rows := [record["row"] for record in islice(records, BATCH)]:
                     count += len(rows)
                     if name == jobs.name:
                         waiting += map(Waiting.model_validate, rows)

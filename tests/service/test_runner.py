@@ -1,6 +1,5 @@
 """What GitHub's failures, limits and moves do to a job."""
 
-import asyncio
 import time
 from datetime import UTC, datetime, timedelta
 
@@ -34,21 +33,14 @@ async def test_an_unanswered_reply_is_not_repeated(bot, github):
 
 
 @pytest.mark.parametrize("fault", ["primary-403", "secondary-429"])
-async def test_a_rate_limit_pauses_the_whole_installation(bot, github, fault):
+async def test_a_rate_limit_pauses_the_whole_installation(bot, github, fault, caplog):
     repo = await bot.install()
     github.faults.add(fault, on="issues/create-comment", seconds=2)
     first = github.open_issue(repo, *HANG)
-    await github.until(lambda: github.calls("issues/create-comment"))
-    async with asyncio.timeout(30):
-        while not (await bot.store.installations.pause_left(repo_installation(github)) or first.bot_comments):
-            await asyncio.sleep(0.01)
+    await github.until(lambda: "the installation pauses" in caplog.text)
     second = await bot.open_issue(repo, *HANG)
     assert len(first.bot_comments) == len(second.bot_comments) == 1
     assert sum(request.status in (403, 429) for request in github.requests) == 1
-
-
-def repo_installation(github):
-    return next(iter(github.installations))
 
 
 async def test_writes_keep_their_distance(start_bot):
