@@ -36,6 +36,7 @@ async def open_store(settings: Settings, working: bool = False) -> AsyncIterator
                 database.file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 if working:
                     stack.enter_context(_only_process(database.file))
+                    database.file.touch(mode=0o600)  # it may come to hold private issues
             stack.push_async_callback(database.close)
             async with database.transaction() as connection:
                 await connection.run_sync(_migrate)
