@@ -48,19 +48,31 @@ def measure_cases() -> None:
         print(f"{name}: {sum(outcomes) / len(outcomes):.3f} ({sum(outcomes)} of {len(outcomes)})")
 
 
-def measure_tracker(path: Path, seed: int | None) -> None:
+def measure_tracker(path: Path) -> None:
     matched, issues, seconds = [], 0, 0.0
     for _, line in json_lines(path):
         issue = json.loads(line)
         matches, took = recognise(read_report(issue["title"] or "", issue["body"] or ""))
         issues, seconds = issues + 1, seconds + took
-        matched += [(issue.get("number"), issue["title"], match) for match in matches[:1]]
+        matched += [match.problem.id for match in matches[:1]]
     print(f"{path.name}: {len(matched)} of {issues} issues have a problem; {1000 * seconds / issues:.2f} ms an issue")
-    for key, count in Counter(match.problem.id for _, _, match in matched).most_common():
+    for key, count in Counter(matched).most_common():
         print(f"  {count:5} {key}")
-    if seed is not None:
-        for number, title, match in random.Random(seed).sample(matched, min(SAMPLE, len(matched))):
-            print(f"{number}\t{match.problem.id}\t{title}\t{match.evidence}")
+
+
+def print_sample(path: Path, seed: int) -> None:
+    """Reads the issues in a random order until enough of them have a problem."""
+    lines = [line for _, line in json_lines(path)]
+    random.Random(seed).shuffle(lines)
+    shown, read, seconds = 0, 0, 0.0
+    for issue in map(json.loads, lines):
+        matches, took = recognise(read_report(issue["title"] or "", issue["body"] or ""))
+        read, seconds = read + 1, seconds + took
+        if matches:
+            print(f"{issue.get('number')}\t{matches[0].problem.id}\t{issue['title']}\t{matches[0].evidence}")
+            if (shown := shown + 1) == SAMPLE:
+                break
+    print(f"{path.name}: {shown} of {read} issues have a problem; {1000 * seconds / read:.2f} ms an issue")
 
 
 def measure_comments(path: Path, seed: int) -> None:
@@ -86,7 +98,7 @@ def measure_growth() -> None:
 @click.argument("folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--only", multiple=True, help="A tracker's name, such as tensorflow.")
 @click.option(
-    "--sample", "seed", type=int, help=f"Print {SAMPLE} matched reports of each tracker, drawn with this seed."
+    "--sample", "seed", type=int, help=f"Only print {SAMPLE} matched reports of each tracker, drawn with this seed."
 )
 @click.option("--comments", type=int, metavar="SEED", help=f"Only count the comments on {COMMENT_SAMPLE} drawn issues.")
 def main(folder: Path | None, only: tuple[str, ...], seed: int | None, comments: int | None) -> None:
@@ -97,10 +109,14 @@ def main(folder: Path | None, only: tuple[str, ...], seed: int | None, comments:
             measure_comments(path, comments)
         return
     print(f"loading, importing scikit-learn and training: {recognise(Report('It hangs', ''))[1]:.2f} s")
+    if seed is not None:
+        for path in paths:
+            print_sample(path, seed)
+        return
     measure_growth()
     measure_cases()
     for path in paths:
-        measure_tracker(path, seed)
+        measure_tracker(path)
 
 
 if __name__ == "__main__":

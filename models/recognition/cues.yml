@@ -8,7 +8,35 @@
 #   opening         the title and the start of the body
 #   bare_title      the title, unless it doesn't name the problem and the body has the program's own output
 #   naming_title    the title, if it names the problem, with § for the sign
-#   prose           the title and the start of the body, unless the body has the program's own output
+#   unexplained     the title, if neither it nor any sentence tells of the problem
+#   sentence        the sign's sentence, with « and » around the sign
+#   phrase          the same, if the sign is a phrase       headline   the same, if it is in the title
+#
+# A sign counts only with evidence that the fault happened. Without any, it is "only named", which is a doubt.
+evidence:
+  # Not an English sentence: a log line, a bare message or another language.
+  printed:
+    sentence: |
+      \A (?! .*\b(?:the|an?(?=\s+\W?«)|we|us|you|it|this|that|they|of|for|to|is|are|from|about|and|or)\b.*«
+           | .*» (?:\S*\s+){1,3} (?:and|or|as|an|is|are|be|has|have)\b )
+      | (?:[:\]=>] | \w[_/]\w\S* | \b0x\w+) \W* (?:[\w.'-]+\s){0,6} \W? \w* «
+      | [^\x00-\u036f\u2000-\u206f]
+  told:
+    before: |
+      \b(?: i|i'm|i've|me|how\s+to|get|gets|getting|got|sees?|seeing|saw|hits?|hitting|(?:runs?|ran|running)\s+into|encounter\w*|experienc\w+|observ\w+|receiv\w+|fac(?:ed|ing)
+          | fail\w*|dies|died|crash(?:es|ed|ing)|(?:abort|exit|stop|end|terminat|result|trigger|caus|produc|rais|return|print|report|complain)(?:e?s|ed|ped)|killed
+          | caus(?:e|ing)|resulting|leads?|leading|throws?|threw|gives?|gave|says|shows|there(?:'s|\s+is|\s+was)|due\s+to|same|still|\w+s\s+up|then|just|sometimes|will )\b
+      | \b\w{3,}ed\s+(?:\w+\s+){0,3}\W?\Z | \b(?:threads|tasks|workers|processes|tests|calls|jobs|they|both)\s+\Z
+      | \b(?:this|following)\s+(?:\w+\s+)?\W?\Z | \b(?:is|are|was|were|been|goes|went|becomes?|became|stays?|remains?|(?:seem|appear)s?\s+to(?:\s+be)?|makes?\s+\w+(?:\s+\w+)?)\s+(?:\w+ly\s+)?(?:an?\s+)?\W?\Z
+    after: '\b(?:happen|occur|appear|(?:is|was)\s+(?:thrown|raised|reported|printed)|every\s+time|randomly) | \A\S*(?:\s+error)?\s+(?:when|while|after|during)\b'
+    # The sign is itself a statement, and no name for one.
+    sentence: '«\w+ed\b | \b(?:the|my|our)\s+«[^»]*\b(?:is|are|was|were|has|not|\w+ed)\b[^»]*»(?!\s*(?:error|message|warning|one|issue|problem)\b)'
+    # The phrase has a verb of its own, and is no plural noun.
+    phrase: |
+      \A (?!.*\b(?:the|of|for|on|to|from|about|against|with|out|any|such|all|no|find|like)\s+«\w+s») .*
+      «[^»]*\b(?:\w+(?:s|ed)|hung|froze|ran|got|went|stuck|frozen|will|into|never|not|\w+n.t)\b
+  headline:
+    headline: '»\S*(?:\s+(?:error|issue|problem|bug))?\s+(?:in|on|at|with|when|while|after|during|if|using|between|under|from)\b'
 doubts:
   denied:
     before: |
@@ -22,7 +50,9 @@ doubts:
         | \b(?:no|not|\w+n't|never|neither|without)\s+(?:an?\s+)?(?:crash\w*|errors?|exceptions?|hang\w*|segfault\w*|freez\w+)\s+n?or(?:\s+an?)?
         | \b(?:rather\s+than|instead\s+of|unlike|unrelated\s+to|different\s+from|as\s+opposed\s+to|ruled?\s+out|nothing\s+(?:to\s+do\s+with|about|like))
           (?:\s+(?:a|an|the|usual|known|cuda|gpu))*
-        | \bnothing(?:\s+(?:is|was|ever|crashes\s+or))? | \b(?:kein\w*|nicht|sin|pas\s+de|sans|aucun\w*|sem|não|nem|ni(?:\s+se)?|weder|nessun\w*|non\s+si|no\s+(?:se|hay|es)|ne\s+se|не|ни|нет|без|никак\w+)(?:\s+(?:un[ae]?|um|ein\w*|há|hay))?
+        | \bnothing(?:\s+(?:is|was|ever|crashes\s+or))?
+        | \b(?:kein\w*|nicht|weder|sin|nunca|ningún|tampoco|no\s+(?:se|hay|es|está|da|me|llega)|ne|pas|sans|aucun\w*|sem|não|nem|ni|nessun\w*|senza|non(?=\s)|nie|bez|niet|geen|не|ни|нет|без|никак\w+)
+          (?:\s+(?!(?:e|y|et|und|и|а)\b)\w+){0,3} (?:\sd)?
         | (?:没有?|不是|不会|并非|未|也不|并不)(?:出现|发生|遇到|报)?
       ) [\s"'`*“(]* \Z
     after: |
@@ -31,7 +61,7 @@ doubts:
         | (?:does|did|do)(?:\s+not|n't)\s+(?:occur|happen|appear|show|apply)(?!.*\b(?:with|on|in|if|when|under|for|before|without|every|always)\b)
         | never\s+(?:occurs|happens|appears|shows)(?!.*\b(?:with|on|in|if|when)\b)
         | (?:is|was|can\s+be)\s+ruled\s+out | (?:は|も|では)(?:しません|しない|せず|していません|発生しません|ありません|ない|なく)
-        | (?:sich\s+)?nicht\b(?!\s+(?:nur|immer|mehr)) | 지\s?않 )
+        | (?:\w+\s+)?(?:nicht|nie)\b(?!\s+(?:nur|immer|mehr)) | 지\w?\s?않 )
     around: '§(?:[^\n.?]{0,60}\?|\w*[ *]*[:|])[\s*:|]*(?:no|none|nope|never|false|n/a|_?no\s+response_?)[ *]*(?:$|[.|])(?!\s*such)'
   unticked:
     line_start: '\[\s?\]\s(?!.*\[[x✓]\]) | ☐(?!.*[☑☒]) | ^\s*[-*]?\s*\(\s\)\s'
@@ -55,11 +85,6 @@ doubts:
       | \bthis\s+is\s+(?:a|just\s+a|only\s+a)\s+(?:feature|documentation|docs)\s+request(?!\.\s+as\s+per) | \bissue\s+type\W+(?:feature|documentation)
       | \A.*\n\s*(?:it\s+would\s+be\s+(?:\w+\s+)?(?:nice|great|useful|helpful)|would\s+you\s+(?:consider|accept)|please\s+add)
       | 📚\s*doc | ^[\#*\s]*(?:(?:description\s*&\s*)?motivation|pitch|proposal|proposed\s+feature|describe\s+the\s+solution.*)[*:\s]*$
-    before: |
-      \bwould\s+be\s+(?:\w+\s+)?(?:nice|great|good|useful|helpful|handy) | \b(?:i|we)(?:'d|\s+would)\s+(?:like|love)\s+(?:an?|to\s+(?:have|add|propose))\b
-      | \b(?:please|could\s+(?:you|we)|can\s+(?:you|we)|we\s+should|should\s+we|let's)\s+(?:also\s+)?(?:add|document|mention|explain\s+in|provide|offer|detect|catch)\b
-      | \b(?:docs?|documentation|readme|faq|guide|wiki|manual|tutorial)\s+(?:should|could|says?|mentions?|lists?|explains?|describes?|warns?|covers?)\b
-      | \b(?:section|entry|page|paragraph|note)\s+(?:on|about|for|explaining)\b | \b(?:i|we)\s+(?:propose|suggest)\b | 希望(?:增加|添加|支持)
   # The title is about what should happen around such a fault, and not about one that happened.
   about_handling:
     naming_title: |
@@ -69,25 +94,22 @@ doubts:
         (?:\S+\s+){1,6}?(?:on|upon|when|if|after|that)\s+(?:\w+\s+){0,3}\W?§(?!.*\b(?:fails|does|doesn't|is\s+(?:not|broken))\b)
       | § \w* \W* (?:errors?\s+)? (?:should\s+(?:be\s+)?(?:caught|handled|reported|detected|logged|documented|stop|abort|trigger|print|say|tell)
                                    | (?:are|is)(?:n't|\s+not)\s+(?:being\s+)?(?:reported|detected|logged|documented) | (?:handling|handler|detection|detector|recovery)\b)
-      | \bto\s+(?:avoid|prevent)\s+(?:an?\s+)?(?:possible|potential)\b | \b(?:word|term)\s+\W?§
-  # Told in words alone, with a wish, and with no sign that it happened to the writer.
-  proposed:
-    prose: |
-      \A (?![\s\S]*(?: \b(?:i|we)(?:'m|'ve|\s+am|\s+have|\s+keep|\s+\w+ly|\s+just|\s+always|\s+still)*\s+(?:get|got|getting|see|saw|seeing|hit|had|ran|run|tried|noticed|observed?|encounter\w*|experienc\w+)\b
-                      | \b(?:my|reproduc\w+|repro|every\s+time|sometimes|randomly|hung|froze|crashed|segfaulted|expected|actual|following|below|attached)\b | ``` ))
-      [\s\S]*? (?: \b(?:would|might|may|could)\s+(?:also\s+)?be\s+(?:\w+\s+)?(?:nice|great|good|useful|helpful|handy|welcome) | \bwould\s+(?:\w+\s+)?(?:help|save|make\s+sense|let\s+us)
-                 | \b(?:should|could|can)\s+we\b | \bwe\s+(?:should|could)\b | \bpropos(?:e[sd]?|al)\b | \b(?:users?|one)\s+should\s+be\s+able
-                 | \b(?:add(?:s|ing)?|implement(?:ing)?|install)\s+(?:an?|the)\s+(?:\S+\s+){0,3}(?:option|flag|feature|setting|timeout|watchdog|handler|hook|mechanism)\b )
+      | \b(?:avoid|prevent)\s+(?:an?\s+)?(?:possible|potential)\b | \b(?:word|term)\s+\W?§
+  # The sign stands under a modal verb, a condition or a purpose. These are few words in any language.
   hypothetical:
     before: |
-      (?: \b(?:(?<!how\s)(?<!way\s)to|would|could|will|can|helps?)\s+(?:avoid|prevent|detect|catch|simulate|guard\s+against|protect\s+against|recover\s+from)s?
-        | \bin\s+(?:case|the\s+event)(?:\s+of)? | \b(?:risk|possibility|danger|fear|chance)\s+of | \brisk(?:s|ing)? | \bshould | \b(?:theoretical|hypothetical|detects?|detecting) | \b(?:i|we)\s+(?:would\s+(?:have\s+)?)?expect(?:ed)?
-        | \b(?:might|could|may)(?:\s+(?:in\s+theory|potentially|eventually|ever))?(?:\s+(?:cause|lead\s+to|result\s+in|get|hit|run\s+into))?
-        | \bwhat\s+happens\s+(?:if|when|on)(?:\s+\w+){0,4} | \b(?:worried|afraid|concerned)(?:\s+\w+){0,4}
-        | (?:\A|[,(])\s*if\s+(?:a|an|any|one|some|you|your|someone|it\s+ever|there\s+is)(?:\s+\w+){0,3} | \bif\s+(?:the|it)(?:\s+\w+)?(?=\s*\Z)
-        | \b(?:will|would|could)\s+(?:i|we|it|this|that)(?:\s+\w+){0,2} | \bfor\s+debugging | \be\.g\.,? | \bsuch\s+as
-      ) (?:\s+(?:a|an|the|any|future|cuda|gpu))* [\s"'`*“(]* \Z
-    after: '\A\s*(?:handling|handler|detection|detector|risk|protection)\b'
+      (?: \b(?: (?<!\bi\s)(?<!\byou\s)(?:would|could|should|might|may|can|must)(?!\s+not\b|'t|\s+(?:you|any\w+|some\w+|i|be\s+(?:seen|reproduced)|see|reproduce)\b)
+              | ought|going\s+to|bound\s+to|let's|let\s+(?:us|me)|(?<!how\s)(?<!way\s)to\s+(?:avoid|prevent|detect|catch)|so\s+that|whether|in\s+case|case\s+where|in\s+the\s+event
+              | imagine|suppose|risk\w*|worried|afraid|expect|expected(?!\s+\w+:)|such\s+as|e\.g|nobody|(?:we|i)\s+(?:want|need|propose|suggest)
+              | sería|podría|debería|serait|pourrait|devrait|wäre|könnte|sollte|seria|poderia|deveria|sarebbe|potrebbe|бы )\b
+          | 希望|建议|能否|避免|防止 )
+        (?: (?!\b(?:but|however|instead|because|(?:i|we)\s+(?:get|got|see))\b|:\s
+               | ,\s(?!(?:\w+ing|with|if|when|wenn|dass|falls|если|когда|чтобы|si|se|cuando|quando?)\b)) . )* \Z
+      | \b(?: (?:if|when|whenever|once|unless)\s+(?:an?|the|it|one|any\w*|some\w*|they|you|your|there) | (?:any|every|each)\s+\w+\s+that )\b (?:\s+(?!it\b|the\b|i\b)\w+){0,3} [\s"'`*“(]* \Z
+      | \A\W*(?:or\s+)?(?:will|would|could|does)\s+(?!you|any|some)\w+(?:\s+\w+){0,6} [\s"'`*“(]* \Z
+    sentence: |
+      \bin\s+(?:theory|principle)\b | ».*(?:場合に|ほしい|欲しい)
+      | \A (?!.*\b(?:too|same|also|i\s+(?:get|got))\b) .* (?<!has\s)(?<!does\s)(?<!can\s)(?<!did\s)(?<!could\s)(?<!if\s) \b(?:anyone|people\s+(?:who|with|on|get|see|hit|will)|newcomers|whoever)\b
     opening: |
       \b(?:haven't|have\s+not|never)\s+(?:actually\s+)?(?:(?:seen|observed|hit)\s+(?:it|this)\s+(?:happen|in\s+practice)|tried\s+(?:it\s+)?yet\W)
       | \bstatic\s+analy[sz]\w+\s+(?:tool\s+)?(?:found|reports?|flags)
@@ -98,7 +120,6 @@ doubts:
       | \b(?:signal|sigaction|sigaddset|kill|raise|grep|pytest\.raises|assertRaises\w*|contains|includes|startswith|re\.\w+)\s*(?:\(|-\w+\s+["']|["'])[^)]*\Z
       | ^\s*(?:\d+\s+)?(?://|\#(?![\d\#])\s*(?:todo|fix|avoid|prevent|work|note|this|otherwise|to|for|see|define|needed))
       | (?:\S\s{2,}|[;)\]'"]\s*)(?:\#|//)\s+[a-z][^\#]*\Z | ^\s*except\s[\w.(, ]*\Z | https?://\S*\Z
-    after: '\A\w*["'']\s+(?:not\s+)?in\s+(?:str\(|\w+[:.)])'
   over:
     before: |
       (?: \b(?:fixed|solved|resolved|cured|got\s+(?:past|around|over|rid\s+of)|getting\s+(?:past|around|rid\s+of)|worked\s+around|overcame|sorted\s+out|
@@ -106,6 +127,7 @@ doubts:
           (?:\s+(?:a|an|the|my|that|our|this|earlier|first|initial|previous|original|old|cuda|gpu|\w+error:?))*
         | \bused\s+to(?:\s+\w+){0,3} | 解决了
       ) [\s"'`*“(]* \Z
+    sentence: '\b(?:gave|got|hit|had|ran|was|failed|crashed)\b.*».*\bso\s+(?:i|we)\b(?!.*\b(?:but|still|same|tried|think|guess|can.?not|can.t)\b)'
     later: |
       \A [^\n.]{0,80}? \b(?:is|was|are|has\s+been|got)\s+(?:now\s+|already\s+)?(?:gone|fixed|solved|resolved|sorted)\b(?!.{0,60}\b(?:back|again|returned|still|regress))
         (?=[\s\S]*\b(?:now|but|however|new|different|another|next|this\s+(?:issue|report|one))\b)
@@ -129,29 +151,31 @@ doubts:
     after: |
       \b(?:is|are|seems?|looks?|which\s+is|but\s+it's)\s+(?:\w+\s+)?(?:harmless|benign|unrelated|irrelevant|a\s+red\s+herring|not\s+the\s+(?:problem|issue|point))\b
       | \b(?:is|was)\s+a\s+(?:separate|different)\s+(?:issue|problem|bug|matter)
-    before: '\b(?:ignore|disregard|never\s+mind|apart\s+from|harmless|unrelated)\s+(?:the\s+|that\s+)?(?:usual\s+)?["`]?\Z'
+    around: '\b(?:on\s+purpose|deliberately|intentionally)\b | §[^\n]*\b(?:retrying|falling\s+back)\b[\s\S]*\b(?:done|finished|succe\w+)\b'
   elsewhere:
-    other_title: '\A.*\b(?:(?:broken|dead|wrong|outdated)\s+(?:link|url)|(?:docs?|documentation|readme)\b.*\b(?:unclear|outdated|misleading))\b'
+    # The title complains of the docs, or of something that a program does while it runs on.
+    unexplained: |
+      \b(?:typo|(?:broken|dead)\s+(?:link|url)|unclear|misleading)\b
+      | \A (?!.*\b(?:crash|fail|error|abort|die[sd]|exception|can.?not|can't|unable|import|install|load|build|version|path))
+        .* \b(?:wrong|incorrect\w*|differs?|(?:lower|higher|worse|slower)\s+than|slow|off\s+by|garbled|misaligned|overlaps?|truncated)\b
     before: |
       \b(?:existing\s+(?:issues|reports)|searched|issues\s+(?:about|on|mention\w*))\b(?!.*\b(?:same|too|also|my|i\s+(?:get|got))\b)
       | \b(?:changelog|release\s+notes?)\b
     line_start: '^\s*[-*]\s+(?:fix(?:e[sd])?|avoid|prevent)\s | ^\s*(?:[-*]\s+)?[0-9a-f]{7,10}\s+(?:fix|avoid|prevent)'
   passing:
     after: |
-      \A\w*\s+(?:\w+\s+){0,3}?for\s+(?:about|around|roughly|~|up\s+to|like)?\s*(?:a\s+(?:second|moment|bit|split)|(?:a\s+few|a\s+couple(?:\s+of)?|several|some|half\s+a|two|three|five|ten|\d\d?(?:[.~-]\d\d?)?)\s*(?:seconds?|secs?|s)\b|\d+\s*ms\b)
+      \A\w*\s+(?:\w+\s+){0,3}?for\s+(?:about|around|roughly|~|up\s+to|like)?\s*(?:a\s+(?:second|moment|bit|split|fraction)|(?:a\s+few|a\s+couple(?:\s+of)?|several|some|half\s+a|two|three|five|ten|\d\d?(?:[.~-]\d\d?)?)\s*(?:seconds?|secs?|s)\b|\d+\s*ms\b)
       | \b(?:but|then|and|before)\s+(?:it\s+)?(?:(?:eventually|finally)\s+(?:finish|complet|continu|succeed|recover)|(?:does\s+)?(?:finish|complet)\w*\s+(?:eventually|in\s+the\s+end|after)|(?:continu|resum|recover)(?:es|s|ing)\b|carries\s+on)
       | \A\w*\s+(?:briefly|momentarily)
-    before: '\b(?:brief(?:ly)?|momentar(?:y|ily)|short)\s+\Z | \b(?:thought|assumed|believed)(?:\s+\w+){0,4}\s+\Z'
-    around: '§[^\n.]*\bbut\b[^\n.]*\b(?:does|still|keeps?)\s+(?:advanc|progress|mov|finish|complet|go(?:es|ing)?\s+(?:up|on))'
+    phrase: |
+      » .* \b(?:but|though|although|yet|then|and)\b (?!.*(?:\b(?:not|never|no|kill\w*|crash\w*|fail\w*|die[sd]|error)\b|n't))
+      .* \b(?:eventually|in\s+the\s+end|by\s+itself|on\s+its\s+own|after\s+(?:\w+\s+){1,3}(?:seconds?|minutes?)|(?:does|still|keeps?)\s+(?:advanc|progress|mov|finish|complet|exit|go))
 # Hints count only for phrases, since an exact sign needs no help.
 hints:
   about_another_error:
     other_title: '\A.*(?: \w(?:error|exception)\b | \b(?:typo|wrong|incorrect|slow\w*|not\s+found|no\s+module|undefined|unsupported|not\s+supported|missing|compil\w+|how\s+(?:to|do|can))\b )'
   title_is_elsewhere:
     other_title: '\A(?:\S+[ ]){3}\S'
-  happens:
-    before: '\b(?:get|gets|getting|got|see|seeing|hit|hits|hitting|fails?|failed|failing|dies|died|crash\w*|throws?|gives?|causes?|then|just|always|sometimes|randomly|keeps?|still)\b'
-    after: '\b(?:forever|indefinitely|randomly|every\s+time|after|when|while|during|until)\b'
   a_program_does_it:
     before: |
       \b(?:it|program|process|code|script|app|application|training|job|run|call|command|build|tests?|server|worker|threads?|system|computer|

@@ -88,3 +88,18 @@ not_reported:
   - {title: "KeyError: 'width'", text: "2024-03-01 10:00:01 E loader.cc:40] ERROR\nKeyError: 'width'"}
   - {title: Falsches Ergebnis, text: "Es gibt weder ERROR noch einen Absturz."}
   - {title: 出力が空です, text: "ERROR ではありません。"}
+  - {title: Weekly digest, text: "Most support time goes to ERROR and its relatives."}
+  - {title: Smarter defaults, text: "A cautious first value spares newcomers the ERROR experience."}
+  - {title: Error catalogue, text: "Good first entries are the proxy one and ERROR."}
+  - {title: Alert routing, text: "The on-call team cares about ERROR and little else."}
+  - {title: A short guide to ERROR, text: Contributions are welcome.}
+  - {title: Glossary, text: "What is the meaning of ERROR in general?"}
+  - {title: Fault injection, text: "A switch for simulating ERROR in the test suite."}
+  - {title: Isolation of plugins, text: "A separate process keeps the host safe from ERROR."}
+  - {title: Reintentos, text: "Se podría repetir la tarea tras ERROR"}
+  - {title: Totals are incorrect, text: "The input has lines like\nERROR\nand they are counted twice."}
+  - {title: Scores worse than before, text: "The big model gave ERROR, so we use the small one."}
+  - {title: Onboarding notes, text: "The meaning of \"ERROR\" is far from obvious."}
+  - {title: Dashboard labels, text: "Each of ERROR and the other causes deserves its own colour."}
+  - {title: Capacity planning, text: "Guessing until ERROR is a poor method."}
+  - {title: Older machines, text: "Anyone without the update is going to see ERROR."}

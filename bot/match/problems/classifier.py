@@ -28,4 +28,5 @@ class Classifier:
         return [float(yes) for _, yes in self._model.predict_proba(self._features(mentions))] if mentions else []
 
     def _features(self, mentions: Sequence[Mention]) -> spmatrix:
-        return hstack([self._marks.transform(mentions), WORD_SCALE * self._words.transform(mentions)], format="csr")
+        marks, words = self._marks.transform(mentions), WORD_SCALE * self._words.transform(mentions)
+        return hstack([marks, words, [[mention.failure_odds] for mention in mentions]], format="csr")

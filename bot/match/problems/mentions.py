@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from .intent import OPENING, shipped_intent
 from .quotes import quote_message, quote_words
 from .shipped import read_data
 from .signs import Hit, Page
 
 REACH = 160  # bytes on each side of a hit that can belong to its sentence
 FULL_DESCRIPTION = 8  # words
+CLEAR_FAILURE = 1.5  # log odds at which a report is so plainly of a failure that naming the problem is enough
 
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\.)[.!?]\)?\s|[。！？]")
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]+(?:'t)?")
@@ -28,19 +30,20 @@ class Mention:
     doubts: tuple[str, ...]  # names from cues.yml
     marks: tuple[str, ...]  # the strong features: kinds of sign, doubts and other cues
     words: tuple[str, ...]  # the terms for TF-IDF
+    failure_odds: float  # what the rest of the report's wording says; 0 beside a program's own output
 
 
 @dataclass(frozen=True, slots=True)
 class _Cue:
     name: str
-    doubt: bool
+    group: str  # evidence, doubts or hints
     patterns: Mapping[str, re.Pattern[str]]  # by the part of the report that each looks at
 
 
 @cache
 def _cues() -> tuple[_Cue, ...]:
     return tuple(
-        _Cue(name, group == "doubts", {part: re.compile(text, re.I | re.X | re.M) for part, text in parts.items()})
+        _Cue(name, group, {part: re.compile(text, re.I | re.X | re.M) for part, text in parts.items()})
         for group, cues in read_data("recognition/cues.yml").items()
         for name, parts in cues.items()
     )
@@ -54,13 +57,18 @@ def _cues_in(parts: Mapping[str, str]) -> list[_Cue]:
     ]
 
 
+def _names(cues: Sequence[_Cue], group: str) -> list[str]:
+    return [cue.name for cue in cues if cue.group == group]
+
+
 def best_mention(problem: str, page: Page, hits: Sequence[Hit]) -> Mention:
     written = [hit for hit in hits if hit.start < page.text_end] or hits
-    places = [
-        (hit, parts, _cues_in(parts)) for hit in written for parts in [_surroundings(page, *_extent(hit, written))]
-    ]
-    clean = [hit for hit, _, cues in places if not any(cue.doubt for cue in cues)]
+    places = [(hit, parts, _cues_in(parts)) for hit in written for parts in [_parts(page, hit, written)]]
+    clean = [hit for hit, _, cues in places if not _names(cues, "doubts")]
     hit, parts, cues = min(places, key=lambda place: (place[0] not in clean, *_preference(place[0], page)))
+    is_pasted = any(_is_pasted(page, other) for other in written)
+    odds = 0.0 if is_pasted else _failure_odds(page, written)
+    evidence = [name for other, _, found in places if other in clean for name in _names(found, "evidence")]
 
     title = page.read(0, page.title_end)
     last = max(other.end for other in written)
@@ -69,23 +77,34 @@ def best_mention(problem: str, page: Page, hits: Sequence[Hit]) -> Mention:
     exact = hit.strength != "phrase"
     if not in_title:
         whole["other_title"] = f"{title}\n{parts['line_start']}"
+    if not in_title and "told" not in evidence:
+        whole["unexplained"] = title
     if in_title or not (exact and _OUTPUT_START.search(parts["line_start"])):
         whole["bare_title"] = title
     if named := next((other for other in written if other.start < page.title_end), None):
         whole["naming_title"] = f"{page.read(0, named.start)}§{page.read(named.end, page.title_end)}"
-    if not any(_is_pasted(page, other) for other in written):
-        whole["prose"] = page.read(0, page.title_end + 800)
     cues = cues + _cues_in(whole)
 
-    doubts = tuple(dict.fromkeys(cue.name for cue in cues if cue.doubt))
+    doubts = tuple(dict.fromkeys(_names(cues, "doubts")))
+    if not (doubts or is_pasted or evidence or odds > CLEAR_FAILURE):
+        doubts = ("only_named",)
     marks = ["exact" if exact else "phrase", *doubts]
     marks += ["doubted"] * bool(doubts) + ["in title"] * in_title
     marks += ["repeated"] * (len({other.start // REACH for other in clean}) > 1)
     if not exact:
-        marks += [cue.name for cue in cues if not cue.doubt]
+        marks += evidence + _names(cues, "hints")
         marks += [f"{problem}: {other.sign.text or other.sign.pattern}" for other in [hit, *clean]]
     words = _terms(problem, page.read(hit.start, hit.end), parts, exact)
-    return Mention(_evidence(page, clean or [hit]), hit.start, exact, in_title, doubts, tuple(marks), words)
+    return Mention(_evidence(page, clean or [hit]), hit.start, exact, in_title, doubts, tuple(marks), words, odds)
+
+
+def _failure_odds(page: Page, hits: Sequence[Hit]) -> float:
+    """The signs are blanked, since a request that names a crash would otherwise sound like one."""
+    text = bytearray(page.text[: min(page.title_end + OPENING, page.text_end)])
+    for hit in hits:
+        text[hit.start : hit.end] = b" " * len(text[hit.start : hit.end])
+    title, _, body = text.decode(errors="ignore").partition("\n")
+    return shipped_intent().failure_odds(title, body)
 
 
 def _preference(hit: Hit, page: Page) -> tuple[bool, int, bool]:
@@ -100,6 +119,18 @@ def _extent(hit: Hit, hits: Sequence[Hit]) -> tuple[int, int]:
     touching = [other for other in hits if other.start <= hit.end + 2 and hit.start <= other.end + 2]
     exact = [other for other in touching if other.strength != "phrase"]
     return min(other.start for other in [hit, *exact]), max(other.end for other in [hit, *exact])
+
+
+def _parts(page: Page, hit: Hit, hits: Sequence[Hit]) -> dict[str, str]:
+    """What the cues look at for one hit."""
+    start, end = _extent(hit, hits)
+    parts = _surroundings(page, start, end)
+    parts["sentence"] = f"{parts['before']}«{page.read(start, end)}»{parts['after']}"
+    if hit.strength == "phrase":
+        parts["phrase"] = parts["sentence"]
+    if start < page.title_end:
+        parts["headline"] = parts["sentence"]
+    return parts
 
 
 def _surroundings(page: Page, start: int, end: int) -> dict[str, str]:

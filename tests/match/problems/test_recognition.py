@@ -72,6 +72,13 @@ REPORTED = [
     ("cuda-device-assert", "Next error", "I had CUDA out of memory and fixed it with a smaller batch. Now: CUDA error: device-side assert triggered"),
     ("protobuf-descriptors", "Still can't import", "The `DLL load failed` error went away after installing the redistributable, but now I get\nTypeError: Descriptors cannot be created directly."),
     ("native-segfault", "Crash", "This is not CUDA out of memory. I get Segmentation fault (core dumped)."),
+    # a sign that is the sentence's own verb
+    ("cuda-driver-mismatch", "Cluster", "On the old nodes the CUDA driver version is insufficient for CUDA runtime version."),
+    # a modal verb or a condition that doesn't reach the sign
+    ("hang", "v5 regression", "v4 could read this file, v5 hangs on it."),
+    ("hang", "Shutdown", "When the queue is empty it hangs."),
+    ("hang", "Upgrade", "Could you take a look, the migration has been hanging since noon."),
+    ("hang", "Blocco", "Non so perché, il programma si blocca all'avvio."),
     # doubts that are none
     ("native-segfault", "When the list is empty, pop should raise an error", "Segmentation fault (core dumped)"),
     ("native-segfault", "Stack trace for a segfault in the parser", "It comes with any empty file."),
@@ -116,13 +123,30 @@ NOT_REPORTED = [
     ("Signals", "Catching SIGSEGV might be useful for bug reports."),
     ("Improved message for a device-side assert", "`CUDA error: device-side assert triggered` says too little."),
     ("Is 8 GB enough?", "Or will I run out of GPU memory?"),
+    # only named
+    ("Metrics for failed jobs", "One label for CUDA OOM is enough."),
+    ("Memory estimate", "Finding out through CUDA out of memory an hour in is painful."),
+    ("Lock-free queue", "Replacing the mutex rules out deadlocks by construction."),
+    ("Per-test time limit", "It keeps a hanging test from eating the budget."),
+    # supposed
+    ("Crash-only design", "Suppose a worker segfaults in the middle of a write. Is the journal still valid?"),
+    ("Preflight check", "The installer ought to spare us the CUDA driver version is insufficient for CUDA runtime version message."),
+    ("Neustart", "Es wäre schön, wenn der Dienst nach einem Speicherzugriffsfehler neu startet."),
+    ("自动降低 batch", "建议在显存不足时自动减小 batch size。"),
+    # stuck, but no program
+    ("Dropdown is stuck open", "Clicking outside does not close it."),
+    ("Avatar animation", "The GIF is frozen on its first frame in the sidebar."),
+    ("Stuck with the OAuth setup", "Which redirect address do I enter?"),
     # denials in other languages
+    ("Wolno", "Program się nie zawiesza, tylko działa wolno."),
+    ("Lenteur", "Ça ne se bloque jamais, c'est juste lent."),
     ("Va lento", "No se cuelga ni se congela."),
     ("Langsam", "Das Programm hängt sich nicht auf, es dauert nur."),
     ("遅い", "フリーズではなく、ただ遅いです。"),
     # a real error line, in a report about something else
     ("TypeError in the tokenizer", "12:00:01 E alloc.cc:9] CUDA error: out of memory\n12:00:02 retried\nTypeError: expected str"),
     ("Broken link in the install page", "The entry for\nImportError: DLL load failed\nleads nowhere."),
+    ("Log viewer colours are wrong", "This line is shown in green:\n```\nSegmentation fault (core dumped)\n```"),
     # a deliberate trap
     ("Closure crashes", "```\nfn main() { f() }\n```\nIllegal instruction (core dumped)"),
     ("Crash in ListView.swift", "Reason: SIGILL"),
