@@ -1,6 +1,6 @@
 """How long each review page takes to load in Chromium, with a real history imported from the fake GitHub.
 
-python -m benchmarks.pages ../shared/trackers/rust.jsonl.gz --store /tmp/pages --screenshots /tmp/pages/shots
+python -m benchmarks.pages TRACKERS/rust.jsonl.gz --store .cache/pages --screenshots .cache/shots
 """
 
 import asyncio
