@@ -65,21 +65,21 @@ async def _latency(folder: Path, count: int = 40) -> None:
 
 
 async def _memory(folder: Path, issues: int = 100, rounds: int = 100) -> None:
-    """Each edit changes the text, so each event is a whole triage."""
+    """Each round repeats an event for every issue. In each tenth the text has changed, which takes a whole triage."""
     async with FakeGitHub() as github, Process(github, folder, **UNPACED) as service:
         repository = await _installed(github, service, "acme/app", NO_SEARCH)
         opened = [github.open_issue(repository, *REPORTS[index % 4]) for index in range(issues)]
         await _settle(github, service)
         for round_number in range(1, rounds + 1):
             for index, issue in enumerate(opened):
-                github.edit_issue(issue, body=f"{REPORTS[index % 4][1]}\n\nSeen {round_number} times.")
+                github.edit_issue(issue, body=f"{REPORTS[index % 4][1]}\n\nSeen {round_number // 10} times.")
             await _settle(github, service)
             if round_number in (rounds // 10, rounds // 2, rounds):
-                triages = await service.metric("tracetriage_triages_total")
-                click.echo(f"after {triages:.0f} triages: {await service.metric(MEMORY) / 2**20:.0f} MB")
+                triages, memory = await service.metric("tracetriage_triages_total"), await service.metric(MEMORY)
+                click.echo(f"after {round_number * issues} events and {triages:.0f} triages: {memory / 2**20:.0f} MB")
 
 
-async def _restart(folder: Path, trackers: Path, size: int = 100_000, distinct: int = 10_000) -> None:
+async def _restart(folder: Path, trackers: Path, size: int = 100_000, distinct: int = 5000) -> None:
     """The store is filled directly, with the digests of real issues repeated."""
     real = read_history(trackers / "rust.jsonl.gz")[:distinct]
     digests = [read(Thread(issue), Project()).digest.to_bytes() for issue in real]

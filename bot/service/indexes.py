@@ -36,24 +36,13 @@ class Indexes:
         index = self._indexes[repository]
         index.used_at = time.monotonic()
         async with index.lock:
-            while not await self._catch_up(repository, index):
-                index.history, index.revision, index.rejected = History(), 0, {}
+            revision = index.revision
+            async for changes in self._store.issues.changes(repository, after=index.revision):
+                verdicts = await self._store.verdicts.standing(repository, [change.issue.number for change in changes])
+                await asyncio.to_thread(_apply, index, changes, verdicts)
+                revision = max(revision, *(change.revision for change in changes))
+            index.revision = revision
             yield index.history
-
-    async def _catch_up(self, repository: int, index: _Index) -> bool:
-        """False if a rejection was taken back, which a history can't forget."""
-        revision, intact = index.revision, True
-        async for changes in self._store.issues.changes(repository, after=index.revision):
-            numbers = [change.issue.number for change in changes]
-            verdicts = await self._store.verdicts.standing(repository, numbers)
-            for number in numbers:
-                intact &= index.rejected.get(number, frozenset()) <= verdicts[number].not_duplicate_of
-                if verdicts[number].not_duplicate_of:
-                    index.rejected[number] = verdicts[number].not_duplicate_of
-            await asyncio.to_thread(_apply, index.history, changes, verdicts)
-            revision = max(revision, *(change.revision for change in changes))
-        index.revision = revision
-        return intact
 
     def drop(self, repository: int) -> None:
         self._indexes.pop(repository, None)
@@ -73,7 +62,8 @@ def original_of(mark: int | None, decided: Verdicts) -> int | None:
     return decided.duplicate_of or (None if overruled else mark)
 
 
-def _apply(history: History, changes: list[Change], verdicts: Mapping[int, Verdicts]) -> None:
+def _apply(index: _Index, changes: list[Change], verdicts: Mapping[int, Verdicts]) -> None:
+    history = index.history
     for change in changes:
         issue, decided = change.issue, verdicts[change.issue.number]
         if change.deleted:
@@ -82,5 +72,14 @@ def _apply(history: History, changes: list[Change], verdicts: Mapping[int, Verdi
         elif change.digest and change.digest_version == DIGEST_VERSION:  # else it comes again once it has been read
             original = original_of(issue.duplicate_of, decided)
             history.put(replace(issue, duplicate_of=original), Digest.from_bytes(change.digest))
-            for other in decided.not_duplicate_of:
-                history.reject(issue.number, other)
+        _set_rejections(index, issue.number, decided.not_duplicate_of)
+
+
+def _set_rejections(index: _Index, number: int, others: frozenset[int]) -> None:
+    for other in index.rejected.pop(number, frozenset()) - others:
+        if number not in index.rejected.get(other, ()):  # a pair can be rejected from either side
+            index.history.unreject(number, other)
+    for other in others:
+        index.history.reject(number, other)
+    if others:
+        index.rejected[number] = others

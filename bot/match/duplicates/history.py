@@ -73,6 +73,10 @@ class History:
         self._rejected.setdefault(number, set()).add(other)
         self._rejected.setdefault(other, set()).add(number)
 
+    def unreject(self, number: int, other: int) -> None:
+        self._rejected[number].discard(other)
+        self._rejected[other].discard(number)
+
     def rank(self, issue: Issue, digest: Digest) -> list[int]:
         """Older issues, best first: one from each duplicate group."""
         return self.match(issue, digest).ranked

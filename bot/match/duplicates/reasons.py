@@ -18,11 +18,12 @@ _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight",
 def reasons_for(
     report: Candidate, match: Candidate, features: dict[str, float], frequencies: Frequencies
 ) -> tuple[Reason, ...]:
+    error, frames = _error(report, match, features), _frames(report.digest.frames, match.digest.frames, features)
     found = [
-        _error(report, match, features),
-        _frames(report.digest.frames, match.digest.frames, features),
+        error,
+        frames,
         Reason("same known problem") if features["same_problem"] else None,
-        _wording(report, match, features, frequencies),
+        None if error and frames else _wording(report, match, features, frequencies),  # words would add nothing
         Reason("the same lines of code or output") if features["code_line"] >= 0.5 and not features["trace"] else None,
     ]
     reasons = [reason for reason in found if reason][:MAX_REASONS] or [Reason("similar description")]
