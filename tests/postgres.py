@@ -47,10 +47,11 @@ class Postgres:
         self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
 
     def new_database(self) -> str:
-        server, name = f"postgresql://tracetriage@127.0.0.1:{self._port}", next(self._names)
-        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return f"{server}/{name}"
+        """It is a schema of its own, as a whole database takes hundreds of files to create and to delete."""
+        url, name = f"postgresql://tracetriage@127.0.0.1:{self._port}/postgres", next(self._names)
+        with psycopg.connect(url, autocommit=True) as connection:
+            connection.execute(f"CREATE SCHEMA {name}")
+        return f"{url}?options=-csearch_path%3D{name}"
 
     def _run(self, program: str, *arguments: str) -> None:
         command = [str(Path(find_programs() or "", program)), f"--pgdata={self._folder / 'data'}", *arguments]
