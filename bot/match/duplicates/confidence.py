@@ -79,10 +79,10 @@ def _is_same_error(features: Columns) -> Mask:
 
 
 def _is_same_report(features: Columns) -> Mask:
-    """Posted again while the first is open. A short text that comes round every week is a chore."""
+    """Posted again while the first is open. A short text that one author files every week is a chore."""
     same: Mask = (features["same_title"] > 0) & (features["story"] >= 0.85) & (features["closed"] == 0)
-    is_no_chore: Mask = (features["age"] <= log1p(2)) | (features["rare_mass"] >= 2)
-    return is_no_chore & same
+    is_chore: Mask = (features["own_repeat"] > 0) & (features["age"] > log1p(2)) & (features["rare_mass"] < 2)
+    return same & ~is_chore
 
 
 def _is_other_crash(features: Columns) -> Mask:

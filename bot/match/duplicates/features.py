@@ -98,10 +98,12 @@ def _kinship(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
     ours, theirs = read_title(report.issue.title), [read_title(each.issue.title) for each in candidates]
     same_title = np.array([ours == other for other in theirs])
     author = report.issue.author
-    sibling = np.array([author is not None and author == each.issue.author for each in candidates]) & ~same_title
+    own = np.array([author is not None and author == each.issue.author for each in candidates])
+    sibling = own & ~same_title
     age = np.array(_days(report.issue.created_at, [candidate.issue.created_at for candidate in candidates]))
     return _columns(
         same_title=same_title,
+        own_repeat=own & same_title,
         same_author=sibling,
         same_batch=sibling & (age < 2),
         same_tags=[not ours.tags.isdisjoint(other.tags) for other in theirs],

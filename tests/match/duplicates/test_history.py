@@ -1,4 +1,5 @@
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given
@@ -200,3 +201,14 @@ def test_a_burst_of_one_crash_is_caught_in_a_large_repository():
     history.put(*filed(1201, CRASH))
     assert likely(history, *filed(1202, CRASH_AGAIN))
     assert likely(history, *filed(1202, DIFFERENT["the same callers, another fault"][1])) == []
+
+
+def test_the_same_text_months_later_is_a_duplicate_unless_it_is_its_authors_chore():
+    text = ("Rotate the staging certificates", "Renew them, upload them and restart the gateway.")
+    history = History()
+    history.put(*filed(1, text, author="operator", created_at=datetime(2024, 1, 1, tzinfo=UTC)))
+    for number in range(2, 1200):
+        history.put(*filed(number, OTHERS[number % len(OTHERS)], created_at=datetime(2024, 1, 2, tzinfo=UTC)))
+    later = {"created_at": datetime(2024, 6, 1, tzinfo=UTC)}
+    assert likely(history, *filed(1200, text, author="newcomer", **later)) == [1]
+    assert likely(history, *filed(1200, text, author="operator", **later)) == []
