@@ -1,6 +1,7 @@
 """`tracetriage serve`"""
 
 import asyncio
+import sys
 
 import click
 
@@ -8,6 +9,9 @@ from ..service.logs import start_logging
 from ..service.running import told_to_stop
 from ..settings import Settings, load_settings
 from ..web.server import serving
+
+# After each system call the event loop waits this long for a thread that is reading an issue. The default is 5 ms.
+THREAD_TURN_SECONDS = 0.0002
 
 
 @click.command("serve")
@@ -18,6 +22,7 @@ def command() -> None:
     """
     settings = load_settings()
     start_logging(settings.log_level)
+    sys.setswitchinterval(THREAD_TURN_SECONDS)
     asyncio.run(_serve(settings))
 
 

@@ -20,6 +20,7 @@ PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_de
 CONNECT_SECONDS = 5
 
 AnyRow = Row[*tuple[Any, ...]]
+Parameters = list[dict[str, Any]] | None  # the statement is run once for each
 
 
 def database_url(settings: Settings) -> URL:
@@ -69,19 +70,19 @@ class Database:
             )
             yield connection
 
-    async def change(self, statement: Executable) -> None:
+    async def change(self, statement: Executable, many: Parameters = None) -> None:
         async with self._writing:
-            await self.rows(statement)
+            await self.rows(statement, many)
 
-    async def rows(self, statement: Executable) -> Sequence[AnyRow]:
+    async def rows(self, statement: Executable, many: Parameters = None) -> Sequence[AnyRow]:
         if self.file:
-            return await asyncio.to_thread(self._run_directly, statement)
+            return await asyncio.to_thread(self._run_directly, statement, many)
         async with self.engine.begin() as connection:
-            return _fetch(await connection.execute(statement))
+            return _fetch(await connection.execute(statement, many))
 
-    def _run_directly(self, statement: Executable) -> Sequence[AnyRow]:
+    def _run_directly(self, statement: Executable, many: Parameters) -> Sequence[AnyRow]:
         with self._direct.begin() as connection:
-            return _fetch(connection.execute(statement))
+            return _fetch(connection.execute(statement, many))
 
     async def close(self) -> None:
         if self.file:

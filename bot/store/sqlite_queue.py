@@ -52,8 +52,7 @@ class SqliteQueue:
         if after:
             await asyncio.wait([after])
         rows, self._batch = self._batch, []
-        async with self._database.transaction() as connection:
-            await connection.execute(jobs.insert(), rows)
+        await self._database.change(jobs.insert(), rows)
         self._wake.set()
 
     async def work(self, handler: Handler, until_idle: bool = False) -> None:

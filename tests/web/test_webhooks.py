@@ -90,9 +90,9 @@ async def test_a_payload_may_be_as_large_as_githubs_and_no_larger(bot, unsent):
 
 @sqlite_only
 async def test_on_a_full_disk_nothing_is_acknowledged(bot, unsent):
-    engine = bot.store.database.engine
-    await engine.dispose()
-    event.listen(engine.sync_engine, "connect", lambda connection, _: connection.execute("PRAGMA max_page_count=1"))
+    engine = bot.store.database._direct
+    engine.dispose()
+    event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA max_page_count=1"))
     payload = unsent[1] | {"repository": {"id": 1, "full_name": "acme/" + "long" * 100_000}}
     assert await deliver(bot, json.dumps(payload).encode()) == 503
     assert await bot.service.queue.waiting() == []
