@@ -24,7 +24,7 @@ lint: .venv/installed
 	@mkdir -p .cache/typed && ln -sfn ../../bot .cache/typed/tracetriage  # the name that benchmarks import
 	MYPYPATH=.cache/typed $(BIN)/mypy -p tracetriage -p benchmarks
 
-# About two hours in all. TRACKERS is a folder of issue histories; $(SAMPLES)/bench has the scorer and the baselines.
+# It takes an hour or two. TRACKERS is a folder of issue histories; $(SAMPLES)/bench has the scorer and the baselines.
 bench: bench-duplicates bench-reading bench-service
 
 bench-duplicates: .venv/installed
