@@ -114,6 +114,7 @@ def _row(repository: int, issue: Issue, revision: int) -> dict[str, Any]:
 
 
 def _issue(row: AnyRow, body: str) -> Issue:
-    values: dict[str, Any] = {name: row._mapping[name] for name in _WITHOUT_BODY}
-    values |= {"body": body, "labels": tuple(row.labels), "assignees": tuple(row.assignees)}
+    stored = row._mapping
+    values: dict[str, Any] = {name: stored[name] for name in _WITHOUT_BODY}
+    values |= {"body": body, "labels": tuple(stored["labels"]), "assignees": tuple(stored["assignees"])}
     return Issue(**values)
