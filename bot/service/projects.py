@@ -10,6 +10,7 @@ from ..config import Config, parse_config
 from ..errors import UserError
 from ..github.repository import RepositoryApi
 from ..match.problems.catalog import Catalog, load_catalog, shipped_catalog
+from ..match.problems.problem_file import MAX_FILES
 from ..settings import Settings
 from ..store import Store
 from ..store.repositories import ConfigFiles, Installed
@@ -19,7 +20,6 @@ from .cache import Cache
 CONFIG_PATH = ".github/tracetriage.yml"
 PROBLEMS_PATH = ".github/tracetriage/problems"
 CODEOWNERS_PATHS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
-MAX_PROBLEM_FILES = 100
 
 log = logging.getLogger(__name__)
 
@@ -95,8 +95,8 @@ async def fetch_config_files(api: RepositoryApi) -> ConfigFiles:
     config = await api.file(CONFIG_PATH)
     defaults = await RepositoryApi(api.client, f"{api.full_name.partition('/')[0]}/.github").file(CONFIG_PATH)
     names = [name for name in await api.folder(PROBLEMS_PATH) if name.lower().endswith((".yml", ".yaml"))]
-    if len(names) > MAX_PROBLEM_FILES:
-        raise UserError(f"{PROBLEMS_PATH} has {len(names)} files, and the limit is {MAX_PROBLEM_FILES}")
+    if len(names) > MAX_FILES:
+        raise UserError(f"{PROBLEMS_PATH} has {len(names)} files, and the limit is {MAX_FILES}")
     problems = [(name, await api.file(f"{PROBLEMS_PATH}/{name}") or "") for name in sorted(names)]
     return ConfigFiles(config=config, defaults=defaults, problems=tuple(problems))
 
