@@ -12,6 +12,7 @@ import signal
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -22,7 +23,7 @@ import click
 from aiohttp import web
 
 from tests.fake_github import FakeGitHub
-from tests.postgres import free_port
+from tests.postgres import Postgres, free_port
 from tests.reports import DEVICE_ASSERT
 from tracetriage.settings import Settings
 from tracetriage.store.opening import open_store
@@ -94,8 +95,9 @@ async def _bare(secret: str, bodies: list[bytes], rate: int) -> Answers:
         server.kill()
 
 
-async def _run(history: list[dict[str, object]], folder: Path, rate: int, seconds: int) -> None:
-    async with FakeGitHub() as github, Process(github, folder) as service:
+async def _run(history: list[dict[str, object]], folder: Path, database: str, rate: int, seconds: int) -> int:
+    """Return how many deliveries were lost. Each is a new issue, in a repository that is being imported too."""
+    async with FakeGitHub() as github, Process(github, folder, DATABASE_URL=database) as service:
         github.limits.enabled = False
         large, busy = github.create_repository("acme/large"), github.create_repository("other/busy")
         github.seed(large, history)
@@ -111,25 +113,27 @@ async def _run(history: list[dict[str, object]], folder: Path, rate: int, second
         click.echo(f"tracetriage:  {await _send_apart(service.webhook_url, github.webhook_secret, bodies, rate)}")
         await service.end(signal.SIGKILL)
 
-        async with open_store(Settings(data_dir=folder / "data", database_url=None)) as (store, queue):
+        async with open_store(Settings(data_dir=folder / "data", database_url=database or None)) as (store, queue):
             kept = {item.job.number for item in await queue.waiting() if item.job.repository == busy.id}
             kept |= {number for number, issue in busy.issues.items() if issue.bot_comments}
-            imported = await store.issues.count(large.id)
-        click.echo(
-            f"  after kill -9, lost: {len(busy.issues.keys() - kept)}; {imported} of {len(history)} were imported"
-        )
+            imported, besides = await store.issues.count(large.id), await store.issues.count(busy.id)
+        lost = len(busy.issues.keys() - kept)
+        click.echo(f"  after kill -9, lost: {lost}; imported: {imported} of {len(history)}, and {besides} new ones")
         click.echo(f"bare aiohttp: {await _bare(github.webhook_secret, bodies, rate)}")
+        return lost
 
 
 @click.command()
 @click.argument("trackers", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--database", type=click.Choice(["sqlite", "postgresql"]), default="sqlite")
 @click.option("--rate", default=200)
 @click.option("--seconds", default=60)
-def main(trackers: Path, rate: int, seconds: int) -> None:
+def main(trackers: Path, database: str, rate: int, seconds: int) -> None:
     with gzip.open(trackers / "titanium.jsonl.gz", "rt", encoding="utf-8") as lines:
         history = [json.loads(line) for line in islice(lines, HISTORY)]
-    with tempfile.TemporaryDirectory() as folder:
-        asyncio.run(_run(history, Path(folder), rate, seconds))
+    with tempfile.TemporaryDirectory() as folder, Postgres() if database == "postgresql" else nullcontext() as postgres:
+        lost = asyncio.run(_run(history, Path(folder), postgres.new_database() if postgres else "", rate, seconds))
+    raise SystemExit(1 if lost else 0)
 
 
 if __name__ == "__main__":
