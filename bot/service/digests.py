@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from dataclasses import replace
+from functools import partial
 
 from ..issue import Issue, Thread
 from ..match.duplicates.digest import DIGEST_VERSION, Digest
@@ -12,6 +13,7 @@ from .projects import interpret
 from .service import Service
 
 BATCH = 100
+FEW = 20  # not worth starting a process for
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +23,8 @@ async def digest_some(service: Service, installed: Installed, number: int | None
     repository, store = installed.repository.id, service.store
     issues = await store.issues.undigested(repository, DIGEST_VERSION, BATCH, number)
     if issues:
-        digests = await asyncio.to_thread(_digests, issues, installed.config_files or ConfigFiles())
+        work = partial(_digests, issues, installed.config_files or ConfigFiles())
+        digests = await (asyncio.to_thread(work) if len(issues) <= FEW else service.side_process.run(work))
         await store.issues.save_digests(repository, DIGEST_VERSION, list(zip(issues, digests, strict=True)))
     return bool(issues)
 

@@ -19,7 +19,7 @@ async def working(service: Service, *chores: Coroutine[None, None, None]) -> Asy
     """Jobs and chores run during the block. On leaving it, the jobs in hand are finished."""
     async with asyncio.TaskGroup() as tasks:
         worker = tasks.create_task(_work(service))
-        others = [tasks.create_task(chore) for chore in (_load_models(), _drop_idle_indexes(service), *chores)]
+        others = [tasks.create_task(chore) for chore in (_load_models(), _free_idle_memory(service), *chores)]
         try:
             yield
         finally:
@@ -49,7 +49,8 @@ async def _load_models() -> None:
     await asyncio.to_thread(lambda: shipped_catalog().recognise(read_report("Hang", "Segmentation fault")))
 
 
-async def _drop_idle_indexes(service: Service) -> None:
+async def _free_idle_memory(service: Service) -> None:
     while True:
         await asyncio.sleep(TIDY_SECONDS)
         service.indexes.drop_idle()
+        await service.side_process.end_if_idle()

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import aclosing, asynccontextmanager
 
 from ..github.app import GitHubApp
 from ..github.connection import Connection
@@ -17,6 +17,7 @@ from .cache import Cache
 from .indexes import Indexes
 from .metrics import Metrics
 from .projects import Projects
+from .side_process import SideProcess
 from .upstream import Upstream
 
 ROLE_SECONDS = 300
@@ -33,6 +34,7 @@ class Service:
         self.upstream = upstream
         self.projects = Projects(store, settings)
         self.indexes = Indexes(store)
+        self.side_process = SideProcess()
         self.metrics = Metrics()
         self.signed_in = asyncio.Event()  # jobs wait for it
         self.access: Access
@@ -57,4 +59,6 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
         Connection(settings.github_api_url, settings.github_api_version, settings.github_timeout_seconds) as connection,
         Connection(settings.upstream_api_url or settings.github_api_url, settings.github_api_version) as elsewhere,
     ):
-        yield Service(settings, store, queue, connection, Upstream(store.searches, elsewhere, settings))
+        service = Service(settings, store, queue, connection, Upstream(store.searches, elsewhere, settings))
+        async with aclosing(service.side_process):
+            yield service
