@@ -1,7 +1,7 @@
 """The local copy of each repository's issues, with the digests that matching needs."""
 
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from typing import Any
 
 from sqlalchemy import ColumnElement, and_, bindparam, case, delete, func, or_, select, update
@@ -110,7 +110,8 @@ def _living(repository: int) -> ColumnElement[bool]:
 
 
 def _row(repository: int, issue: Issue, revision: int) -> dict[str, Any]:
-    return {**asdict(issue), "repository_id": repository, "revision": revision, "deleted": False, "digest_version": 0}
+    values = {field.name: getattr(issue, field.name) for field in fields(Issue)}  # asdict copies deeply, and is slow
+    return values | {"repository_id": repository, "revision": revision, "deleted": False, "digest_version": 0}
 
 
 def _issue(row: AnyRow, body: str) -> Issue:

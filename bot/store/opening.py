@@ -17,7 +17,8 @@ from ..job import Queue
 from ..settings import Settings
 from . import Store
 from .database import Database, database_url
-from .postgres_queue import PostgresQueue, create_queue_tables
+from .postgres_lanes import create_queue_tables
+from .postgres_queue import PostgresQueue
 from .sqlite_queue import SqliteQueue
 
 MIGRATIONS = Path(__file__).with_name("migrations")

@@ -8,31 +8,25 @@ from typing import Any, Self
 
 from procrastinate import App, JobContext, PsycopgConnector
 from procrastinate.exceptions import AlreadyEnqueued, ConnectorException
-from procrastinate.schema import SchemaManager
-from sqlalchemy import Connection, column, delete, func, inspect, literal_column, select, table, text
+from sqlalchemy import delete, func, literal_column, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from ..job import Handler, Job, Waiting
 from ..settings import Settings
 from .database import CONNECT_SECONDS, Database
+from .group_commit import GroupCommit
+from .postgres_lanes import place_in_lanes, queued
 
 POLL_SECONDS = 0.5  # nothing announces that a lock came free or a delay ran out
-BULK_PRIORITY = -1_000_000
 
 log = logging.getLogger(__name__)
-_jobs = table("procrastinate_jobs", *map(column, ("id", "queue_name", "priority", "status", "args", "scheduled_at")))
-_IS_WAITING = text("status = 'todo'")
-
-
-def create_queue_tables(connection: Connection) -> None:
-    if not inspect(connection).has_table(_jobs.name):
-        connection.exec_driver_sql(SchemaManager.get_schema().replace("%", "%%"))
 
 
 class PostgresQueue:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
         self._settings = settings
+        self._commits = GroupCommit(self._save)
         self._handler: Handler | None = None
         self._stopping = asyncio.Event()
         self._worker_id: int | None = None
@@ -55,22 +49,26 @@ class PostgresQueue:
         await self._app.close_async()
 
     async def put(self, *new: Job, delay: float = 0) -> None:
-        due_at = datetime.now(UTC) + timedelta(seconds=delay)
-        for job in new:
-            if delay:  # while it waits it holds no lock, or the issue's next jobs would wait with it
-                deferrer = self._later.configure(schedule_at=due_at)
-            else:
-                deferrer = self._now.configure(
-                    lock=job.lock, queueing_lock=job.key, queue=job.lane, priority=await self._place_in_lane(job)
-                )
-            with suppress(AlreadyEnqueued):
-                await deferrer.defer_async(job=job.model_dump(mode="json"), due_at=due_at.isoformat())
+        if not delay:
+            await self._commits.add(new)
+        elif new:  # while it waits it holds no lock, or the issue's next jobs would wait with it
+            due_at = datetime.now(UTC) + timedelta(seconds=delay)
+            await self._later.configure(schedule_at=due_at).batch_defer_async(*(_arguments(job, due_at) for job in new))
 
-    async def _place_in_lane(self, job: Job) -> int:
-        """Priority falls along a lane, so the first job of a quiet lane overtakes the backlog of a busy one."""
-        query = select(func.min(_jobs.c.priority)).where(_jobs.c.queue_name == job.lane, _IS_WAITING)
-        ((last,),) = await self._database.rows(query)
-        return (BULK_PRIORITY if job.is_bulk else 0) if last is None else int(last) - 1
+    async def _save(self, batch: list[Job]) -> None:
+        now = datetime.now(UTC)
+        while placed := await place_in_lanes(self._database, batch):
+            deferred = [
+                self._now.configure(
+                    lock=job.lock, queueing_lock=job.key, queue=job.lane, priority=priority
+                ).make_new_job(**_arguments(job, now))
+                for job, priority in sorted(
+                    placed, key=lambda pair: pair[0].key
+                )  # one order, or two processes deadlock
+            ]
+            with suppress(AlreadyEnqueued):  # another process has just put one of them
+                await self._app.job_manager.batch_defer_jobs_async(deferred)
+                return
 
     async def _run(self, context: JobContext, job: dict[str, Any], due_at: str) -> None:
         assert self._handler
@@ -128,7 +126,7 @@ class PostgresQueue:
                 abandoned = await self._abandoned()
                 for job_id in suspects & abandoned.keys():
                     await self.put(abandoned[job_id])
-                    await self._database.change(delete(_jobs).where(_jobs.c.id == job_id))
+                    await self._database.change(delete(queued).where(queued.c.id == job_id))
                 suspects = set(abandoned)
             except (ConnectorException, SQLAlchemyError) as error:
                 log.warning("can't look for abandoned jobs: %s", error)
@@ -146,11 +144,15 @@ class PostgresQueue:
         return {job.id: Job.model_validate(job.task_kwargs["job"]) for job in found if job.id not in self._in_hand}
 
     async def waiting(self) -> list[Waiting]:
-        rows = await self._database.rows(select(_jobs.c.args).order_by(_jobs.c.id))
+        rows = await self._database.rows(select(queued.c.args).order_by(queued.c.id))
         return [Waiting.model_validate(row.args) for row in rows]
 
     async def backlog(self) -> tuple[int, float]:
-        due = func.coalesce(_jobs.c.scheduled_at, func.now()) <= func.now()
-        query = select(func.count(), func.min(_jobs.c.args.op("->>")(literal_column("'due_at'")))).where(due)
+        due = func.coalesce(queued.c.scheduled_at, func.now()) <= func.now()
+        query = select(func.count(), func.min(queued.c.args.op("->>")(literal_column("'due_at'")))).where(due)
         ((count, oldest),) = await self._database.rows(query)
         return count, (datetime.now(UTC) - datetime.fromisoformat(oldest)).total_seconds() if oldest else 0
+
+
+def _arguments(job: Job, due_at: datetime) -> dict[str, Any]:
+    return {"job": job.model_dump(mode="json"), "due_at": due_at.isoformat()}

@@ -7,15 +7,26 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, func, select, text
 from sqlalchemy.exc import SQLAlchemyError
 
 from ..job import Handler, Job, Waiting
 from ..settings import Settings
 from .database import Database
+from .group_commit import GroupCommit
 from .tables import jobs
 
 POLL_SECONDS = 2  # for jobs that a command-line tool adds
+
+# Each lane with its earliest job. It hops along the index, where GROUP BY would walk the whole backlog for every job.
+_LANES = text("""
+    WITH RECURSIVE lanes(lane) AS (
+        SELECT min(lane) FROM jobs
+        UNION ALL
+        SELECT (SELECT min(lane) FROM jobs WHERE jobs.lane > lanes.lane) FROM lanes WHERE lane IS NOT NULL
+    )
+    SELECT lane, (SELECT min(due_at) FROM jobs WHERE jobs.lane = lanes.lane) AS due_at FROM lanes WHERE lane IS NOT NULL
+""").columns(jobs.c.lane, jobs.c.due_at)
 
 log = logging.getLogger(__name__)
 
@@ -27,33 +38,21 @@ class SqliteQueue:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._database = database
         self._concurrency = settings.worker_concurrency
-        self._batch: list[dict[str, Any]] = []
-        self._saving: asyncio.Task[None] | None = None
+        self._commits = GroupCommit(self._save)
         self._running: dict[str, Job] = {}  # by lane
         self._last_turn: dict[str, float] = {}
         self._wake = asyncio.Event()
         self._stopping = False
 
     async def put(self, *new: Job, delay: float = 0) -> None:
-        """Jobs that arrive during one commit share the next, so a flood costs few disk syncs."""
-        if not new:
-            return
         due_at = datetime.now(UTC) + timedelta(seconds=delay)
-        if not self._batch:
-            self._saving = asyncio.create_task(self._save(after=self._saving))
-        self._batch += [
-            {"lane": job.lane, "key": job.key, "lock": job.lock, "job": job.model_dump(mode="json"), "due_at": due_at}
-            for job in new
-        ]
-        assert self._saving
-        await asyncio.shield(self._saving)
+        await self._commits.add([Waiting(job=job, due_at=due_at) for job in new])
 
-    async def _save(self, after: asyncio.Task[None] | None) -> None:
-        if after:
-            await asyncio.wait([after])
-        rows, self._batch = self._batch, []
+    async def _save(self, batch: list[Waiting]) -> None:
+        rows = [_row(item.job, item.due_at) for item in batch]
         await self._database.change(jobs.insert(), rows)
-        self._wake.set()
+        if any(row["lane"] not in self._running for row in rows):  # a busy lane is looked at when its job ends
+            self._wake.set()
 
     async def work(self, handler: Handler, until_idle: bool = False) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -88,7 +87,7 @@ class SqliteQueue:
         pause: float = POLL_SECONDS
         if len(self._running) >= self._concurrency:
             return pause
-        lanes = await self._database.rows(select(jobs.c.lane, func.min(jobs.c.due_at)).group_by(jobs.c.lane))
+        lanes = await self._database.rows(_LANES)
         for lane, due_at in sorted(lanes, key=lambda row: self._last_turn.get(row.lane, 0)):
             if (wait := (due_at - datetime.now(UTC)).total_seconds()) > 0:
                 pause = min(pause, wait)
@@ -124,3 +123,7 @@ class SqliteQueue:
         finally:
             del self._running[job.lane]
             self._wake.set()
+
+
+def _row(job: Job, due_at: datetime) -> dict[str, Any]:
+    return {"lane": job.lane, "key": job.key, "lock": job.lock, "job": job.model_dump(mode="json"), "due_at": due_at}
