@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from ..commands import parse_commands
-from ..github.errors import GitHubError, Gone, NotFound, RateLimited, Unavailable
+from ..github.errors import GitHubError, Gone, NotFound, Refused
 from ..github.past import IssuePast, issue_past, latest_issues
 from ..issue import Comment
 from ..job import Job
@@ -76,9 +76,7 @@ async def _restore_record(service: Service, installed: Installed, job: Job) -> N
 async def _past(service: Service, installed: Installed, job: Job) -> IssuePast:
     try:
         return await issue_past(service.api(installed), job.number)
-    except (RateLimited, Unavailable):
-        raise
-    except GitHubError as error:
+    except Refused as error:
         log.warning("the timeline can't be read, so only a new issue or a command gets a first comment: %s", error)
         return IssuePast(frozenset([] if job.opened else [None]), (), ())
 

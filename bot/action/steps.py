@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from ..commands import parse_commands
 from ..errors import UserError
-from ..github.errors import GitHubError, NotFound, RateLimited, Unavailable
+from ..github.errors import GitHubError, NotFound, RateLimited, Refused, Unavailable
 from ..github.past import file_changes
 from ..github.repository import RepositoryApi
 from ..issue import Comment, Issue
@@ -46,9 +46,7 @@ async def patiently(service: Service, step: Callable[[], Awaitable[T]]) -> T:
 async def workflow_changes(api: RepositoryApi, workflow: Workflow) -> list[datetime]:
     try:
         return await file_changes(api, workflow.file) if workflow.file else []
-    except (Unavailable, RateLimited):
-        raise
-    except GitHubError as error:
+    except Refused as error:
         log.warning("the workflow's history can't be read, so issues from before this run count as old: %s", error)
         return []
 

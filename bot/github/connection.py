@@ -9,7 +9,7 @@ from githubkit import GitHubCore, UnauthAuthStrategy
 from githubkit.cache import MemCacheStrategy
 from githubkit.exception import RequestError, RequestFailed
 
-from .errors import GitHubError, Unavailable, error_for
+from .errors import Refused, Unavailable, error_for
 
 API_URL = "https://api.github.com"
 API_VERSION = "2022-11-28"
@@ -73,7 +73,7 @@ class Connection:
         """Return a 2xx answer, or raise a GitHubError."""
         target, base = httpx.URL(url), httpx.URL(self.api_url)
         if target.is_absolute_url and (target.scheme, target.netloc) != (base.scheme, base.netloc):
-            raise GitHubError(f"GitHub pointed at another host, {target.host}: check GITHUB_API_URL")
+            raise Refused(f"GitHub pointed at another host, {target.host}: check GITHUB_API_URL")
         headers = {"Accept": accept, "X-GitHub-Api-Version": self._api_version}
         if token:
             headers["Authorization"] = f"Bearer {token}"

@@ -25,11 +25,15 @@ class RateLimited(GitHubError):
         self.wait_is_a_guess = wait is None
 
 
-class Unauthorized(GitHubError):
+class Refused(GitHubError):
+    """Asking again at once would get the same answer."""
+
+
+class Unauthorized(Refused):
     """The key, the clock or the token is wrong."""
 
 
-class Forbidden(GitHubError):
+class Forbidden(Refused):
     """Such as when the installation is suspended."""
 
 
@@ -41,7 +45,7 @@ class ReadOnly(Forbidden):
     """The issue is locked or the repository archived."""
 
 
-class NotFound(GitHubError):
+class NotFound(Refused):
     """It doesn't exist, or the bot may not see it."""
 
 
@@ -49,11 +53,11 @@ class Gone(NotFound):
     """It was deleted, or transferred to another repository."""
 
 
-class Uninstalled(GitHubError):
+class Uninstalled(Refused):
     """The installation no longer exists."""
 
 
-class Redirected(GitHubError):
+class Redirected(Refused):
     def __init__(self, message: str, location: str) -> None:
         super().__init__(message)
         self.location = location
@@ -72,10 +76,10 @@ def error_for(response: httpx.Response) -> GitHubError:
     if status == 403 and any(word in said.lower() for word in ("locked", "archived", "read-only")):
         return ReadOnly(message, status)
     if status == 410 and "version" in said.lower():  # a retired API version, not a deleted issue
-        return GitHubError(message, status)
+        return Refused(message, status)
     if response.is_server_error:
         return Unavailable(message, status)
-    return {401: Unauthorized, 403: Forbidden, 404: NotFound, 410: Gone}.get(status, GitHubError)(message, status)
+    return {401: Unauthorized, 403: Forbidden, 404: NotFound, 410: Gone}.get(status, Refused)(message, status)
 
 
 def stated_wait(response: httpx.Response) -> float | None:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from .errors import GitHubError
+from .errors import Refused
 from .repository import RepositoryApi
 
 # GitHub itself takes such a comment from a maintainer as a mark.
@@ -74,7 +74,7 @@ async def _ask(api: RepositoryApi, query: str, **variables: object) -> Any:
     owner, name = api.full_name.split("/")
     repository = (await api.client.graphql(query + _FRAGMENTS, owner=owner, name=name, **variables))["repository"]
     if repository is None:
-        raise GitHubError(f"GraphQL does not show {api.full_name}")
+        raise Refused(f"GraphQL does not show {api.full_name}")
     return repository
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from ..issue import Issue
 from ..payloads import IssueJson
 from .client import PER_PAGE, next_page
-from .errors import GitHubError
+from .errors import Refused
 from .repository import RepositoryApi
 
 _TIMELINE = """
@@ -99,5 +99,5 @@ async def _ask(api: RepositoryApi, query: str, field: str, **variables: object) 
     owner, name = api.full_name.split("/")
     repository = (await api.client.graphql(query, owner=owner, name=name, **variables))["repository"]
     if not repository or not repository[field]:
-        raise GitHubError(f"GraphQL does not show the {field} of {api.full_name}")
+        raise Refused(f"GraphQL does not show the {field} of {api.full_name}")
     return repository[field]

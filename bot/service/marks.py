@@ -3,7 +3,7 @@
 import logging
 from datetime import datetime, timedelta
 
-from ..github.errors import GitHubError, RateLimited, Unavailable
+from ..github.errors import Refused
 from ..github.marks import Mark, mark_of, mark_page, marked_in
 from ..github.repository import RepositoryApi
 from ..issue import Comment, Issue
@@ -22,9 +22,7 @@ async def import_marks(service: Service, installed: Installed, api: RepositoryAp
         return await _import_comments(service, installed, api, datetime.fromisoformat(cursor.removeprefix(COMMENTS)))
     try:
         page = await mark_page(api, cursor)
-    except (RateLimited, Unavailable):
-        raise
-    except GitHubError as error:
+    except Refused as error:
         log.warning("GraphQL gives no marks, so they are read from maintainers' comments: %s", error)
         return await _import_comments(service, installed, api, None)
     issues = await service.store.issues.get(installed.repository.id, [mark.number for mark in page.marks])
@@ -44,9 +42,7 @@ async def current_mark(service: Service, api: RepositoryApi, issue: Issue, comme
         return None
     try:
         mark = await mark_of(api, issue.number)
-    except (RateLimited, Unavailable):
-        raise
-    except GitHubError:
+    except Refused:
         return None if issue.state_reason == "reopened" else commented or issue.duplicate_of
     return mark.original if mark and await _by_staff(service, api, mark, issue) else None
 

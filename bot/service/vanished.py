@@ -3,7 +3,7 @@
 import asyncio
 import logging
 
-from ..github.errors import GitHubError, NotFound, RateLimited, Unavailable
+from ..github.errors import GitHubError, NotFound, Refused
 from ..github.past import number_page
 from ..store.repositories import Installed
 from .membership import job_about
@@ -35,9 +35,7 @@ async def _unlisted(service: Service, installed: Installed, pages: int) -> list[
     for _ in range(pages):
         try:
             page = await number_page(service.api(installed), cursor)
-        except (RateLimited, Unavailable):
-            raise
-        except GitHubError as error:
+        except Refused as error:
             log.info("deleted issues can't be looked for: %s", error)
             break
         unknown += len(page.opened.keys() - known)
