@@ -22,8 +22,9 @@ from tracetriage.github.attachments import MAX_BYTES, MAX_FILES, fetch_attachmen
 from tracetriage.issue import Comment, Issue, Thread
 from tracetriage.match.problems.catalog import load_catalog
 from tracetriage.plan import make_plan
+from tracetriage.project import Project
 from tracetriage.settings import Settings
-from tracetriage.triage import Project, match, read
+from tracetriage.triage import match, read
 from tracetriage.web.server import serving
 from tracetriage.web.webhooks import MAX_PAYLOAD
 

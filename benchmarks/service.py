@@ -16,9 +16,10 @@ from tests.reports import CONFIG, DEVICE_ASSERT, HANG, RANDOM_DEVICE, SEGFAULT
 from tracetriage.history_file import read_history
 from tracetriage.issue import Thread
 from tracetriage.match.duplicates.digest import DIGEST_VERSION
+from tracetriage.project import Project
 from tracetriage.settings import Settings
 from tracetriage.store.opening import open_store
-from tracetriage.triage import Project, read
+from tracetriage.triage import read
 
 from .processes import UNPACED, Process
 

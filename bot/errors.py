@@ -1,5 +1,13 @@
 """The error that is shown to people as it stands, with no traceback."""
 
+from pydantic import ValidationError
+
 
 class UserError(Exception):
     """Something that the user can mend. The message is one line that names the cause."""
+
+
+def first_fault(error: ValidationError) -> str:
+    """Such as "issue.number: Field required"."""
+    fault = error.errors()[0]
+    return f"{'.'.join(map(str, fault['loc'])) or error.title}: {fault['msg']}"

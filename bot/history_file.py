@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from .errors import UserError
+from .errors import UserError, first_fault
 from .issue import Issue
 from .payloads import IssueJson
 
@@ -50,6 +50,5 @@ def parse_issue(where: str, line: str) -> IssueJson:
     except RecursionError as error:
         raise UserError(f"{where}: the JSON is nested too deeply") from error
     except ValidationError as error:
-        first = error.errors()[0]
-        cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}" if first["loc"] else "expected one issue object"
+        cause = first_fault(error) if error.errors()[0]["loc"] else "expected one issue object"
         raise UserError(f"{where}: {cause}") from error

@@ -8,21 +8,19 @@ from dataclasses import replace
 
 from . import triage
 from .errors import UserError
-from .github.attachments import attachment_links, fetch_attachments
 from .github.client import Client, FixedToken
 from .github.connection import API_URL, Connection
 from .github.errors import Forbidden, GitHubError, Gone, NotFound, RateLimited, Unauthorized
 from .github.repository import RepositoryApi
-from .github.search import search_issues
 from .issue import Thread
 from .match.upstream.ranking import SearchResult
 from .match.upstream.searches import Search
-from .payloads import IssueJson
 from .project import Project
 from .service.projects import fetch_codeowners, fetch_config_files, interpret
+from .service.upstream import results_of, search_if_public
+from .threads import thread_of, with_attachments
 
 _ISSUE = re.compile(r"(https?://[^/\s]+)/([\w-]+/(?!\.+/)[\w.-]+)/issues/(\d{1,9})/?(?:[?#].*)?", re.IGNORECASE)
-_MAX_PEOPLE = 20  # whose role is looked up
 
 
 async def fetch_issue(
@@ -70,24 +68,16 @@ async def with_repository(project: Project, api: RepositoryApi, keep_config: boo
 
 async def _thread(api: RepositoryApi, number: int, project: Project) -> Thread:
     issue, comments = await api.issue(number), await api.comments(number)
-    people = dict.fromkeys([issue.author, *(comment.author for comment in comments if not comment.author_is_bot)])
-    staff = set()
-    with suppress(Unauthorized, Forbidden):  # roles are shown only to those who may push
-        for login in list(filter(None, people))[:_MAX_PEOPLE]:
-            if await api.is_staff(login):
-                staff.add(login.lower())
-    thread = Thread(issue, tuple(comments), frozenset(staff))
-    if project.repository and project.repository.private:
-        return thread
-    links = attachment_links(triage.evidence(thread), project.server_url)
-    return replace(thread, attachments=await fetch_attachments(links, project.server_url))
+    try:
+        thread = await thread_of(issue, comments, api.is_staff)
+    except (Unauthorized, Forbidden):  # roles are shown only to those who may push
+        thread = Thread(issue, tuple(comments))
+    return await with_attachments(thread, project)
 
 
 async def _search(client: Client, searches: Sequence[Search]) -> list[SearchResult]:
     results = []
     for search in searches:
         with suppress(GitHubError):  # as in the service, a failed search costs only its links
-            if not (await RepositoryApi(client, search.repository).repository()).private:
-                items = (await search_issues(client, search.query)).items
-                results += [SearchResult(search.repository, it["html_url"], IssueJson(**it).to_issue()) for it in items]
+            results += results_of(search, await search_if_public(client, search))
     return results

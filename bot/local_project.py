@@ -5,9 +5,8 @@ from pathlib import Path
 from .config import MAX_CHARACTERS, Config, parse_config
 from .errors import UserError
 from .match.problems.catalog import Catalog, load_catalog
+from .match.problems.problem_file import PROBLEM_SUFFIXES
 from .report_file import read_text
-
-PROBLEM_SUFFIXES = (".yml", ".yaml")
 
 
 def read_config(path: Path) -> Config:

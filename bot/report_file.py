@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from pydantic import ValidationError
 
-from .errors import UserError
+from .errors import UserError, first_fault
 from .issue import Issue, Repository, Thread
 from .payloads import CommentJson, IssueJson, RepositoryJson
 
@@ -151,8 +151,7 @@ def _from_object(value: Any, where: str) -> Filed | UserError:
         comments = (CommentJson.model_validate(payload["comment"]).to_comment(),) if payload.get("comment") else ()
         repository = payload.get("repository") and RepositoryJson.model_validate(payload["repository"]).to_repository()
     except ValidationError as error:
-        fault = error.errors()[0]
-        return UserError(f"{where}: {'.'.join(map(str, fault['loc'])) or error.title}: {fault['msg']}")
+        return UserError(f"{where}: {first_fault(error)}")
     if len(issue.title) + len(issue.body) + sum(len(comment.body) for comment in comments) > MAX_REPORT:
         return UserError(f"{where}: {_TOO_LONG}")
     return Filed(where, Thread(issue, comments), repository or None)

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from ..errors import UserError
+from ..errors import UserError, first_fault
 from ..job import Job
 from ..service.events import jobs_for
 
@@ -37,8 +37,7 @@ class Workflow:
         try:
             jobs = jobs_for(self.event, self.payload) or jobs_for("issues", {**self.payload, "action": "edited"})
         except ValidationError as error:
-            first = error.errors()[0]
-            raise UserError(f"GITHUB_EVENT_PATH: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+            raise UserError(f"GITHUB_EVENT_PATH: {first_fault(error)}") from None
         return next(
             (job.model_copy(update={"installation": INSTALLATION}) for job in jobs if job.kind == "issue"), None
         )

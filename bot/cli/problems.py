@@ -8,8 +8,9 @@ import click
 from ..config import MAX_CHARACTERS
 from ..errors import UserError
 from ..history_file import read_history
-from ..local_project import PROBLEM_SUFFIXES, read_problem_files
+from ..local_project import read_problem_files
 from ..match.problems.catalog import Catalog, load_catalog
+from ..match.problems.problem_file import PROBLEM_SUFFIXES
 from ..match.problems.shipped import shipped_problems
 from ..match.problems.trial import Tester
 from ..read import read_report

@@ -7,8 +7,9 @@ from functools import partial
 
 from ..issue import Issue, Thread
 from ..match.duplicates.digest import DIGEST_VERSION, Digest
+from ..project import Project
 from ..store.repositories import ConfigFiles, Installed
-from ..triage import Project, read
+from ..triage import read
 from .projects import interpret
 from .service import Service
 

@@ -10,11 +10,11 @@ from ..config import Config, parse_config
 from ..errors import UserError
 from ..github.repository import RepositoryApi
 from ..match.problems.catalog import Catalog, load_catalog, shipped_catalog
-from ..match.problems.problem_file import MAX_FILES
+from ..match.problems.problem_file import MAX_FILES, PROBLEM_SUFFIXES
+from ..project import Project
 from ..settings import Settings
 from ..store import Store
 from ..store.repositories import ConfigFiles, Installed
-from ..triage import Project
 from .cache import Cache
 
 CONFIG_PATH = ".github/tracetriage.yml"
@@ -94,7 +94,7 @@ def interpret(files: ConfigFiles) -> tuple[Config, Catalog]:
 async def fetch_config_files(api: RepositoryApi) -> ConfigFiles:
     config = await api.file(CONFIG_PATH)
     defaults = await RepositoryApi(api.client, f"{api.full_name.partition('/')[0]}/.github").file(CONFIG_PATH)
-    names = [name for name in await api.folder(PROBLEMS_PATH) if name.lower().endswith((".yml", ".yaml"))]
+    names = [name for name in await api.folder(PROBLEMS_PATH) if name.lower().endswith(PROBLEM_SUFFIXES)]
     if len(names) > MAX_FILES:
         raise UserError(f"{PROBLEMS_PATH} has {len(names)} files, and the limit is {MAX_FILES}")
     problems = [(name, await api.file(f"{PROBLEMS_PATH}/{name}") or "") for name in sorted(names)]

@@ -4,21 +4,21 @@ import asyncio
 import logging
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from hashlib import sha256
 
 from .. import triage
 from ..analysis import to_json
-from ..github.attachments import attachment_links, fetch_attachments
-from ..issue import Comment, Issue, Thread
+from ..issue import Thread
 from ..match.duplicates.digest import DIGEST_VERSION
 from ..match.findings import Verdicts
 from ..plan import make_plan
 from ..store.triages import Triage
+from ..threads import thread_of, with_attachments
 from .applying import apply_plan, done_so_far, own_comment
 from .upstream import Gathered
 from .visit import Visit
 
-MAX_PEOPLE = 30  # whose role is looked up; in a longer thread the rest count as bystanders
 PATIENT_SECONDS = 20
 LATE_ATTEMPTS = 3
 
@@ -35,7 +35,7 @@ async def triage_issue(visit: Visit, asked: bool) -> None:
         await store.triages.save(*visit.key, record)
     if not asked and not _is_followed(visit, record, verdicts):
         return
-    thread = await _thread(visit)
+    thread = await thread_of(issue, visit.comments, partial(visit.service.was_staff, visit.api))
     evidence = triage.evidence(thread, visit.project.config.command)
     basis = f"{_hash(verdicts)}:{_hash(issue.title, issue.state, issue.labels, evidence)}"
     # A new verdict always reaches an existing comment; other changes do only while the issue is open.
@@ -53,20 +53,10 @@ def _is_followed(visit: Visit, record: Triage, verdicts: Verdicts) -> bool:
     return own_comment(visit, record) is not None or (record.is_new and record.comment_id is None)
 
 
-async def _thread(visit: Visit) -> Thread:
-    posts: list[Issue | Comment] = [visit.issue, *visit.comments]
-    people = [item.author for item in posts if item.author and not item.author_is_bot]
-    logins = list(dict.fromkeys(people))[:MAX_PEOPLE]
-    staff = frozenset([login.lower() for login in logins if await visit.service.was_staff(visit.api, login)])
-    return Thread(visit.issue, tuple(visit.comments), staff)
-
-
 async def _run(visit: Visit, thread: Thread, record: Triage, verdicts: Verdicts, asked: bool, overruled: bool) -> None:
     service, repository = visit.service, visit.installed.repository
     project = await service.projects.with_layout(visit.project, visit.api)
-    if not repository.private:
-        links = attachment_links(triage.evidence(thread, project.config.command), project.server_url)
-        thread = replace(thread, attachments=await fetch_attachments(links, project.server_url))
+    thread = await with_attachments(thread, project)
     reading = await asyncio.to_thread(triage.read, thread, project, verdicts)
     await service.store.issues.save_digests(repository.id, DIGEST_VERSION, [(visit.issue, reading.digest.to_bytes())])
 

@@ -71,8 +71,9 @@ class Upstream:
         items, retry_in = cached.items if cached else [], None
         if cached is None or datetime.now(UTC) - cached.fetched_at > FRESH_FOR:
             try:
+                self._budgets[client].spend(self._per_minute)
                 async with asyncio.timeout(seconds):
-                    items = await self._search(client, search)
+                    items = await search_if_public(client, search)
                 await self._cache.save(search.repository, search.query, items)
             except RateLimited as limit:
                 self._budgets[client].paused_until = time.monotonic() + limit.wait
@@ -82,14 +83,17 @@ class Upstream:
             except GitHubError as error:
                 log.info("%s can't be searched: %s", search.repository, error)
                 items = []
-        results = [SearchResult(search.repository, item["html_url"], IssueJson(**item).to_issue()) for item in items]
-        return Gathered(results, retry_in)
+        return Gathered(results_of(search, items), retry_in)
 
-    async def _search(self, client: Client, search: Search) -> list[dict[str, Any]]:
-        self._budgets[client].spend(self._per_minute)
-        if (await RepositoryApi(client, search.repository).repository()).private:  # the token may see into it
-            return []
-        found = await search_issues(client, search.query)
-        if not found.complete and not found.items:
-            raise Unavailable("the search timed out")
-        return found.items
+
+async def search_if_public(client: Client, search: Search) -> list[dict[str, Any]]:
+    if (await RepositoryApi(client, search.repository).repository()).private:  # the token may see into it
+        return []
+    found = await search_issues(client, search.query)
+    if not found.complete and not found.items:
+        raise Unavailable("the search timed out")
+    return found.items
+
+
+def results_of(search: Search, items: list[dict[str, Any]]) -> list[SearchResult]:
+    return [SearchResult(search.repository, item["html_url"], IssueJson(**item).to_issue()) for item in items]

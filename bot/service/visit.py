@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from ..github.repository import RepositoryApi
 from ..issue import Comment, Issue
 from ..job import Job
+from ..project import Project
 from ..store.repositories import Installed
-from ..triage import Project
 from .service import Service
 
 

@@ -8,6 +8,7 @@ from urllib.parse import parse_qs
 from aiohttp import web
 from pydantic import ValidationError
 
+from ..errors import first_fault
 from ..job import Job
 from ..service.events import jobs_for
 from ..service.service import Service
@@ -48,8 +49,7 @@ async def _jobs(request: web.Request, service: Service, delivery: str) -> list[J
     try:
         jobs = jobs_for(event, _payload(body), delivery)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise web.HTTPBadRequest(text=f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        raise web.HTTPBadRequest(text=first_fault(error)) from None
     if not all(job.installation for job in jobs):
         raise web.HTTPBadRequest(text="installation: missing; the webhook must be the App's, not a repository's")
     return jobs

@@ -5,10 +5,10 @@ from functools import cache
 from typing import TypeVar
 
 from ...read.report import Report
+from ...resources import read_data
 from ..findings import UpstreamLink
 from .matching import occurs
 from .problem import Conditional, Problem
-from .shipped import read_data
 from .signs import Page
 
 MAX_TIPS = 3

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from ...resources import read_data
 from .intent import OPENING, shipped_intent
 from .quotes import quote_message, quote_words
-from .shipped import read_data
 from .signs import Hit, Page
 
 REACH = 160  # bytes on each side of a hit that can belong to its sentence

@@ -14,6 +14,8 @@ from .matching import compile_pattern
 from .problem import Example, KnownThread, Problem, Sign, Tip
 from .shipped import shipped_problems
 
+PROBLEM_SUFFIXES = (".yml", ".yaml")
+
 # For all of a repository's files together. The limit on one file's length is Document's.
 MAX_FILES = 100
 MAX_SIGNS = 2000

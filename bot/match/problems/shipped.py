@@ -1,16 +1,9 @@
-"""Reads the shipped data files under models/."""
+"""The known problems in models/problems/."""
 
 from functools import cache
-from typing import Any
 
-import yaml
-
-from ...resources import MODELS
+from ...resources import MODELS, read_data
 from .problem import Problem
-
-
-def read_data(name: str) -> Any:
-    return yaml.load((MODELS / name).read_text(encoding="utf-8"), yaml.CBaseLoader)
 
 
 @cache

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import cycle, islice
 
 from ...read.report import Report
+from ...resources import read_data
 from .mentions import Mention, best_mention
 from .problem import Example, Problem
-from .shipped import read_data
 from .signs import Page, Scanner
 
 Lesson = tuple[Mention, bool]  # True where the report has the problem

@@ -5,10 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
-import yaml
-
 from ...read.report import Frame, Language
-from ...resources import MODELS
+from ...resources import read_data
 
 # Where each language installs packages. The last such folder in a path is the frame's own.
 _INSTALLED = {
@@ -37,7 +35,7 @@ class Table:
 
 @cache
 def shipped_table() -> Table:
-    data = yaml.safe_load((MODELS / "dependencies.yml").read_text(encoding="utf-8"))
+    data = read_data("dependencies.yml")
     return Table(
         frames={
             language: {_key(name): repository for repository, names in entries.items() for name in names.split()}

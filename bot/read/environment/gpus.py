@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ...resources import read_data
 from .clue import Clue, Trust
 from .context import prose_trust
-from .names import load
 from .rules import Rule
 
 
@@ -23,7 +23,7 @@ _MODELS = [
         Rule(entry["sign"], rf"(?:(?<![a-z\d.])|(?<=\b\dx)){entry['pattern']}(?=x\d\b|[^a-z\d]|$)(?!\.\d)"),
         entry.get("vague", False),
     )
-    for entry in load("gpus.yml")
+    for entry in read_data("environment/gpus.yml")
 ]
 _GPU_BEFORE = re.compile(
     r"\b(?:nvidia|geforce|gpus?|card|colab|kaggle)(?: is)?[ :(,-]{1,3}(?:an? )?$|(?:显卡|gpu)[是为: ]{0,3}$|[张卡] ?$"

@@ -3,17 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import Any
 
-import yaml
-
-from ...resources import MODELS
+from ...resources import read_data
 from .clue import Clue, Trust
 from .versions import release
-
-
-def load(name: str) -> Any:
-    return yaml.safe_load((MODELS / "environment" / name).read_text(encoding="utf-8"))
 
 
 def squeezed(spelling: str) -> str:
@@ -29,7 +22,7 @@ def any_of(spellings: Iterable[str]) -> str:
     return f"(?:{'|'.join(branches)})"
 
 
-_DATA = load("names.yml")
+_DATA = read_data("environment/names.yml")
 _BUILD_OF: dict[str, str] = {build: name for name, builds in _DATA["builds"].items() for build in builds.split()}
 _SPELLINGS: dict[str, str] = {name: name for name in (*_DATA["plain"].split(), *_BUILD_OF)} | {
     spelling: name for name, others in _DATA["spellings"].items() for spelling in (name, *others)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from ...resources import read_data
 from .clue import Clue, Trust
 from .context import lead_in, prose_trust
-from .names import any_of, load, squeezed
+from .names import any_of, squeezed
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +25,7 @@ _FILLER = (
 )
 _NUMBER = r"\d{1,2}(?:\.\d{1,4}){0,2}"
 _ENDS = r"(?:(?<=\d{5})\.\d+)?(?!\d|\.\d|[ -]?(?:bits?|gb|times|inch)\b|(?!lts|x64|pro)[a-z])"
-_DATA = load("systems.yml")
+_DATA = read_data("environment/systems.yml")
 _SYSTEMS = {
     name: System(
         name,
