@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from multi_demangle import demangle_symbol
+from .demangling import demangle
 
 _LONGEST_SYMBOL = 2000
 _MANGLED = re.compile(r"(?:_?_[ZR]|_?\$[sS]|\?[\w?$])[\w$.@?]+")
@@ -34,7 +34,7 @@ def function_name(printed: str) -> str | None:
     if re.match(r"ZN\d", printed):
         printed = f"_{printed}"  # Windows drops the underscore
     if mangled := _MANGLED.match(printed):
-        printed = demangle_symbol(mangled[0].partition("@@GLIB")[0].rstrip("."))
+        printed = demangle(mangled[0].partition("@@GLIB")[0].rstrip("."))
     if method := _OBJECTIVE_C.match(printed):
         return method[0]
     while lead_in := _LEAD_IN.match(printed):

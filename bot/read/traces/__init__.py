@@ -9,6 +9,7 @@ from dataclasses import replace
 from importlib import import_module
 from pkgutil import iter_modules
 
+from ..demangling import one_budget
 from ..report import Frame, Trace
 from ..signature import signature
 from ..stacks import Found
@@ -22,9 +23,10 @@ MOST_TRACES = 50
 def read_traces(outputs: Iterable[str]) -> tuple[Trace, ...]:
     """The different traces, in the order of the text. Past the limit, secondary ones are left out first."""
     different: dict[object, Trace] = {}
-    for text in outputs:
-        for trace, _ in _without_overlaps(_parse(text), len(text)):
-            different.setdefault((trace.error, trace.frames), trace)
+    with one_budget():
+        for text in outputs:
+            for trace, _ in _without_overlaps(_parse(text), len(text)):
+                different.setdefault((trace.error, trace.frames), trace)
     traces = [trace for trace in different.values() if any(frame != Frame() for frame in trace.frames)]
     kept = set(sorted(traces, key=lambda trace: trace.secondary)[:MOST_TRACES])
     return tuple(replace(trace, signature=signature(trace)) for trace in traces if trace in kept)
