@@ -24,6 +24,10 @@ class Job(BaseModel):
     patient: bool = False  # wait for upstream search, which was late last time
     delivery: str | None = None
     attempts: int = 0
+    interruptions: int = 0  # runs that ended with their process
+
+    def interrupted(self) -> "Job":
+        return self.model_copy(update={"interruptions": self.interruptions + 1})
 
     @property
     def lock(self) -> str:

@@ -25,7 +25,7 @@ async def _jobs(retry: bool) -> None:
         for item in parked:
             click.echo(f"{item.parked_at:%Y-%m-%d %H:%M} UTC  {_describe(item.job)}: {item.error}")
             if retry:
-                await queue.put(item.job.model_copy(update={"attempts": 0}))
+                await queue.put(item.job.model_copy(update={"attempts": 0, "interruptions": 0}))
                 await store.parked.release(item)
         if retry:
             click.echo(f"Queued {len(parked)} again.")

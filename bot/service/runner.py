@@ -19,6 +19,7 @@ from .sweep import sweep
 LONGEST_WAIT = 600
 LONGEST_PAUSE = 3600
 NOT_FOUND_ATTEMPTS = 3  # a new issue can take a moment to become readable
+MOST_INTERRUPTIONS = 10  # then the job itself is likely to be what ends the process
 NEED_NO_GITHUB = ("delete", "uninstall")
 
 _WORK: dict[Kind, Callable[[Service, Job], Awaitable[None]]] = {
@@ -46,6 +47,11 @@ async def run_job(service: Service, job: Job) -> None:
 
 
 async def _attempt(service: Service, job: Job) -> str:
+    if job.interruptions >= MOST_INTERRUPTIONS:
+        cause = f"the process ended {job.interruptions} times while it ran"
+        log.error("parked: %s", cause)
+        await service.store.parked.park(job, cause, outage=False)
+        return "parked"
     try:
         if job.kind not in NEED_NO_GITHUB and (pause := await service.store.installations.pause_left(job.installation)):
             raise Later("GitHub asked for a pause", pause)

@@ -58,13 +58,12 @@ class PostgresQueue:
     async def _save(self, batch: list[Job]) -> None:
         now = datetime.now(UTC)
         while placed := await place_in_lanes(self._database, batch):
+            placed.sort(key=lambda pair: pair[0].key)  # one order, or two processes deadlock
             deferred = [
                 self._now.configure(
                     lock=job.lock, queueing_lock=job.key, queue=job.lane, priority=priority
                 ).make_new_job(**_arguments(job, now))
-                for job, priority in sorted(
-                    placed, key=lambda pair: pair[0].key
-                )  # one order, or two processes deadlock
+                for job, priority in placed
             ]
             with suppress(AlreadyEnqueued):  # another process has just put one of them
                 await self._app.job_manager.batch_defer_jobs_async(deferred)
@@ -125,7 +124,7 @@ class PostgresQueue:
             try:
                 abandoned = await self._abandoned()
                 for job_id in suspects & abandoned.keys():
-                    await self.put(abandoned[job_id])
+                    await self.put(abandoned[job_id].interrupted())
                     await self._database.change(delete(queued).where(queued.c.id == job_id))
                 suspects = set(abandoned)
             except (ConnectorException, SQLAlchemyError) as error:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import delete, func, select, text
+from sqlalchemy import delete, func, select, text, update
 from sqlalchemy.exc import SQLAlchemyError
 
 from ..job import Handler, Job, Waiting
@@ -92,9 +92,10 @@ class SqliteQueue:
             if (wait := (due_at - datetime.now(UTC)).total_seconds()) > 0:
                 pause = min(pause, wait)
             elif self._has_room(lane) and (job := await self._next_in(lane)):
+                is_first = lane not in self._last_turn
                 self._last_turn[lane] = time.monotonic()
                 self._running[lane] = job
-                tasks.create_task(self._run(job, handler))
+                tasks.create_task(self._run(job, handler, is_first))
         return pause
 
     def _has_room(self, lane: str) -> bool:
@@ -112,8 +113,12 @@ class SqliteQueue:
         row = await self._database.row(due.order_by(jobs.c.due_at, jobs.c.id).limit(1))
         return Job.model_validate(row.job) if row else None
 
-    async def _run(self, job: Job, handler: Handler) -> None:
+    async def _run(self, job: Job, handler: Handler, is_first: bool) -> None:
+        """A job that ends the process is its lane's first after each start, so only that one is counted beforehand."""
         try:
+            if is_first:
+                counted = job.interrupted().model_dump(mode="json")
+                await self._database.change(update(jobs).where(jobs.c.key == job.key).values(job=counted))
             ((newest,),) = await self._database.rows(select(func.max(jobs.c.id)).where(jobs.c.key == job.key))
             await handler(job)
             await self._database.change(delete(jobs).where(jobs.c.key == job.key, jobs.c.id <= newest))

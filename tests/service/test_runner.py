@@ -7,6 +7,7 @@ import pytest
 
 from tests.harness import sqlite_only
 from tests.reports import CONFIG, DEVICE_ASSERT, HANG, PING_ON_CALL, RANDOM_DEVICE
+from tracetriage.job import Job
 
 
 @pytest.mark.parametrize("fault", ["lost-502", "lost-connection", "503", "expired-token"])
@@ -97,6 +98,20 @@ async def test_a_job_that_keeps_failing_is_parked_and_blocks_no_other(start_bot,
     await bot.stop()
     await start_bot()  # catching up tries it again, as GitHub was at fault
     assert await github.wait_for_comment(stuck)
+
+
+@sqlite_only
+@pytest.mark.parametrize(("interruptions", "comments"), [(9, 1), (10, 0)])
+async def test_a_job_that_keeps_ending_the_process_is_parked(bot, github, interruptions, comments):
+    repo = await bot.install()
+    github.webhook_url = None
+    issue = github.open_issue(repo, *HANG)
+    (installed,) = await bot.store.repositories.all()
+    job = Job(kind="issue", installation=installed.installation, repository=repo.id, number=issue.number, opened=True)
+    await bot.service.queue.put(job.model_copy(update={"interruptions": interruptions}))
+    await bot.settle()
+    assert len(issue.bot_comments) == comments
+    assert [parked.outage for parked in await bot.store.parked.all()] == [False] * (1 - comments)
 
 
 @pytest.mark.parametrize(
