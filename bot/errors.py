@@ -1,5 +1,9 @@
 """The error that is shown to people as it stands, with no traceback."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
 from pydantic import ValidationError
 
 
@@ -11,3 +15,13 @@ def first_fault(error: ValidationError) -> str:
     """Such as "issue.number: Field required"."""
     fault = error.errors()[0]
     return f"{'.'.join(map(str, fault['loc'])) or error.title}: {fault['msg']}"
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # click ends quietly when the reader has had enough
+    except OSError as error:
+        raise UserError(f"cannot write {path}: {error.strerror}") from error

@@ -6,7 +6,12 @@ from .config import MAX_CHARACTERS, Config, parse_config
 from .errors import UserError
 from .match.problems.catalog import Catalog, load_catalog
 from .match.problems.problem_file import PROBLEM_SUFFIXES
+from .project import Project
 from .report_file import read_text
+
+
+def read_project(config: Path | None) -> Project:
+    return Project(config=read_config(config), catalog=read_catalog(config)) if config else Project()
 
 
 def read_config(path: Path) -> Config:

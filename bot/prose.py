@@ -39,3 +39,8 @@ def _blocks(text: str) -> Iterator[tuple[str, int, int]]:
 
 def _blanked(match: re.Match[str]) -> str:
     return "\n".join(_BLANK for _ in match[0].split("\n"))
+
+
+def printable(text: str) -> str:
+    """A stranger's text must not steer the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)

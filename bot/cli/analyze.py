@@ -13,7 +13,7 @@ from ..analysis import to_json
 from ..errors import UserError
 from ..history_file import read_history
 from ..issue import Thread
-from ..local_project import read_catalog, read_config
+from ..local_project import read_project
 from ..match.duplicates.history import History
 from ..match.upstream.ranking import SearchResult
 from ..plan import make_plan
@@ -45,7 +45,7 @@ def command(sources: tuple[str, ...], as_json: bool, config: Path | None, histor
     FILE is text or Markdown, a JSON issue or webhook payload, or JSON Lines, gzipped or not. It may also be - for
     standard input, or the address of an issue on GitHub. Nothing is posted.
     """
-    project = Project(config=read_config(config), catalog=read_catalog(config)) if config else Project()
+    project = read_project(config)
     if history:
         project = replace(project, history=_indexed(history, project))
     failed = False

@@ -3,8 +3,6 @@
 import asyncio
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -14,10 +12,9 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
 from ..backtest.past import NAME, Past, read_past, save_past
-from ..errors import UserError
+from ..errors import UserError, writing
 from ..issue import Repository
-from ..local_project import read_catalog, read_config
-from ..project import Project
+from ..local_project import read_project
 
 _REPOSITORY = re.compile(rf"(?:https?://(?P<host>[^/\s]+)/)?(?P<name>{NAME}?)(?:\.git|/issues)?/?", re.ASCII)
 
@@ -38,8 +35,7 @@ def command(source: str, out: Path, save_history: Path | None, config: Path | No
     if repository and not is_file:
         raise UserError("--repository goes with a history file")
     _check_outputs([out, save_history], inputs=[Path(source) if is_file else None, config])
-    project = Project(config=read_config(config), catalog=read_catalog(config)) if config else Project()
-    project = replace(project, server_url=_server_url())
+    project = replace(read_project(config), server_url=_server_url())
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(elapsed_when_finished=True)
     with Progress(*columns, console=console, refresh_per_second=4, disable=not console.is_terminal) as progress:
@@ -54,7 +50,7 @@ def command(source: str, out: Path, save_history: Path | None, config: Path | No
         if not past.issues:
             raise UserError(f"{past.name} has no issues to replay")
         if save_history:
-            with _writing(save_history):
+            with writing(save_history):
                 save_past(past, save_history)
         verdict = _report(past, out, progress)
     click.echo("\n".join([*verdict, f"The report is in {out}"]))
@@ -71,7 +67,7 @@ def _report(past: Past, out: Path, progress: Progress) -> list[str]:
     searched = nearest_earlier([outcome.issue for outcome in outcomes])
     scores = score(outcomes, list(progress.track(searched, len(outcomes), description="TF-IDF")), past.leaks)
     page = render_report(past, outcomes, scores)
-    with _writing(out):
+    with writing(out):
         out.write_text(page, encoding="utf-8", errors="replace")
     return verdict(outcomes, scores, past.project.config.caution)
 
@@ -101,11 +97,3 @@ def _check_outputs(outputs: list[Path | None], inputs: list[Path | None]) -> Non
         if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
             raise UserError(f"cannot write {path}: name a file in a folder that exists and may be written to")
         taken.add(path.resolve())
-
-
-@contextmanager
-def _writing(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UserError(f"cannot write {path}: {error.strerror}") from error

@@ -6,6 +6,7 @@ from collections import Counter
 import click
 
 from ..doctor import examine
+from ..prose import printable
 from ..settings import Settings, load_settings
 
 MARKS = {"ok": ("ok  ", "green"), "warning": ("warn", "yellow"), "failure": ("FAIL", "red")}
@@ -28,11 +29,6 @@ async def _report(settings: Settings) -> Counter[str]:
     async for finding in examine(settings):
         levels[finding.level] += 1
         mark, colour = MARKS[finding.level]
-        text = "\n      ".join(map(_printable, f"{finding.topic}: {finding.text}\n{finding.mend}".splitlines()))
+        text = "\n      ".join(map(printable, f"{finding.topic}: {finding.text}\n{finding.mend}".splitlines()))
         click.echo(f"{click.style(mark, fg=colour)}  {text}")
     return levels
-
-
-def _printable(line: str) -> str:
-    """A config's error quotes a file that others wrote."""
-    return "".join(character if character.isprintable() else "?" for character in line)

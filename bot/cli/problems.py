@@ -13,6 +13,7 @@ from ..match.problems.catalog import Catalog, load_catalog
 from ..match.problems.problem_file import PROBLEM_SUFFIXES
 from ..match.problems.shipped import shipped_problems
 from ..match.problems.trial import Tester
+from ..prose import printable
 from ..read import read_report
 from ..report_file import read_text
 
@@ -66,7 +67,7 @@ def test_problems(rules: tuple[str, ...], folder: Path | None, history: Path | N
         for issue in issues:
             for key, outcome in tester.try_report(read_report(issue.title, issue.body)).items():
                 matches[key] += outcome.matched
-                click.echo(f"  #{issue.number} {_printable(issue.title)[:80]}\n       {key}: {_printable(outcome.why)}")
+                click.echo(f"  #{issue.number} {printable(issue.title)[:80]}\n       {key}: {printable(outcome.why)}")
         for key, count in matches.items():
             click.echo(f"{key} matches {count} of {len(issues)} issues.")
     if failures:
@@ -94,10 +95,5 @@ def _show_examples(tester: Tester, key: str) -> int:
     trials = tester.try_examples(key)
     click.echo(key if trials else f"{key} is valid, and has no examples to try.")
     for trial in trials:
-        click.echo(f"  {'ok  ' if trial.passed else 'FAIL'} {trial.name}: {_printable(trial.outcome.why)}")
+        click.echo(f"  {'ok  ' if trial.passed else 'FAIL'} {trial.name}: {printable(trial.outcome.why)}")
     return sum(not trial.passed for trial in trials)
-
-
-def _printable(text: str) -> str:
-    """A stranger's text must not steer the terminal."""
-    return "".join(character if character.isprintable() else " " for character in text)

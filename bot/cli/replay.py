@@ -8,7 +8,7 @@ import click
 from rich.console import Console
 from rich.progress import track
 
-from ..errors import UserError
+from ..errors import UserError, writing
 from ..history_file import read_history
 from ..match.duplicates.model import Model
 from ..match.findings import Caution
@@ -50,14 +50,9 @@ def command(history: Path, out: Path, caution: Caution, weights: Path | None) ->
     steps = replay(issues, caution, Model.load(weights) if weights else None)
     console = Console(stderr=True)
     quiet = not console.is_terminal or str(out) == "-"
-    try:
-        with click.open_file(out, "w", encoding="utf-8") as predictions:
-            for step in track(steps, "Replaying", len(issues), console=console, disable=quiet):
-                predictions.write(json.dumps(_prediction(step)) + "\n")
-    except BrokenPipeError:
-        raise  # click ends quietly when the reader has had enough
-    except OSError as error:
-        raise UserError(f"cannot write {out}: {error.strerror}") from error
+    with writing(out), click.open_file(out, "w", encoding="utf-8") as predictions:
+        for step in track(steps, "Replaying", len(issues), console=console, disable=quiet):
+            predictions.write(json.dumps(_prediction(step)) + "\n")
 
 
 def _prediction(step: Step) -> dict[str, object]:

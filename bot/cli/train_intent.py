@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from ..errors import UserError
+from ..errors import writing
 from ..match.problems.intent import INTENT_FILE
 from ..training.data import files_in
 from ..training.intent import fit_intent, labelled_issues
@@ -27,10 +27,8 @@ def command(data_folder: Path, out: Path) -> None:
     issues = [issue for name, path in files_in(data_folder).items() for issue in labelled_issues(name, path)]
     learned = [issue for issue in issues if not issue.held_out]
     intent = fit_intent(learned)
-    try:
+    with writing(out):
         intent.save(out)
-    except OSError as error:
-        raise UserError(f"cannot write {out} ({error.strerror}): name another file with --out") from error
     click.echo(f"Wrote {len(intent.terms):,} terms from {len(learned):,} issues to {out}")
     tests = [issue for issue in issues if issue.held_out]
     right = Counter(

@@ -4,11 +4,10 @@ from collections.abc import AsyncIterator
 from datetime import UTC, datetime, timedelta
 
 from ..github.app import Delivery, GitHubApp
-from ..github.registration import webhook_url
+from ..github.registration import WEBHOOK_PATH, webhook_url
 from ..settings import Settings
 from .finding import Finding, failure, ok, warning
 
-PATH = "/api/github/webhooks"
 RECENT = timedelta(days=3)
 MAX_DELIVERIES = 100
 
@@ -20,11 +19,11 @@ async def check_webhooks(settings: Settings, app: GitHubApp, page: str) -> Async
     if not settings.webhook_secret:
         mend = f"Set it to the secret that you enter at {page}, or set POLLING=true."
         yield failure("webhook", "WEBHOOK_SECRET is not set", mend)
-    url, wanted = await webhook_url(app), f"{settings.public_url or 'https://YOUR-HOST'}{PATH}"
+    url, wanted = await webhook_url(app), f"{settings.public_url or 'https://YOUR-HOST'}{WEBHOOK_PATH}"
     if not url:
         yield failure("webhook", "the App has none", f"At {page}, activate it with {wanted}. Or set POLLING=true.")
         return
-    if url == wanted or (url.endswith(PATH) and not settings.public_url):
+    if url == wanted or (url.endswith(WEBHOOK_PATH) and not settings.public_url):
         yield ok("webhook", url)
     else:  # a proxy may be rewriting it: the deliveries tell
         yield warning("webhook", f"GitHub sends it to {url}", f"At {page}, change its URL to {wanted}")
@@ -60,5 +59,5 @@ def _mend(status: int, page: str) -> str:
     if status == 413:
         return "Let the proxy in front of the service pass bodies of up to 25 MB."
     if 300 <= status < 500:
-        return f"The URL must lead straight to {PATH}, with no redirect or sign-in. Change it at {page}"
+        return f"The URL must lead straight to {WEBHOOK_PATH}, with no redirect or sign-in. Change it at {page}"
     return "Start `tracetriage serve`, and check that the internet can reach it (HOST, PORT, proxy, firewall)."

@@ -16,6 +16,7 @@ from .app import GitHubApp, Installation
 from .connection import Connection
 from .errors import NotFound, Unavailable
 
+WEBHOOK_PATH = "/api/github/webhooks"
 MANIFEST = Path(__file__).parents[1] / "app.yml"  # a link to the repository's, which a wheel holds as a file
 
 

@@ -15,6 +15,7 @@ Values = dict[str, object]
 _MAX_FRAMES = 8
 _MAX_PACKAGES = 8
 _FEW_PACKAGES = 4
+_INSTALLED = re.compile(r"(?:site-packages|dist-packages|node_modules)/")
 _LANGUAGES = {"javascript": "JavaScript", "dotnet": ".NET"}
 
 
@@ -90,9 +91,7 @@ def _telling_packages(report: Report) -> list[str]:
 
 def _frame(frame: Frame) -> str:
     # The last folders say which file it is; the first ones only say where the reporter keeps things.
-    file = re.split(r"(?:site-packages|dist-packages|node_modules)/", line(frame.file or "", 1000).replace("\\", "/"))[
-        -1
-    ]
+    file = _INSTALLED.split(line(frame.file or "", 1000).replace("\\", "/"))[-1]
     parts = file.split("/")
     place = _place(line(file if len(parts) <= 4 else "/".join(["…", *parts[-3:]]), 100), frame.line) if file else ""
     return "  ".join(filter(None, [line(frame.function or "", 100), place])) or "?"

@@ -28,10 +28,6 @@ async def working(service: Service, *chores: Coroutine[None, None, None]) -> Asy
                 task.cancel()
 
 
-async def work_until_idle(service: Service) -> None:
-    await service.queue.work(partial(run_job, service), until_idle=True)
-
-
 async def told_to_stop() -> None:
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):

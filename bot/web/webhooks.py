@@ -9,6 +9,7 @@ from aiohttp import web
 from pydantic import ValidationError
 
 from ..errors import first_fault
+from ..github.registration import WEBHOOK_PATH
 from ..job import Job
 from ..service.events import jobs_for
 from ..service.service import Service
@@ -20,7 +21,7 @@ routes = web.RouteTableDef()
 log = logging.getLogger(__name__)
 
 
-@routes.post("/api/github/webhooks")
+@routes.post(WEBHOOK_PATH)
 async def receive(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
     delivery = request.headers.get("X-GitHub-Delivery", "").encode("ascii", "replace").decode()[:64]

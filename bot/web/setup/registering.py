@@ -11,7 +11,7 @@ from yarl import URL
 from ...env_file import write_env_file
 from ...github.app import GitHubApp
 from ...github.errors import GitHubError, NotFound
-from ...github.registration import Credentials, read_manifest, redeem_code, registration_url
+from ...github.registration import WEBHOOK_PATH, Credentials, read_manifest, redeem_code, registration_url
 from ...service.service import Service
 from ...settings import with_saved_app
 from ..keys import SERVICE
@@ -19,7 +19,7 @@ from ..pages import own_url, page
 from .session import COOKIE, SETUP, admit, is_open, is_operator, redirect, refusal, same_secret
 
 # GitHub wants a public address even for a webhook that is off. Nothing is ever sent to this reserved one.
-NO_WEBHOOK = {"url": "https://example.com/api/github/webhooks", "active": False}
+NO_WEBHOOK = {"url": f"https://example.com{WEBHOOK_PATH}", "active": False}
 _ORGANISATION = re.compile(r"(?:https?://[^/]+/(?:orgs/)?|@)?([A-Za-z0-9][\w-]{0,38})/?", re.ASCII)
 
 routes = web.RouteTableDef()
@@ -97,7 +97,7 @@ def _form(request: web.Request, wrong_organisation: str = "") -> web.Response:
     manifest |= {
         "name": f"{manifest['name']}-{setup.suffix}",
         "url": manifest.get("url", base),
-        "hook_attributes": NO_WEBHOOK if settings.polling else {"url": f"{base}/api/github/webhooks"},
+        "hook_attributes": NO_WEBHOOK if settings.polling else {"url": base + WEBHOOK_PATH},
         "redirect_url": f"{base}/setup/created",
         "setup_url": f"{base}/setup/installed",
         "callback_urls": [f"{base}/review/callback"],
