@@ -19,12 +19,12 @@ _CUE = re.compile(
     r"(?! (?:message|output|log|is|was|at all)))"
     rf"|(?P<fails>{_NOT} (?:\w+ )?(?:work|run|compil|build|pass|ok\b|fine)\w*"
     r"|\b(?:fail\w*|br(?:eaks?|oke|oken)\b|crash\w*|errors?\b|throws?|raises?|hangs?\b|segfaults?|i get|bad\b"
-    r"|regress\w+|happens?|occurs?|reproduc\w+|panics?|slower|freezes|buggy|started|introduced)|❌)"
+    r"|regress\w+|happens?|occurs?|reproduc\w+|panics?|slower|wrong|incorrect|freezes|buggy|started|introduced)|❌)"
     r"|(?P<opposite>^\s*not\b)"
     r"|(?P<fine>\b(?:(?<!\bi )(?<!\bwe )(?:works|worked)|(?:used to|did|does|still|can|both|all) work"
     r"|(?<=\bit )ran(?= (?:on|under|with)\b)"
     r"|(?:was|were|is|last) working|(?<!installed )(?<!installs )(?:fine|ok|okay)"
-    r"|good|passe[sd]|succeed(?:s|ed)|as expected"
+    r"|good|passe[sd]|succeed(?:s|ed)|as expected|(?:is|are|was|were|look(?:s|ed)?) (?:right(?! \w)|correct)"
     r"|(?:runs?|ran|working) (?:well|correctly|perfectly|normally)"
     r"|downgrad\w+|revert\w+|roll\w* back|going back|pinning)\b|正常|没问题|没有问题|[✅✔])",
     re.A,

@@ -46,6 +46,8 @@ _BARE_THAT_MAY_WORK = Rule(
         "fine",
         " ok",
         "good",
+        "right",
+        "correct",
         "passe",
         "downgrad",
         "revert",

@@ -29,7 +29,7 @@ _STOP = re.compile(
 )
 _LOCATION = re.compile(
     r"""
-      \)\s+ at \s+ (?P<file>\S{1,400}):(?P<line>\d{1,9})\b
+      \)\s+ at \s+ (?!\d[\d.T-]{0,15}:\d|\w{1,8}://) (?P<file>\S{1,400}):(?P<line>\d{1,9})\b  # no time, no address
     | \)\s+ from \s+ (?P<binary>[^\s`]{1,400})
     | \ \((?P<module>[^\s()]{1,200})(?:\ \+\ 0x[0-9a-f]+\)|(?<=\.so)\))
     """,

@@ -25,6 +25,8 @@ from tracetriage.read.report import Regression
         ("This started in 2.3.0; 2.2.1 is fine.", None, "2.2.1", "2.3.0"),
         ("numpy 1.26.4 ✅\nnumpy 2.0.0 ❌", "numpy", "1.26.4", "2.0.0"),
         ("pandas 1.5.3 gives 3 rows as expected, but pandas 2.0.0 gives none.", "pandas", "1.5.3", "2.0.0"),
+        ("On 3.1.0 the totals were correct, on 3.2.0 they are wrong.", None, "3.1.0", "3.2.0"),
+        ("With scipy 1.11.4 the fit looks right; since 1.12.0 it drifts.", "scipy", "1.11.4", "1.12.0"),
         ("This is a regression from 1.4.2 to 1.5.0", None, "1.4.2", "1.5.0"),
     ],
 )
