@@ -11,7 +11,7 @@ from ..patterns import environment_facts
 from .lines import error_in, read_lines, shape
 from .terms import Kind, Terms
 
-DIGEST_VERSION = 2  # raise it when reading or digesting changes, so that stored digests are made again
+DIGEST_VERSION = 3  # raise it when reading or digesting changes, so that stored digests are made again
 MAX_TITLE = 300
 MAX_ERRORS = 6
 MAX_ERROR = 200
