@@ -18,7 +18,7 @@ from .match.upstream.searches import Search
 from .project import Project
 from .service.projects import fetch_codeowners, fetch_config_files, interpret
 from .service.upstream import results_of, search_if_public
-from .threads import thread_of, with_attachments
+from .thread_fetching import thread_of, with_attachments
 
 _ISSUE = re.compile(r"(https?://[^/\s]+)/([\w-]+/(?!\.+/)[\w.-]+)/issues/(\d{1,9})/?(?:[?#].*)?", re.IGNORECASE)
 

@@ -14,8 +14,8 @@ from tests import reports
 from tests.demo_history import history
 from tests.fake_github import FakeGitHub
 from tests.harness import Bot
+from tracetriage.service.background import told_to_stop
 from tracetriage.service.membership import job_about
-from tracetriage.service.running import told_to_stop
 from tracetriage.settings import Settings
 from tracetriage.web.server import serving
 

@@ -5,8 +5,8 @@ import sys
 
 import click
 
+from ..service.background import told_to_stop
 from ..service.logs import start_logging
-from ..service.running import told_to_stop
 from ..settings import Settings, load_settings
 from ..web.server import serving
 

@@ -6,8 +6,8 @@ from contextlib import nullcontext
 import click
 
 from ..github.app import GitHubApp
+from ..service.background import told_to_stop, working
 from ..service.logs import start_logging
-from ..service.running import told_to_stop, working
 from ..service.service import open_service
 from ..settings import Settings, load_settings
 from ..web.server import create_health_app, listening

@@ -14,7 +14,7 @@ from ..match.duplicates.digest import DIGEST_VERSION
 from ..match.findings import Verdicts
 from ..plan import make_plan
 from ..store.triages import Triage
-from ..threads import thread_of, with_attachments
+from ..thread_fetching import thread_of, with_attachments
 from .applying import apply_plan, done_so_far, own_comment
 from .upstream import Gathered
 from .visit import Visit

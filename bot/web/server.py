@@ -9,8 +9,8 @@ from aiohttp import web
 
 from ..errors import UserError
 from ..github.app import GitHubApp
+from ..service.background import working
 from ..service.catch_up import keep_catching_up
-from ..service.running import working
 from ..service.service import Service, open_service
 from ..service.vanished import keep_erasing_vanished
 from ..settings import Settings
