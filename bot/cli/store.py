@@ -10,7 +10,7 @@ from ..errors import UserError
 from ..job import Queue
 from ..settings import load_settings
 from ..store.backup import export_store, import_store
-from ..store.database import Database
+from ..store.database import Database, database_url
 from ..store.opening import open_store
 
 
@@ -23,6 +23,10 @@ def command() -> None:
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 def export(file: Path) -> None:
     """Write everything to FILE, as gzipped JSON Lines. The service may be running."""
+    settings = load_settings()
+    store = Database(database_url(settings)).file
+    if file.resolve() in [path.resolve() for path in (store, settings.saved_app) if path]:
+        raise UserError(f"{file} is the service's own file, and would be overwritten: name another")
     click.echo(f"Exported {asyncio.run(_run(export_store, file, create=False))} records to {file}.")
 
 
@@ -34,7 +38,7 @@ def import_(file: Path) -> None:
 
 
 async def _run(action: Callable[[Database, Queue, Path], Awaitable[int]], file: Path, create: bool) -> int:
-    async with open_store(load_settings(), working=create) as (store, queue):
+    async with open_store(load_settings(), working=create, must_exist=not create) as (store, queue):
         try:
             return await action(store.database, queue, file)
         except OSError as error:

@@ -95,7 +95,7 @@ def _read(path: Path, schema: str) -> Iterator[dict[str, Any]]:
         if written != schema:
             raise UserError(f"{path} has format {written}, which a newer release wrote: upgrade tracetriage")
         for count, record in enumerate(map(json.loads, file)):
-            if record == {"records": count}:
+            if record == {"records": count} and not file.read(1):  # at the end, gzip checks its checksum
                 return
             yield record
     raise EOFError

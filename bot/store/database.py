@@ -1,6 +1,7 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from pathlib import Path
@@ -18,6 +19,7 @@ DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+psycopg", "po
 # secure_delete overwrites the text of a deleted issue instead of leaving it in free pages.
 PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 CONNECT_SECONDS = 5
+_URL_FORMS = "DATABASE_URL must be sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME"
 
 AnyRow = Row[*tuple[Any, ...]]
 Parameters = list[dict[str, Any]] | None  # the statement is run once for each
@@ -30,10 +32,22 @@ def database_url(settings: Settings) -> URL:
         url = make_url(settings.database_url.get_secret_value())
         url = url.set(drivername=DRIVERS[url.get_backend_name()])
     except (ArgumentError, KeyError, ValueError):
-        raise UserError("DATABASE_URL must be sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME") from None
-    if url.get_backend_name() == "sqlite" and url.database in (None, "", ":memory:"):
+        raise UserError(_URL_FORMS) from None
+    if url.get_backend_name() != "sqlite":
+        if "@" in f"{url.host}{url.database}":
+            raise UserError("DATABASE_URL has a second @: in a password, write it as %40")
+        return url
+    if url.host or url.username or url.port:
+        raise UserError(_URL_FORMS)
+    if not url.database or url.database == ":memory:":
         raise UserError("DATABASE_URL must name a file: a store in memory would lose acknowledged work")
-    return url
+    return _with_home(url)
+
+
+def _with_home(url: URL) -> URL:
+    """A store that already stands in a folder named ~ stays in use."""
+    file = Path(url.database or "")
+    return url if file.exists() else url.set(database=os.path.expanduser(file))  # noqa: PTH111 (it never raises)
 
 
 class Database:
@@ -55,6 +69,11 @@ class Database:
                 url, hide_parameters=True, pool_pre_ping=True, connect_args={"connect_timeout": CONNECT_SECONDS}
             )
             self._writing = nullcontext()
+
+    def __str__(self) -> str:
+        """Where it is, without its password."""
+        url = self.url.difference_update_query(["password", "sslpassword"]).set(drivername="postgresql")
+        return str(self.file or url)
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[AsyncConnection]:

@@ -26,8 +26,13 @@ MIGRATION_LOCK = 0x7472616365  # any number that other users of the database are
 
 
 @asynccontextmanager
-async def open_store(settings: Settings, working: bool = False) -> AsyncIterator[tuple[Store, Queue]]:
-    """`working` is for the process that runs jobs. On SQLite there may be only one, and it creates the file."""
+async def open_store(
+    settings: Settings, working: bool = False, must_exist: bool = False
+) -> AsyncIterator[tuple[Store, Queue]]:
+    """`working` is for the process that runs jobs. On SQLite there may be only one, and it creates the file.
+
+    `must_exist` refuses a database that holds no store, where otherwise its tables would be created.
+    """
     database = Database(database_url(settings))
     if database.file and not working and not database.file.exists():
         raise UserError(f"there is no store at {database.file}: run this where the service runs, or set DATA_DIR")
@@ -40,10 +45,12 @@ async def open_store(settings: Settings, working: bool = False) -> AsyncIterator
                     database.file.touch(mode=0o600)  # it may come to hold private issues
             stack.push_async_callback(database.close)
             async with database.transaction() as connection:
+                if must_exist and not await connection.run_sync(_stored_format):
+                    raise UserError(f"there is no store in {database}: check DATABASE_URL")
                 await connection.run_sync(_migrate)
         except (OSError, DBAPIError) as error:
             cause = str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
-            raise UserError(f"can't open the database {database.file or database.url}: {cause}") from error
+            raise UserError(f"can't open the database {database}: {cause}") from error
         if database.file:
             yield Store(database), SqliteQueue(database, settings)
         else:
@@ -65,6 +72,10 @@ def _only_process(file: Path) -> Iterator[None]:
         lock.release()
 
 
+def _stored_format(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
 def _migrate(connection: Connection) -> None:
     """All in one transaction, so that a crash leaves the old schema whole, and one process at a time."""
     on_postgres = connection.dialect.name == "postgresql"
@@ -74,7 +85,7 @@ def _migrate(connection: Connection) -> None:
         connection.exec_driver_sql("BEGIN IMMEDIATE")  # the driver starts no transaction for DDL
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
-    stored = MigrationContext.configure(connection).get_current_revision()
+    stored = _stored_format(connection)
     if stored and stored not in {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}:
         raise UserError(f"the store has format {stored}, which a newer release wrote: upgrade tracetriage")
     command.upgrade(config, "head")

@@ -50,7 +50,7 @@ async def test_a_store_moves_to_postgresql_and_back_whole(start_bot, github, dat
 
 
 @sqlite_only
-@pytest.mark.parametrize("damage", ["cut short", "last line lost", "not gzip", "newer"])
+@pytest.mark.parametrize("damage", ["cut short", "last line lost", "checksum", "not gzip", "newer"])
 async def test_a_damaged_export_imports_nothing(bot, database, tmp_path, damage):
     await bot.open_issue(await bot.install(), *HANG)
     file, target = tmp_path / "export.gz", f"sqlite:///{tmp_path}/new.db"
@@ -60,6 +60,7 @@ async def test_a_damaged_export_imports_nothing(bot, database, tmp_path, damage)
     damaged = {
         "cut short": packed[:-40],
         "last line lost": gzip.compress(b"".join(text.splitlines(keepends=True)[:-1])),
+        "checksum": gzip.compress(text.replace(b"widgets", b"wodgets"))[:-8] + packed[-8:],
         "not gzip": text,
         "newer": gzip.compress(text.replace(b'_export": "', b'_export": "9', 1)),
     }
@@ -68,6 +69,20 @@ async def test_a_damaged_export_imports_nothing(bot, database, tmp_path, damage)
     assert result.exit_code == 1
     assert ("newer release" if damage == "newer" else "nothing was imported") in result.output
     assert not any((await contents(target))[0].values())
+
+
+async def test_an_export_from_the_wrong_database_leaves_the_last_backup(postgres, tmp_path):
+    backup = tmp_path / "export.gz"
+    backup.write_bytes(b"yesterday's")
+    assert "there is no store" in (await run(postgres.new_database(), "store", "export", backup)).output
+    assert backup.read_bytes() == b"yesterday's"
+
+
+@sqlite_only
+async def test_an_export_does_not_overwrite_the_store(bot, database):
+    await bot.install()
+    assert "would be overwritten" in (await run(database, "store", "export", bot.store.database.file)).output
+    assert (await contents(database))[0]["repositories"]
 
 
 async def test_parked_jobs_can_be_seen_and_retried(start_bot, github, database):

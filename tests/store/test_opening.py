@@ -4,6 +4,7 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import text
 
 from tracetriage.errors import UserError
+from tracetriage.job import Job
 from tracetriage.settings import Settings
 from tracetriage.store.opening import open_store
 from tracetriage.store.tables import metadata
@@ -38,6 +39,9 @@ async def test_a_store_from_a_newer_release_is_refused_untouched(tmp_path):
         ("nonsense", "DATABASE_URL must be"),
         ("sqlite://", "must name a file"),
         ("sqlite:///{folder}/notes.txt", "not a database"),
+        ("sqlite://data/store.db", "DATABASE_URL must be"),
+        ("postgresql://bot:a@hunter2@127.0.0.1:1/store", "%40"),
+        ("postgresql:///store?host={folder}&password=hunter2", "can't open the database"),
         ("postgresql://bot:hunter2@/store?host={folder}", "can't open the database"),
     ],
 )
@@ -47,3 +51,21 @@ async def test_a_wrong_database_gets_one_line_without_the_password(tmp_path, url
         await open_store(Settings(database_url=url.format(folder=tmp_path)), working=True).__aenter__()
     assert "hunter2" not in str(raised.value)
     assert "\n" not in str(raised.value)
+
+
+async def test_spaces_in_a_password_and_in_options_reach_the_queue(postgres):
+    url = postgres.new_database().replace("@", ":two words@") + "%20-cstatement_timeout%3D50000"
+    async with open_store(Settings(database_url=url)) as (_, queue):
+        await queue.put(Job(kind="installation", installation=1))
+        assert len(await queue.waiting()) == 1
+
+
+@pytest.mark.parametrize("existing", [False, True])
+async def test_a_tilde_is_the_home_folder_unless_a_store_already_stands_under_one(tmp_path, monkeypatch, existing):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    if existing:
+        (tmp_path / "~").mkdir()
+        (tmp_path / "~" / "store.db").touch()
+    async with open_store(Settings(database_url="sqlite:///~/store.db"), working=True):
+        assert [path.parent.name for path in tmp_path.glob("*/store.db")] == ["~" if existing else "home"]
