@@ -7,8 +7,9 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 from ..job import Job
@@ -32,7 +33,9 @@ class SideProcess:
         pool = self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _begin, (level,))
         self._in_hand += 1
         try:
-            return await asyncio.wrap_future(pool.submit(_as_part_of, current_job.get(), work))
+            with _deaf_to_signals():
+                done = pool.submit(_as_part_of, current_job.get(), work)
+            return await asyncio.wrap_future(done)
         except BrokenExecutor:
             if self._pool is pool:
                 self._pool = None
@@ -51,10 +54,17 @@ class SideProcess:
             await asyncio.to_thread(pool.shutdown)
 
 
+@contextmanager
+def _deaf_to_signals() -> Iterator[None]:
+    """A process that starts in the block stays so. Ctrl-C and systemd signal it too, but it must finish its work."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _begin(log_level: str) -> None:
-    """Ctrl-C and systemd signal every process of the service, and this one must finish its part of the jobs in hand."""
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, signal.SIG_IGN)
     start_logging(log_level)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -1,4 +1,5 @@
 import asyncio
+import multiprocessing
 import os
 import signal
 import sys
@@ -32,11 +33,20 @@ async def side():
 async def test_one_other_process_does_the_work_until_it_has_been_idle(side):
     first = await side.run(os.getpid)
     await side.end_if_idle(seconds=600)
-    os.kill(first, signal.SIGTERM)  # as systemd does, to every process of the service
     assert await side.run(os.getpid) == first != os.getpid()
     await side.end_if_idle(seconds=0)
     with pytest.raises(ProcessLookupError):
         os.kill(first, 0)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+async def test_a_signal_to_every_process_of_the_service_lets_it_finish_even_as_it_starts(side, number):
+    others = set(multiprocessing.active_children())
+    work = asyncio.create_task(side.run(os.getpid))
+    await asyncio.sleep(0)
+    (process,) = set(multiprocessing.active_children()) - others
+    os.kill(process.pid, number)
+    assert await work == process.pid
 
 
 async def test_its_death_fails_only_the_work_in_hand(side):
