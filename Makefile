@@ -40,6 +40,7 @@ bench-service: .venv/installed
 	$(BENCH).faults sqlite
 	$(BENCH).faults postgresql
 	$(BENCH).load $(TRACKERS)
+	$(BENCH).load $(TRACKERS) --database postgresql
 	$(BENCH).service latency $(TRACKERS)
 	$(BENCH).service memory $(TRACKERS)
 	$(BENCH).service restart $(TRACKERS)

@@ -1,6 +1,7 @@
 """Run the service's background work until it is told to stop."""
 
 import asyncio
+import logging
 import signal
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import asynccontextmanager
@@ -12,6 +13,8 @@ from .runner import run_job
 from .service import Service
 
 TIDY_SECONDS = 60
+
+log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
@@ -33,6 +36,7 @@ async def told_to_stop() -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     await stop.wait()
+    log.info("stopping, once the jobs in hand are done")
 
 
 async def _work(service: Service) -> None:

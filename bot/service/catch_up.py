@@ -35,6 +35,17 @@ async def keep_catching_up(service: Service, redeliver: bool) -> None:
         await asyncio.sleep(interval)
 
 
+async def sweep_after_missed_events(service: Service) -> None:
+    """An issue whose event could not be stored does not wait for the next round."""
+    await service.signed_in.wait()
+    assert service.access.app
+    while await service.missed_an_event.wait():
+        await asyncio.sleep(service.settings.retry_seconds * 5)
+        service.missed_an_event.clear()
+        if not await _survive(_sweep_installations(service, service.access.app, None)):
+            service.missed_an_event.set()
+
+
 async def _survive(step: Awaitable[None]) -> bool:
     try:
         await step

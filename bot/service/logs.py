@@ -6,6 +6,9 @@ import re
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
+from procrastinate.exceptions import ConnectorException
+from sqlalchemy.exc import OperationalError
+
 from ..job import Job
 
 current_job: ContextVar[Job | None] = ContextVar("current_job", default=None)
@@ -16,6 +19,7 @@ _SECRET = re.compile(
       | \beyJ[\w-]+\.[\w-]+\.[\w-]+                  # a JWT
       | -----BEGIN\ [A-Z ]*PRIVATE\ KEY-----[^-]*
       | (?<=://)[^\s/@:]+:[^\s/@]+(?=@)              # a password in a URL
+      | (?<=[?&]password=)[^\s&]+
     """,
     re.VERBOSE,
 )
@@ -27,13 +31,24 @@ class JsonFormatter(logging.Formatter):
         line = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname.lower(),
-            "message": _SECRET.sub("***", super().format(record)),
+            "message": _SECRET.sub("***", self._text(record)),
             "delivery": getattr(record, "delivery", None) or (job and job.delivery),
             "job": job and job.kind,
             "repository": job and job.full_name,
             "issue": job and job.number,
         }
         return json.dumps({name: value for name, value in line.items() if value})
+
+    def _text(self, record: logging.LogRecord) -> str:
+        """A failing database is no bug, and needs only its cause."""
+        error = record.exc_info[1] if record.exc_info else None
+        if isinstance(error, OperationalError | ConnectorException):
+            return f"{_first_line(record.getMessage())}: {_first_line(str(error.__cause__ or error))}"
+        return super().format(record)
+
+
+def _first_line(text: str) -> str:
+    return text.strip().partition("\n")[0]
 
 
 def start_logging(level: str) -> None:
@@ -42,3 +57,4 @@ def start_logging(level: str) -> None:
     logging.basicConfig(level=level.upper(), handlers=[handler], force=True)
     for name in _CHATTY:
         logging.getLogger(name).setLevel(logging.WARNING)
+    logging.getLogger("psycopg.pool").setLevel(logging.ERROR)  # it warns of each attempt to connect

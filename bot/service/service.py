@@ -37,6 +37,7 @@ class Service:
         self.side_process = SideProcess()
         self.metrics = Metrics()
         self.signed_in = asyncio.Event()  # jobs wait for it
+        self.missed_an_event = asyncio.Event()
         self.access: Access
         self._roles: Cache[tuple[str, str], bool] = Cache(ROLE_SECONDS, size=10_000)
 

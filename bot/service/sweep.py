@@ -71,6 +71,8 @@ async def _copy_issues(service: Service, installed: Installed, api: RepositoryAp
         )
     )
     await service.store.issues.save(repository, changed)
+    if not progress.listed:
+        log.info("importing: %d issues so far", await service.store.issues.count(repository))
     return replace(
         progress,
         swept_until=max(filter(None, [page.latest, progress.swept_until]), default=None),

@@ -13,9 +13,10 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from ..job import Handler, Job, Waiting
 from ..settings import Settings
-from .database import CONNECT_SECONDS, Database
+from .database import Database
 from .group_commit import GroupCommit
 from .postgres_lanes import place_in_lanes, queued
+from .postgres_pool import create_pool
 
 POLL_SECONDS = 0.5  # nothing announces that a lock came free or a delay ran out
 
@@ -31,22 +32,18 @@ class PostgresQueue:
         self._stopping = asyncio.Event()
         self._worker_id: int | None = None
         self._in_hand: set[int | None] = set()
-        connector = PsycopgConnector(
-            conninfo=database.url.set(drivername="postgresql").render_as_string(hide_password=False),
-            min_size=1,
-            max_size=8,
-            timeout=CONNECT_SECONDS,
-        )
-        self._app = App(connector=connector)
+        self._pool = create_pool(database)
+        self._app = App(connector=PsycopgConnector())
         self._now = self._app.task(name="now", pass_context=True)(self._run)
         self._later = self._app.task(name="later", pass_context=True)(self._release)
 
     async def __aenter__(self) -> Self:
-        await self._app.open_async()
+        await self._pool.open()
+        await self._app.open_async(self._pool)
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await self._app.close_async()
+        await self._pool.close()
 
     async def put(self, *new: Job, delay: float = 0) -> None:
         if not delay:
@@ -113,8 +110,16 @@ class PostgresQueue:
                 if until_idle:
                     return
             except Exception:
-                log.exception("the worker stopped, and starts again")
+                log.exception("the worker stopped")
+            await self._wait_for_database()
+
+    async def _wait_for_database(self) -> None:
+        while not self._stopping.is_set():
             await asyncio.sleep(POLL_SECONDS)
+            with suppress(SQLAlchemyError):
+                await self._database.rows(select(1))
+                log.info("the database answers, and the worker starts again")
+                return
 
     async def _keep_recovering(self) -> None:
         """A job must look abandoned twice running: just after a database restart, every worker looks dead."""
@@ -127,8 +132,8 @@ class PostgresQueue:
                     await self.put(abandoned[job_id].interrupted())
                     await self._database.change(delete(queued).where(queued.c.id == job_id))
                 suspects = set(abandoned)
-            except (ConnectorException, SQLAlchemyError) as error:
-                log.warning("can't look for abandoned jobs: %s", error)
+            except (ConnectorException, SQLAlchemyError):
+                log.warning("can't look for abandoned jobs", exc_info=True)
                 suspects = set()
 
     async def _abandoned(self) -> dict[int | None, Job]:

@@ -10,7 +10,7 @@ from aiohttp import web
 from ..errors import UserError
 from ..github.app import GitHubApp
 from ..service.background import working
-from ..service.catch_up import keep_catching_up
+from ..service.catch_up import keep_catching_up, sweep_after_missed_events
 from ..service.service import Service, open_service
 from ..service.vanished import keep_erasing_vanished
 from ..settings import Settings
@@ -52,6 +52,7 @@ async def serving(settings: Settings) -> AsyncIterator[Running]:
 
 def _chores(service: Service) -> Iterator[Coroutine[None, None, None]]:
     yield keep_catching_up(service, redeliver=not service.settings.polling)
+    yield sweep_after_missed_events(service)
     if service.settings.polling:
         log.info("polling GitHub every %.0f s", service.settings.catch_up_seconds)
         yield keep_erasing_vanished(service)

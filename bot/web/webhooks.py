@@ -71,4 +71,5 @@ async def _store(service: Service, jobs: list[Job]) -> None:
     try:
         await service.queue.put(*jobs)
     except Exception as error:
+        service.missed_an_event.set()
         raise web.HTTPServiceUnavailable(text=f"the event could not be stored ({type(error).__name__})") from error

@@ -2,6 +2,7 @@ import json
 import logging
 
 import pytest
+from sqlalchemy.exc import OperationalError
 
 from tests.harness import sqlite_only
 from tests.reports import HANG
@@ -14,6 +15,13 @@ from tracetriage.service.logs import JsonFormatter
 def test_secrets_are_masked(secret):
     line = JsonFormatter().format(logging.makeLogRecord({"msg": f"refused {secret} today", "levelname": "ERROR"}))
     assert json.loads(line)["message"] in ("refused *** today", "refused postgresql://***@db today")
+
+
+def test_a_failing_database_is_logged_in_one_line_with_its_cause():
+    error = OperationalError("SELECT 1", None, cause := OSError("refused: db?password=hunter2\nIs it running?"))
+    error.__cause__ = cause
+    record = logging.makeLogRecord({"msg": "the worker stopped", "levelname": "ERROR", "exc_info": (None, error, None)})
+    assert json.loads(JsonFormatter().format(record))["message"] == "the worker stopped: refused: db?password=***"
 
 
 @sqlite_only

@@ -107,8 +107,16 @@ async def test_while_the_database_is_down_it_is_alive_unready_and_acknowledges_n
         assert [(await get(bot, path))[0] for path in ("/healthz", "/readyz", "/metrics")] == [200, 503, 200]
     finally:
         postgres.start()
-    assert any([await deliver(bot, json.dumps(payload).encode()) == 202 for _ in range(5)])
-    assert await github.wait_for_comment(issue, seconds=60)
+    assert await github.wait_for_comment(issue, seconds=60)  # though it was not delivered again
+
+
+@pytest.mark.parametrize("database", ["postgresql"], indirect=True)
+async def test_the_first_delivery_after_a_database_restart_is_stored(bot, unsent, postgres):
+    await bot.service.queue._pool.resize(8)  # as after a busy spell
+    await bot.service.queue._pool.wait()
+    postgres.stop()
+    postgres.start()
+    assert await deliver(bot, json.dumps(unsent[1]).encode()) == 202
 
 
 async def test_metrics_show_the_queue_outcomes_latency_and_quota(bot):
