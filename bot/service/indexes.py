@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 
-from ..match.duplicates.digest import DIGEST_VERSION, Digest
+from ..match.duplicates.digest import USABLE_VERSIONS, Digest
 from ..match.duplicates.history import History
 from ..match.findings import Verdicts
 from ..store import Store
@@ -69,7 +69,7 @@ def _apply(index: _Index, changes: list[Change], verdicts: Mapping[int, Verdicts
         if change.deleted:
             if history.get(issue.number):
                 history.remove(issue.number)
-        elif change.digest and change.digest_version == DIGEST_VERSION:  # else it comes again once it has been read
+        elif change.digest and change.digest_version in USABLE_VERSIONS:  # else it comes again once it has been read
             original = original_of(issue.duplicate_of, decided)
             history.put(replace(issue, duplicate_of=original), Digest.from_bytes(change.digest))
         _set_rejections(index, issue.number, decided.not_duplicate_of)

@@ -15,8 +15,9 @@ from alembic.script import ScriptDirectory
 from tests.harness import sqlite_only
 from tests.reports import DEVICE_ASSERT, DEVICE_ASSERT_REWORDED, PING_ON_CALL
 from tracetriage.job import Job
-from tracetriage.match.duplicates.digest import DIGEST_VERSION, Digest
+from tracetriage.match.duplicates.digest import Digest
 from tracetriage.match.findings import Verdicts
+from tracetriage.service.indexes import Indexes
 from tracetriage.settings import Settings
 from tracetriage.store.backup import export_store, import_store
 from tracetriage.store.opening import MIGRATIONS, open_store
@@ -46,8 +47,9 @@ async def check(store, queue):
     assert len(await store.triages.obeyed(repository, 2)) == 2
     assert [item.job.number for item in await queue.waiting()] == [1]
     async for changes in store.issues.changes(repository, after=0):
-        for change in changes:  # one of another version is made again from the text
-            assert change.digest_version != DIGEST_VERSION or Digest.from_bytes(change.digest).problem
+        assert all(Digest.from_bytes(change.digest).problem for change in changes)
+    async with Indexes(store).current(repository) as history:  # before any issue has been read again
+        assert [history.get(number).number for number in (1, 2)] == [1, 2]
 
 
 @pytest.mark.parametrize("version", FORMATS)

@@ -12,6 +12,7 @@ from .lines import error_in, read_lines, shape
 from .terms import Kind, Terms
 
 DIGEST_VERSION = 3  # raise it when reading or digesting changes, so that stored digests are made again
+USABLE_VERSIONS = range(2, DIGEST_VERSION + 1)  # meanwhile; raise the start if the bytes or hashes change
 MAX_TITLE = 300
 MAX_ERRORS = 6
 MAX_ERROR = 200
