@@ -34,7 +34,7 @@ def database_url(settings: Settings) -> URL:
     except (ArgumentError, KeyError, ValueError):
         raise UserError(_URL_FORMS) from None
     if url.get_backend_name() != "sqlite":
-        if "@" in f"{url.host}{url.database}":
+        if "@" in (url.host or ""):
             raise UserError("DATABASE_URL has a second @: in a password, write it as %40")
         return url
     if url.host or url.username or url.port:
