@@ -61,7 +61,7 @@ async def _match(service: Service, installed: Installed, batch: list[Unmatched])
     store, repository, numbers = service.store, installed.repository.id, [each.number for each in batch]
     project = (await service.projects.stored(installed)).project
     issues = await store.issues.get(repository, numbers)
-    digests = await store.surveys.digests(repository, DIGEST_VERSION, numbers)
+    digests = await store.surveys.digests(repository, [DIGEST_VERSION], numbers)
     verdicts = await store.verdicts.standing(repository, numbers)
     for each in batch:
         number = each.number

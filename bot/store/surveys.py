@@ -72,6 +72,8 @@ class Surveys:
         )
         return [Unmatched(*row) for row in await self._database.rows(query.limit(limit))]
 
-    async def digests(self, repository: int, version: int, numbers: Collection[int]) -> dict[int, bytes]:
-        query = select(issues.c.number, issues.c.digest).filter_by(repository_id=repository, digest_version=version)
-        return {row.number: row.digest for row in await self._database.rows(query.where(issues.c.number.in_(numbers)))}
+    async def digests(self, repository: int, versions: Collection[int], numbers: Collection[int]) -> dict[int, bytes]:
+        query = select(issues.c.number, issues.c.digest).where(
+            issues.c.repository_id == repository, issues.c.digest_version.in_(versions), issues.c.number.in_(numbers)
+        )
+        return {row.number: row.digest for row in await self._database.rows(query)}

@@ -15,7 +15,7 @@ from alembic.script import ScriptDirectory
 from tests.harness import sqlite_only
 from tests.reports import DEVICE_ASSERT, DEVICE_ASSERT_REWORDED, PING_ON_CALL
 from tracetriage.job import Job
-from tracetriage.match.duplicates.digest import Digest
+from tracetriage.match.duplicates.digest import USABLE_VERSIONS, Digest
 from tracetriage.match.findings import Verdicts
 from tracetriage.service.indexes import Indexes
 from tracetriage.settings import Settings
@@ -50,6 +50,7 @@ async def check(store, queue):
         assert all(Digest.from_bytes(change.digest).problem for change in changes)
     async with Indexes(store).current(repository) as history:  # before any issue has been read again
         assert [history.get(number).number for number in (1, 2)] == [1, 2]
+    assert (await store.surveys.digests(repository, USABLE_VERSIONS, [1, 2])).keys() == {1, 2}
 
 
 @pytest.mark.parametrize("version", FORMATS)

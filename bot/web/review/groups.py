@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from aiohttp import web
 
-from ...match.duplicates.digest import DIGEST_VERSION, Digest
+from ...match.duplicates.digest import USABLE_VERSIONS, Digest
 from ...service.projects import PROBLEMS_PATH
 from ...store.groups import Group
 from .drafts import draft_problem
@@ -44,7 +44,7 @@ async def show(desk: Desk) -> web.Response:
     kind = "problem" if desk.request.query.get("kind") == "problem" else "crash"
     groups, paging = await desk.store.groups.all(desk.repository), Paging(desk.request, PER_PAGE)
     shown, more = paging.cut([group for group in groups if group.kind == kind][paging.offset :])
-    digests = await desk.store.surveys.digests(desk.repository, DIGEST_VERSION, [group.members[0] for group in shown])
+    digests = await desk.store.surveys.digests(desk.repository, USABLE_VERSIONS, [group.members[0] for group in shown])
     return await desk.page(
         "groups.html.j2",
         kind=kind,
