@@ -46,10 +46,9 @@ class SqliteQueue:
 
     async def put(self, *new: Job, delay: float = 0) -> None:
         due_at = datetime.now(UTC) + timedelta(seconds=delay)
-        await self._commits.add([Waiting(job=job, due_at=due_at) for job in new])
+        await self._commits.add([_row(job, due_at) for job in new])
 
-    async def _save(self, batch: list[Waiting]) -> None:
-        rows = [_row(item.job, item.due_at) for item in batch]
+    async def _save(self, rows: list[dict[str, Any]]) -> None:
         await self._database.change(jobs.insert(), rows)
         if any(row["lane"] not in self._running for row in rows):  # a busy lane is looked at when its job ends
             self._wake.set()
