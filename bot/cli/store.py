@@ -8,9 +8,9 @@ import click
 
 from ..errors import UserError
 from ..job import Queue
-from ..settings import load_settings
+from ..settings import Settings, load_settings
 from ..store.backup import export_store, import_store
-from ..store.database import Database, database_url
+from ..store.database import Database, database_url, sqlite_file
 from ..store.opening import open_store
 
 
@@ -24,21 +24,23 @@ def command() -> None:
 def export(file: Path) -> None:
     """Write everything to FILE, as gzipped JSON Lines. The service may be running."""
     settings = load_settings()
-    store = Database(database_url(settings)).file
-    if file.resolve() in [path.resolve() for path in (store, settings.saved_app) if path]:
+    if file.resolve() in [path.resolve() for path in (sqlite_file(database_url(settings)), settings.saved_app) if path]:
         raise UserError(f"{file} is the service's own file, and would be overwritten: name another")
-    click.echo(f"Exported {asyncio.run(_run(export_store, file, create=False))} records to {file}.")
+    click.echo(f"Exported {asyncio.run(_run(export_store, settings, file, create=False))} records to {file}.")
 
 
 @command.command("import")
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 def import_(file: Path) -> None:
     """Fill an empty store from FILE. Stop the service first."""
-    click.echo(f"Imported {asyncio.run(_run(import_store, file, create=True))} records from {file}.")
+    count = asyncio.run(_run(import_store, load_settings(), file, create=True))
+    click.echo(f"Imported {count} records from {file}.")
 
 
-async def _run(action: Callable[[Database, Queue, Path], Awaitable[int]], file: Path, create: bool) -> int:
-    async with open_store(load_settings(), working=create, must_exist=not create) as (store, queue):
+async def _run(
+    action: Callable[[Database, Queue, Path], Awaitable[int]], settings: Settings, file: Path, create: bool
+) -> int:
+    async with open_store(settings, working=create, must_exist=not create) as (store, queue):
         try:
             return await action(store.database, queue, file)
         except OSError as error:

@@ -10,7 +10,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from ..env_file import read_env_file
 from ..errors import UserError
 from ..settings import ENV_FILE, Settings
-from ..store.database import Database, database_url
+from ..store.database import database_url, sqlite_file
 from ..store.opening import open_store
 from .finding import Finding, failure, ok, warning
 
@@ -37,7 +37,7 @@ def check_files(settings: Settings) -> Iterator[Finding]:
 
 async def check_database(settings: Settings) -> list[Finding]:
     try:
-        file = Database(database_url(settings)).file
+        file = sqlite_file(database_url(settings))
         if file and not file.exists():
             mend = "`tracetriage serve` creates it. If that has run, run this in the same folder, or set DATA_DIR."
             return [warning("database", f"there is none at {file}", mend)]

@@ -50,10 +50,14 @@ def _with_home(url: URL) -> URL:
     return url if file.exists() else url.set(database=os.path.expanduser(file))  # noqa: PTH111 (it never raises)
 
 
+def sqlite_file(url: URL) -> Path | None:
+    return Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+
+
 class Database:
     def __init__(self, url: URL) -> None:
         self.url = url
-        self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
+        self.file = sqlite_file(url)
         self._writing: AbstractAsyncContextManager[object]
         if self.file:
             self.engine = create_async_engine(url, hide_parameters=True, connect_args={"timeout": 30})
