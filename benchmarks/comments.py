@@ -17,20 +17,20 @@ import click
 
 from tracetriage.domain.issue import Thread
 from tracetriage.domain.project import Project
+from tracetriage.embeddings.model import batch_encoder
 from tracetriage.engine import open_case
-from tracetriage.engine.offline import triage_among
+from tracetriage.engine.lookups import triage_among
 from tracetriage.engine.pipeline import Triage
 from tracetriage.evaluate.simulator import simulate
 from tracetriage.evaluate.timeline import timeline
-from tracetriage.evaluate.trackers import BACKGROUND_NAME, issues_by_project
 from tracetriage.features.case import Case
-from tracetriage.features.problems.advice import advice_for
 from tracetriage.features.problems.feature import PROBLEMS
-from tracetriage.features.problems.training import read_labels
 from tracetriage.files.histories import read_history
 from tracetriage.files.project import named_repository
-from tracetriage.sentences.model import batch_encoder
+from tracetriage.problems.advice import advice_for
+from tracetriage.problems.training import read_labels
 from tracetriage.settings import load_settings
+from tracetriage.training.trackers import BACKGROUND_NAME, issues_by_project
 
 REGULAR = 0.01  # where a history has no roles, whoever answers this share of its issues is taken for staff
 MOST_DRAWN = 4000

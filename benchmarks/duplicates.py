@@ -12,19 +12,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from tracetriage.domain.project import Project
-from tracetriage.evaluate.backtest.baseline import nearest_earlier
-from tracetriage.evaluate.figures import Prediction, tallies
+from tracetriage.embeddings.model import batch_encoder
+from tracetriage.evaluate.backtest.scoring import nearest_earlier
 from tracetriage.evaluate.simulator import simulate
 from tracetriage.evaluate.timeline import Opening, timeline
-from tracetriage.evaluate.trackers import lessons_from
+from tracetriage.evaluate.truth import Prediction, tallies
 from tracetriage.features.duplicates.feature import DUPLICATES
-from tracetriage.features.duplicates.model import Model
-from tracetriage.features.duplicates.training.fitting import fit_model
 from tracetriage.features.feature import Findings
-from tracetriage.features.meaning.vectors import Encode
 from tracetriage.files.histories import HistoryFile, read_history
-from tracetriage.sentences.model import batch_encoder
+from tracetriage.search.issues.weights import Model
+from tracetriage.search.vectors import Encode
 from tracetriage.settings import load_settings
+from tracetriage.training.duplicates import fit_model
+from tracetriage.training.trackers import training_set
 
 FIGURES = [
     "recall@1",
@@ -83,11 +83,11 @@ def main() -> None:
         parser.error("--leave-out needs two or more histories")
     encode = batch_encoder(load_settings(), fetch=True)
     taught = arguments.histories if arguments.leave_out else []
-    lessons = {path: lessons_from(read_history(path).threads, encode) for path in taught}
+    sets = {path: training_set(read_history(path).threads, encode) for path in taught}
     print("| history | method | marked |", " | ".join(FIGURES), "|\n" + "|---" * (len(FIGURES) + 3) + "|")
     for path in arguments.histories:
         name, file = path.name.partition(".")[0], read_history(path)
-        model = fit_model([each for other, each in lessons.items() if other != path]) if lessons else None
+        model = fit_model([each for other, each in sets.items() if other != path]) if sets else None
         methods = {"words": predicted(file, model, None)}
         if encode:
             methods["words and meaning"] = predicted(file, model, encode)

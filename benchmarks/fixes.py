@@ -11,10 +11,10 @@ from pathlib import Path
 
 import click
 
-from tracetriage.evaluate.inference import with_staff
-from tracetriage.features.releases.replies import stated_fix
+from tracetriage.evaluate.timeline import with_staff
 from tracetriage.files.histories import read_history
-from tracetriage.read.environment.product import product_names
+from tracetriage.read.product import product_names
+from tracetriage.read.replies import stated_fix
 
 REPOSITORIES = {"uv": "astral-sh/uv", "bitcoin": "bitcoin/bitcoin", "rocm": "ROCm/ROCm"}
 SHOWN = 450  # characters of a reply

@@ -10,19 +10,19 @@ from pathlib import Path
 import click
 from sklearn.metrics import f1_score
 
+from tracetriage.domain.config import Labels
 from tracetriage.domain.issue import Thread
-from tracetriage.evaluate.learning import Learner
+from tracetriage.embeddings.model import batch_encoder
+from tracetriage.evaluate.simulator import Learner
 from tracetriage.evaluate.timeline import timeline
-from tracetriage.evaluate.trackers import BACKGROUND_NAME, Labelled, files_in, labelled_lines
-from tracetriage.features.labels.config import Labels
-from tracetriage.features.labels.guessing import guess_labels
-from tracetriage.features.labels.learning import PENALTY
-from tracetriage.features.learning.guesser import Example, fit_guesser
-from tracetriage.features.learning.lesson import Opened, opened_as
-from tracetriage.features.meaning.vectors import Encode
+from tracetriage.features.labels.feature import guess_labels
 from tracetriage.files.histories import read_history
-from tracetriage.sentences.model import batch_encoder
+from tracetriage.learning.classifier import Example, fit_classifier
+from tracetriage.learning.labels import PENALTY
+from tracetriage.learning.samples import Opened, opened_as
+from tracetriage.search.vectors import Encode
 from tracetriage.settings import load_settings
+from tracetriage.training.trackers import BACKGROUND_NAME, Labelled, files_in, labelled_lines
 
 TRACKERS = ("bitcoin", "uv", "rocm", "rust", "titanium")
 FIGURES = ("label_precision", "label_precision_all", "label_coverage", "label@3", "person@1", "foreseen")
@@ -82,9 +82,9 @@ def split(trackers: Path) -> None:
 def _macro_f1(lines: list[tuple[Labelled, Opened]]) -> float:
     """The file is sorted by label and has no dates, so the train split is shuffled."""
     train = [Example(opened, [line.label], ()) for line, opened in lines if line.split == "train"]
-    guesser, _ = fit_guesser(random.Random(0).sample(train, len(train)), PENALTY)
-    assert guesser
-    tests = [(line.label, guesser.guess(opened, ())[0].name) for line, opened in lines if line.split == "test"]
+    classifier, _ = fit_classifier(random.Random(0).sample(train, len(train)), PENALTY)
+    assert classifier
+    tests = [(line.label, classifier.guess(opened, ())[0].name) for line, opened in lines if line.split == "test"]
     return float(f1_score(*zip(*tests, strict=True), average="macro"))
 
 

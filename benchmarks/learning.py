@@ -16,12 +16,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tracetriage.domain.installed import Progress
 from tracetriage.domain.issue import Repository
 from tracetriage.domain.job import LearnJob
+from tracetriage.domain.project import Progress
+from tracetriage.embeddings.model import batch_encoder
 from tracetriage.files.histories import read_history
 from tracetriage.jobs.service import open_service
-from tracetriage.sentences.model import batch_encoder
 from tracetriage.settings import Settings, load_settings
 from tracetriage.store.opening import open_store
 
@@ -67,7 +67,7 @@ async def measure(settings: Settings) -> None:
         await service.side_process.aclose()
         after = [resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)]
         learned = await service.learned.current(1)
-    assert learned and learned.labels and learned.labels.likeness.vectors.any()
+    assert learned and learned.labels and learned.labels.similarity.vectors.any()
     seconds = sum(
         new.ru_utime + new.ru_stime - old.ru_utime - old.ru_stime for old, new in zip(before, after, strict=True)
     )

@@ -10,9 +10,9 @@ from time import process_time
 
 import click
 
-from tracetriage.features.problems.catalog import shipped_catalog
-from tracetriage.features.problems.problem import ProblemMatch
 from tracetriage.files.histories import json_lines
+from tracetriage.problems.catalog import shipped_catalog
+from tracetriage.problems.problem import ProblemMatch
 from tracetriage.read import read_report
 from tracetriage.read.report import Report
 

@@ -22,14 +22,14 @@ import numpy as np
 
 from tracetriage.domain.issue import Issue, Thread
 from tracetriage.domain.project import Project
+from tracetriage.embeddings.encoder import Encoder
+from tracetriage.embeddings.model import model_folder
 from tracetriage.engine import open_case
-from tracetriage.evaluate.trackers import histories
-from tracetriage.features.duplicates.digest import Digest
-from tracetriage.features.duplicates.history import History
-from tracetriage.features.meaning.vectors import Vectors
-from tracetriage.sentences.encoder import Encoder
-from tracetriage.sentences.model import model_folder
+from tracetriage.search.digest import Digest
+from tracetriage.search.issues.history import History
+from tracetriage.search.vectors import Vectors
 from tracetriage.settings import load_settings
+from tracetriage.training.trackers import histories
 
 SIZES = (10_000, 100_000)
 DISTINCT = 10_000

@@ -16,8 +16,8 @@ from tests.reports import CONFIG, DEVICE_ASSERT, HANG, RANDOM_DEVICE, SEGFAULT
 from tracetriage.domain.issue import Thread
 from tracetriage.domain.project import Project
 from tracetriage.engine import open_case
-from tracetriage.features.duplicates.digest import DIGEST_VERSION
 from tracetriage.files.histories import read_history
+from tracetriage.search.digest import DIGEST_VERSION
 from tracetriage.settings import Settings
 from tracetriage.store.opening import open_store
 

@@ -13,15 +13,15 @@ from pathlib import Path
 
 from tests.fake_github import FakeGitHub
 from tracetriage.domain.issue import Issue
+from tracetriage.domain.lookup import SearchResult
 from tracetriage.domain.payloads import IssueJson
-from tracetriage.features.problems.catalog import shipped_catalog
-from tracetriage.features.upstream.finding import UpstreamLink
-from tracetriage.features.upstream.ranking import rank_results
-from tracetriage.features.upstream.searches import SearchResult, searches_for
+from tracetriage.features.upstream.ranking import UpstreamLink, rank_results
+from tracetriage.features.upstream.searches import searches_for
 from tracetriage.files.histories import read_history
 from tracetriage.github.client import Client, FixedToken
 from tracetriage.github.connection import Connection
-from tracetriage.github.search import search_issues
+from tracetriage.github.repository import search_issues
+from tracetriage.problems.catalog import shipped_catalog
 from tracetriage.read import read_report
 
 UPSTREAM = "upstream/library"

@@ -10,7 +10,7 @@ from collections import Counter
 from pathlib import Path
 
 from tracetriage.read import read_report
-from tracetriage.read.environment.product import product_names, product_version
+from tracetriage.read.product import product_names, product_version
 
 LABELS = Path(__file__).parent / "cases" / "versions.json"
 

@@ -16,7 +16,7 @@ from tests.fake_github import FakeGitHub
 from tests.harness import Bot
 from tests.labelled import STAFF, labelled_history
 from tracetriage.domain.job import BacklogJob
-from tracetriage.jobs.background import told_to_stop
+from tracetriage.jobs.service import told_to_stop
 from tracetriage.settings import Settings
 from tracetriage.web.server import serving
 

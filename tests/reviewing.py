@@ -10,8 +10,8 @@ import pytest
 from playwright.async_api import expect
 
 from tests.reports import KEY_ERROR, KEY_ERROR_REWORDED, TYPO
+from tracetriage.commands import clicks
 from tracetriage.domain.job import BacklogJob
-from tracetriage.review import answering
 
 BASE = "/review/acme/widgets"
 NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # loading them is slow, and all is plain HTTP
@@ -115,7 +115,7 @@ class Site:
 
 @pytest.fixture
 async def site(bot, github, monkeypatch):
-    monkeypatch.setattr(answering, "GRACE_SECONDS", 0)
+    monkeypatch.setattr(clicks, "GRACE_SECONDS", 0)
     github.app.callback_urls = [f"{bot.url}/review/callback"]
     async with AsyncExitStack() as clients:
         yield Site(bot, clients)

@@ -8,12 +8,12 @@ from datetime import UTC, datetime
 from functools import partial
 
 from ..domain.errors import UserError
-from ..domain.installed import Installed
 from ..domain.job import DeleteJob, IssueJob, Job, LearnJob, RedactJob, SyncJob, ThreadsJob, VectorsJob
+from ..domain.project import Installed
+from ..github.client import RESERVED
 from ..github.errors import RateLimited
 from ..jobs.service import Service
 from ..mirror.deletions import deleted_issues
-from ..mirror.quota import RESERVED
 from .cache import delete_history, require_deletion
 from .quotes import redact
 from .steps import drain, learn_from, register, retrying, workflow_changes

@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from functools import partial
 
 from ..domain.effect import Done
-from ..domain.installed import Installed
 from ..domain.job import DeleteJob, IssueJob, Job
+from ..domain.project import Installed
 from ..engine.marker import read_marker
 from ..engine.quotes import named_issues
 from ..github.errors import GitHubError, Gone, Refused

@@ -5,12 +5,12 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
-from ..domain.installed import Installed
+from ..domain.project import Installed
 from ..engine.marker import read_marker
 from ..engine.quotes import named_issues
+from ..executor.fetched import Fetched
 from ..github.errors import NotFound
 from ..github.past import latest_comments
-from ..jobs.fetched import Fetched
 from ..jobs.service import Service
 
 PAGES = 10  # of the latest comments, which the cache does not know yet

@@ -7,15 +7,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
+from ..commands.slash import SlashCommands
 from ..domain.errors import UserError
-from ..domain.installed import Installed
 from ..domain.job import Handler, Job, Queue
+from ..domain.project import Installed
+from ..executor.fetched import Fetched, Fetcher
 from ..github.errors import GitHubError, NotFound, Refused
 from ..github.past import file_changes
 from ..github.repository import RepositoryApi
 from ..github.retry import Retry
-from ..jobs.commands import Commands
-from ..jobs.fetched import Fetched, Fetcher
 from ..jobs.service import Service
 from ..settings import Settings
 from ..store.parked import ParkedJobs
@@ -56,11 +56,11 @@ async def register(service: Service, workflow: Workflow, full_name: str, happene
     return await service.projects.current(installed, api)
 
 
-async def learn_from(fetcher: Fetcher, commands: Commands, installed: Installed, number: int) -> Fetched | None:
+async def learn_from(fetcher: Fetcher, commands: SlashCommands, installed: Installed, number: int) -> Fetched | None:
     """Copy a thread with its mark, and rebuild the verdicts of its commands. New ones are left to its own run."""
     with suppress(NotFound):
         if fetched := await fetcher.fetch(installed, number):
-            await commands.new_orders(fetched)
+            await commands.new_invocations(fetched)
             return fetched
     return None
 

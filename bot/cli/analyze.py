@@ -11,19 +11,18 @@ import click
 from ..domain.errors import UserError
 from ..domain.issue import Thread
 from ..domain.project import Project
+from ..embeddings.model import batch_encoder
 from ..engine import Triage, open_case
-from ..engine.offline import triage_among
+from ..engine.lookups import triage_among
 from ..engine.output import to_json
-from ..evaluate.inference import with_staff
-from ..evaluate.learning import learn_from
+from ..evaluate.simulator import learn_from
+from ..evaluate.timeline import with_staff
 from ..features.case import Case
-from ..features.duplicates.history import History
-from ..features.meaning.vectors import Encode
-from ..features.rules.explaining import explain
-from ..files.histories import HistoryFile, read_history
+from ..features.rules.feature import explain
+from ..files.histories import HistoryFile, read_history, read_reports
 from ..files.project import named_repository, read_project
-from ..files.reports import read_reports
-from ..sentences.model import batch_encoder
+from ..search.issues.history import History
+from ..search.vectors import Encode
 from ..settings import load_settings
 
 

@@ -13,11 +13,10 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from ..domain.errors import UserError, writing
 from ..domain.issue import Repository
+from ..embeddings.model import batch_encoder
 from ..evaluate.backtest.past import Past, read_past
-from ..features.duplicates.feature import DuplicatesConfig
 from ..files.histories import NAME, write_history
 from ..files.project import read_project
-from ..sentences.model import batch_encoder
 from ..settings import load_settings
 from ..settings.addresses import addresses_from_environment
 
@@ -63,10 +62,9 @@ def command(source: str, out: Path, save_history: Path | None, config: Path | No
 
 def _report(past: Past, out: Path, progress: Progress) -> list[str]:
     # These take seconds to import, which `--help` and a mistyped name should not wait for.
-    from ..evaluate.backtest.baseline import nearest_earlier
     from ..evaluate.backtest.outcomes import outcomes_of
     from ..evaluate.backtest.report import label_summary, render_report, summary
-    from ..evaluate.backtest.scoring import score
+    from ..evaluate.backtest.scoring import nearest_earlier, score
 
     encode = batch_encoder(load_settings(), fetch=True)
     outcomes = list(progress.track(outcomes_of(past, encode), len(past.threads), description="Replaying"))
@@ -75,7 +73,7 @@ def _report(past: Past, out: Path, progress: Progress) -> list[str]:
     page = render_report(past, outcomes, scores)
     with writing(out):
         out.write_text(page, encoding="utf-8", errors="replace")
-    return summary(outcomes, scores, past.project.config.of(DuplicatesConfig).caution) + label_summary(outcomes, past)
+    return summary(outcomes, scores, past.project.config.caution) + label_summary(outcomes, past)
 
 
 def _full_name(text: str, server_url: str) -> str:

@@ -11,12 +11,11 @@ from ..config.parse import unknown_problems
 from ..config.schema import json_schema
 from ..domain.errors import UserError
 from ..engine import open_case, triage
-from ..features.problems.catalog import catalog_of
-from ..features.rules.explaining import describe, explain
-from ..features.rules.feature import all_rules
+from ..features.rules.feature import explain
+from ..files.histories import read_reports
 from ..files.opening import read_text
 from ..files.project import read_project
-from ..files.reports import read_reports
+from ..problems.catalog import catalog_of
 
 
 @click.command()
@@ -39,8 +38,8 @@ def command(file: Path, as_json: bool, schema: bool, source: str | None) -> None
         click.echo(json.dumps(project.config.model_dump(), indent=2))
         return
     click.echo(f"{file} is valid.")
-    for name, rule in all_rules(project.config):
-        click.echo(f"{name}: {describe(rule)}")
+    for name, rule in project.config.all_rules():
+        click.echo(f"{name}: {rule.describe()}")
     for filed in read_reports(source) if source else ():
         if isinstance(filed, UserError):
             raise filed

@@ -2,7 +2,7 @@
 
 import click
 
-from ..sentences.model import model_folder
+from ..embeddings.model import model_folder
 from ..settings import load_settings
 
 

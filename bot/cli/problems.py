@@ -7,13 +7,13 @@ import click
 
 from ..config import MAX_CHARACTERS
 from ..domain.errors import UserError
-from ..features.problems.catalog import Catalog, load_catalog
-from ..features.problems.problem_file import PROBLEM_SUFFIXES
-from ..features.problems.shipped import shipped_problems
-from ..features.problems.trial import Tester
 from ..files.histories import read_history
 from ..files.opening import read_text
 from ..files.project import read_problem_files
+from ..problems.catalog import Catalog, load_catalog
+from ..problems.explain import Tester
+from ..problems.problem import shipped_problems
+from ..problems.problem_file import PROBLEM_SUFFIXES
 from ..read import read_report
 from ..text.markdown import printable
 

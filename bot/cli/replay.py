@@ -8,16 +8,15 @@ from rich.console import Console
 from rich.progress import track
 
 from ..config import Config
+from ..domain.config import CAUTIONS, Caution
 from ..domain.errors import UserError, writing
 from ..domain.project import Project
+from ..embeddings.model import batch_encoder
 from ..engine import triage
-from ..evaluate.learning import with_learning
-from ..evaluate.simulator import simulate
-from ..features.duplicates.finding import CAUTIONS, Caution
-from ..features.duplicates.model import Model
+from ..evaluate.simulator import simulate, with_learning
 from ..files.histories import read_history
 from ..files.project import named_repository
-from ..sentences.model import batch_encoder
+from ..search.issues.weights import Model
 from ..settings import load_settings
 
 

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from ..jobs.background import told_to_stop
+from ..jobs.service import told_to_stop
 from ..settings import Settings, load_settings
 from ..settings.logs import start_logging
 from ..web.server import serving

@@ -7,13 +7,13 @@ import click
 import numpy as np
 
 from ..domain.errors import UserError
-from ..evaluate.trackers import BACKGROUND_NAME, files_in, issues_by_project, lessons_from, marked_histories
-from ..features.duplicates.frequencies import BACKGROUND_FILE
-from ..features.duplicates.model import WEIGHTS_FILE
-from ..features.duplicates.training.background import background_shares
-from ..features.duplicates.training.fitting import fit_model
-from ..sentences.model import batch_encoder
+from ..embeddings.model import batch_encoder
+from ..search.frequencies import BACKGROUND_FILE
+from ..search.issues.weights import WEIGHTS_FILE
 from ..settings import load_settings
+from ..training.background import background_shares
+from ..training.duplicates import fit_model
+from ..training.trackers import BACKGROUND_NAME, files_in, issues_by_project, marked_histories, training_set
 
 
 @click.command()
@@ -35,9 +35,9 @@ def command(data_folder: Path, out: Path | None) -> None:
     if out is None and (projects := files_in(data_folder).get(BACKGROUND_NAME)):
         click.echo(f"Counting common terms in {projects.name}", err=True)
         np.save(BACKGROUND_FILE, background_shares(issues_by_project(projects)))
-    lessons, encode = [], batch_encoder(load_settings(), fetch=True)
+    sets, encode = [], batch_encoder(load_settings(), fetch=True)
     for name, issues in trackers.items():
         click.echo(f"Replaying {name}: {len(issues):,} issues", err=True)
-        lessons.append(lessons_from(issues, encode))
-    fit_model(lessons).save(weights)
+        sets.append(training_set(issues, encode))
+    fit_model(sets).save(weights)
     click.echo(f"Wrote {weights}")

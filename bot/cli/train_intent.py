@@ -6,10 +6,10 @@ from pathlib import Path
 import click
 
 from ..domain.errors import writing
-from ..evaluate.trackers import files_in
-from ..features.problems.intent import INTENT_FILE
-from ..features.problems.intent_training import fit_intent, labelled_issues
 from ..files.histories import json_lines
+from ..learning.intent import INTENT_FILE
+from ..training.intent import fit_intent, labelled_issues
+from ..training.trackers import files_in
 
 
 @click.command()

@@ -9,10 +9,10 @@ import numpy as np
 
 from ..domain.errors import writing
 from ..domain.issue import Issue
-from ..evaluate.trackers import BACKGROUND_NAME, files_in, histories, labelled_lines
-from ..features.labels.guessing import SHIPPED_BAR
-from ..features.labels.shipped import KINDS_FILE, likeliest_kind
-from ..features.labels.shipped_training import fit_kinds, sorted_issues
+from ..learning.kinds import KINDS_FILE, likeliest_kind
+from ..learning.labels import SHIPPED_BAR
+from ..training.kinds import fit_kinds, sorted_issues
+from ..training.trackers import BACKGROUND_NAME, files_in, histories, labelled_lines
 
 
 @click.command()

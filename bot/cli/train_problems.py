@@ -6,15 +6,14 @@ from pathlib import Path
 import click
 
 from ..domain.errors import UserError, writing
-from ..evaluate.trackers import files_in
-from ..features.problems.catalog import THRESHOLD
-from ..features.problems.classifier import WEIGHTS_FILE
-from ..features.problems.fitting import fit
-from ..features.problems.shipped import shipped_problems
-from ..features.problems.signs import Scanner
-from ..features.problems.training import LABELS_FILE, Lesson, lessons_in, read_labels, written_lessons
 from ..files.histories import read_lines
+from ..problems.catalog import THRESHOLD
+from ..problems.classifier import WEIGHTS_FILE
+from ..problems.problem import shipped_problems
+from ..problems.signs import Scanner
+from ..problems.training import LABELS_FILE, Sample, fit, read_labels, samples_in, written_samples
 from ..read import read_report
+from ..training.trackers import files_in
 
 
 @click.command()
@@ -33,23 +32,23 @@ def command(data_folder: Path, out: Path) -> None:
     """
     scanner, labels = Scanner(shipped_problems().values()), read_labels()
     paths = {name: path for name, path in files_in(data_folder).items() if name in labels}
-    real = {name: list(_lessons(path, labels[name], scanner)) for name, path in paths.items()}
+    real = {name: list(_samples(path, labels[name], scanner)) for name, path in paths.items()}
     if not any(real.values()):
         raise UserError(f"{data_folder} has none of the issues that {LABELS_FILE.name} labels")
-    written = written_lessons(shipped_problems().values(), scanner)
+    written = written_samples(shipped_problems().values(), scanner)
     for name, tests in real.items():
-        model = fit([*written, *(lesson for other in real if other != name for lesson in real[other])])
+        model = fit([*written, *(sample for other in real if other != name for sample in real[other])])
         stated = [has_it for mention, has_it in tests if model.confidence(mention) >= THRESHOLD]
         due = sum(has_it for _, has_it in tests)
         click.echo(f"{name}: {sum(stated)} of {len(stated)} stated are right, and {due} of {len(tests)} have it")
-    model = fit([*written, *(lesson for lessons in real.values() for lesson in lessons)])
+    model = fit([*written, *(sample for samples in real.values() for sample in samples)])
     with writing(out):
         model.save(out)
     click.echo(f"Wrote {len(model.weights):,} weights to {out}")
 
 
-def _lessons(path: Path, labels: dict[int, dict[str, bool]], scanner: Scanner) -> Iterator[Lesson]:
+def _samples(path: Path, labels: dict[int, dict[str, bool]], scanner: Scanner) -> Iterator[Sample]:
     for place, (_, line) in enumerate(read_lines(path), 1):
         issue = line.to_issue()
         if answers := labels.get(issue.number or place):
-            yield from lessons_in(read_report(issue.title, issue.body), answers, scanner)
+            yield from samples_in(read_report(issue.title, issue.body), answers, scanner)

@@ -6,8 +6,7 @@ from contextlib import nullcontext
 import click
 
 from ..github.app import GitHubApp
-from ..jobs.background import told_to_stop, working
-from ..jobs.service import open_service
+from ..jobs.service import open_service, told_to_stop, working
 from ..settings import Settings, load_settings
 from ..settings.logs import start_logging
 from ..web.server import create_health_app, listening

@@ -9,14 +9,10 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from ..domain.config import BaseConfig, Section
+from ..domain.config import BaseConfig, Rule, Section, When
 from ..domain.errors import UserError
 from ..domain.project import ConfigFiles, Project
-from ..features.labels.config import LabelsConfig
-from ..features.owners.config import OwnersConfig
-from ..features.problems.catalog import catalog_of
-from ..features.problems.feature import ProblemsConfig
-from ..features.rules.config import Rule, RulesConfig, When
+from ..problems.catalog import catalog_of
 from ..text.yaml_document import Document, KeyPath, dotted
 from .schema import Config
 
@@ -42,11 +38,11 @@ def parse_config(text: str | None, defaults: str | None = None) -> BaseConfig:
         raise UserError(f"in the organisation's file, {error}") from error
     document = Document(text or "")
     config = Config.model_validate(_merged(inherited, _checked(document)))
-    _check_replies(config.of(RulesConfig), document)
+    _check_replies(config, document)
     return config
 
 
-def _check_replies(config: RulesConfig, document: Document) -> None:
+def _check_replies(config: BaseConfig, document: Document) -> None:
     """After the merge, as a rule may give a reply of the organisation's."""
     for index, rule in enumerate(config.rules):
         if rule.reply and rule.reply not in config.replies:
@@ -76,12 +72,12 @@ def unknown_problems(text: str, known: Collection[str]) -> list[str]:
 
 
 def _problem_keys(config: BaseConfig) -> list[KeyPath]:
-    rules = enumerate(config.of(RulesConfig).rules)
+    rules = enumerate(config.rules)
     return [
         *(("rules", index, "when", "problem", name) for index, rule in rules for name in rule.when.problem),
-        *(("ping", "problems", name) for name in config.of(OwnersConfig).ping.problems),
-        *(("labels", "problems", name) for name in config.of(LabelsConfig).labels.problems),
-        *(("advice", name) for name in config.of(ProblemsConfig).advice),
+        *(("ping", "problems", name) for name in config.ping.problems),
+        *(("labels", "problems", name) for name in config.labels.problems),
+        *(("advice", name) for name in config.advice),
     ]
 
 

@@ -8,11 +8,10 @@ from ..github.connection import Connection
 from ..github.errors import GitHubError, NotFound, Unauthorized
 from ..github.registration import account_installations, greet, registration_of
 from ..settings import Settings
+from .app import check_events, check_installation, check_permissions, check_webhooks
 from .finding import Finding, failure, ok
 from .machine import check_database, check_files, check_model
-from .registration import check_events, check_installation, check_permissions
 from .repositories import check_repositories
-from .webhooks import check_webhooks
 
 CLOCK_SECONDS = 45  # a token is dated 60 s back, so GitHub refuses it from there on
 

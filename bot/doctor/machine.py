@@ -8,7 +8,7 @@ from shlex import quote
 from sqlalchemy.exc import SQLAlchemyError
 
 from ..domain.errors import UserError
-from ..sentences.model import NoModel, model_folder
+from ..embeddings.model import NoModel, model_folder
 from ..settings import ENV_FILE, Settings
 from ..settings.env_file import read_env_file
 from ..store.database import database_url, sqlite_file

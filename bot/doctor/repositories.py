@@ -1,13 +1,14 @@
 """Checks of each repository's config: that it is valid, that its labels exist, and that somebody is pinged."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable
+from dataclasses import dataclass
 
 from ..config import configure
+from ..domain.codeowners import codeowners_rules
 from ..domain.config import BaseConfig
 from ..domain.errors import UserError
 from ..domain.issue import Repository
 from ..domain.project import Project
-from ..features.labels.config import LabelsConfig
 from ..github.app import GitHubApp, InstallationToken, installed_repositories
 from ..github.client import Client
 from ..github.errors import Forbidden, NotFound
@@ -15,7 +16,6 @@ from ..github.registration import AccountInstallation
 from ..github.repository import RepositoryApi
 from ..mirror.projects import CONFIG_PATH, fetch_codeowners, fetch_config_files
 from .finding import Finding, failure, ok, warning
-from .pings import audience
 
 
 async def check_repositories(app: GitHubApp, installation: AccountInstallation, page: str) -> AsyncIterator[Finding]:
@@ -59,8 +59,41 @@ async def _check(
 
 
 async def _missing_labels(api: RepositoryApi, config: BaseConfig) -> list[str]:
-    labels = config.of(LabelsConfig).labels
+    labels = config.labels
     named = {*labels.duplicate, *labels.question, *(label for each in labels.problems.values() for label in each)}
     named.update(labels.regression)
     existing = {label.lower() for label in await api.labels()} if named else set()
     return sorted(label for label in named if label.lower() not in existing)
+
+
+@dataclass(frozen=True)
+class Audience:
+    groups: dict[str, list[str]]  # handles, by when they are pinged
+    has_fallback: bool  # somebody hears of every comment, or the config says that nobody should
+
+    @property
+    def teams(self) -> list[str]:
+        return sorted({handle for handles in self.groups.values() for handle in handles if "/" in handle})
+
+
+def audience(config: BaseConfig, codeowners: str, repository: Repository) -> Audience:
+    """It follows the order of `find_owners`."""
+    ping = config.ping
+    groups = {
+        "for a known problem": _distinct(ping.problems.values()),
+        "for a path in the trace": _distinct(ping.paths.values()),
+        "for a label": _distinct(ping.labels.values()),
+        "for a possible regression": list(ping.regression),
+        "by a rule": _distinct(rule.ping for rule in config.rules),
+    }
+    if ping.default is not None:
+        groups["by default"] = list(ping.default)
+    else:
+        groups["for their files in CODEOWNERS"] = _distinct(owners for _, owners in codeowners_rules(codeowners))
+        groups["as the repository's owner"] = [repository.owner] if repository.owner_is_person else []
+    named = {when: handles for when, handles in groups.items() if handles}
+    return Audience(named, ping.default is not None or repository.owner_is_person)
+
+
+def _distinct(lists: Iterable[Iterable[str]]) -> list[str]:
+    return list(dict.fromkeys(handle for handles in lists for handle in handles))

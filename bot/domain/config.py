@@ -1,14 +1,27 @@
-"""The config keys that belong to no feature, and the ways in which people type values."""
+"""The keys of tracetriage.yml, and the ways in which people type their values."""
 
 import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from functools import cache
-from typing import Annotated, Any, Literal, TypeVar, cast
+from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 import re2
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from .codeowners import is_glob
+from .version import VersionText
 
 T = TypeVar("T")
 S = TypeVar("S", bound="Section")
+Word = Annotated[str, Field(min_length=1, max_length=200)]
+Markdown = Annotated[str, Field(max_length=2000)]
+Extra = Literal["trace", "environment", "related"]
+
+Caution = Literal["low", "medium", "high"]
+CAUTIONS: tuple[Caution, ...] = ("high", "medium", "low")
+
+Kind = Literal["bug", "request", "question"]
 
 
 def _lower(value: object) -> object:
@@ -53,15 +66,12 @@ def _text_rule(rule: str) -> str:
 
 
 Lower = Annotated[T, BeforeValidator(_lower)]
-Word = Annotated[str, Field(min_length=1, max_length=200)]
 Words = Annotated[tuple[Word, ...], BeforeValidator(listed, json_schema_input_type=str | list[str])]
 Patterns = Annotated[
     tuple[Annotated[Word, AfterValidator(_text_rule)], ...],
     BeforeValidator(listed, json_schema_input_type=str | list[str]),
 ]
 Names = Annotated[tuple[T, ...], BeforeValidator(_split, json_schema_input_type=str | list[str])]
-Markdown = Annotated[str, Field(max_length=2000)]
-Extra = Literal["trace", "environment", "related"]
 
 
 class Section(BaseModel):
@@ -82,7 +92,138 @@ class Ignore(Section):
         return next((rule for rule in self.titles if text_pattern(rule).search(title)), None)
 
 
+def _handle(text: str) -> str:
+    if not re.fullmatch(r"@?[A-Za-z0-9][\w-]{0,38}(/[\w.-]{1,100})?", text, re.ASCII):
+        raise ValueError("should be a login or org/team")
+    return text.removeprefix("@")
+
+
+def _glob(text: str) -> str:
+    if not is_glob(text):
+        raise ValueError("should be a path pattern as in CODEOWNERS, with no ! or [ ]")
+    return text
+
+
+Globs = Annotated[
+    tuple[Annotated[str, AfterValidator(_glob)], ...], BeforeValidator(listed, json_schema_input_type=str | list[str])
+]
+Handles = Names[Annotated[str, AfterValidator(_handle)]]
+
+
+class Ping(Section):
+    problems: dict[str, Handles] = {}
+    """Who to ping for a known problem, by its id."""
+    paths: dict[Annotated[str, AfterValidator(_glob)], Handles] = {}
+    """Who to ping when the trace runs through a path. Patterns are as in CODEOWNERS: the last match wins."""
+    labels: dict[str, Handles] = {}
+    """Who to ping when the issue has a label."""
+    regression: Handles = ()
+    """Who to ping for a possible regression."""
+    likely: bool = False
+    """Whether to ping the member of staff who is likely to answer, when nobody else is pinged."""
+    default: Handles | None = None
+    """Who to ping when no rule above applies. Unset: CODEOWNERS, a duplicate's assignee, a personal owner."""
+
+
+class Labels(Section):
+    problems: dict[str, Words] = {}
+    """Labels to add for a known problem, by its id."""
+    duplicate: Words = ()
+    """Labels to add when the comment names a likely duplicate."""
+    regression: Words = ()
+    """Labels to add when a fault that was fixed is reported on a version that has the fix."""
+    question: Words = ()
+    """Labels to add when the comment asks for something."""
+    learned: bool | Words = False
+    """Whether to add labels learned from history, or which: names, in which * stands for anything."""
+    precision: Annotated[float, Field(ge=0.5, le=1)] = 0.8
+    """How often a learned label must have been right on recent issues to be added."""
+
+    def adds(self, label: str) -> bool:
+        """Whether a learned label may be added."""
+        if isinstance(self.learned, bool):
+            return self.learned
+        return any(fnmatchcase(label.lower(), pattern.lower().replace("[", "[[]")) for pattern in self.learned)
+
+
+ReplyName = Lower[Annotated[str, Field(pattern=r"^[\w-]{1,80}$")]]
+
+
+class When(Section):
+    title: Patterns = ()
+    """Words in the title, or /a regular expression/."""
+    text: Patterns = ()
+    """The same, in the title or the body."""
+    field: dict[str, Patterns] = {}
+    """The same, in the answer to a form's field, by the field's name."""
+    path: Globs = ()
+    """A file of this repository that the trace runs through. Patterns are as in CODEOWNERS."""
+    os: Words = ()
+    """The reporter's system, such as windows, macos, linux or ubuntu."""
+    kind: Names[Lower[Kind]] = ()
+    """bug, request or question."""
+    regression: bool | None = None
+    """Whether an earlier version worked."""
+    problem: Names[Lower[str]] = ()
+    """A known problem's id."""
+    label: Words = ()
+    """A label that a person or a form added."""
+
+    def conditions(self) -> Iterator[tuple[str, tuple[str, ...]]]:
+        """Each one's subject, and the values of which one must match."""
+        for subject in ("title", "text", "path", "os", "kind", "problem", "label"):
+            if values := getattr(self, subject):
+                yield subject, values
+        yield from ((f"field {name}", values) for name, values in self.field.items())
+        if self.regression is not None:
+            yield "regression", (str(self.regression).lower(),)
+
+
+class Rule(Section):
+    name: Word | None = None
+    """What to call it in pings, explanations and the backtest."""
+    when: When = When()
+    """Each condition must hold. In a list, one entry is enough."""
+    labels: Words = ()
+    """Labels to add. They must exist in the repository."""
+    type: Word | None = None
+    """The issue type to set, where the issue has none."""
+    ping: Handles = ()
+    """Who to ping."""
+    reply: ReplyName | None = None
+    """The name of a saved reply to give."""
+
+    @model_validator(mode="after")
+    def _is_whole(self) -> Self:
+        if self.when == When():
+            raise ValueError("should each have a condition under `when`")
+        if not (self.labels or self.type or self.ping or self.reply):
+            raise ValueError("should each have `labels`, `type`, `ping` or `reply`")
+        return self
+
+    def describe(self) -> str:
+        when = " and ".join(f"{subject}: {' or '.join(values)}" for subject, values in self.when.conditions())
+        return f"when {when}, {self.describe_actions()}"
+
+    def describe_actions(self) -> str:
+        verbs = {"add": self.labels, "set the type": [self.type], "ping": self.ping, "give the reply": [self.reply]}
+        return "; ".join(f"{verb} {', '.join(filter(None, values))}" for verb, values in verbs.items() if any(values))
+
+
+def _comma_separated(value: object) -> object:
+    """A field's name may hold spaces, so only commas part the names on one line."""
+    return value.split(",") if isinstance(value, str) else value
+
+
+class ReleaseRules(Section):
+    oldest_supported: VersionText | None = None
+    """A report on an older version is asked to try the newest first."""
+    tag_prefix: Word | None = None
+    """What the product's tags start with, such as cli-v, where the repository tags several packages."""
+
+
 class BaseConfig(Section):
+    # The keys that several parts of the bot read. A feature may add keys that only it reads: see `of`.
     mode: Lower[Literal["comment", "review", "silent"]] = "comment"
     """comment: post. review: post once a maintainer approves. silent: analyse and log only."""
     command: Annotated[Lower[str], AfterValidator(_command)] = "/triage"
@@ -99,6 +240,45 @@ class BaseConfig(Section):
     """Markdown above the comment."""
     footer: Markdown = ""
     """Markdown below the comment."""
+    caution: Lower[Caution] = "medium"
+    """How sure the bot must be before it calls a duplicate likely."""
+    ping: Ping = Ping()
+    """Who is told."""
+    labels: Labels = Labels()
+    """Labels to add. They must exist in the repository."""
+    releases: ReleaseRules = ReleaseRules()
+    """The product's versions."""
+
+    advice: dict[str, Markdown] = {}
+    """Markdown that replaces a known problem's advice, by its id."""
+    rules: Annotated[tuple[Rule, ...], Field(max_length=200)] = ()
+    """What to do when a report matches. Every rule that matches is applied."""
+    replies: dict[ReplyName, Annotated[Markdown, Field(min_length=1)]] = {}
+    """Saved replies, by name, for rules and for `/triage reply NAME`."""
+    require: Annotated[
+        tuple[Word, ...],
+        BeforeValidator(_comma_separated, json_schema_input_type=str | list[str]),
+        Field(max_length=10),
+    ] = ()
+    """What a bug report must have: version, os, steps, or the name of a form's field."""
+    wait_days: Annotated[int, Field(ge=1, le=365)] | None = None
+    """Remind a silent reporter after this many days, and close the issue after as many again."""
+
+    @field_validator("rules")
+    @classmethod
+    def _have_distinct_names(cls, rules: tuple[Rule, ...]) -> tuple[Rule, ...]:
+        names = [rule.name for rule in rules if rule.name]
+        if twice := [name for name in names if names.count(name) > 1]:
+            raise ValueError(f"should each have a name of their own, but two are called {twice[0]}")
+        return rules
+
+    def all_rules(self) -> list[tuple[str, Rule]]:
+        """By name. Each entry of `ping.labels` is a short way to write one."""
+        short = ((label, handles) for label, handles in self.ping.labels.items() if handles)
+        return [
+            *((rule.name or f"rule {place}", rule) for place, rule in enumerate(self.rules, 1)),
+            *((f"ping.labels.{label}", Rule(when=When(label=(label,)), ping=handles)) for label, handles in short),
+        ]
 
     def of(self, section: type[S]) -> S:
         """One feature's keys. A config that was read from a file inherits from every feature's section."""

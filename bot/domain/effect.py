@@ -66,7 +66,7 @@ class SetType:
 
 
 @dataclass(frozen=True, slots=True)
-class Dismiss:
+class CloseNotPlanned:
     """Closes as not planned."""
 
     kind: ClassVar = "dismiss"
@@ -74,7 +74,7 @@ class Dismiss:
 
 
 @dataclass(frozen=True, slots=True)
-class Revive:
+class ReopenNotPlanned:
     """Takes back a Dismiss."""
 
     kind: ClassVar = "revive"
@@ -82,7 +82,7 @@ class Revive:
 
 
 @dataclass(frozen=True, slots=True)
-class CloseForAnother:
+class CloseElsewhere:
     """As a duplicate of an issue in another repository."""
 
     kind: ClassVar = "close elsewhere"
@@ -146,7 +146,7 @@ class Unassign:
 
 
 @dataclass(frozen=True, slots=True)
-class Retract:
+class DeleteComment:
     """Deletes a comment of the bot's own."""
 
     kind: ClassVar = "retract"
@@ -158,9 +158,9 @@ class Retract:
 
 
 Effect = (
-    (Comment | Note | Retract | React)
+    (Comment | Note | DeleteComment | React)
     | (Label | Unlabel | SetType | Assign | Unassign)
-    | (Close | CloseForAnother | Reopen | Dismiss | Revive)
+    | (Close | CloseElsewhere | Reopen | CloseNotPlanned | ReopenNotPlanned)
 )
 
 

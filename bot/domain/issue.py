@@ -96,8 +96,7 @@ class Thread:
         ]
         return {login.lower() for login in logins if login}
 
-    def witnesses(self) -> list[Comment]:
-        """The replies of the issue's author and of staff."""
+    def author_and_staff_replies(self) -> list[Comment]:
         author = (self.issue.author or "").lower()
         return [
             comment

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Protocol, Self
 
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
-from .installed import Installed
+from .project import Installed
 
 
 class _Job(BaseModel):

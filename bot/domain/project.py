@@ -1,7 +1,8 @@
-"""Everything about a repository that triage takes into account."""
+"""A repository: what triage takes into account, and how far its import has come."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
@@ -66,3 +67,26 @@ class Project:
 def _account(login: str) -> str:
     """GitHub's pages show an App's login without its suffix."""
     return login.lower().removesuffix("[bot]")
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far the copy of the history has come."""
+
+    synced_until: datetime | None = None
+    next_page: str | None = None
+    listed: bool = False  # every issue has been fetched once
+    marks_cursor: str | None = None
+    imported_at: datetime | None = None  # and read, and its marks fetched
+
+
+@dataclass(frozen=True)
+class Installed:
+    repository: Repository
+    installation: int
+    installed_at: datetime
+    config_files: ConfigFiles | None  # the last good ones; None if there never were any
+    config_error: str | None
+    config_checked_at: datetime | None
+    command_since: datetime | None  # when the config's `command` last changed
+    progress: Progress

@@ -1,24 +1,57 @@
-"""Fills in the comment's templates. Every value that they are given is Markdown that is safe to print."""
+"""Writes the comment and the short replies from their templates, and decides whom the comment mentions."""
 
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
+from typing import Any, TypeVar
 
-from ..domain.reason import Owner
+from ..domain.effect import Done
+from ..domain.issue import Thread
+from ..domain.project import Project
+from ..domain.reason import Owner, Reason
 from ..features import NAMES
 from ..features.case import Case
-from ..features.feature import Findings, Values
+from ..features.details.feature import environment_values, regression_values, trace_values
+from ..features.feature import Feature, Findings, Values
 from ..features.owners.feature import OWNERS
 from ..features.registry import FEATURES
-from ..text.quoting import reasons_text
+from ..problems.catalog import catalog_of
+from ..text.citations import already_involved, mentioned
+from ..text.quoting import reasons_text, verbatim
 from ..text.templates import render
-from .details import environment_values, regression_values, trace_values
-from .failures import Features, blaming, from_each
-from .speaking import is_answered
+from .marker import read_marker
+from .waiting import is_answered
+
+T = TypeVar("T")
+Features = Sequence[Feature[Any]]
 
 _FEATURE_FOLDERS = tuple(Path(str(files("tracetriage.features")), name) for name in NAMES)
+
+MAX_PINGS = 3
+
+
+class FeatureFailed(Exception):
+    def __init__(self, feature: Feature[Any]) -> None:
+        super().__init__(feature.name)
+        self.feature = feature
+
+
+@contextmanager
+def blaming(feature: Feature[Any]) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise FeatureFailed(feature) from error
+
+
+def from_each(features: Features, ask: Callable[[Feature[Any]], Iterable[T]]) -> list[T]:
+    answers: list[T] = []
+    for feature in features:
+        with blaming(feature):
+            answers += ask(feature)
+    return answers
 
 
 def write_comment(case: Case, stated: Findings, features: Features, pings: Sequence[Owner], withdrawn: bool) -> str:
@@ -52,3 +85,36 @@ def _common_values(case: Case, stated: Findings, pings: Sequence[Owner]) -> Valu
         "footer": config.footer,
         "word": config.command,
     }
+
+
+def render_reply(kind: str, project: Project, **values: object) -> str:
+    """Renders templates/replies/KIND.md.j2. Text among `values` may be a stranger's, and is set as code."""
+    quoted = {
+        name: value if isinstance(value, int | None) else verbatim(str(value), 600) for name, value in values.items()
+    }
+    problems = [verbatim(name) for name in sorted(catalog_of(project.problem_files).problems)]
+    replies = [verbatim(name) for name in project.config.replies]
+    common = {"word": project.config.command, "problems": problems, "replies": replies}
+    return render(f"replies/{kind}.md.j2", project.templates, common | quoted)
+
+
+def new_pings(owners: Sequence[Owner], thread: Thread, done: Done) -> tuple[str, ...]:
+    room = MAX_PINGS - len(done.pinged)
+    if not owners or room <= 0:
+        return ()
+    told = already_involved(thread) | {handle.lower() for handle in done.pinged}
+    handles = {owner.handle.lower(): owner.handle for owner in owners}
+    return tuple(handle for lower, handle in handles.items() if lower not in told)[:room]
+
+
+def standing_pings(thread: Thread, done: Done) -> list[str]:
+    """A mention added by an edit pings too. So one that is in the comment stays, and one that is not stays out."""
+    if not done.commented:
+        return []
+    ours = [comment.body for comment in thread.comments if comment.author_is_bot and read_marker(comment.body)]
+    return [handle for handle in done.pinged if not ours or handle.lower() in mentioned(ours)]
+
+
+def with_reasons(handles: Sequence[str], owners: Sequence[Owner]) -> list[Owner]:
+    reasons = {owner.handle.lower(): owner.reason for owner in owners}
+    return [Owner(handle, reasons.get(handle.lower(), Reason("for an earlier finding"))) for handle in handles]

@@ -5,15 +5,17 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..domain.effect import Comment, Done, Effect, Label, Note, SetType
-from ..features.case import Case, Lookup
-from ..features.feature import Feature, Findings, Values
+from ..domain.issue import Thread
+from ..domain.lookup import Lookup
+from ..features.case import Case
+from ..features.feature import Feature, Findings, Trigger, Values
+from ..features.problems.feature import PROBLEMS
 from ..features.registry import FEATURES
-from .asking import saved_reply, standing_ask
-from .comment import write_comment
-from .failures import FeatureFailed, Features, blaming, from_each
+from ..read.report import Environment
+from ..text.commands import Command, parse_commands
+from .comment import FeatureFailed, Features, blaming, from_each, new_pings, standing_pings, with_reasons, write_comment
 from .marker import write_marker
-from .pings import new_pings, standing_pings, with_reasons
-from .speaking import is_for_staff, reasons_to_speak, was_asked, why_silent, why_spoken
+from .waiting import is_answered, saved_reply, standing_ask
 
 log = logging.getLogger(__name__)
 
@@ -143,3 +145,47 @@ def _type_due(case: Case, stated: Findings, features: Features) -> str | None:
     if case.limited_to or case.thread.issue.type or (repository and repository.owner_is_person):
         return None
     return next(filter(None, from_each(features, lambda feature: [feature.issue_type(case, stated)])), None)
+
+
+def was_asked(thread: Thread, word: str) -> bool:
+    return any(Command("run") in parse_commands(comment.body, word) for comment in thread.author_and_staff_replies())
+
+
+def is_for_staff(case: Case) -> bool:
+    """Staff know their own project, and get less unless they ask."""
+    return case.thread.is_staff(case.thread.issue.author) and not case.asked and case.ruling.known in (None, "none")
+
+
+def reasons_to_speak(case: Case, stated: Findings, features: Features) -> list[Trigger]:
+    allowed = (None,) if is_for_staff(case) else (None, *case.project.config.speak_for)
+    return [trigger for trigger in _triggers(case, stated, features) if trigger.needs in allowed]
+
+
+def why_spoken(reasons: list[str], withdrawn: bool, case: Case) -> str:
+    if reasons:
+        return f"Found {', '.join(reasons)}."
+    if withdrawn:
+        return "The reporter gave what was asked." if is_answered(case) else "What the comment said no longer holds."
+    return "Staff marked it as a duplicate." if case.ruling.original else "Someone asked, and nothing was found."
+
+
+def why_silent(case: Case, found: Findings, features: Features) -> str:
+    if case.ruling.original:
+        return "Staff have already marked it as a duplicate."
+    if is_for_staff(case):
+        return "Staff opened it, and it has no likely duplicate."
+    if problems := found[PROBLEMS]:
+        return f"It has the problem {problems[0].problem.id}, but the bot has nothing to add."
+    nothing = "No known problem, likely duplicate or upstream match"
+    if weak := [trigger.words for trigger in _triggers(case, found, features)]:
+        return f"{nothing}; {' or '.join(weak)} alone is no reason to comment (see speak_for)."
+    return f"{nothing}, and no trace."
+
+
+def _triggers(case: Case, findings: Findings, features: Features) -> list[Trigger]:
+    """The strong ones first."""
+    report = case.reading.report
+    triggers = [Trigger("a trace", needs="trace")] * bool(report.traces)
+    triggers += [Trigger("an environment", needs="environment")] * (report.environment != Environment())
+    triggers += from_each(features, lambda feature: feature.triggers(case, findings))
+    return sorted(triggers, key=lambda trigger: trigger.needs is not None)

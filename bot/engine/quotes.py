@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ..domain.issue import Thread
 from ..domain.project import Project
-from ..features.problems.catalog import catalog_of
+from ..problems.catalog import catalog_of
 from ..text.masking import MASK, holds_credential
 from .marker import is_marked
 

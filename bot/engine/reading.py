@@ -9,13 +9,12 @@ from ..domain.issue import Thread
 from ..domain.project import Project
 from ..domain.verdict import Ruling
 from ..features.case import Case, Reading
-from ..features.duplicates.digest import Digest, digest
-from ..features.duplicates.discussion import discussion_of
-from ..features.problems.catalog import catalog_of
-from ..features.problems.problem import ProblemMatch
+from ..problems.catalog import catalog_of
+from ..problems.problem import ProblemMatch
 from ..read import holds_fault, read_report
-from ..read.environment.product import product_names, product_version, with_product
+from ..read.product import product_names, product_version, with_product
 from ..read.report import Report
+from ..search.digest import Digest, digest, discussion_of
 from ..text.citations import cited_issues, own_citations
 from ..text.colours import without_colours
 from ..text.commands import commands_by_line
@@ -53,7 +52,7 @@ def brings_fault(thread: Thread, word: str) -> bool:
 
 def evidence(thread: Thread, word: str = "/triage") -> list[str]:
     """The texts that count. The body keeps its quotes: it has nobody to quote, and traces are often pasted so."""
-    newest = thread.witnesses()[::-1]
+    newest = thread.author_and_staff_replies()[::-1]
     totals = accumulate(len(comment.body) for comment in newest)
     fitting = [comment for comment, total in zip(newest, totals, strict=True) if total <= MAX_REPLIES]
     replies = (_without_quotes_and_commands(comment.body, word) for comment in reversed(fitting))

@@ -1,16 +1,25 @@
-"""The wait for a reporter's answer: where it stands, and what is due. All of it is read from the thread."""
+"""A question to the reporter: asking it, and working out from the thread where the wait for the answer stands."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from hashlib import sha256
 
-from ..domain.effect import Dismiss, Effect, Note
-from ..domain.issue import Comment, LabelEvent, Thread
+from ..domain.effect import CloseNotPlanned, Effect, Label, Note
+from ..domain.issue import Comment, Issue, LabelEvent, Thread
 from ..domain.project import Project
 from ..domain.wait import Ask, Wait
-from ..features.questions.config import QuestionsConfig
+from ..features.case import Case
+from ..features.feature import Findings
+from ..features.problems.feature import told
+from ..features.questions.feature import QUESTIONS, is_asking
+from ..features.questions.missing import USUAL, lacking, missing_from, phrase_for
+from ..features.releases.feature import RELEASES
+from ..read.tags import has_steps
+from ..text.forms import field_name
+from ..text.quoting import staff_words
 from ..text.templates import render
-from .asking import body_hash, question_labels
 from .marker import ask_marker, note_marker, read_ask, read_marker
 
 RECHECK = timedelta(days=1)  # for a wait that is overdue, and spared as things stand
@@ -59,7 +68,7 @@ class Waiting:
 
     def due_at(self, question: Question) -> datetime | None:
         """When to remind, or after that, to close."""
-        days, wait = self.project.config.of(QuestionsConfig).wait_days, question.wait
+        days, wait = self.project.config.wait_days, question.wait
         if not (days and question.ask.timed and wait) or wait.answered_at:
             return None
         reminder = self.reminder(question)
@@ -76,7 +85,7 @@ class Waiting:
             return [Note(f"reminder {question.comment.id}", self._render("reminder", question), is_final=True)]
         again = ask_marker(replace(question.ask, timed=False, body=body_hash(self.thread.issue)))
         text = f"{self._render('unanswered', question)}\n\n{again}"
-        return [Note(f"unanswered {question.comment.id}", text, is_final=True), Dismiss()]
+        return [Note(f"unanswered {question.comment.id}", text, is_final=True), CloseNotPlanned()]
 
     def _ask_in(self, comment: Comment) -> Ask | None:
         if not (done := read_marker(comment.body)):
@@ -106,6 +115,79 @@ class Waiting:
         url = f"{project.server_url.rstrip('/')}/{project.full_name}/issues/{self.thread.issue.number}"
         values = {
             "url": f"{url}#issuecomment-{question.comment.id}",
-            "days": project.config.of(QuestionsConfig).wait_days,
+            "days": project.config.wait_days,
         }
         return render(f"replies/{name}.md.j2", project.templates, values)
+
+
+def ask(case: Case, key: str, what: str = "", after: int | None = None) -> list[Effect]:
+    """A maintainer's question: `what` is names as in `require`, or their own words. Empty, it asks for what is missing.
+
+    The reporter's comments after the one with the id `after` answer it; by default, those not yet written.
+    """
+    project, issue = case.project, case.thread.issue
+    known = {*USUAL, *map(field_name, project.config.require)}
+    names = [name.strip(" `.") for name in re.split(r",| and ", what) if name.strip(" `.")]
+    if not names:
+        phrases = missing_from(case, told(case.reading.problems)) or tuple(map(phrase_for, lacking(USUAL, case)))
+    else:
+        phrases = tuple(map(phrase_for, names)) if known.issuperset(map(field_name, names)) else ()
+    values = {"questions": phrases, "words": staff_words(what) if names and not phrases else None}
+    labels = question_labels(project)
+    record = Ask(_last_reply(case) if after is None else after, labels, _is_timed(project), body_hash(issue))
+    note = Note(
+        f"ask {key}", f"{render('replies/needs_info.md.j2', project.templates, values)}\n\n{ask_marker(record)}"
+    )
+    return [Label(labels), note] if labels else [note]
+
+
+def saved_reply(project: Project, name: str) -> Note | None:
+    text = project.config.replies.get(name)
+    return Note(saved_key(name), text, is_final=True) if text else None
+
+
+def saved_key(name: str) -> str:
+    return f"saved {name}"
+
+
+def standing_ask(case: Case, found: Findings, stated: Findings, adding: tuple[str, ...]) -> Ask | None:
+    """The record of what the triage comment asks. Later questions in it start no second wait."""
+    earlier = case.done.ask
+    if case.limited_to:
+        return earlier
+    if earlier and is_asking(stated):
+        return replace(earlier, state="open")
+    if earlier and earlier.state == "open":
+        is_supplied = not (found[QUESTIONS].missing or found[RELEASES].needs_version or case.ruling.known == "none")
+        return replace(earlier, state="answered" if is_supplied else "withdrawn")
+    if not is_asking(stated):
+        return earlier
+    shown = {label.lower() for label in (*case.thread.issue.labels, *adding)}
+    labels = tuple(label for label in question_labels(case.project) if label.lower() in shown)
+    return Ask(_last_reply(case), labels, _is_timed(case.project))
+
+
+def question_labels(project: Project) -> tuple[str, ...]:
+    return project.existing(project.config.labels.question)
+
+
+def body_hash(issue: Issue) -> str:
+    return sha256(issue.body.encode(errors="replace")).hexdigest()[:8]
+
+
+def _is_timed(project: Project) -> bool:
+    return project.config.wait_days is not None
+
+
+def _last_reply(case: Case) -> int:
+    thread = case.thread
+    return max((comment.id for comment in thread.comments if comment.author == thread.issue.author), default=0)
+
+
+def is_answered(case: Case) -> bool:
+    """Whether a comment that has no more reason to stand lost it because the reporter gave what it asked for."""
+    report, thread = case.reading.report, case.thread
+    has_replied = any(comment.author == thread.issue.author for comment in thread.author_and_staff_replies())
+    has_more = bool(report.traces or report.errors or has_steps(report) or has_replied)
+    has_more |= case.done.ask is not None and case.done.ask.state == "answered"
+    return case.done.requested and has_more and case.ruling.known != "none"

@@ -1,6 +1,6 @@
 """Plays a history forward, so that each issue is seen with only what was known when it was opened."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..domain.issue import Comment, Repository, Thread
@@ -8,13 +8,19 @@ from ..domain.project import Project
 from ..engine import open_case
 from ..engine.reading import brings_fault
 from ..features.case import Case
-from ..features.duplicates.answers import answer_of
-from ..features.duplicates.digest import Digest
-from ..features.duplicates.discussion import with_reply
-from ..features.duplicates.history import History
-from ..features.duplicates.model import Model
-from ..features.meaning.vectors import Encode
+from ..learning.model import RECENT, Learned, learn, learn_people
+from ..learning.samples import Opened, Sample, outcome_of, sample_of
+from ..read.replies import answer_of
+from ..search.digest import Digest, with_reply
+from ..search.issues.history import History
+from ..search.issues.index import position
+from ..search.issues.weights import Model
+from ..search.vectors import Encode, Vectors
 from .timeline import Change, timeline
+
+# Issues between one fit and the next. The service learns every hour, which a replay can't afford.
+MAX_GAP = 150
+PEOPLE_GAP = 30  # who is active changes sooner than what a label means
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,3 +62,45 @@ def _digest_after(change: Change, digest: Digest, project: Project) -> Digest:
     if thread.issue.state == "closed":  # an open issue's answer is never shown
         discussion = replace(discussion, answer=answer_of(thread))
     return replace(digest, discussion=discussion)
+
+
+class Learner:
+    def __init__(self) -> None:
+        self._samples: dict[int, Sample] = {}
+        self._learned = learn([])
+        self._seen = self._learned_at = 0
+
+    def before_next(self, changed: Iterable[Thread]) -> Learned:
+        """Given the earlier threads that changed since the last issue opened."""
+        for thread in changed:
+            if sample := self._samples.get(thread.issue.number):
+                self._samples[thread.issue.number] = Sample(sample.opened, outcome_of(thread))
+        if self._seen - self._learned_at >= min(self._seen / 10, MAX_GAP):
+            self._learned, self._learned_at = learn(list(self._samples.values())), self._seen
+        elif (self._seen - self._learned_at) % PEOPLE_GAP == 0:
+            people, staff = learn_people(list(self._samples.values()))
+            self._learned = replace(self._learned, people=people, staff=staff)
+        return self._learned
+
+    def add(self, opened: Opened, thread: Thread) -> None:
+        self._samples[opened.number] = Sample(opened, outcome_of(thread))
+        self._seen += 1
+        if len(self._samples) > RECENT:
+            del self._samples[next(iter(self._samples))]
+
+
+def with_learning(steps: Iterable[Step]) -> Iterator[Step]:
+    learner = Learner()
+    for step in steps:
+        yield replace(step, case=replace(step.case, learned=learner.before_next(step.changed)))
+        learner.add(step.case.opened(), step.case.thread)
+
+
+def learn_from(threads: Sequence[Thread], encode: Encode | None) -> Learned:
+    """From a whole history, as it is today."""
+
+    def vectors(thread: Thread) -> Vectors | None:
+        return encode(thread.issue) if encode else None
+
+    recent = sorted(threads, key=lambda thread: position(thread.issue))[-RECENT:]
+    return learn([sample_of(thread, vectors(thread)) for thread in recent])

@@ -2,28 +2,21 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from ..domain.effect import Done
 from ..domain.issue import Thread
+from ..domain.lookup import A, Lookup
 from ..domain.project import Project
 from ..domain.verdict import Ruling
+from ..learning.model import Learned
+from ..learning.samples import Opened, form_labels, opened_as
+from ..problems.problem import ProblemMatch
 from ..read.report import Report
+from ..search.digest import Digest
+from ..search.issues.history import History
+from ..search.vectors import Vectors
 from ..text.citations import Reference
-from .duplicates.digest import Digest
-from .duplicates.history import History
-from .learning.learned import Learned
-from .learning.lesson import Opened, form_labels, opened_as
-from .meaning.vectors import Vectors
-from .problems.problem import ProblemMatch
-
-A = TypeVar("A")
-
-
-class Lookup(Generic[A]):
-    """A question for GitHub, whose answer has the type A. Subclasses are frozen dataclasses."""
-
-    __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)

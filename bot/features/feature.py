@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
 from ..domain.config import Extra, Section
+from ..domain.lookup import Lookup
 from ..domain.reason import Owner
-from .case import Case, Lookup
+from .case import Case
 
 F = TypeVar("F")
 Values = dict[str, object]

@@ -7,8 +7,8 @@ from ..config import MAX_CHARACTERS, parse_config
 from ..domain.errors import UserError
 from ..domain.issue import Repository
 from ..domain.project import Project
-from ..features.problems.catalog import catalog_of
-from ..features.problems.problem_file import PROBLEM_SUFFIXES
+from ..problems.catalog import catalog_of
+from ..problems.problem_file import PROBLEM_SUFFIXES
 from ..text.forms import MAX_TEMPLATES, Templates, is_template
 from .histories import NAME
 from .opening import read_text

@@ -1,5 +1,6 @@
-"""The one reader behind reports and histories. It tells JSON, JSON Lines, a table and plain text apart."""
+"""The one reader behind reports and histories: JSON as REST, GraphQL or `gh` write it, CSV, or plain text."""
 
+import csv
 import json
 import re
 from collections.abc import Iterable, Iterator
@@ -7,10 +8,46 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from ..domain.errors import UserError
+from pydantic import ValidationError
+
+from ..domain.errors import UserError, first_fault
+from ..domain.payloads import RepositoryJson, ThreadJson
 from .opening import opened, place_of
-from .shapes import Line, has_issue, issues_in, parse_line
-from .tables import ABOVE_HEADER, find_header, rows_of
+
+_RENAMED = {
+    "author": "user",
+    "authorAssociation": "author_association",
+    "closedAt": "closed_at",
+    "createdAt": "created_at",
+    "isLocked": "locked",
+    "stateReason": "state_reason",
+    "updatedAt": "updated_at",
+    "url": "html_url",
+}
+_WRAPPERS = ("data", "repository", "search", "issues", "items", "nodes", "edges", "node")
+_NEVER = "0001-01-01T00:00:00Z"  # as gh writes a missing time
+
+ABOVE_HEADER = 10  # lines, such as a sheet's title
+
+# By a heading's letters and digits, in lower case.
+_HEADINGS = {
+    "number": "number issuenumber issue no",
+    "title": "title summary issuetitle",
+    "body": "body description",
+    "user": "user author userlogin authorlogin reporter",
+    "state": "state",
+    "state_reason": "statereason",
+    "labels": "labels",
+    "assignees": "assignees",
+    "milestone": "milestone",
+    "created_at": "createdat created",
+    "updated_at": "updatedat updated",
+    "closed_at": "closedat closed",
+    "duplicate_of": "duplicateof",
+    "html_url": "htmlurl url",
+}
+_FIELDS = {heading: field for field, headings in _HEADINGS.items() for heading in headings.split()}
+_DATE = re.compile(r"(\d{4})[-/](\d\d)[-/](\d\d)(?!\d)(.*?)(?: UTC)?")
 
 MAX_REPORT = 2_000_000  # characters; GitHub allows an issue 65,536
 
@@ -18,6 +55,132 @@ _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _NOT_SPACE = re.compile(r"\S")
 
 Raw = tuple[str, Any] | UserError
+
+
+class Line(ThreadJson):
+    html_url: object = None
+    leak: object = None
+    repo: object = None
+    split: object = None
+    label: object = None
+    repository: RepositoryJson | None = None  # of a webhook's payload
+
+
+def issues_in(value: Any, where: str, depth: int = 10) -> Iterator[tuple[str, Any]]:
+    """Each would-be issue with its place, out of lists, pages of lists, and the answers to a search or a query."""
+    is_wrapper = isinstance(value, dict) and not has_issue(value)
+    inner = (value.get(key) for key in _WRAPPERS if is_wrapper)
+    if depth and isinstance(value, list):
+        for index, item in enumerate(value, 1):
+            yield from issues_in(item, f"{where}, item {index}", depth - 1)
+    elif depth and (found := next((each for each in inner if isinstance(each, list | dict)), None)) is not None:
+        yield from issues_in(found, where, depth - 1)
+    else:
+        yield where, value
+
+
+def has_issue(value: Any) -> bool:
+    return isinstance(value, dict) and not value.keys().isdisjoint({"title", "body", "issue"})
+
+
+def parse_line(value: Any, where: str) -> Line:
+    payload = value if isinstance(value, dict) and "issue" in value else {"issue": value}
+    if not has_issue(payload["issue"]):
+        raise UserError(f'{where}: not an issue; expected an object with "title" or "body", or a payload with "issue"')
+    fields: dict[str, Any] = _as_rest(payload["issue"]) | {"repository": payload.get("repository") or None}
+    if payload.get("comment"):
+        fields["comments"] = [payload["comment"]]
+    if isinstance(fields.get("comments"), list):
+        fields["comments"] = list(map(_reply, fields["comments"]))
+    if fields.get("isPullRequest") or re.search(r"/pull/\d+$", str(fields.get("html_url"))):
+        fields["pull_request"] = {}
+    if isinstance(fields.get("state_reason"), str):
+        fields["state_reason"] = fields["state_reason"].lower() or None
+    try:
+        return Line.model_validate(fields)
+    except ValidationError as error:
+        raise UserError(f"{where}: {first_fault(error)}") from error
+
+
+def _as_rest(item: dict[str, Any]) -> dict[str, Any]:
+    fields = {_RENAMED[key]: value for key, value in item.items() if key in _RENAMED} | item
+    for key, value in fields.items():
+        if isinstance(value, dict) and "nodes" in value:
+            fields[key] = value["nodes"]
+        elif value == _NEVER:
+            fields[key] = None
+    if isinstance(fields.get("id"), str):  # a GraphQL id, or a name from some data set
+        fields["id"] = None
+    return fields | {"user": _user(fields.get("user"))}
+
+
+def _reply(item: Any) -> Any:
+    if not isinstance(item, dict):
+        return item
+    fields = _as_rest(item)
+    anchor = re.search(r"#issuecomment-(\d{1,18})$", str(fields.get("html_url")))
+    return fields | {"id": int(anchor[1])} if anchor else fields
+
+
+def _user(user: Any) -> Any:
+    """gh calls a bot "app/NAME", and gives a deleted account an empty login."""
+    if not isinstance(user, dict) or not isinstance(user.get("login"), str):
+        return user
+    login = user["login"].removeprefix("app/")
+    is_bot = user.get("is_bot") or user.get("__typename") == "Bot"
+    return (user | {"login": f"{login.removesuffix('[bot]')}[bot]"} if is_bot else user) if login else None
+
+
+class Header(NamedTuple):
+    line: int  # counted from 1
+    delimiter: str
+    fields: list[str | None]
+
+
+def find_header(lines: Iterable[str]) -> Header | None:
+    """The first line that names a title and another column that an issue has."""
+    for number, line in enumerate(lines, 1):
+        for delimiter in ",;\t|":
+            headings = (re.sub(r"[\W_]", "", cell.lower()) for cell in line[:10_000].split(delimiter))
+            fields = [_FIELDS.get(heading) for heading in headings]
+            if "title" in fields and len(set(fields) - {None}) > 1:
+                return Header(number, delimiter, fields)
+    return None
+
+
+def rows_of(lines: Iterable[str], header: Header, file: str, limit: int) -> Iterator[tuple[str, Any] | UserError]:
+    """`lines` are those below the header."""
+    csv.field_size_limit(limit)
+    rows, where = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True), ""
+    try:
+        while True:
+            where = f"{file}, line {header.line + rows.line_num + 1}"
+            if (row := next(rows, None)) is None:
+                return
+            if any(cell.strip() for cell in row[len(header.fields) :]):
+                yield UserError(f"{where}: more cells than the header has; put quotes around a cell that holds a comma")
+            elif any(cell.strip() for cell in row):
+                yield _issue(row, header, where)
+    except csv.Error as error:
+        yield UserError(f"{where}: not valid CSV ({error})")
+
+
+def _issue(row: list[str], header: Header, where: str) -> tuple[str, Any] | UserError:
+    issue: dict[str, Any] = {"title": ""}
+    for field, cell in zip(header.fields, row, strict=False):
+        if not field or not (text := cell.strip()):
+            continue
+        if field.endswith("_at"):
+            if not (date := _DATE.fullmatch(text)):
+                return UserError(f"{where}: {field}: write the date {text[:40]!r} year first, as in 2024-01-31")
+            issue[field] = date.expand(r"\1-\2-\3") + re.sub(r" (?=[+-])", "", date[4])
+        elif field in ("labels", "assignees"):
+            issue[field] = [name.strip() for name in re.split(r"[,;]", text) if name.strip()]
+        else:
+            issue[field] = text.removeprefix("#") if field in ("number", "duplicate_of") else text
+    if linked := re.search(r"/(?:issues|pull)/(\d+)$", issue.get("html_url", "")):
+        issue.setdefault("number", linked[1])
+    return where, issue
 
 
 class Record(NamedTuple):

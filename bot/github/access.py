@@ -1,21 +1,23 @@
-"""Who the bot is on GitHub, and a paced client for each installation."""
+"""Who the bot is on GitHub, a paced client for each installation, and who is staff."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
-from ..domain.installed import Installed
 from ..domain.issue import Comment
+from ..domain.project import Installed
 from .app import GitHubApp, InstallationToken
 from .cache import Cache
 from .client import Client, FixedToken
 from .connection import Connection
-from .errors import Forbidden, NotFound
+from .errors import Forbidden, NotFound, Unauthorized
 from .repository import RepositoryApi
 
 ROLE_SECONDS = 300
 ACTIONS_LOGIN = "github-actions[bot]"
+
+IsStaff = Callable[[str], Awaitable[bool | None]]  # None where it can't be told
 
 
 @dataclass(frozen=True)
@@ -85,3 +87,18 @@ class Access:
     async def was_staff(self, api: RepositoryApi, login: str) -> bool:
         """Their role a few minutes ago at most: good enough to weigh what they wrote, not to obey them."""
         return await self._roles.get((api.full_name, login.lower()), lambda: api.is_staff(login))
+
+
+class TokenRoles:
+    def __init__(self, api: RepositoryApi) -> None:
+        self.hidden = False
+        self._api = api
+        self._known: dict[str, bool] = {}
+
+    async def is_staff(self, login: str) -> bool | None:
+        if login not in self._known and not self.hidden:
+            try:
+                self._known[login] = await self._api.is_staff(login)
+            except (Forbidden, Unauthorized):
+                self.hidden = True
+        return self._known.get(login)

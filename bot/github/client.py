@@ -1,16 +1,20 @@
 """Requests under one identity: an installation, a person's token, the App itself or nobody."""
 
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import httpx
 
+from ..domain.job import Later
+from .connection import PER_PAGE as PER_PAGE
 from .connection import Connection
 from .errors import TooHeavy, Unauthorized, Unavailable, graphql_error
-from .remembered import PER_PAGE as PER_PAGE
 
 GRAPHQL_TIMEOUTS = (502, 504)
+
+RESERVED = 0.2
 
 
 class Credential(Protocol):
@@ -102,3 +106,8 @@ class Client:
 def next_page(response: httpx.Response) -> str | None:
     """Deep page numbers are refused, so the link is followed as given."""
     return response.links.get("next", {}).get("url")
+
+
+def leave_quota(quota: Quota | None, reserved: float = RESERVED) -> None:
+    if quota and quota.remaining < quota.limit * reserved and quota.resets_at > time.time():
+        raise Later("the rest of this hour's requests are for new issues", quota.resets_at - time.time())

@@ -1,7 +1,9 @@
-"""One pool of connections to a GitHub server, with githubkit's retries, redirects and cache turned off."""
+"""One pool of connections to a GitHub server, and the answers that it keeps for conditional requests."""
 
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, Hashable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from datetime import datetime
 from functools import cache
 from ssl import SSLContext
 from typing import Any, Self
@@ -11,11 +13,38 @@ from githubkit import GitHubCore, UnauthAuthStrategy
 from githubkit.cache import MemCacheStrategy
 from githubkit.exception import RequestError, RequestFailed
 
+from ..domain.issue import Comment
 from ..settings.addresses import API_URL, API_VERSION
+from .cache import Cache
 from .errors import Refused, Unavailable, error_for
-from .remembered import Remembered
+
+PER_PAGE = 100
+SECONDS = 3600
+BYTES = 32 * 2**20  # for each of the two kinds
 
 NOT_MODIFIED = 304
+
+
+@dataclass(frozen=True)
+class LongThread:
+    comments: tuple[Comment, ...]
+    fetched_at: datetime  # by GitHub's clock
+
+
+class Remembered:
+    def __init__(self) -> None:
+        self.responses: Cache[Hashable, httpx.Response] = Cache(SECONDS, BYTES, lambda each: len(each.content) + 8000)
+        self.threads: Cache[int, LongThread] = Cache(SECONDS, BYTES, _thread_bytes)  # by the issue's id
+
+    def keep(self, request: Hashable, response: httpx.Response) -> None:
+        """An ETag covers the body alone. A full last page keeps its own when a further page appears."""
+        is_last_page = "per_page" in response.request.url.params and "next" not in response.links
+        if "etag" in response.headers and not (is_last_page and len(response.json()) == PER_PAGE):
+            self.responses.put(request, response)
+
+
+def _thread_bytes(thread: LongThread) -> int:
+    return sum(len(comment.body) + 500 for comment in thread.comments)
 
 
 @cache

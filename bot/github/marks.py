@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from .client import PER_PAGE
+from .connection import PER_PAGE
 from .errors import TooHeavy
-from .graph import actor_json, ask_repository
-from .repository import RepositoryApi
+from .repository import RepositoryApi, actor_json, ask_repository
 
 # GitHub itself takes such a comment from a maintainer as a mark.
 MARKING_COMMENT = re.compile(r"\A\s*duplicate of #(\d{1,9})\b", re.IGNORECASE)

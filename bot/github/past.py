@@ -7,10 +7,10 @@ from typing import Any
 
 from ..domain.issue import Comment, Issue, Repository
 from ..domain.payloads import IssueJson
-from .client import PER_PAGE, Client, next_page
+from .client import Client, next_page
+from .connection import PER_PAGE
 from .errors import Refused
-from .graph import ask_repository
-from .repository import RepositoryApi, numbered_comment
+from .repository import RepositoryApi, ask_repository, numbered_comment
 
 _TIMELINE = """
 deleted: timelineItems(first: 100, itemTypes: [COMMENT_DELETED_EVENT]) {

@@ -8,10 +8,10 @@ from pydantic import BaseModel
 
 from ..domain.payloads import Moment, Text
 from ..domain.release import Change, Closing, Release
-from .client import PER_PAGE, next_page
+from .client import next_page
+from .connection import PER_PAGE
 from .errors import NotFound
-from .graph import ask_repository
-from .repository import RepositoryApi
+from .repository import RepositoryApi, ask_repository
 
 MAX_PAGES = 10  # of releases, and of tags
 

@@ -1,5 +1,7 @@
-"""Calls about one repository: its issues, comments, people and files."""
+"""Calls about one repository: its issues, comments, people and files, by REST or GraphQL."""
 
+import logging
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -12,9 +14,9 @@ import httpx
 from ..domain.issue import Comment, Issue, Repository
 from ..domain.payloads import CommentJson, IssueJson, RepositoryJson, UserJson
 from ..text.decoding import decode
-from .client import PER_PAGE, Client, next_page
-from .errors import GitHubError, Gone, NoPermission, NotFound, Redirected
-from .remembered import LongThread
+from .client import Client, next_page
+from .connection import PER_PAGE, LongThread
+from .errors import GitHubError, Gone, NoPermission, NotFound, Redirected, Refused
 
 T = TypeVar("T")
 Params = Mapping[str, str | int]
@@ -22,6 +24,14 @@ Role = Literal["triage", "write"]  # write, or above
 WRITE_ROLES = {"write", "maintain", "admin"}
 STALE_CURSOR = 422
 LAG = timedelta(seconds=5)  # a change may take a moment to show in a list
+
+EMPTY_REPOSITORY = 409
+MOST_FOLDERS = 200
+
+log = logging.getLogger(__name__)
+
+RESULTS = 20
+FIELDS = ("number", "title", "body", "state", "state_reason", "created_at", "closed_at", "html_url")
 
 
 @dataclass(frozen=True)
@@ -188,3 +198,65 @@ def numbered_comment(item: Any) -> tuple[int, Comment]:
 
 async def _collect(items: AsyncIterator[T]) -> list[T]:
     return [item async for item in items]
+
+
+async def ask_repository(api: RepositoryApi, fields: str, fragments: str = "", after: str | None = None) -> Any:
+    """`fields` may use the variable $after, for a page's cursor."""
+    owner, name = api.full_name.split("/")
+    cursor = {"after": after} if "$after" in fields else {}
+    declared = "$owner: String!, $name: String!" + ", $after: String" * bool(cursor)
+    query = f"query({declared}) {{ repository(owner: $owner, name: $name) {{ {fields} }} }} {fragments}"
+    repository = (await api.client.graphql(query, owner=owner, name=name, **cursor))["repository"]
+    if repository is None:
+        raise Refused(f"GraphQL does not show {api.full_name}")
+    return repository
+
+
+def actor_json(actor: Any) -> dict[str, str] | None:
+    """As REST shows a user: there, a bot's login ends in [bot]."""
+    if not actor:
+        return None
+    login, kind = actor["login"], actor["__typename"]
+    return {"login": f"{login.removesuffix('[bot]')}[bot]" if kind == "Bot" else login, "type": kind}
+
+
+async def fetch_tree(api: RepositoryApi, branch: str) -> frozenset[str]:
+    try:
+        return await _walk(api, branch)
+    except GitHubError as error:
+        if isinstance(error, NotFound | NoPermission) or error.status == EMPTY_REPOSITORY:
+            return frozenset()
+        raise
+
+
+async def _walk(api: RepositoryApi, branch: str) -> frozenset[str]:
+    paths: set[str] = set()
+    folders = deque([("", branch)])
+    for _ in range(MOST_FOLDERS):
+        prefix, sha = folders.popleft()
+        whole = await api.tree(sha, recursive=True)
+        paths |= _files(prefix, whole)
+        if whole.get("truncated"):
+            top = await api.tree(sha, recursive=False)
+            paths |= _files(prefix, top)
+            folders += [(f"{prefix}{each['path']}/", each["sha"]) for each in top["tree"] if each["type"] == "tree"]
+        if not folders:
+            return frozenset(paths)
+    log.warning("%s is too large to list whole, so frames in %d folders have no owner", api.full_name, len(folders))
+    return frozenset(paths)
+
+
+def _files(prefix: str, tree: Any) -> set[str]:
+    return {prefix + entry["path"] for entry in tree["tree"] if entry["type"] == "blob"}
+
+
+@dataclass(frozen=True)
+class Found:
+    items: list[dict[str, Any]]  # GitHub's JSON, cut down to FIELDS
+    complete: bool  # a search that timed out still answers 200
+
+
+async def search_issues(client: Client, query: str) -> Found:
+    answer = (await client.get("/search/issues", {"q": query, "per_page": RESULTS})).json()
+    items = [{field: item.get(field) for field in FIELDS} for item in answer["items"]]
+    return Found(items, complete=not answer.get("incomplete_results"))

@@ -1,16 +1,15 @@
-"""Issues' replies and label events. One GraphQL request brings many threads, where REST takes two for each."""
+"""Issues' replies and events. One GraphQL request brings many threads, where REST takes two for each."""
 
 import logging
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
 from ..domain.issue import Comment, Issue, LabelEvent, Thread
 from ..domain.payloads import CommentJson, LabelEventJson
 from .errors import NotFound, Refused, TooHeavy
-from .events import fetch_events
-from .graph import actor_json, ask_repository
-from .repository import RepositoryApi
+from .repository import RepositoryApi, actor_json, ask_repository
 
 BATCH = 25
 
@@ -32,6 +31,24 @@ fragment Thread on Issue {
 """
 
 log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Events:
+    labels: tuple[LabelEvent, ...]  # oldest first
+    closes: tuple[tuple[str | None, datetime], ...]  # by whom, and when
+    had_type: bool
+
+
+async def fetch_events(api: RepositoryApi, number: int) -> Events:
+    events = await api.events(number)
+    labelling = (event for event in events if event["event"] in ("labeled", "unlabeled"))
+    closes = (event for event in events if event["event"] == "closed")
+    return Events(
+        tuple(LabelEventJson.model_validate(event).to_event() for event in labelling),
+        tuple(((each["actor"] or {}).get("login"), datetime.fromisoformat(each["created_at"])) for each in closes),
+        any(event["event"].startswith("issue_type") for event in events),
+    )
 
 
 async def fetch_threads(

@@ -7,31 +7,31 @@ import asyncio
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from ..domain.installed import Installed
 from ..domain.job import BacklogJob, Queue, ReviewJob
+from ..domain.project import Installed
 from ..engine import open_case
 from ..engine.output import evidence_json
 from ..engine.reading import evidence
-from ..features.duplicates.digest import DIGEST_VERSION
 from ..features.duplicates.feature import DUPLICATES
-from ..features.releases.earlier import last_closed
 from ..features.releases.feature import fix_lookup
+from ..features.releases.fixes import last_closed
 from ..github.access import Access
 from ..github.attachments import attachment_links
+from ..github.client import leave_quota
 from ..github.errors import NotFound
 from ..github.repository import RepositoryApi
 from ..mirror.copier import Copier
-from ..mirror.lookups import Triager
+from ..mirror.lookups import Analyzer
 from ..mirror.projects import Projects
-from ..mirror.quota import leave_quota
-from ..read.environment.product import product_key, product_names
+from ..read.product import product_key, product_names
 from ..review.grouping import sum_up, with_fix
+from ..search.digest import DIGEST_VERSION
 from ..settings import Settings
 from ..store import Store
 from ..store.backlog import Unmatched
 
 BATCH = 20
-MATCHES_PER_LESSON = 100  # the backlog is matched anew once staff have taught enough to make that worth it
+MATCHES_PER_VERDICT = 100  # the backlog is matched anew once staff have taught enough to make that worth it
 FOLLOW_THUMBS = timedelta(days=90)
 # None of these quotes another thread, so they need erasing only when the issue's own text changes.
 FOR_THE_INBOX = {
@@ -47,7 +47,7 @@ class Backlog:
     access: Access
     settings: Settings
     projects: Projects
-    triager: Triager
+    analyzer: Analyzer
     copier: Copier
 
     async def run(self, job: BacklogJob) -> None:
@@ -69,12 +69,12 @@ class Backlog:
             return False
         if batch := await backlogs.unmatched(repository, DIGEST_VERSION, BATCH):
             if not last.has_begun:
-                await backlogs.start_over(repository, (await backlogs.count_lessons(repository))[0])
+                await backlogs.start_over(repository, (await backlogs.count_verdicts(repository))[0])
             await self._match(installed, batch)
             return True
-        lessons, backlog = await backlogs.count_lessons(repository)
-        if abs(lessons - last.lessons) > backlog // MATCHES_PER_LESSON:
-            await backlogs.start_over(repository, lessons)
+        verdict_count, backlog = await backlogs.count_verdicts(repository)
+        if abs(verdict_count - last.verdict_count) > backlog // MATCHES_PER_VERDICT:
+            await backlogs.start_over(repository, verdict_count)
             return True
         await self._group(installed)
         await backlogs.finish(repository, last.revision)
@@ -90,7 +90,7 @@ class Backlog:
             if project.ignores(case.thread.issue):
                 await self.store.suggestions.save_from_backlog(repository, each, ())
                 continue
-            result = await self.triager.run_with_stored(case, self._spare_api(installed))
+            result = await self.analyzer.run_with_stored(case, self._spare_api(installed))
             await self.store.suggestions.save_from_backlog(repository, each, result.found[DUPLICATES].duplicates)
             # Only a triage reads attachments, so where there are some, what it found is worth more.
             if not (each.triaged and attachment_links(evidence(case.thread), project.server_url)):
@@ -100,7 +100,7 @@ class Backlog:
     async def _group(self, installed: Installed) -> None:
         repository, project = installed.repository.id, await self.projects.stored(installed)
         earlier = await self.store.groups.all(repository)
-        async with self.triager.indexes.current(repository) as history:
+        async with self.analyzer.indexes.current(repository) as history:
             reports = await asyncio.to_thread(list, history.reports())
             issues = {report.number: issue for report in reports if (issue := history.get(report.number))}
         product = product_key(product_names(project.full_name, project.config.product))
@@ -109,7 +109,7 @@ class Backlog:
             members = (issues[number] for number in group.members if group.kind == "crash")
             for issue in last_closed(members):
                 api = self._spare_api(installed) if group.open else None
-                fix = await self.triager.fix(repository, fix_lookup(issue, project), api)
+                fix = await self.analyzer.fix(repository, fix_lookup(issue, project), api)
                 if fix and fix.versions:
                     groups[place] = with_fix(group, issue.number, fix, product)
                     break

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import count
 
-from ..domain.installed import Installed
 from ..domain.job import DeleteJob, InstallationJob, Queue
+from ..domain.project import Installed
 from ..github.access import Access
 from ..github.app import Delivery, GitHubApp, Installation
 from ..github.errors import GitHubError, Refused

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from ..domain.effect import Revive, Unlabel
+from ..domain.effect import ReopenNotPlanned, Unlabel
 from ..domain.job import IssueJob, Queue
 from ..engine.waiting import RECHECK, Waiting
-from ..github.events import fetch_events
+from ..executor.fetched import Fetched
+from ..github.threads import fetch_events
 from ..store import Store
-from .fetched import Fetched
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class FollowUp:
         if not (note and note.wait and note.wait.answered_at):
             return
         closers = await _closers_since(fetched, note.comment.created_at)
-        if closers == [note.comment.author] and await fetched.executor.apply(Revive()):
+        if closers == [note.comment.author] and await fetched.executor.apply(ReopenNotPlanned()):
             await self.queue.put(IssueJob.about(fetched.installed, number=fetched.issue.number, force=True))
 
     async def _record(self, fetched: Fetched, was_due: bool) -> None:

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass, replace
 
-from ..domain.job import IssueJob, Queue, RedactJob
+from ..commands.slash import SlashCommands
+from ..domain.job import IssueJob, Queue, RedactJob, ReviewJob
+from ..domain.verdict import MARK
+from ..executor.fetched import Fetched, Fetcher
 from ..mirror.digests import Digests
 from ..mirror.membership import Membership
 from ..mirror.vectors import Vectorizer
 from ..store import Store
-from .commands import Commands
-from .fetched import Fetched, Fetcher
 from .follow_up import FollowUp
-from .followers import queue_followers
 from .redacting import Redactor
-from .triaging import NO_PAST, Past, Triaging, ruling_hash
+from .triaging import NO_PAST, Past, Triager, ruling_hash
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,8 @@ class IssueJobs:
     queue: Queue
     membership: Membership
     fetcher: Fetcher
-    commands: Commands
-    triaging: Triaging
+    commands: SlashCommands
+    triager: Triager
     redactor: Redactor
     digests: Digests
     follow_up: FollowUp
@@ -55,15 +55,33 @@ class IssueJobs:
         fetched.executor.comment_id = record.comment_id
         await self.redactor.check(fetched, fetched.executor.comment, thorough=True)
         if not record.comment_id and fetched.project.config.mode != "comment":  # planned anew, and still not posted
-            await self.triaging.triage(fetched, IssueJob.about(fetched.installed, number=job.number, force=True))
+            await self.triager.triage(fetched, IssueJob.about(fetched.installed, number=job.number, force=True))
 
     async def _obey_and_triage(self, fetched: Fetched, job: IssueJob, past: Past) -> None:
-        orders = await self.commands.new_orders(fetched, job.comment)
-        if orders and (record := await self.store.triages.get(*fetched.key)).ruling is None:
+        invocations = await self.commands.new_invocations(fetched, job.comment)
+        if invocations and (record := await self.store.triages.get(*fetched.key)).ruling is None:
             # So that a verdict among them is seen as a change, even if this job fails and is run again.
             before = ruling_hash(await self.store.verdicts.ruling(*fetched.key))
             await self.store.triages.save(*fetched.key, replace(record, ruling=before))
-        requests = await self.commands.obey(fetched, job, orders)
+        requests = await self.commands.obey(fetched, job, invocations)
         by_staff = any(request.by_staff for request in requests)
-        await self.triaging.triage(fetched, job, past, asked=bool(requests), uncapped=by_staff)
+        await self.triager.triage(fetched, job, past, asked=bool(requests), uncapped=by_staff)
         await self.commands.confirm(fetched, requests)
+
+
+async def queue_followers(store: Store, queue: Queue, fetched: Fetched) -> None:
+    """Those that the bot closed for this issue move with it, and the kept issue's comment stops naming it."""
+    if fetched.issue.state == "open" and fetched.issue.state_reason != "reopened":
+        return
+    repository, number = fetched.key
+    closed_for_it = await store.effects.last_closed_for(repository, number)
+    followers = {
+        verdict.number
+        for verdict in await store.verdicts.about(repository, number, closed_for_it)
+        if verdict.kind == "duplicate" and verdict.source != MARK and verdict.state in ("standing", "pending")
+    }
+    await queue.put(*(ReviewJob.about(fetched.installed, number=each) for each in sorted(followers)))
+    if kept := (await store.verdicts.ruling(repository, number)).original:
+        issue = (await store.issues.get(repository, [kept])).get(kept)
+        if issue and issue.state == "open" and number in (await store.triages.get(repository, kept)).named:
+            await queue.put(IssueJob.about(fetched.installed, number=kept, force=True))

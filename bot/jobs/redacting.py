@@ -7,13 +7,12 @@ from dataclasses import dataclass, replace
 from ..domain import issue as domain
 from ..domain.effect import Comment
 from ..engine.quotes import departed_words, is_outdated, named_issues, without_advice
+from ..executor.fetched import Cases, Fetched
 from ..github.errors import Refused, Unauthorized, Uninstalled
-from ..mirror.lookups import Triager
+from ..mirror.lookups import Analyzer
 from ..settings import Settings
 from ..store import Store
 from ..text.masking import holds_credential
-from .cases import Cases
-from .fetched import Fetched
 
 log = logging.getLogger(__name__)
 
@@ -23,7 +22,7 @@ class Redactor:
     store: Store
     settings: Settings
     cases: Cases
-    triager: Triager
+    analyzer: Analyzer
 
     async def check(self, fetched: Fetched, before: domain.Comment | None, thorough: bool = False) -> None:
         """`before` is the comment as the job found it. A triage may have rewritten it since."""
@@ -45,7 +44,7 @@ class Redactor:
         text = current.body
         if current is before:
             case = replace(case, may_ping=False, limited_to=before.body)
-            answered = await self.triager.run_with_lookups(case, fetched.api, self.settings.upstream_wait_seconds)
+            answered = await self.analyzer.run_with_lookups(case, fetched.api, self.settings.upstream_wait_seconds)
             text = answered.result.comment or text
         quoted = without_advice(before.body, fetched.project)
         departed = departed_words(quoted, [case.thread], named, also=[repr(case.reading.report), text])

@@ -8,20 +8,20 @@ import logging
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from ..domain.installed import Installed
+from ..commands import clicks
+from ..commands.actions import Actions
 from ..domain.job import IssueJob, Later, ReviewJob
+from ..domain.project import Installed
 from ..domain.verdict import MARK, State, Verdict
+from ..executor import Impossible
+from ..executor.fetched import Fetcher
 from ..github.errors import Forbidden, GitHubError, NotFound
-from ..review import answering
 from ..store import Store
-from .deeds import Deeds
-from .executor import Impossible
-from .fetched import Fetcher
 from .issue import IssueJobs
 
 INVALID = 422
 # What a job does for a verdict, and for its undo.
-_DEEDS = {
+_DOING = {
     "duplicate": ("close #{}", "reopen #{}"),
     "label": ("label #{}", "take the label off #{}"),
     "assign": ("assign #{}", "unassign #{}"),
@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class ReviewJobs:
     store: Store
-    deeds: Deeds
+    actions: Actions
     fetcher: Fetcher
     issues: IssueJobs
 
@@ -48,7 +48,7 @@ class ReviewJobs:
             await self._check_original(installed, job.number)
         while waiting := await self._unsettled(job):
             verdict = waiting[0]
-            grace = answering.GRACE_SECONDS - (datetime.now(UTC) - verdict.decided_at).total_seconds()
+            grace = clicks.GRACE_SECONDS - (datetime.now(UTC) - verdict.decided_at).total_seconds()
             if verdict.state == "pending" and verdict.review_id and grace > 0:
                 raise Later("the verdict may still be undone", grace)
             if not await self._settle(installed, verdict):
@@ -74,10 +74,10 @@ class ReviewJobs:
             if not (fetched := await self.fetcher.fetch(installed, verdict.number)):
                 return False
             if verdict.state == "pending":
-                await self.deeds.carry_out(fetched, verdict)
+                await self.actions.carry_out(fetched, verdict)
                 await self.store.verdicts.move(fetched.repository, verdict, "standing")
             else:
-                await self.deeds.take_back(fetched, verdict)
+                await self.actions.take_back(fetched, verdict)
                 await self.store.verdicts.remove(fetched.repository, verdict)
         except (Impossible, GitHubError) as error:
             if isinstance(error, GitHubError) and not _is_final(error):
@@ -94,5 +94,5 @@ def _is_final(error: GitHubError) -> bool:
 
 def _refusal(verdict: Verdict, error: Exception) -> str:
     """A whole sentence, for the pages."""
-    what = _DEEDS.get(verdict.kind, _CHANGE)[verdict.state == "undoing"].format(verdict.number)
+    what = _DOING.get(verdict.kind, _CHANGE)[verdict.state == "undoing"].format(verdict.number)
     return f"GitHub refused to {what}: {error}" if isinstance(error, GitHubError) else f"Did not {what}: {error}."

@@ -1,9 +1,10 @@
-"""Runs one job, and decides what a failure means: try later, drop it, or park it."""
+"""Runs one job, counts it for /metrics, and decides what a failure means: try later, drop it, or park it."""
 
 import logging
 import random
 from dataclasses import dataclass
 
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from sqlalchemy.exc import OperationalError
 
 from ..domain.job import DeleteJob, Handler, Job, Later, Queue, RedactJob, RemoveJob, RepositoryJob, UninstallJob
@@ -11,7 +12,8 @@ from ..github.errors import GitHubError, NotFound, RateLimited, ReadOnly, Uninst
 from ..settings import Settings
 from ..settings.logs import current_job
 from ..store import Store
-from .metrics import Metrics
+
+SECONDS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 15, 60, 300, 3600)
 
 LONGEST_WAIT = 600
 LONGEST_PAUSE = 3600
@@ -19,6 +21,30 @@ NOT_FOUND_ATTEMPTS = 3  # a new issue can take a moment to become readable
 MOST_INTERRUPTIONS = 10  # then the job itself is likely to be what ends the process
 
 log = logging.getLogger(__name__)
+
+
+class Metrics:
+    def __init__(self) -> None:
+        self.registry = CollectorRegistry()
+        ProcessCollector(registry=self.registry)
+        self.deliveries = self._counter("deliveries", "Webhooks, by the status of the answer", "status")
+        self.jobs = self._counter("jobs", "Runs of a job, by how they ended", "kind", "result")
+        self.outcomes = self._counter("triages", "Triages, by what became of the comment", "outcome")
+        self.job_seconds = self._histogram("job_seconds", "How long a job ran", "kind")
+        self.comment_seconds = self._histogram("comment_seconds", "From an issue's opening to its first comment")
+        self.queue_length = self._gauge("queue_length", "Jobs that are due or running")
+        self.queue_age = self._gauge("queue_age_seconds", "How long the oldest of them has been due")
+        self.parked = self._gauge("parked_jobs", "Jobs set aside after failing")
+        self.quota = self._gauge("github_quota_remaining", "Requests left this hour", "installation")
+
+    def _counter(self, name: str, meaning: str, *labels: str) -> Counter:
+        return Counter(name, meaning, labels, "tracetriage", registry=self.registry)
+
+    def _gauge(self, name: str, meaning: str, *labels: str) -> Gauge:
+        return Gauge(name, meaning, labels, "tracetriage", registry=self.registry)
+
+    def _histogram(self, name: str, meaning: str, *labels: str) -> Histogram:
+        return Histogram(name, meaning, labels, "tracetriage", registry=self.registry, buckets=SECONDS)
 
 
 @dataclass(frozen=True)

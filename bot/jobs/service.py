@@ -1,44 +1,50 @@
-"""Puts the parts together, and hands each kind of job to the part that does it."""
+"""Puts the parts of the service together, and runs its jobs until it is told to stop."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing, asynccontextmanager
+import logging
+import signal
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
 from typing import Any
 
+from sqlalchemy.exc import SQLAlchemyError
+
+from ..commands.actions import Actions
+from ..commands.slash import SlashCommands
 from ..domain.job import Job, Queue
+from ..embeddings.model import Loader
+from ..executor.fetched import Cases, Fetcher
 from ..github.access import Access
 from ..github.connection import Connection
 from ..mirror.copier import Copier
 from ..mirror.digests import Digests
 from ..mirror.fixes import Fixes
 from ..mirror.indexes import Indexes
-from ..mirror.learned import LoadedModels
-from ..mirror.learning import Learning
-from ..mirror.lookups import Triager
+from ..mirror.learning import Learning, LoadedModels
+from ..mirror.lookups import Analyzer
 from ..mirror.membership import Membership
 from ..mirror.projects import Projects
 from ..mirror.side_process import SideProcess
-from ..mirror.sync import Sync
-from ..mirror.threads import ThreadSync
+from ..mirror.sync import Sync, ThreadSync
 from ..mirror.upstream import Upstream
 from ..mirror.vectors import Vectorizer
-from ..sentences.loader import Loader
+from ..problems.catalog import shipped_catalog
+from ..read import read_report
 from ..settings import Settings
 from ..store import Store
 from ..store.opening import open_store
 from .backlog import Backlog
-from .cases import Cases
-from .commands import Commands
-from .deeds import Deeds
-from .fetched import Fetcher
 from .follow_up import FollowUp
 from .issue import IssueJobs
-from .metrics import Metrics
 from .redacting import Redactor
 from .review import ReviewJobs
-from .runner import Runner
-from .triaging import Triaging
+from .runner import Metrics, Runner
+from .triaging import Triager
+
+TIDY_SECONDS = 60
+
+log = logging.getLogger(__name__)
 
 
 class Service:
@@ -59,23 +65,23 @@ class Service:
         self.learned = LoadedModels(store)
         model = Loader(settings)
         self.vectorizer = vectorizer = Vectorizer(store, queue, self.indexes, model)
-        self.triager = triager = Triager(self.indexes, upstream, fixes, self.learned, model)
+        self.analyzer = analyzer = Analyzer(self.indexes, upstream, fixes, self.learned, model)
         membership = Membership(store, queue, access, projects, self.indexes, settings)
         sync = Sync(store, queue, access, settings, projects, digests, copier)
 
         self.fetcher = Fetcher(store, access, projects, copier)
         cases = Cases(store, access, projects)
-        self.commands = Commands(store, queue, access, settings, cases)
+        self.commands = SlashCommands(store, queue, access, settings, cases)
         self.follow_up = FollowUp(store, queue)
-        triaging = Triaging(store, queue, settings, cases, triager, self.metrics)
-        redactor = Redactor(store, settings, cases, triager)
+        triager = Triager(store, queue, settings, cases, analyzer, self.metrics)
+        redactor = Redactor(store, settings, cases, analyzer)
         self.issues = IssueJobs(
             store,
             queue,
             membership,
             self.fetcher,
             self.commands,
-            triaging,
+            triager,
             redactor,
             digests,
             self.follow_up,
@@ -85,13 +91,13 @@ class Service:
         self._handlers: dict[str, Callable[[Any], Awaitable[None]]] = {
             "issue": self.issues.update,
             "redact": self.issues.redact,
-            "review": ReviewJobs(store, Deeds(store, queue, cases), self.fetcher, self.issues).run,
+            "review": ReviewJobs(store, Actions(store, queue, cases), self.fetcher, self.issues).run,
             "delete": copier.delete,
             "sync": sync.run,
             "poll": sync.poll,
             "threads": ThreadSync(store, queue, access, digests, copier).run,
             "vectors": vectorizer.run,
-            "backlog": Backlog(store, queue, access, settings, projects, triager, copier).run,
+            "backlog": Backlog(store, queue, access, settings, projects, analyzer, copier).run,
             "learn": Learning(store, queue, self.side_process, access).run,
             "config": membership.reload_config,
             "releases": fixes.expire,
@@ -118,3 +124,44 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
         service = Service(settings, store, queue, access, Upstream(store.searches, elsewhere, settings))
         async with aclosing(service.side_process):
             yield service
+
+
+@asynccontextmanager
+async def working(service: Service, *chores: Coroutine[None, None, None]) -> AsyncIterator[None]:
+    """Jobs and chores run during the block. On leaving it, the jobs in hand are finished."""
+    async with asyncio.TaskGroup() as tasks:
+        worker = tasks.create_task(_work(service))
+        others = [tasks.create_task(chore) for chore in (_load_models(), _tidy(service), *chores)]
+        try:
+            yield
+        finally:
+            service.queue.stop()
+            for task in others if service.access.signed_in.is_set() else [worker, *others]:
+                task.cancel()
+
+
+async def told_to_stop() -> None:
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    await stop.wait()
+    log.info("stopping, once the jobs in hand are done")
+
+
+async def _work(service: Service) -> None:
+    await service.access.signed_in.wait()
+    await service.queue.work(service.run_job)
+
+
+async def _load_models() -> None:
+    """They take seconds, which the first issue should not wait for."""
+    await asyncio.to_thread(lambda: shipped_catalog().recognise(read_report("Hang", "Segmentation fault")))
+
+
+async def _tidy(service: Service) -> None:
+    while True:
+        await asyncio.sleep(TIDY_SECONDS)
+        service.indexes.drop_idle()
+        await service.side_process.end_if_idle()
+        with suppress(SQLAlchemyError):
+            await service.store.database.scrub()  # of what a sync found to be edited out

@@ -12,18 +12,17 @@ from ..engine import Triage
 from ..engine.output import evidence_json
 from ..engine.quotes import named_issues
 from ..engine.reading import evidence
+from ..executor import Impossible
+from ..executor.fetched import Cases, Fetched
 from ..features.case import Case
-from ..features.duplicates.digest import DIGEST_VERSION
 from ..features.duplicates.feature import DUPLICATES
-from ..mirror.lookups import Triager
+from ..mirror.lookups import Analyzer
 from ..mirror.projects import is_silenced
+from ..search.digest import DIGEST_VERSION
 from ..settings import Settings
 from ..store import Store
 from ..store.triages import TriageRecord
-from .cases import Cases
-from .executor import Impossible
-from .fetched import Fetched
-from .metrics import Metrics
+from .runner import Metrics
 
 SLOW_LOOKUP_SECONDS = 20
 LOOKUP_ATTEMPTS = 3
@@ -44,12 +43,12 @@ NO_PAST = Past()
 
 
 @dataclass(frozen=True)
-class Triaging:
+class Triager:
     store: Store
     queue: Queue
     settings: Settings
     cases: Cases
-    triager: Triager
+    analyzer: Analyzer
     metrics: Metrics
 
     async def triage(
@@ -90,7 +89,7 @@ class Triaging:
         if record.is_new and record.outcome is None:
             await self._redo_overtakers(fetched)
         seconds = SLOW_LOOKUP_SECONDS if job.slow_lookups else self.settings.upstream_wait_seconds
-        answered = await self.triager.run_with_lookups(case, fetched.api, seconds)
+        answered = await self.analyzer.run_with_lookups(case, fetched.api, seconds)
         result = answered.result
         record = replace(record, pinged=case.done.pinged, labels=case.done.labels)
         # Only staff overrule staff: a reporter's command does not post what a maintainer discarded.
@@ -130,7 +129,7 @@ class Triaging:
         settings, item = self.settings, str(fetched.issue.number)
 
         async def spend(caps: dict[str, int]) -> float:
-            return await self.store.spending.spend(fetched.repository, item, caps, settings.cap_window_seconds)
+            return await self.store.caps.spend(fetched.repository, item, caps, settings.cap_window_seconds)
 
         caps = {
             "comments": settings.cap_per_repository,
@@ -141,7 +140,7 @@ class Triaging:
         caps = {f"pings to {handle.lower()}": settings.cap_per_person for handle in result.mentions}
         if caps and (wait := await spend(caps)):
             await self.queue.put(job.but(force=True), delay=wait)
-            return await self.triager.run(replace(case, may_ping=False))
+            return await self.analyzer.run(replace(case, may_ping=False))
         return result
 
     async def _apply(self, fetched: Fetched, job: IssueJob, result: Triage, record: TriageRecord) -> TriageRecord:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ..domain.installed import Installed
 from ..domain.issue import Issue, Thread
 from ..domain.job import DeleteJob, IssueJob, LearnJob, Queue, RedactJob
+from ..domain.project import Installed
 from ..domain.verdict import MARK
 from ..engine.marker import is_marked
 from ..github.access import Access

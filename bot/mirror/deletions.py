@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 
-from ..domain.installed import Installed
+from ..domain.project import Installed
 from ..github.client import Client
 from ..github.errors import NotFound, Refused
 from ..github.past import issue_counts, number_page

@@ -6,12 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from ..domain.installed import Installed
 from ..domain.issue import Thread
-from ..domain.project import Project
+from ..domain.project import Installed, Project
 from ..domain.verdict import Ruling
 from ..engine import open_case
-from ..features.duplicates.digest import DIGEST_VERSION, Digest
+from ..search.digest import DIGEST_VERSION, Digest
 from ..store import Store
 from .evidence import with_attachments
 from .projects import Projects

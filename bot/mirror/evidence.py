@@ -6,8 +6,8 @@ from dataclasses import replace
 from ..domain.issue import STAFF_ASSOCIATIONS, Thread
 from ..domain.project import Project
 from ..engine.reading import evidence
+from ..github.access import IsStaff
 from ..github.attachments import MAX_FILES, attachment_links, fetch_attachments, file_links
-from ..github.roles import IsStaff
 
 MAX_UNREAD = 10  # attachments that the pages name
 MAX_PEOPLE = 30  # whose role is looked up; in a longer thread the rest count as bystanders

@@ -6,28 +6,28 @@ from dataclasses import replace
 from pydantic import TypeAdapter
 
 from ..domain.issue import Thread
-from ..features.labels.learning import Experience
-from ..features.learning.learned import learn
-from ..features.learning.lesson import Lesson, lesson_of
-from ..features.meaning.vectors import Vectors
+from ..learning.labels import Validation
+from ..learning.model import learn
+from ..learning.samples import Sample, sample_of
+from ..search.vectors import Vectors
 
-EXPERIENCE = TypeAdapter(Experience)
+VALIDATION = TypeAdapter(Validation)
 
 
-def lessons_in(
+def samples_in(
     threads: Mapping[int, Thread], vectors: Mapping[int, Vectors], clicked: Mapping[int, set[str]], login: str | None
-) -> list[Lesson]:
+) -> list[Sample]:
     """`login` is that of the token that the bot writes with, which GitHub may show as a person."""
-    lessons = []
+    samples = []
     for number, thread in sorted(threads.items()):
         events = (
             replace(each, actor_is_bot=True) if login and each.actor == login else each for each in thread.label_events
         )
         thread = replace(thread, label_events=tuple(events))
-        lessons.append(lesson_of(thread, vectors.get(number), clicked.get(number, ())))
-    return lessons
+        samples.append(sample_of(thread, vectors.get(number), clicked.get(number, ())))
+    return samples
 
 
-def learn_to_store(lessons: list[Lesson]) -> tuple[bytes, object]:
-    learned = learn(lessons)
-    return learned.to_bytes(), EXPERIENCE.dump_python(learned.experience, mode="json")
+def learn_to_store(samples: list[Sample]) -> tuple[bytes, object]:
+    learned = learn(samples)
+    return learned.to_bytes(), VALIDATION.dump_python(learned.validation, mode="json")

@@ -7,18 +7,17 @@ from datetime import UTC, datetime, timedelta
 
 from ..domain.issue import Issue, Thread
 from ..domain.job import ReleasesJob
-from ..domain.release import Closing, Release
-from ..features.releases.fix import PENDING, Fix, FixOf, fix_of
-from ..features.releases.holding import holding, next_to_compare
-from ..features.releases.replies import Statement, stated_fix, workaround_in
-from ..features.releases.tags import Shipped, product_releases
+from ..domain.lookup import FixOf
+from ..domain.release import PENDING, Closing, Fix, Release, Statement
 from ..github.errors import GitHubError, RateLimited, Refused, Unavailable
 from ..github.releases import closing_of, holds, list_releases
 from ..github.repository import RepositoryApi
 from ..github.threads import fetch_threads
+from ..read.releases import Shipped, fix_of, next_to_compare, product_releases, releases_containing
+from ..read.replies import stated_fix, workaround_in
 from ..settings import Settings
 from ..store import Store
-from ..store.releases import OWN, Ending
+from ..store.lookups import OWN, Resolution
 from .copier import Copier
 
 FRESH_FOR = timedelta(minutes=15)  # an App may not hear of releases, and none hears of bare tags
@@ -57,35 +56,41 @@ class Fixes:
 
     async def stored(self, repository: int, lookup: FixOf) -> Fix | None:
         """From what is known already, with no request."""
-        source, ending = lookup.upstream or OWN, await self._ending(repository, lookup)
+        source, resolution = lookup.upstream or OWN, await self._resolution(repository, lookup)
         listed = await self.store.releases.listed(repository, source)
         shipped = product_releases(listed.releases if listed else (), lookup.names, lookup.tag_prefix)
         if lookup.upstream:
-            return _fix(ending.statement, ending, shipped) if ending and shipped else None
+            return _fix(resolution.statement, resolution, shipped) if resolution and shipped else None
         thread = (await self.store.threads.get(repository, [lookup.number])).get(lookup.number)
         if thread is None or thread.issue.state != "closed":
             return None
-        fix = _fix(stated_fix(thread, lookup.names, ending.closing.reopened_at if ending else None), ending, shipped)
+        fix = _fix(
+            stated_fix(thread, lookup.names, resolution.closing.reopened_at if resolution else None),
+            resolution,
+            shipped,
+        )
         return fix and replace(fix, workaround=workaround_in(thread))
 
-    async def _ending(self, repository: int, lookup: FixOf) -> Ending | None:
-        found = await self.store.releases.endings(repository, lookup.upstream or OWN, [lookup.number])
-        ending = found.get(lookup.number)
-        return ending if ending and ending.closed_at == lookup.closed_at else None
+    async def _resolution(self, repository: int, lookup: FixOf) -> Resolution | None:
+        found = await self.store.releases.resolutions(repository, lookup.upstream or OWN, [lookup.number])
+        resolution = found.get(lookup.number)
+        return resolution if resolution and resolution.closed_at == lookup.closed_at else None
 
     async def _update(self, repository: int, lookup: FixOf, api: RepositoryApi) -> None:
         source, releases = lookup.upstream or OWN, self.store.releases
         thread = None if lookup.upstream else await self._own_thread(repository, lookup.number, api)
-        ending = await self._ending(repository, lookup)
-        if ending is None or (not ending.closing.change and datetime.now(UTC) - ending.fetched_at > ASKED_AGAIN_AFTER):
-            ending = await _fetch_ending(api, lookup)
-            await releases.save_ending(repository, source, lookup.number, ending)
-        change = ending.closing.change
-        if change or ending.statement or (thread and stated_fix(thread, lookup.names)):
+        resolution = await self._resolution(repository, lookup)
+        if resolution is None or (
+            not resolution.closing.change and datetime.now(UTC) - resolution.fetched_at > ASKED_AGAIN_AFTER
+        ):
+            resolution = await _fetch_resolution(api, lookup)
+            await releases.save_resolution(repository, source, lookup.number, resolution)
+        change = resolution.closing.change
+        if change or resolution.statement or (thread and stated_fix(thread, lookup.names)):
             shipped = product_releases(await self._listed(repository, source, api), lookup.names, lookup.tag_prefix)
-            while change and (tag := next_to_compare(shipped, change, ending.holds)):
-                ending.holds[tag] = await holds(api, tag, change.commit)
-                await releases.save_ending(repository, source, lookup.number, ending)
+            while change and (tag := next_to_compare(shipped, change, resolution.holds)):
+                resolution.holds[tag] = await holds(api, tag, change.commit)
+                await releases.save_resolution(repository, source, lookup.number, resolution)
 
     async def _own_thread(self, repository: int, number: int, api: RepositoryApi) -> Thread | None:
         """A reply may have come since it was copied, or the import may not have reached it."""
@@ -106,19 +111,21 @@ class Fixes:
 
 async def fetch_upstream_fix(api: RepositoryApi, lookup: FixOf) -> Fix | None:
     """With no store."""
-    ending = await _fetch_ending(api, lookup)
-    shipped, change = product_releases(await list_releases(api, []), lookup.names), ending.closing.change
-    while change and (tag := next_to_compare(shipped, change, ending.holds)):
-        ending.holds[tag] = await holds(api, tag, change.commit)
-    return _fix(ending.statement, ending, shipped) if shipped else None
+    resolution = await _fetch_resolution(api, lookup)
+    shipped, change = product_releases(await list_releases(api, []), lookup.names), resolution.closing.change
+    while change and (tag := next_to_compare(shipped, change, resolution.holds)):
+        resolution.holds[tag] = await holds(api, tag, change.commit)
+    return _fix(resolution.statement, resolution, shipped) if shipped else None
 
 
-def _fix(statement: Statement | None, ending: Ending | None, shipped: list[Shipped]) -> Fix | None:
-    change = ending.closing.change if ending else None
-    return fix_of(statement, change, holding(shipped, ending.holds) if ending and change else None, shipped)
+def _fix(statement: Statement | None, resolution: Resolution | None, shipped: list[Shipped]) -> Fix | None:
+    change = resolution.closing.change if resolution else None
+    return fix_of(
+        statement, change, releases_containing(shipped, resolution.holds) if resolution and change else None, shipped
+    )
 
 
-async def _fetch_ending(api: RepositoryApi, lookup: FixOf) -> Ending:
+async def _fetch_resolution(api: RepositoryApi, lookup: FixOf) -> Resolution:
     if lookup.upstream:
         await api.repository()  # GraphQL answers under today's name
     try:
@@ -131,4 +138,4 @@ async def _fetch_ending(api: RepositoryApi, lookup: FixOf) -> Ending:
         issue = Issue("", number=lookup.number, state="closed", closed_at=lookup.closed_at)
         (thread,) = await fetch_threads(api, [issue])
         statement = stated_fix(replace(thread, staff=thread.apparent_staff()), lookup.names, closing.reopened_at)
-    return Ending(closed_at=lookup.closed_at, closing=closing, statement=statement, fetched_at=datetime.now(UTC))
+    return Resolution(closed_at=lookup.closed_at, closing=closing, statement=statement, fetched_at=datetime.now(UTC))

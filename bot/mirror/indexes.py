@@ -8,9 +8,9 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 
 from ..domain.verdict import Ruling
-from ..features.duplicates.digest import USABLE_VERSIONS, Digest
-from ..features.duplicates.history import History
-from ..features.meaning.vectors import Vectors
+from ..search.digest import USABLE_VERSIONS, Digest
+from ..search.issues.history import History
+from ..search.vectors import Vectors
 from ..store import Store
 from ..store.issues import Change
 from ..store.vectors import Stored

@@ -1,7 +1,8 @@
-"""The learn job: fits a repository's labels and people again, once enough has changed."""
+"""The learn job, which fits a repository's labels and people again, and the fitted models in memory."""
 
 import asyncio
 import logging
+from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -9,11 +10,13 @@ from functools import partial
 from typing import TypeVar
 
 from ..domain.job import BacklogJob, LearnJob, Queue
-from ..features.learning.learned import LEARNED_VERSION, RECENT
+from ..domain.project import Project
 from ..github.access import Access
+from ..learning.labels import LabelRecord, all_records
+from ..learning.model import LEARNED_VERSION, RECENT, Learned
 from ..store import Store
 from ..store.learned import Basis
-from .fitting import learn_to_store, lessons_in
+from .fitting import VALIDATION, learn_to_store, samples_in
 from .side_process import SideProcess
 
 T = TypeVar("T")
@@ -24,6 +27,8 @@ SMALL_CHANGE = 0.02  # of the issues; less than this waits for the interval
 INTERVAL = timedelta(hours=1)
 
 log = logging.getLogger(__name__)
+
+KEPT = 8  # repositories, of up to 30 MB each
 
 
 @dataclass(frozen=True)
@@ -48,13 +53,13 @@ class Learning:
         )
         if not _is_due(last, now) or threads < min(ENOUGH, await store.issues.count(repository) / 2):
             return
-        lessons, clicked = [], await store.learned.clicked(repository)
+        samples, clicked = [], await store.learned.clicked(repository)
         recent = await store.learned.newest_ready(repository, RECENT)
         for numbers in (recent[start : start + BATCH] for start in range(0, len(recent), BATCH)):
             found, made = await store.threads.get(repository, numbers), await store.learned.vectors(repository, numbers)
-            lessons += await self._compute(partial(lessons_in, found, made, clicked, self.access.token_login), threads)
-        await store.learned.save(repository, now, *await self._compute(partial(learn_to_store, lessons), threads))
-        log.debug("learned labels and people from %d issues", len(lessons))
+            samples += await self._compute(partial(samples_in, found, made, clicked, self.access.token_login), threads)
+        await store.learned.save(repository, now, *await self._compute(partial(learn_to_store, samples), threads))
+        log.debug("learned labels and people from %d issues", len(samples))
         if threads > FEW / 10 and (last is None or threads + vectors > 1.5 * (last.threads + last.vectors)):
             await store.backlogs.outdate(repository)
             await self.queue.put(BacklogJob.about(installed))  # its guesses were made with much less
@@ -69,3 +74,29 @@ def _is_due(last: Basis | None, now: Basis) -> bool:
     changes = max(now.revision - last.revision, abs(now.threads - last.threads), now.vectors - last.vectors)
     is_old = now.learned_at - last.learned_at >= INTERVAL
     return changes > (0 if is_old else SMALL_CHANGE * min(now.threads, RECENT))
+
+
+class LoadedModels:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._loaded: OrderedDict[int, tuple[Basis, Learned]] = OrderedDict()
+
+    async def current(self, repository: int) -> Learned | None:
+        """None until the repository has learned for the first time."""
+        basis, kept = await self._store.learned.basis(repository), self._loaded.get(repository)
+        if kept and kept[0] == basis:
+            learned = kept[1]
+        elif basis and (stored := await self._store.learned.model(repository, LEARNED_VERSION)):
+            learned = await asyncio.to_thread(Learned.from_bytes, stored[0], VALIDATION.validate_python(stored[1]))
+        else:
+            return None
+        self._loaded[repository] = basis, learned
+        self._loaded.move_to_end(repository)
+        if len(self._loaded) > KEPT:
+            self._loaded.popitem(last=False)
+        return learned
+
+    async def records(self, repository: int, project: Project) -> list[LabelRecord]:
+        stored = await self._store.learned.validation(repository, LEARNED_VERSION)
+        precision = project.config.labels.precision
+        return all_records(VALIDATION.validate_python(stored), project.labels, precision) if stored else []

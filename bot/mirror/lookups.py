@@ -4,15 +4,15 @@ import asyncio
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..domain.lookup import FixOf, Lookup, Search
+from ..domain.release import Fix
+from ..embeddings.model import Loader
 from ..engine import Triage, triage
-from ..features.case import Case, Lookup
-from ..features.releases.fix import Fix, FixOf
-from ..features.upstream.searches import Search
+from ..features.case import Case
 from ..github.repository import RepositoryApi
-from ..sentences.loader import Loader
 from .fixes import Fixes
 from .indexes import Indexes
-from .learned import LoadedModels
+from .learning import LoadedModels
 from .upstream import Upstream
 
 UNHURRIED_SECONDS = 30
@@ -27,7 +27,7 @@ class Answered:
 
 
 @dataclass(frozen=True)
-class Triager:
+class Analyzer:
     indexes: Indexes
     upstream: Upstream
     fixes: Fixes

@@ -7,11 +7,11 @@ from datetime import UTC, datetime, timedelta
 
 from ..domain.issue import Comment, Issue, Thread
 from ..domain.verdict import MARK, Verdict
-from ..github.client import PER_PAGE
+from ..github.access import IsStaff
+from ..github.connection import PER_PAGE
 from ..github.errors import Refused, Unavailable
 from ..github.marks import Mark, mark_of, mark_page, marked_in
 from ..github.repository import RepositoryApi
-from ..github.roles import IsStaff
 
 COMMENTS = "comments since "  # starts a cursor that walks comments, where there is no GraphQL
 
@@ -33,14 +33,14 @@ class MarkReader:
     is_staff: IsStaff
     own_login: str | None = None  # this bot marks only when staff tell it to
 
-    async def page(self, cursor: str | None, issues_of: IssueSource, patient: bool = False) -> Page:
-        """Unless it is `patient`, it gives up on a GraphQL that does not answer."""
+    async def page(self, cursor: str | None, issues_of: IssueSource, retry_outage: bool = False) -> Page:
+        """Without `retry_outage`, it gives up on a GraphQL that does not answer."""
         if cursor and cursor.startswith(COMMENTS):
             return await self._comment_page(datetime.fromisoformat(cursor.removeprefix(COMMENTS)), issues_of)
         try:
             page = await mark_page(self.api, cursor)
         except (Refused, Unavailable) as error:
-            if patient and isinstance(error, Unavailable):
+            if retry_outage and isinstance(error, Unavailable):
                 raise
             log.info("GraphQL gives no marks, so they are read from maintainers' comments: %s", error)
             return await self._comment_page(None, issues_of)

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from ..domain.installed import Installed
 from ..domain.issue import Repository
 from ..domain.job import (
     AddJob,
@@ -20,6 +19,7 @@ from ..domain.job import (
     SyncJob,
     UninstallJob,
 )
+from ..domain.project import Installed
 from ..github.access import Access
 from ..github.app import installed_repositories
 from ..github.repository import RepositoryApi

@@ -7,16 +7,12 @@ from datetime import UTC, datetime, timedelta
 
 from ..config import configure
 from ..domain.errors import UserError
-from ..domain.installed import Installed, Progress
 from ..domain.issue import Issue
 from ..domain.job import BacklogJob, IssueJob, Queue
-from ..domain.project import ConfigFiles, Project
-from ..features.problems.problem_file import MAX_FILES, PROBLEM_SUFFIXES
-from ..features.questions.config import QuestionsConfig
-from ..features.rules.config import RulesConfig
+from ..domain.project import ConfigFiles, Installed, Progress, Project
 from ..github.cache import Cache
-from ..github.repository import RepositoryApi
-from ..github.tree import fetch_tree
+from ..github.repository import RepositoryApi, fetch_tree
+from ..problems.problem_file import MAX_FILES, PROBLEM_SUFFIXES
 from ..settings import Settings
 from ..store import Store
 from ..text.forms import MAX_TEMPLATES, Templates, is_template
@@ -139,7 +135,7 @@ async def fetch_codeowners(api: RepositoryApi) -> str:
 
 async def fetch_issue_templates(api: RepositoryApi, project: Project, tree: frozenset[str]) -> Templates:
     """Only `require` and rules need to tell a template's words from the reporter's."""
-    if not (project.config.of(QuestionsConfig).require or project.config.of(RulesConfig).rules):
+    if not (project.config.require or project.config.rules):
         return ()
     paths = sorted(path for path in tree if is_template(path))[:MAX_TEMPLATES]
     return tuple([(path, await api.file(path) or "") for path in paths])

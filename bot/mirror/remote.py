@@ -8,17 +8,15 @@ from dataclasses import replace
 from ..config import configure
 from ..domain.errors import UserError
 from ..domain.issue import Thread
+from ..domain.lookup import FixOf, Search
 from ..domain.project import Project
 from ..engine import open_case, triage
 from ..features.case import Case
-from ..features.releases.fix import FixOf
-from ..features.upstream.searches import Search
+from ..github.access import TokenRoles
 from ..github.client import Client, FixedToken
 from ..github.connection import Connection
 from ..github.errors import GitHubError, Gone, NotFound, RateLimited
-from ..github.repository import RepositoryApi
-from ..github.roles import TokenRoles
-from ..github.tree import fetch_tree
+from ..github.repository import RepositoryApi, fetch_tree
 from ..settings.addresses import API_URL, addresses_from_environment
 from .evidence import roles_in, with_attachments, with_roles
 from .fixes import fetch_upstream_fix

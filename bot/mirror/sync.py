@@ -1,6 +1,7 @@
-"""The sync job copies the issues that changed, a page at a time. The first sync is the import.
+"""The jobs that copy a repository: sync for issues that changed, threads for their replies and label events.
 
-Without webhooks, the poll job is how new issues are found. So it spares no quota, and depends on no other step.
+The first sync is the import. Without webhooks, the poll job finds new issues, so it spares no quota and waits for no
+other step.
 """
 
 import logging
@@ -8,22 +9,25 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from ..domain.installed import Installed, Progress
 from ..domain.issue import Issue
 from ..domain.job import BacklogJob, IssueJob, LearnJob, PollJob, Queue, SyncJob, ThreadsJob, VectorsJob
+from ..domain.project import Installed, Progress
 from ..github.access import Access
+from ..github.client import Client, leave_quota
 from ..github.past import latest_issues
 from ..github.repository import RepositoryApi
+from ..github.threads import BATCH, fetch_threads
 from ..settings import Settings
 from ..store import Store
 from .copier import Copier
 from .digests import Digests
 from .projects import Projects
-from .quota import leave_quota
 
 OVERLAP = timedelta(minutes=1)
 
 log = logging.getLogger(__name__)
+
+RESERVED_FROM_THREADS = 0.5  # more than a sync leaves, so that syncs go on while threads wait
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,9 @@ class Sync:
             return True
         leave_quota(api.client.quota)
         if progress.listed and not progress.imported_at:
-            progress = await self._copy_marks(installed, api, patient=job.attempts < self.settings.max_attempts // 2)
+            progress = await self._copy_marks(
+                installed, api, retry_outage=job.attempts < self.settings.max_attempts // 2
+            )
             finished = progress.imported_at is not None
         else:
             progress = await self._copy_issues(installed, api)
@@ -111,10 +117,10 @@ class Sync:
         )
         await self.copier.issues(installed, changed)
 
-    async def _copy_marks(self, installed: Installed, api: RepositoryApi, patient: bool) -> Progress:
+    async def _copy_marks(self, installed: Installed, api: RepositoryApi, retry_outage: bool) -> Progress:
         repository, progress = installed.repository.id, installed.progress
         page = await self.copier.mark_reader(api).page(
-            progress.marks_cursor, partial(self.store.issues.get, repository), patient
+            progress.marks_cursor, partial(self.store.issues.get, repository), retry_outage
         )
         await self.store.verdicts.save_marks(repository, [mark.number for mark in page.marks], page.marks)
         if page.cursor:
@@ -129,3 +135,41 @@ def _opened_unseen(issue: Issue, stored: dict[int, Issue], installed: Installed)
     """Times alone can't place an issue from the second of the installation; that the import lacked it can."""
     unseen = installed.progress.listed and issue.number not in stored
     return unseen and issue.created_at is not None and issue.created_at >= installed.installed_at
+
+
+@dataclass(frozen=True)
+class ThreadSync:
+    store: Store
+    queue: Queue
+    access: Access
+    digests: Digests
+    copier: Copier
+
+    async def run(self, job: ThreadsJob) -> None:
+        installed = await self.store.repositories.get(job.repository)
+        if installed is None or not installed.repository.has_issues:
+            return
+        if job.changed:
+            await self.store.threads.mark_stale(job.repository, job.changed)
+        if not installed.progress.imported_at:  # the end of the import queues it again
+            return
+        copied = await self._copy_some(installed)
+        read = await self.digests.read_some(installed)
+        if copied or read:
+            await self.queue.put(ThreadsJob.about(installed))
+        else:
+            await self.queue.put(LearnJob.about(installed), BacklogJob.about(installed))
+
+    async def _copy_some(self, installed: Installed) -> bool:
+        repository, api = installed.repository.id, self.access.api(installed)
+        read_at = await self.store.issues.revision(repository)
+        issues = await self.store.issues.get(repository, await self.store.threads.stale(repository, BATCH))
+        if issues:
+            leave_quota(api.client.graphql_quota, RESERVED_FROM_THREADS)
+            threads = await fetch_threads(api, list(issues.values()), partial(_leave_rest_quota, api.client))
+            await self.copier.threads(installed, threads, read_at)
+        return bool(issues)
+
+
+def _leave_rest_quota(client: Client) -> None:
+    leave_quota(client.quota, RESERVED_FROM_THREADS)

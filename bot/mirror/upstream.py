@@ -7,15 +7,14 @@ from collections import defaultdict, deque
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from ..domain.lookup import Search, SearchResult
 from ..domain.payloads import IssueJson
-from ..features.upstream.searches import Search, SearchResult
 from ..github.client import Client, FixedToken
 from ..github.connection import Connection
 from ..github.errors import GitHubError, RateLimited, Unavailable
-from ..github.repository import RepositoryApi
-from ..github.search import search_issues
+from ..github.repository import RepositoryApi, search_issues
 from ..settings import Settings
-from ..store.searches import Searches
+from ..store.lookups import Searches
 
 FRESH_FOR = timedelta(hours=6)
 PER_MINUTE = 25  # GitHub allows 30

@@ -5,9 +5,9 @@ import logging
 from dataclasses import dataclass
 
 from ..domain.job import BacklogJob, LearnJob, Queue, VectorsJob
-from ..features.duplicates.history import History
-from ..features.duplicates.matching import RECORDED_FROM
-from ..sentences.loader import Loader
+from ..embeddings.model import Loader
+from ..search.issues.history import History
+from ..search.issues.matching import RECORDED_FROM
 from ..store import Store
 from .indexes import Indexes
 
@@ -38,8 +38,8 @@ class Vectorizer:
             await self.queue.put(VectorsJob.about(installed, made=job.made))
         elif job.made >= BATCH:  # the backlog was matched without them
             log.info("made the sentence vectors of %d issues", job.made)
-            lessons, _ = await self.store.backlogs.count_lessons(job.repository)
-            await self.store.backlogs.start_over(job.repository, lessons)
+            verdict_count, _ = await self.store.backlogs.count_verdicts(job.repository)
+            await self.store.backlogs.start_over(job.repository, verdict_count)
             await self.queue.put(LearnJob.about(installed), BacklogJob.about(installed))
 
     async def make_some(self, repository: int, number: int | None = None) -> int:

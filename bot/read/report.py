@@ -1,5 +1,6 @@
-"""What reading an issue's text yields."""
+"""What reading an issue's text yields, and the languages that a trace can be in."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -7,6 +8,21 @@ Language = Literal[
     "python", "native", "lua", "java", "go", "rust", "javascript", "dotnet", "ruby",
     "php", "dart", "swift", "elixir", "erlang", "julia", "r", "haskell", "perl", "kernel",
 ]  # fmt: skip
+
+_NAMES: dict[Language, str] = {"javascript": "JavaScript", "dotnet": ".NET", "php": "PHP"}
+_EXTENSIONS: dict[Language, str] = {
+    "python": "py",
+    "ruby": "rb erb rake",
+    "php": "php",
+    "javascript": "js jsx mjs cjs ts tsx vue",
+    "java": "java kt scala",
+    "go": "go",
+    "dotnet": "cs",
+    "dart": "dart",
+    "swift": "swift",
+    "elixir": "ex exs",
+}
+_BY_EXTENSION = {extension: language for language, listed in _EXTENSIONS.items() for extension in listed.split()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,3 +78,13 @@ class Report:
     errors: tuple[Error, ...] = ()  # those that came with no frames, the likeliest to have ended the run first
     environment: Environment = field(default_factory=Environment)
     asides: frozenset[str] = frozenset()  # lines of the text that warn or inform, and have a fatal error below them
+
+
+def display_name(language: Language) -> str:
+    return _NAMES.get(language, language.capitalize())
+
+
+def language_of(frames: Iterable[Frame]) -> Language | None:
+    """For formats that serve many languages: that of the first file which tells."""
+    extensions = ((frame.file or "").rpartition(".")[2] for frame in frames)
+    return next((_BY_EXTENSION[extension] for extension in extensions if extension in _BY_EXTENSION), None)

@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from .errors import gist
-from .errors.levels import mild_lines
-from .errors.printed import Placed
+from .errors.printed import Placed, mild_lines
 from .errors.shapes import Weight
 from .report import Error, Report, Trace
 from .signature import main_trace

@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 from hashlib import sha256
 from itertools import groupby
 
-from .frame_rules import is_noise, listed
-from .report import Frame, Trace
+from ..domain.resources import MODELS
+from .report import Frame, Language, Trace
 
 SIGNATURE_FRAMES = 4
 _COMPARED_FRAMES = 20
@@ -146,3 +146,25 @@ def similarity(a: Sequence[str], b: Sequence[str]) -> float:
 def _weighted(keys: Sequence[str]) -> list[tuple[str, float]]:
     different = list(dict.fromkeys(keys))[:_COMPARED_FRAMES]
     return [(key, _DEPTH_DECAY**depth) for depth, key in enumerate(different)]
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    """The entries of one list, without its comments."""
+    lines = (MODELS / "frames" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(line.strip() for line in lines if line.strip() and not line.startswith("#"))
+
+
+@lru_cache(maxsize=4096)
+def is_noise(language: Language, frame: Frame) -> bool:
+    """Whether the frame belongs to the runtime, a signal handler or the machinery that reports errors."""
+    function, file = _rules(language)
+    return bool(function.match(frame.function or "") or file.search((frame.file or "").replace("\\", "/")))
+
+
+@cache
+def _rules(language: Language) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    rules = listed(language) | (listed("native") if language in ("rust", "swift") else frozenset())
+    functions = sorted(rule for rule in rules if not rule.startswith("file "))
+    files = sorted(rule.removeprefix("file ") for rule in rules if rule.startswith("file "))
+    return re.compile("|".join(functions) or "(?!)"), re.compile("|".join(files) or "(?!)")

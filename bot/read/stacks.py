@@ -18,6 +18,15 @@ _LEAD_IN = 60  # characters before an error's type, as in 'Exception in thread "
 _PARAGRAPH_END = re.compile(r"\n(?<![:\n]\n)\n")
 _FILLED_LINE = re.compile(r"\n(.+)")
 
+THROWN = re.compile(
+    r"""
+    (?<![\w.$/-]) (?<!new\ )
+    (?P<type> (?:[A-Z][\w$.]{0,80}?)? (?:Error|Exception|Warning) (?:\ ?\[\w{1,80}\])? | (?<![^\n])error )
+    (?: :(?:\ |$) | [ \t]*$ )
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+
 
 class Hit(NamedTuple):
     """A frame, and where it stands in the text."""

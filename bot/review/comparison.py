@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 
 from ..domain.issue import Issue
 from ..domain.reason import Reason
-from ..features.duplicates.terms import stems
 from ..read.report import Frame, Report
 from ..read.signature import frame_key, main_trace, significant_frames
-from .evidence import environment_of, error_of, report_of
-from .outline import MAX_TEXT, WORD, Outline, Span, marked, outline
+from ..search.terms import stems
+from .reports import MAX_TEXT, WORD, Outline, Span, environment_of, error_of, marked, outline, report_of
 
 MAX_FRAMES = 8
 MAX_ENVIRONMENT = 8

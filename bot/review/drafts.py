@@ -9,15 +9,13 @@ from textwrap import shorten
 
 import yaml
 
-from ..features.duplicates.digest import Digest
-from ..features.problems.catalog import load_catalog
-from ..features.problems.crashes import Failure, failure_of, is_crash, without_repeats
-from ..features.problems.problem import Crash, Problem
-from ..features.problems.shipped import shipped_problems
-from ..read.frame_rules import is_noise
+from ..problems.catalog import load_catalog
+from ..problems.problem import Crash, Problem, shipped_problems
+from ..problems.signs import Failure, failure_of, is_crash, without_repeats
 from ..read.report import Report
-from ..read.signature import frame_key
-from ..store.groups import Group
+from ..read.signature import frame_key, is_noise
+from ..search.digest import Digest
+from ..store.backlog import Group
 from ..text.masking import masked
 from ..text.quoting import plain
 from ..text.redaction import GAP, redacted

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import fields
 
 from ..domain.issue import Issue
-from ..features.duplicates.patterns import ReportFacts, find_pattern
-from ..features.releases.fix import Fix, outlook_for
-from ..read.environment.versions import order
+from ..domain.release import Fix, outlook_for
+from ..domain.version import order
 from ..read.report import Environment
-from ..store.groups import Group, GroupKind
+from ..search.issues.patterns import ReportFacts, find_pattern
+from ..store.backlog import Group, GroupKind
 
 MAX_CRASHES = 200
 MAX_VERSIONS = 12  # the newest

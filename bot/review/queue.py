@@ -1,13 +1,13 @@
-"""What staff have made of each suggestion. The queue and the scoreboard are two views of it."""
+"""What staff have made of each suggestion: the queue of those that wait, and the score of the rest."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from ..domain.verdict import Verdict
-from ..features.duplicates.groups import Groups
+from ..search.issues.index import Groups
 from ..store import Store
 from ..store.suggestions import Suggestion
 from ..store.verdicts import rulings_by_issue
@@ -107,3 +107,29 @@ async def held_comments(store: Store, repository: int, queue: ReviewQueue) -> li
     """The issues whose comment waits for approval, and would be posted once it has that."""
     held = await store.triages.held(repository)
     return [number for number in held if not (queue.is_muted(number) or number in queue.duplicates)]
+
+
+def score(queue: ReviewQueue) -> dict[str, Counter[Fate]]:
+    """By tier. An answer goes to the most confident suggestion that it settles."""
+    tiers: dict[str, Counter[Fate]] = {"likely": Counter(), "related": Counter()}
+    for suggestion, fate in _counted(queue):
+        tiers[suggestion.tier][fate] += 1
+    return tiers
+
+
+def _counted(queue: ReviewQueue) -> Iterator[tuple[Suggestion, Fate]]:
+    joined = Groups({number for each in queue.suggestions for number in (each.number, each.other)})
+    seen: set[frozenset[int]] = set()
+    for suggestion in queue.suggestions:
+        fate, ends = queue.fate(suggestion), (suggestion.number, suggestion.other)
+        if fate == "confirmed":  # it takes three answers to join four issues, though six pairs may be right
+            one, other = map(joined.canonical, ends)
+            if one != other:
+                joined.mark(one, other)
+                yield suggestion, fate
+            continue
+        is_blanket = fate == "rejected" and queue.is_never_duplicate(suggestion.number)
+        groups = frozenset(ends[:1] if is_blanket else map(queue.canonical, ends))
+        if groups not in seen:
+            seen.add(groups)
+            yield from [(suggestion, fate)] * (queue.rejections(groups) or 1)

@@ -1,20 +1,17 @@
 """All SQL. SQLite and PostgreSQL run the same statements, except in the two job queues."""
 
-from .backlog import Backlogs
+from .backlog import Backlogs, ReportGroups
 from .database import Database
 from .effects import EffectLog
-from .groups import ReportGroups
 from .inbox import Inbox
-from .installations import Installations
 from .issues import Issues
 from .learned import LearnedModels
+from .limits import Caps, Installations
+from .lookups import Releases, Searches
 from .parked import ParkedJobs
 from .reactions import Reactions
-from .releases import Releases
 from .repositories import Repositories
-from .searches import Searches
 from .sessions import Sessions
-from .spending import Spending
 from .suggestions import Suggestions
 from .threads import Threads
 from .triages import Triages
@@ -35,7 +32,7 @@ class Store:
         self.suggestions = Suggestions(database)
         self.verdicts = VerdictLog(database)
         self.waits = Waits(database)
-        self.spending = Spending(database)
+        self.caps = Caps(database)
         self.releases = Releases(database)
         self.searches = Searches(database)
         self.parked = ParkedJobs(database)

@@ -1,13 +1,19 @@
-"""How far the matching of each repository's open issues has come."""
+"""How far the matching of each repository's open issues has come, and the groups of reports that it found."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
+from typing import Literal
 
-from sqlalchemy import and_, exists, func, or_, select, update
+from pydantic import BaseModel
+from sqlalchemy import and_, delete, exists, func, or_, select, update
 
 from ..domain.verdict import MARK
 from .database import Database
 from .repositories import next_revision
-from .tables import backlogs, issues, matched, repositories, same_issue, triages, verdicts
+from .tables import backlogs, issues, matched, report_groups, repositories, same_issue, triages, verdicts
+
+GroupKind = Literal["crash", "problem"]
 
 
 @dataclass(frozen=True)
@@ -16,7 +22,7 @@ class BacklogState:
     has_begun: bool
     has_finished: bool  # at least once
     is_current: bool
-    lessons: int
+    verdict_count: int
 
 
 @dataclass(frozen=True)
@@ -31,26 +37,30 @@ class Backlogs:
         self._database = database
 
     async def get(self, repository: int) -> BacklogState:
-        query = select(repositories.c.revision, backlogs.c.revision, backlogs.c.lessons).outerjoin(backlogs)
+        query = select(repositories.c.revision, backlogs.c.revision, backlogs.c.verdict_count).outerjoin(backlogs)
         row = await self._database.row(query.where(repositories.c.id == repository))
-        now, finished_at, lessons = row or (0, None, 0)
-        return BacklogState(now, lessons is not None, finished_at is not None, now == finished_at, lessons or 0)
+        now, finished_at, verdict_count = row or (0, None, 0)
+        return BacklogState(
+            now, verdict_count is not None, finished_at is not None, now == finished_at, verdict_count or 0
+        )
 
     async def finish(self, repository: int, revision: int) -> None:
         await self._database.change(self._database.upsert(backlogs, repository_id=repository, revision=revision))
 
-    async def count_lessons(self, repository: int) -> tuple[int, int]:
+    async def count_verdicts(self, repository: int) -> tuple[int, int]:
         """How many verdicts about duplicates there are, and how many open issues they may bear on."""
         said = select(func.count()).where(verdicts.c.repository_id == repository, verdicts.c.state == "standing")
-        ((lessons,),) = await self._database.rows(said.where(verdicts.c.kind.in_(["duplicate", "not-duplicate"])))
+        ((verdict_count,),) = await self._database.rows(said.where(verdicts.c.kind.in_(["duplicate", "not-duplicate"])))
         still_open = select(func.count()).where(issues.c.repository_id == repository, issues.c.state == "open")
         ((backlog,),) = await self._database.rows(still_open)
-        return lessons, backlog
+        return verdict_count, backlog
 
-    async def start_over(self, repository: int, lessons: int) -> None:
+    async def start_over(self, repository: int, verdict_count: int) -> None:
         async with self._database.transaction() as connection:
             await connection.execute(update(matched).filter_by(repository_id=repository).values(revision=0))
-            await connection.execute(self._database.upsert(backlogs, repository_id=repository, lessons=lessons))
+            await connection.execute(
+                self._database.upsert(backlogs, repository_id=repository, verdict_count=verdict_count)
+            )
 
     async def outdate(self, repository: int) -> None:
         """For a new config or model, which may find other things in the same issues."""
@@ -78,3 +88,43 @@ class Backlogs:
             .order_by(issues.c.number.desc())
         )
         return [Unmatched(*row) for row in await self._database.rows(query.limit(limit))]
+
+
+class Group(BaseModel):
+    kind: GroupKind
+    key: str  # the signature, or the problem's id
+    members: list[int]  # oldest first
+    days: list[date]  # on which they were reported
+    open: int
+    problem: str | None  # that most of them were recognised as
+    package: str | None
+    versions: list[tuple[str, int]]  # of the package, with the number of reports
+    shared: tuple[str, ...]
+    first_seen: str | None
+    fixed_in: str | None = None
+    fixed_issue: int | None = None  # the member that the fix closed
+    despite_fix: tuple[str, ...] = ()  # those of the versions that have the fix
+
+    def rank(self) -> tuple[bool, int, int, str]:
+        """Those with an open report first, then the largest, then the most recent."""
+        return not self.open, -len(self.members), -self.members[-1], self.kind
+
+
+class ReportGroups:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def all(self, repository: int) -> list[Group]:
+        rows = await self._database.rows(select(report_groups.c.summary).filter_by(repository_id=repository))
+        groups = [Group.model_validate(row.summary) for row in rows]
+        return sorted(groups, key=Group.rank)
+
+    async def replace(self, repository: int, groups: Sequence[Group]) -> None:
+        rows = [
+            {"number": group.members[0], "kind": group.kind, "summary": group.model_dump(mode="json")}
+            for group in groups
+        ]
+        async with self._database.transaction() as connection:
+            await connection.execute(delete(report_groups).filter_by(repository_id=repository))
+            if rows:
+                await connection.execute(report_groups.insert().values(repository_id=repository), rows)

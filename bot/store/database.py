@@ -1,12 +1,12 @@
-"""Connections and transactions, on SQLite or PostgreSQL."""
+"""Connections, transactions and shared commits, on SQLite or PostgreSQL."""
 
 import asyncio
 import os
 from collections import defaultdict
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from sqlalchemy import URL, CursorResult, Executable, Row, Table, create_engine, event, func, make_url, select, text
 from sqlalchemy.dialects import postgresql, sqlite
@@ -24,6 +24,8 @@ _URL_FORMS = "DATABASE_URL must be sqlite:///FILE or postgresql://USER:PASSWORD@
 
 AnyRow = Row[*tuple[Any, ...]]
 Parameters = list[dict[str, Any]] | None  # the statement is run once for each
+
+T = TypeVar("T")
 
 
 def database_url(settings: Settings) -> URL:
@@ -144,3 +146,26 @@ def _set_pragmas(connection: Any, _: object) -> None:
     for pragma in PRAGMAS:
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
+
+
+class GroupCommit(Generic[T]):
+    def __init__(self, save: Callable[[list[T]], Awaitable[None]]) -> None:
+        self._save = save
+        self._batch: list[T] = []
+        self._saving: asyncio.Task[None] | None = None
+
+    async def add(self, items: Sequence[T]) -> None:
+        """Return once the items are saved. If their batch fails, all who added to it get the error."""
+        if not items:
+            return
+        if not self._batch:
+            self._saving = asyncio.create_task(self._save_batch(after=self._saving))
+        self._batch += items
+        assert self._saving
+        await asyncio.shield(self._saving)
+
+    async def _save_batch(self, after: asyncio.Task[None] | None) -> None:
+        if after:
+            await asyncio.wait([after])
+        batch, self._batch = self._batch, []
+        await self._save(batch)

@@ -9,9 +9,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.issue import Issue
 from .database import AnyRow, Database
-from .quotes import forget_quotes
 from .repositories import next_revision
 from .tables import is_issue, issues, repositories, suggestions
+from .triages import forget_quotes
 from .vectors import forget_vectors
 
 BATCH = 2000

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, and_, func, select, update
 
 from ..domain.effect import Label
-from ..features.meaning.vectors import Vectors
+from ..search.vectors import Vectors
 from .database import Database
 from .tables import effects, issues, learned, vectors
 
@@ -34,20 +34,20 @@ class LearnedModels:
         row = await self._database.row(query)
         return Basis(*row) if row else None
 
-    async def experience(self, repository: int, version: int) -> Any:
+    async def validation(self, repository: int, version: int) -> Any:
         row = await self._database.row(
-            select(learned.c.experience).filter_by(repository_id=repository, version=version)
+            select(learned.c.validation).filter_by(repository_id=repository, version=version)
         )
-        return row and row.experience
+        return row and row.validation
 
     async def model(self, repository: int, version: int) -> tuple[bytes, Any] | None:
-        """With its experience."""
-        query = select(learned.c.arrays, learned.c.experience).filter_by(repository_id=repository, version=version)
+        """With its validation."""
+        query = select(learned.c.arrays, learned.c.validation).filter_by(repository_id=repository, version=version)
         row = await self._database.row(query)
-        return (row.arrays, row.experience) if row else None
+        return (row.arrays, row.validation) if row else None
 
-    async def save(self, repository: int, basis: Basis, arrays: bytes, experience: object) -> None:
-        values = asdict(basis) | {"arrays": arrays, "experience": experience}
+    async def save(self, repository: int, basis: Basis, arrays: bytes, validation: object) -> None:
+        values = asdict(basis) | {"arrays": arrays, "validation": validation}
         await self._database.change(self._database.upsert(learned, repository_id=repository, **values))
 
     async def outdate(self, repository: int) -> None:

@@ -13,8 +13,7 @@ from ..settings import Settings
 from . import Store
 from .database import Database, database_url
 from .migrating import migrate, stored_format
-from .postgres_lanes import create_queue_tables
-from .postgres_queue import PostgresQueue
+from .postgres_queue import PostgresQueue, create_queue_tables
 from .sqlite_queue import SqliteQueue
 
 

@@ -1,4 +1,4 @@
-"""The job queue of several processes: Procrastinate, with a lock per issue."""
+"""The job queue of several processes: Procrastinate, with a lock for each issue and lanes that take turns."""
 
 import asyncio
 import logging
@@ -8,19 +8,80 @@ from typing import Any, Self
 
 from procrastinate import App, JobContext, PsycopgConnector
 from procrastinate.exceptions import AlreadyEnqueued, ConnectorException
-from sqlalchemy import delete, func, literal_column, select
+from procrastinate.schema import SchemaManager
+from psycopg import AsyncConnection, OperationalError
+from psycopg.conninfo import make_conninfo
+from psycopg_pool import AsyncConnectionPool
+from sqlalchemy import Connection, column, delete, func, inspect, literal_column, select, table, text
 from sqlalchemy.exc import SQLAlchemyError
 
 from ..domain.job import Handler, Job, Waiting, load_job
 from ..settings import Settings
-from .database import Database
-from .group_commit import GroupCommit
-from .postgres_lanes import place_in_lanes, queued
-from .postgres_pool import create_pool
+from .database import CONNECT_SECONDS, Database, GroupCommit
+
+BULK_YIELDS = 20  # turns that bulk work lets new issues go first
+
+queued = table("procrastinate_jobs", *map(column, ("id", "args", "scheduled_at")))
+_BY_LOCK = "tracetriage_jobs_by_lock"
+_STANDING = text("""
+    WITH waiting AS NOT MATERIALIZED (SELECT * FROM procrastinate_jobs WHERE status = 'todo')
+    SELECT
+        (SELECT max(priority) FROM waiting WHERE queue_name LIKE '%events') AS turn,
+        ARRAY(
+            SELECT (SELECT min(priority) FROM waiting WHERE queue_name = lane)
+            FROM unnest(CAST(:lanes AS text[])) AS lane
+        ) AS last_in_each_lane,
+        ARRAY(SELECT queueing_lock FROM waiting WHERE queueing_lock = ANY(:keys)) AS keys_waiting
+""")
 
 POLL_SECONDS = 0.5  # nothing announces that a lock came free or a delay ran out
 
 log = logging.getLogger(__name__)
+
+
+def create_pool(database: Database) -> AsyncConnectionPool:
+    async def check(connection: AsyncConnection) -> None:
+        """After a restart all are dead, and finding that out one by one takes longer than a webhook can wait."""
+        try:
+            await pool.check_connection(connection)
+        except OperationalError:
+            await pool.drain()
+            raise
+
+    _, options = database.engine.dialect.create_connect_args(database.url)
+    options.pop("context", None)  # SQLAlchemy's adapters
+    pool: AsyncConnectionPool = AsyncConnectionPool(
+        make_conninfo(**{"connect_timeout": CONNECT_SECONDS, **options}),
+        min_size=1,
+        max_size=8,
+        open=False,
+        check=check,
+        timeout=CONNECT_SECONDS,
+        reconnect_timeout=1,  # then the next request tries afresh; by default the pauses would grow to minutes
+    )
+    return pool
+
+
+def create_queue_tables(connection: Connection) -> None:
+    if not inspect(connection).has_table(queued.name):
+        connection.exec_driver_sql(SchemaManager.get_schema().replace("%", "%%"))
+    if not inspect(connection).has_index(queued.name, _BY_LOCK):  # without it, each fetch reads the whole backlog
+        connection.exec_driver_sql(f"CREATE INDEX {_BY_LOCK} ON {queued.name} (lock)")
+
+
+async def place_in_lanes(database: Database, jobs: list[Job]) -> list[tuple[Job, int]]:
+    """Give a priority to each job whose like isn't waiting already."""
+    lanes = list({job.lane for job in jobs})
+    keys = [job.key for job in jobs]
+    ((turn, lasts, waiting),) = await database.rows(_STANDING.bindparams(lanes=lanes, keys=keys))
+    last_in, seen, placed = dict(zip(lanes, lasts, strict=True)), set(waiting), []
+    for job in jobs:
+        if job.key not in seen:
+            seen.add(job.key)
+            joining, last = (turn or 0) - (BULK_YIELDS if job.is_bulk else 0), last_in[job.lane]
+            last_in[job.lane] = joining if last is None else min(joining, last - 1)
+            placed.append((job, last_in[job.lane]))
+    return placed
 
 
 class PostgresQueue:

@@ -7,9 +7,8 @@ from typing import Any
 from sqlalchemy import delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from ..domain.installed import Installed, Progress
 from ..domain.issue import Repository
-from ..domain.project import ConfigFiles
+from ..domain.project import ConfigFiles, Installed, Progress
 from .database import AnyRow, Database
 from .tables import removed_repositories, repositories
 

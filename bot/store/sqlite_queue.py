@@ -12,8 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from ..domain.job import Handler, Job, Waiting, load_job
 from ..settings import Settings
-from .database import Database
-from .group_commit import GroupCommit
+from .database import Database, GroupCommit
 from .tables import jobs
 
 POLL_SECONDS = 2  # for jobs that a command-line tool adds

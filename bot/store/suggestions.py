@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, delete, exists, select, update
 
 from ..domain.reason import Reason
-from ..features.duplicates.finding import Duplicate
+from ..search.issues.matching import Duplicate
 from .backlog import Unmatched
 from .database import Database
 from .tables import is_issue, issues, matched, same_issue, suggestions, verdicts

@@ -274,7 +274,7 @@ backlogs = Table(
     metadata,
     _repository_key(),
     Column("revision", BigInteger),  # the repository's, when its backlog was last matched
-    Column("lessons", Integer, nullable=False, default=0),  # verdicts, when the backlog was last redone
+    Column("verdict_count", Integer, nullable=False, default=0),  # verdicts, when the backlog was last redone
 )
 
 learned = Table(
@@ -286,7 +286,7 @@ learned = Table(
     Column("threads", Integer, nullable=False),
     Column("vectors", Integer, nullable=False),
     Column("learned_at", Moment, nullable=False),
-    Column("experience", JSON, nullable=False),
+    Column("validation", JSON, nullable=False),
     Column("arrays", LargeBinary, nullable=False),
 )
 
@@ -317,8 +317,8 @@ verdicts = Table(
 
 obeyed_commands = Table("obeyed_commands", metadata, *_issue_key(), Column("command", Text, primary_key=True))
 
-spending = Table(
-    "spending",
+caps = Table(
+    "caps",
     metadata,
     _repository_key(),
     Column("cap", Text, primary_key=True),
@@ -345,13 +345,13 @@ releases = Table(
     Column("fetched_at", Moment, nullable=False),
 )
 
-endings = Table(
-    "endings",
+resolutions = Table(
+    "resolutions",
     metadata,
     _repository_key(),
     Column("source", Text, primary_key=True),
     Column("number", BigInteger, primary_key=True),
-    Column("ending", JSON, nullable=False),
+    Column("resolution", JSON, nullable=False),
 )
 
 parked_jobs = Table(

@@ -10,9 +10,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from ..domain.issue import Comment, LabelEvent, Thread
 from .database import Database
 from .issues import Issues
-from .quotes import forget_quotes
 from .repositories import next_revision
 from .tables import is_issue, issues, label_events, replies, roles
+from .triages import forget_quotes
 
 _REPLY = ("id", "body", "author", "author_is_bot", "author_association", "created_at", "updated_at")
 _EVENT = [field.name for field in fields(LabelEvent)]
@@ -119,7 +119,10 @@ async def _replace_replies(
     if rows == [_row(comment) for comment in before]:
         return False
     await _replace_rows(connection, replies, repository, number, rows)
-    old, new = ([each.body for each in one.witnesses()] for one in (replace(thread, comments=tuple(before)), thread))
+    old, new = (
+        [each.body for each in one.author_and_staff_replies()]
+        for one in (replace(thread, comments=tuple(before)), thread)
+    )
     unread = update(issues).where(is_issue(repository, number)).values(revision=revision, digest_version=0)
     await connection.execute(unread)
     if not set(old) <= set(new):

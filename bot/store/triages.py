@@ -6,10 +6,11 @@ from datetime import datetime
 from hashlib import sha256
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, case, select, update
+from sqlalchemy import ColumnElement, and_, case, or_, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from .database import AnyRow, Database
-from .tables import is_issue, issues, obeyed_commands, triages
+from .tables import is_issue, issues, matched, obeyed_commands, suggestions, triages
 
 Outcome = Literal["commented", "updated", "unchanged", "silent", "held", "deleted"]
 Review = Literal["approved", "discarded"]
@@ -166,3 +167,24 @@ def _record(row: AnyRow) -> TriageRecord:
     values: dict[str, Any] = {field.name: getattr(row, field.name) for field in fields(TriageRecord)}
     values |= {name: tuple(values[name] or ()) for name in ("planned_labels", "pinged", "labels", "named")}
     return TriageRecord(**values)
+
+
+async def forget_quotes(connection: AsyncConnection, repository: int, numbers: Collection[int]) -> None:
+    """Erase the stored quotes of these issues, and flag the comments that name them for a redact job."""
+    ours = triages.c.repository_id == repository
+    await connection.execute(
+        update(triages).where(ours, triages.c.number.in_(numbers)).values(comment=None, evidence=None, basis=None)
+    )
+    rows = await connection.execute(select(triages.c.number, triages.c.named).where(ours, triages.c.named.is_not(None)))
+    if naming := [row.number for row in rows if any(other in numbers for other in row.named)]:
+        await connection.execute(
+            update(triages).where(ours, triages.c.number.in_(naming)).values(comment=None, redact=True)
+        )
+    own = update(matched).where(matched.c.repository_id == repository, matched.c.number.in_(numbers))
+    await connection.execute(own.values(evidence=None))
+
+    pair = suggestions.c
+    quoting = and_(pair.repository_id == repository, or_(pair.number.in_(numbers), pair.other.in_(numbers)))
+    await connection.execute(update(suggestions).where(quoting).values(reasons=[]))
+    rematch = matched.c.number.in_(select(pair.number).where(quoting))  # which gives them new reasons
+    await connection.execute(update(matched).where(matched.c.repository_id == repository, rematch).values(revision=0))

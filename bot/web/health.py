@@ -6,7 +6,7 @@ from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from sqlalchemy.exc import SQLAlchemyError
 
-from .keys import SERVICE
+from .pages import SERVICE
 
 routes = web.RouteTableDef()
 

@@ -1,4 +1,4 @@
-"""Renders HTML pages and serves their static files, the operator's before the shipped ones."""
+"""Renders HTML pages and serves their static files. The operator's templates come before the shipped ones."""
 
 import mimetypes
 from collections.abc import Mapping, Sequence
@@ -6,8 +6,10 @@ from collections.abc import Mapping, Sequence
 import jinja2
 from aiohttp import web
 
+from ..jobs.service import Service
 from ..text.html import static_source, template_environment
-from .keys import SERVICE
+
+SERVICE = web.AppKey("service", Service)
 
 POLICY = (
     "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "

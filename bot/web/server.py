@@ -9,18 +9,20 @@ from aiohttp import web
 
 from ..domain.errors import UserError
 from ..github.app import GitHubApp
-from ..jobs.background import working
 from ..jobs.catch_up import CatchUp
-from ..jobs.service import Service, open_service
+from ..jobs.service import Service, open_service, working
 from ..settings import Settings
-from . import front, health, webhooks
-from .keys import SERVICE
+from . import health, webhooks
+from .pages import SERVICE
 from .review import add_review
 from .setup import add_setup, prepare_setup, setup_link
+from .setup.session import is_open, redirect
 
 POLL_SECONDS = 30
 
 log = logging.getLogger(__name__)
+
+routes = web.RouteTableDef()
 
 
 @dataclass(frozen=True)
@@ -68,7 +70,7 @@ def create_health_app() -> web.Application:
 
 def create_app() -> web.Application:
     app = create_health_app()
-    app.add_routes([*front.routes, *webhooks.routes])
+    app.add_routes([*routes, *webhooks.routes])
     add_review(app)
     add_setup(app)
     return app
@@ -90,3 +92,8 @@ async def listening(service: Service, app: web.Application) -> AsyncIterator[str
         yield url
     finally:
         await runner.cleanup()
+
+
+@routes.get("/")
+async def front(request: web.Request) -> web.Response:
+    return redirect("/setup" if is_open(request) else "/review")

@@ -13,7 +13,7 @@ from ..domain.job import Job
 from ..github.registration import WEBHOOK_PATH
 from ..jobs.events import jobs_for
 from ..jobs.service import Service
-from .keys import SERVICE
+from .pages import SERVICE
 
 MAX_PAYLOAD = 25 * 2**20  # GitHub sends nothing larger
 

@@ -8,7 +8,7 @@ from tracetriage.domain.effect import Done
 from tracetriage.domain.issue import Comment, Issue, Repository, Thread
 from tracetriage.domain.project import Project
 from tracetriage.engine import open_case, triage
-from tracetriage.features.duplicates.history import History
+from tracetriage.search.issues.history import History
 
 STALE_CACHE = """\
 title: Stale widget cache

@@ -6,8 +6,8 @@ from tracetriage.domain.effect import Done
 from tracetriage.domain.errors import UserError
 from tracetriage.domain.verdict import Ruling
 from tracetriage.domain.wait import Ask
+from tracetriage.engine.comment import render_reply
 from tracetriage.engine.marker import read_marker, write_marker
-from tracetriage.engine.replies import render_reply
 from tracetriage.text.commands import parse_commands
 
 PINGS = "ping: {default: [first, second, acme/third, fourth]}"

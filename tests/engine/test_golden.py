@@ -13,9 +13,11 @@ from tracetriage.domain.reason import Reason
 from tracetriage.domain.verdict import Ruling
 from tracetriage.engine import open_case
 from tracetriage.engine.pipeline import decide
-from tracetriage.features.duplicates.finding import Duplicate, EarlierIssues, Pattern
+from tracetriage.features.duplicates.feature import EarlierIssues
 from tracetriage.features.feature import Findings
-from tracetriage.features.upstream.finding import UpstreamLink
+from tracetriage.features.upstream.ranking import UpstreamLink
+from tracetriage.search.issues.matching import Duplicate
+from tracetriage.search.issues.patterns import Pattern
 
 CLOSED = {"state": "closed", "closed_at": datetime(2026, 3, 4, tzinfo=UTC)}
 SAME = (Reason("same error", ("KeyError: 'rowid'",)), Reason("same three innermost frames"))

@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 from click.testing import CliRunner
 
-from tests.features.duplicates.stories import CRASH, CRASH_AGAIN, OTHERS, SAME, START, filed
 from tests.needs import sample
+from tests.search.stories import CRASH, CRASH_AGAIN, OTHERS, SAME, START, filed
 from tracetriage.cli import main
 from tracetriage.domain.issue import LabelEvent, Repository, Thread
 from tracetriage.domain.project import Project

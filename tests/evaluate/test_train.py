@@ -5,19 +5,19 @@ from datetime import timedelta
 import numpy as np
 from click.testing import CliRunner
 
-from tests.features.duplicates.stories import START, filed
+from tests.search.stories import START, filed
 from tracetriage.cli import main
 from tracetriage.domain.issue import Thread
 from tracetriage.domain.project import Project
 from tracetriage.engine import triage
 from tracetriage.evaluate.simulator import simulate
-from tracetriage.evaluate.trackers import issues_by_project, lessons_from
 from tracetriage.features.duplicates.feature import DUPLICATES
-from tracetriage.features.duplicates.model import Model
-from tracetriage.features.duplicates.terms import stems
-from tracetriage.features.duplicates.training.background import background_shares
-from tracetriage.features.duplicates.training.linear import fit, logistic_loss
 from tracetriage.files.histories import read_history
+from tracetriage.search.issues.weights import Model
+from tracetriage.search.terms import stems
+from tracetriage.training.background import background_shares
+from tracetriage.training.duplicates import fit, logistic_loss
+from tracetriage.training.trackers import issues_by_project, training_set
 
 
 def write_tracker(path, seed, size=80):
@@ -70,7 +70,7 @@ def test_too_few_marks_are_refused(tmp_path):
 def test_a_report_that_names_its_original_teaches_nothing():
     story = ("Export is slow", "It takes an hour.")
     filings = [filed(1, story, duplicate_of=2), filed(2, story), filed(3, (story[0], "See #1"), duplicate_of=2)]
-    lessons = lessons_from([Thread(issue) for issue, _ in filings])
+    lessons = training_set([Thread(issue) for issue, _ in filings])
     assert [(example.number, example.is_right.tolist()) for example in lessons.large] == [(2, [True])]
 
 

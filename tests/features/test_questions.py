@@ -3,7 +3,7 @@ import pytest
 from tests.engine.scene import CRASH, STALE_CACHE, project, thread, triaged
 from tracetriage.engine.marker import read_marker
 from tracetriage.features.questions.feature import QUESTIONS
-from tracetriage.features.questions.required import phrase_for
+from tracetriage.features.questions.missing import phrase_for
 
 REQUIRE = "require: version, os, steps, Log output"
 TEMPLATE = """\

@@ -12,9 +12,8 @@ from tests.harness import sqlite_only
 from tests.reports import CONFIG, DEVICE_ASSERT
 from tracetriage.domain.errors import UserError
 from tracetriage.domain.issue import Issue
-from tracetriage.files.histories import read_history
+from tracetriage.files.histories import read_history, read_reports
 from tracetriage.files.opening import SAMPLED, opened
-from tracetriage.files.reports import read_reports
 from tracetriage.text.decoding import decode
 
 URL = "https://github.com/acme/widgets/issues"

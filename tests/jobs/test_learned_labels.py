@@ -5,7 +5,7 @@ from tests.labelled import STAFF, labelled_history
 from tests.needs import sentence_model
 from tests.reports import CONFIG
 from tracetriage.domain.issue import Issue, Thread
-from tracetriage.features.learning.lesson import opened_as
+from tracetriage.learning.samples import opened_as
 
 
 async def record_of(bot, repo, label):
@@ -73,9 +73,9 @@ async def test_the_likely_answerer_is_pinged_once_if_the_config_says_so(bot, git
 async def test_with_the_sentence_model_it_guesses_for_words_that_it_has_never_seen(start_bot):
     bot = await start_bot(sentence_model=sentence_model())
     repo = await bot.install(history=labelled_history(), roles=STAFF)
-    guesser = (await bot.service.learned.current(repo.id)).labels
-    assert guesser.likeness.vectors.any(axis=(1, 2)).all()
+    classifier = (await bot.service.learned.current(repo.id)).labels
+    assert classifier.likeness.vectors.any(axis=(1, 2)).all()
     issue = await bot.open_issue(repo, "Authentication rejects valid credentials", "")
     vectors = (await bot.store.learned.vectors(repo.id, [issue.number]))[issue.number]
-    guesses = guesser.guess(opened_as(Thread(Issue(issue.title)), (), vectors), ["ui"])
+    guesses = classifier.guess(opened_as(Thread(Issue(issue.title)), (), vectors), ["ui"])
     assert guesses[0].name == "area: login"

@@ -10,7 +10,7 @@ from tests.harness import sqlite_only
 from tests.mirror.test_membership import everything_stored
 from tests.reports import DEVICE_ASSERT, KEY_ERROR, KEY_ERROR_REWORDED, TYPO
 from tracetriage.domain.job import SyncJob
-from tracetriage.features.duplicates.digest import DIGEST_VERSION, Digest
+from tracetriage.search.digest import DIGEST_VERSION, Digest
 from tracetriage.store import tables
 
 

@@ -5,9 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.read.pasted import TRACES, traces_of
-from tracetriage.read.frame_rules import is_noise
 from tracetriage.read.report import Frame, Language
-from tracetriage.read.signature import frame_key, main_trace, significant_frames, similarity
+from tracetriage.read.signature import frame_key, is_noise, main_trace, significant_frames, similarity
 from tracetriage.read.symbols import function_name
 
 STACKS = st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=8)

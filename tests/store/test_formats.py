@@ -17,15 +17,15 @@ from tests.harness import sqlite_only
 from tests.reports import DEVICE_ASSERT, DEVICE_ASSERT_REWORDED, PING_ON_CALL
 from tracetriage.domain.job import IssueJob, SyncJob
 from tracetriage.domain.verdict import Ruling
-from tracetriage.features.duplicates.digest import USABLE_VERSIONS, Digest
 from tracetriage.mirror.indexes import Indexes
 from tracetriage.review.queue import load_queue
+from tracetriage.search.digest import USABLE_VERSIONS, Digest
 from tracetriage.settings import Settings
 from tracetriage.store.backup import export_store, import_store
 from tracetriage.store.database import Database, database_url
 from tracetriage.store.migrating import formats, migrate
 from tracetriage.store.opening import open_store
-from tracetriage.store.postgres_lanes import create_queue_tables
+from tracetriage.store.postgres_queue import create_queue_tables
 
 KEPT = Path(__file__).with_name("formats")
 FORMATS = formats()

@@ -8,7 +8,7 @@ import pytest
 
 from tracetriage.domain.job import IssueJob, SyncJob
 from tracetriage.settings import Settings
-from tracetriage.store.group_commit import GroupCommit
+from tracetriage.store.database import GroupCommit
 from tracetriage.store.opening import open_store
 
 DIES_AT_WORK = """

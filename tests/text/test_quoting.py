@@ -16,14 +16,16 @@ from tracetriage.domain.reason import Owner, Reason
 from tracetriage.engine.marker import read_marker, write_marker
 from tracetriage.engine.pipeline import decide
 from tracetriage.features.case import Case, Reading
-from tracetriage.features.duplicates.finding import Duplicate, EarlierIssues, Pattern
+from tracetriage.features.duplicates.feature import EarlierIssues
 from tracetriage.features.feature import Findings
 from tracetriage.features.owners.feature import Ownership
-from tracetriage.features.owners.own_code import OwnFrame
-from tracetriage.features.problems.catalog import catalog_of
-from tracetriage.features.problems.problem import ProblemMatch
-from tracetriage.features.upstream.finding import UpstreamLink
+from tracetriage.features.upstream.ranking import UpstreamLink
+from tracetriage.problems.catalog import catalog_of
+from tracetriage.problems.problem import ProblemMatch
+from tracetriage.read.own_code import OwnFrame
 from tracetriage.read.report import Environment, Error, Frame, Regression, Report, Trace
+from tracetriage.search.issues.matching import Duplicate
+from tracetriage.search.issues.patterns import Pattern
 from tracetriage.text.masking import masked
 from tracetriage.text.quoting import link_target, plain
 

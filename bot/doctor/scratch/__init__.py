@@ -12,15 +12,14 @@ from ...github.registration import account_installations
 from ...github.repository import RepositoryApi
 from ...settings import Settings
 from ..finding import Finding
-from . import reading, writing
-from .trial import LABEL, Broken, Check, Trial, Untried
+from .checks import LABEL, READING, WRITING, Broken, Check, Trial, Untried, closing_as_not_planned
 
 PLAN = (
     f"It opens two issues, posts up to 3 comments, edits and reacts to one, and adds and removes the label {LABEL}. "
     "It closes one issue as a duplicate and reopens it, and at the end closes both. It mentions nobody and touches no "
     "other issue. The two issues and the label stay in the repository."
 )
-CHECKS: tuple[Check, ...] = (*writing.CHECKS, *reading.CHECKS, writing.closing_as_not_planned)
+CHECKS: tuple[Check, ...] = (*WRITING, *READING, closing_as_not_planned)
 
 
 async def try_on(name: str, settings: Settings, token: str | None) -> AsyncIterator[Finding]:

@@ -1,22 +1,24 @@
-"""What the engine would have made of each past issue."""
+"""What the engine would have made of each past issue, and how its learned labels would have fared."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from ...domain.config import Caution
 from ...domain.issue import Issue, Thread
-from ...engine.offline import triage_among
+from ...domain.project import Project
+from ...engine.lookups import triage_among
 from ...features.case import Case
 from ...features.duplicates.feature import DUPLICATES
-from ...features.duplicates.finding import Caution, Duplicate
-from ...features.duplicates.training.truth import MarkedGroups
 from ...features.feature import Findings
 from ...features.labels.feature import LABELS
-from ...features.labels.learning import Experience
-from ...features.meaning.vectors import Encode
 from ...features.problems.feature import PROBLEMS
 from ...features.rules.feature import RULES
-from ..learning import with_learning
-from ..simulator import simulate
+from ...learning.labels import LabelRecord, Validation, all_records, is_stage
+from ...search.issues.matching import Duplicate
+from ...search.vectors import Encode
+from ..simulator import simulate, with_learning
+from ..truth import MarkedGroups
 from .past import Past
 
 
@@ -29,7 +31,7 @@ class Outcome:
     reasons: list[str]  # for the comment
     problems: list[str]  # the titles of those that the comment names
     labels: tuple[str, ...] = ()  # the learned ones that it was sure of
-    experience: Experience | None = None  # with labels, by then
+    validation: Validation | None = None  # with labels, by then
     rules: frozenset[str] = frozenset()  # the names of those that fire
     repository: str = ""  # as far as it was known then
     pointers: frozenset[int] = frozenset()  # the earlier issues that its first replies cite
@@ -63,9 +65,29 @@ def outcomes_of(past: Past, encode: Encode | None = None) -> Iterator[Outcome]:
             reasons=list(result.reasons),
             problems=[match.problem.title for match in result.stated[PROBLEMS]],
             labels=tuple(guess.label for guess in result.stated[LABELS].ranked if guess.sure),
-            experience=step.case.learned.experience if step.case.learned else None,
+            validation=step.case.learned.validation if step.case.learned else None,
             rules=_rules(step.case, result.found, step.final.issue),
             repository=repository,
             pointers=frozenset(groups.pointers(step.final, repository)),
             linked=frozenset(groups.linked(step.final, repository) if earlier.duplicates else ()),
         )
+
+
+@dataclass(frozen=True, slots=True)
+class Labelling:
+    issues: int  # to which it would have added a label
+    checked: int  # labels, on issues that people labelled too
+    right: int
+    records: list[LabelRecord]  # as they stand today
+
+
+def labelling(outcomes: Sequence[Outcome], project: Project) -> Labelling:
+    checks = Counter(
+        label in each.issue.labels
+        for each in outcomes
+        if not all(map(is_stage, each.issue.labels))
+        for label in each.labels
+    )
+    precision, validation = project.config.labels.precision, outcomes[-1].validation
+    records = all_records(validation, project.labels, precision) if validation else []
+    return Labelling(sum(bool(each.labels) for each in outcomes), checks.total(), checks[True], records)

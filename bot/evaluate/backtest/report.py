@@ -6,23 +6,26 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.metadata import version
 
+from ...domain.config import CAUTIONS, Caution
 from ...domain.issue import Issue
-from ...features.duplicates.feature import DuplicatesConfig
-from ...features.duplicates.finding import CAUTIONS, Caution, Duplicate
-from ...features.labels.config import LabelsConfig
-from ...features.rules.explaining import describe
-from ...features.rules.feature import all_rules
+from ...search.issues.matching import Duplicate
 from ...text.html import preview, template_environment
-from .labels import labelling
-from .outcomes import Outcome
+from .outcomes import Outcome, labelling
 from .past import Past
-from .plot import plot
-from .scoring import HEADLINE_RANK, Scores
+from .scoring import HEADLINE_RANK, Flagging, Scores
 
 EXAMPLES_OF_EACH = 2
 COMMONEST_PROBLEMS = 5
 FEW_MARKS = 20
 LISTED_PAIRS = 100  # for each caution
+
+LEFT, RIGHT, TOP, BOTTOM = 56, 384, 58, 258  # of the axes, in the units of the SVG's viewBox
+FEWEST_FLAGS = 10  # the precision of fewer is noise
+MAX_POINTS = 300
+STEPS = (0.0025, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25)  # between ticks
+TICKS = 4
+
+Point = tuple[float, float]
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +110,7 @@ def percent(part: float, whole: float) -> str:
 def render_report(past: Past, outcomes: Sequence[Outcome], scores: Scores) -> str:
     reasons = Counter(reason for each in outcomes for reason in each.reasons)
     dates = [each.issue.created_at for each in outcomes if each.issue.created_at]
-    caution = past.project.config.of(DuplicatesConfig).caution
+    caution = past.project.config.caution
     template = template_environment(None).get_template("backtest/report.html.j2", globals={"percent": percent})
     return template.render(
         past=past,
@@ -124,10 +127,10 @@ def render_report(past: Past, outcomes: Sequence[Outcome], scores: Scores) -> st
         plot=plot(scores) if scores.duplicates else None,
         still_open=still_open(outcomes, scores),
         labelling=labelling(outcomes, past.project),
-        label_rules=past.project.config.of(LabelsConfig).labels,
+        label_rules=past.project.config.labels,
         rules=[
-            (name, describe(rule), [each.issue for each in outcomes if name in each.rules])
-            for name, rule in all_rules(past.project.config)
+            (name, rule.describe(), [each.issue for each in outcomes if name in each.rules])
+            for name, rule in past.project.config.all_rules()
         ],
         flagged=first_flagged(outcomes, scores),
         listed=LISTED_PAIRS,
@@ -135,3 +138,50 @@ def render_report(past: Past, outcomes: Sequence[Outcome], scores: Scores) -> st
         version=version("tracetriage"),
         today=datetime.now(UTC).date(),
     )
+
+
+@dataclass(frozen=True, slots=True)
+class Plot:
+    bot: list[Point]
+    baseline: list[Point]
+    cautions: dict[str, Point]  # those that flag anything
+    x_ticks: dict[str, float]
+    y_ticks: dict[str, float]
+
+
+def plot(scores: Scores) -> Plot:
+    """It reaches about twice as far as the lowest caution does."""
+    width = _axis_end(2 * max(scores.cautions["low"].issues, FEWEST_FLAGS) / scores.counted)
+    fewest = min(FEWEST_FLAGS, scores.cautions["high"].issues or FEWEST_FLAGS)  # so that the line reaches each dot
+
+    def visible(curve: Sequence[Flagging]) -> list[Flagging]:
+        shown = [point for point in curve if point.issues >= fewest and point.issues <= width * scores.counted]
+        return shown[:: len(shown) // MAX_POINTS + 1]
+
+    bot, baseline = visible(scores.bot.curve), visible(scores.baseline.curve)
+    height = _axis_end(max(0.2, *(point.precision for point in [*bot, *baseline, *scores.cautions.values()])))
+
+    def x(share: float) -> float:
+        return round(LEFT + (RIGHT - LEFT) * share / width, 1)
+
+    def y(share: float) -> float:
+        return round(BOTTOM - (BOTTOM - TOP) * share / height, 1)
+
+    def place(point: Flagging) -> Point:
+        return x(point.issues / scores.counted), y(point.precision)
+
+    return Plot(
+        bot=list(map(place, bot)),
+        baseline=list(map(place, baseline)),
+        cautions={caution: place(point) for caution, point in scores.cautions.items() if point.issues},
+        x_ticks={label: x(share) for label, share in _ticks(width).items()},
+        y_ticks={label: y(share) for label, share in _ticks(height).items()},
+    )
+
+
+def _axis_end(share: float) -> float:
+    return next((step * TICKS for step in STEPS if step * TICKS >= share), 1)
+
+
+def _ticks(end: float) -> dict[str, float]:
+    return {f"{100 * end * tick / TICKS:g}%": end * tick / TICKS for tick in range(TICKS + 1)}

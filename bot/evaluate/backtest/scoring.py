@@ -1,23 +1,47 @@
-"""The bot and the baseline, measured against the repository's own marks."""
+"""The bot and a plain TF-IDF search, measured against the repository's own marks."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
+import numpy as np
 from scipy.stats import binomtest
+from sklearn.feature_extraction.text import TfidfVectorizer
 
+from ...domain.config import CAUTIONS, Caution
+from ...domain.issue import Issue
 from ...features.duplicates.feature import MAX_RANKED
-from ...features.duplicates.finding import CAUTIONS, Caution
-from ...features.duplicates.training.truth import MarkedGroups
-from .baseline import Neighbours
+from ..truth import MarkedGroups
 from .outcomes import Outcome
+
+CELLS = 5_000_000  # similarities held at once
+
+Neighbours = dict[int, float]  # similarity by number, best first
 
 HEADLINE_RANK = 3
 RANKS = (1, HEADLINE_RANK, MAX_RANKED)
 SIGNIFICANT = 0.05
 
 Truth = Mapping[int, Collection[int]]  # for each issue that counts, the earlier issues of its marked group
+
+
+def nearest_earlier(issues: Sequence[Issue]) -> Iterator[Neighbours]:
+    """For each of the issues, which come oldest first."""
+    vectorizer = TfidfVectorizer(sublinear_tf=True, stop_words="english", dtype=np.float32)
+    try:
+        vectors = vectorizer.fit_transform(f"{issue.title}\n{issue.body}" for issue in issues)
+    except ValueError:  # not one word in them
+        yield from ({} for _ in issues)
+        return
+    rows = max(CELLS // len(issues), 1)
+    for first in range(0, len(issues), rows):
+        block = (vectors[: first + rows] @ vectors[first : first + rows].T).T.toarray()
+        for row, similarities in enumerate(block, first):
+            earlier = similarities[:row]
+            best = np.argpartition(earlier, -MAX_RANKED)[-MAX_RANKED:] if row > MAX_RANKED else np.arange(row)
+            best = best[np.lexsort((best, -earlier[best]))]
+            yield {issues[other].number: float(earlier[other]) for other in best.tolist() if earlier[other] > 0}
 
 
 class Flag(NamedTuple):

@@ -1,1 +1,1 @@
-"""Finding the earlier issues that a report repeats. docs/duplicates.md describes the method."""
+"""The earlier issues that a report repeats."""

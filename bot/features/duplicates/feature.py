@@ -2,35 +2,42 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import get_args
 
-from ...domain.config import Lower, Section
+from ...domain.config import CAUTIONS
 from ...domain.issue import Issue
 from ...domain.project import Project
 from ...domain.reason import Reason
+from ...learning.intent import shipped_intent
+from ...problems.problem import ProblemMatch
+from ...search.issues.history import History
+from ...search.issues.matching import Duplicate, Tier
+from ...search.issues.patterns import Pattern
 from ...text.quoting import link_target, plain, reasons_text, staff_words
 from ..case import Case
 from ..feature import Feature, Findings, Trigger, Values
 from ..problems.feature import PROBLEMS
-from ..problems.intent import shipped_intent
-from ..problems.problem import ProblemMatch
-from .finding import CAUTIONS, Caution, Duplicate, EarlierIssues, Pattern, Tier
-from .history import History
 
 MAX_SHOWN = 3
 MAX_RANKED = 10
 
 
-class DuplicatesConfig(Section):
-    caution: Lower[Caution] = "medium"
-    """How sure the bot must be before it calls a duplicate likely."""
+@dataclass(frozen=True, slots=True)
+class EarlierIssues:
+    duplicates: tuple[Duplicate, ...] = ()  # those that are worth showing
+    ranked: tuple[int, ...] = ()  # the nearest, however unlikely
+    pattern: Pattern | None = None
+    is_request: bool = False  # the report asks for something or about something, and tells of no failure
+
+    def of_tier(self, tier: Tier) -> list[Duplicate]:
+        """A fault that has come back is no duplicate."""
+        return [each for each in self.duplicates if each.tier == tier and not each.is_regression]
 
 
 class Duplicates(Feature[EarlierIssues]):
     name = "duplicates"
     nothing = EarlierIssues()
-    config = DuplicatesConfig
     template = "comment/duplicates.md.j2"
     for_staff = True
 
@@ -102,7 +109,7 @@ def _earlier_issues(case: Case, problems: Sequence[ProblemMatch]) -> EarlierIssu
     duplicates, ranked = _tracking_issues(problems, case, exclude), []
     if case.history is not None:
         exclude |= {duplicate.issue.number for duplicate in duplicates}
-        caution = case.project.config.of(DuplicatesConfig).caution
+        caution = case.project.config.caution
         matches = case.history.match(issue, case.reading.digest, caution, exclude, case.vectors)
         duplicates, ranked = [*duplicates, *matches.duplicates], matches.ranked
     duplicates.sort(key=lambda duplicate: duplicate.tier != "likely")

@@ -1,35 +1,60 @@
 """Labels in a triage: those that the config gives to what the comment states, and those learned from history."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, replace
+from collections.abc import Collection, Iterator
+from dataclasses import asdict, dataclass, replace
 
+from ...learning.kinds import kind_named, likeliest_kind
+from ...learning.labels import LabelRecord, Validation, shipped_records
+from ...learning.model import Learned
+from ...learning.samples import Opened, outcome_of
 from ..case import Case
 from ..duplicates.feature import DUPLICATES
 from ..feature import Feature, Findings, Values
-from ..learning.lesson import outcome_of
 from ..problems.feature import PROBLEMS
 from ..questions.feature import is_asking
 from ..releases.feature import RELEASES
-from .config import LabelsConfig
-from .finding import Guesses
-from .guessing import guess_labels
+
+SUGGESTED = 3
+WITH_EVIDENCE, WITHOUT = 0.15, 0.5  # the least confidence of a suggestion
+
+
+@dataclass(frozen=True, slots=True)
+class Guess:
+    label: str
+    confidence: float
+    sure: bool  # the label's record allows adding it
+    like: tuple[int, ...] = ()  # similar issues that have it; none if the shipped model guessed it
+    record: LabelRecord | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Guesses:
+    ranked: tuple[Guess, ...] = ()  # best first
+
+    @property
+    def guesses(self) -> tuple[Guess, ...]:
+        """Those that are worth a maintainer's glance."""
+        return tuple(
+            guess
+            for place, guess in enumerate(self.ranked)
+            if guess.sure or (place < SUGGESTED and guess.confidence >= (WITH_EVIDENCE if guess.like else WITHOUT))
+        )
 
 
 class Labelling(Feature[Guesses]):
     name = "labels"
     nothing = Guesses()
     for_staff = True
-    config = LabelsConfig
 
     def find(self, case: Case, found: Findings) -> Guesses:
         if not case.learned:
             return self.nothing
-        precision = case.project.config.of(LabelsConfig).labels.precision
+        precision = case.project.config.labels.precision
         guesses = guess_labels(case.opened(), case.learned, case.project.labels, precision)
         return Guesses(tuple(replace(guess, like=case.still_there(guess.like)) for guess in guesses))
 
     def labels(self, case: Case, stated: Findings) -> Iterator[str]:
-        rules = case.project.config.of(LabelsConfig).labels
+        rules = case.project.config.labels
         for match in stated[PROBLEMS]:
             yield from rules.problems.get(match.problem.id, ())
         if stated[DUPLICATES].of_tier("likely") and not stated[RELEASES].may_be_regression:
@@ -52,3 +77,31 @@ class Labelling(Feature[Guesses]):
 
 
 FEATURE = LABELS = Labelling()
+
+
+def guess_labels(issue: Opened, learned: Learned, existing: Collection[str] | None, precision: float) -> list[Guess]:
+    """Best first. `existing` are the repository's labels, where they are known."""
+    guesses = [
+        *_from_history(issue, learned, precision),
+        *_from_shipped(issue, learned.validation, existing, precision),
+    ]
+    best: dict[str, Guess] = {}
+    for guess in sorted(guesses, key=lambda guess: (not guess.sure, -guess.confidence)):
+        if existing is None or guess.label in existing:
+            best.setdefault(guess.label, guess)
+    return list(best.values())
+
+
+def _from_history(issue: Opened, learned: Learned, precision: float) -> Iterator[Guess]:
+    for label, chance, like in learned.labels.guess(issue, issue.labels) if learned.labels else ():
+        record = learned.records(precision).get(label)
+        yield Guess(label, round(chance, 3), bool(record and record.earned and chance >= record.bar), like, record)
+
+
+def _from_shipped(
+    issue: Opened, validation: Validation, existing: Collection[str] | None, precision: float
+) -> Iterator[Guess]:
+    if validation.is_young and not any(map(kind_named, issue.labels)):
+        kind, chance = likeliest_kind(issue.terms)
+        if record := shipped_records(validation, existing, precision).get(kind):
+            yield Guess(record.label, round(chance, 3), record.earned and chance >= record.bar, (), record)

@@ -1,11 +1,17 @@
 """Owners in a triage: where the trace enters the repository's own code, and whom to ping."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from ...domain.codeowners import HANDLE, PathRule, codeowners_rules, matches
+from ...domain.issue import Repository
 from ...domain.project import Project
-from ...domain.reason import Owner
+from ...domain.reason import Owner, Reason
+from ...problems.problem import ProblemMatch
+from ...read.own_code import OwnFrame, own_frames
 from ...read.signature import main_trace
+from ...search.issues.matching import Duplicate
 from ...text.citations import already_involved
 from ...text.quoting import code, verbatim
 from ..case import Case
@@ -13,9 +19,8 @@ from ..duplicates.feature import DUPLICATES
 from ..feature import Feature, Findings, Trigger, Values
 from ..problems.feature import PROBLEMS
 from ..rules.feature import RULES
-from .config import OwnersConfig
-from .own_code import OwnFrame, own_frames
-from .routing import configured_owners, find_owners
+
+_FILES_CONSIDERED = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +33,6 @@ class Ownership:
 class Owners(Feature[Ownership]):
     name = "owners"
     nothing = Ownership()
-    config = OwnersConfig
 
     def find(self, case: Case, found: Findings) -> Ownership:
         project, trace = case.project, main_trace(case.reading.report.traces)
@@ -74,3 +78,71 @@ def _frame_values(own: OwnFrame, project: Project) -> Values:
 
 
 FEATURE = OWNERS = Owners()
+
+
+def find_owners(
+    project: Project,
+    problems: Sequence[ProblemMatch],
+    duplicates: Sequence[Duplicate],
+    paths: Sequence[str],
+    ruled: Sequence[Owner] = (),
+) -> tuple[Owner, ...]:
+    """The first source with anybody to notify decides. `paths` are the trace's own files, innermost first.
+
+    `ruled` are those whom the config's `rules` name.
+    """
+    owners = configured_owners(project, problems, paths, ruled)
+    if not owners and project.config.ping.default != ():
+        owners = (
+            _by_path(codeowners_rules(project.codeowners), paths, project)
+            or _assignees(duplicates)
+            or _personal_owner(project.repository)
+        )
+    distinct: dict[str, Owner] = {}
+    for owner in owners:
+        distinct.setdefault(owner.handle.lower(), owner)
+    return tuple(distinct.values())
+
+
+def configured_owners(
+    project: Project, problems: Sequence[ProblemMatch], paths: Sequence[str], ruled: Sequence[Owner]
+) -> list[Owner]:
+    ping = project.config.ping
+    by_rules = [owner for owner in (*_by_rules(problems, paths, project), *ruled) if project.can_notify(owner.handle)]
+    return by_rules or _named(filter(project.can_notify, ping.default or ()), Reason("triages this repository"))
+
+
+def _by_rules(problems: Sequence[ProblemMatch], paths: Sequence[str], project: Project) -> Iterator[Owner]:
+    ping = project.config.ping
+    for match in problems:
+        yield from _named(ping.problems.get(match.problem.id, ()), Reason("follows", (match.problem.id,)))
+    yield from _by_path(tuple(ping.paths.items()), paths, project)
+
+
+def _by_path(rules: Sequence[PathRule], paths: Sequence[str], project: Project) -> list[Owner]:
+    """The owners of the innermost file that has any: the callers further out are seldom at fault."""
+    for path in list(dict.fromkeys(paths))[:_FILES_CONSIDERED]:
+        handles = next((handles for pattern, handles in reversed(rules) if matches(pattern, path)), ())
+        if owners := _named(filter(project.can_notify, handles), Reason("owns", (path,))):
+            return owners
+    return []
+
+
+def _assignees(duplicates: Sequence[Duplicate]) -> list[Owner]:
+    return [
+        Owner(login, Reason(f"assigned to #{duplicate.issue.number}"))
+        for duplicate in duplicates
+        if duplicate.tier == "likely"
+        for login in duplicate.issue.assignees
+        if HANDLE.fullmatch("@" + login)
+    ]
+
+
+def _personal_owner(repository: Repository | None) -> list[Owner]:
+    if repository is None or not repository.owner_is_person:
+        return []
+    return [Owner(repository.owner, Reason("owns this repository"))]
+
+
+def _named(handles: Iterable[str], reason: Reason) -> list[Owner]:
+    return [Owner(handle, reason) for handle in handles]

@@ -1,18 +1,24 @@
 """People in a triage: who is likely to answer, and a ping for them if the config asks for one."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
 from ...domain.reason import Owner, Reason
+from ...learning.samples import outcome_of
 from ...text.citations import already_involved
 from ..case import Case
 from ..feature import Feature, Findings, Trigger, Values
-from ..learning.lesson import outcome_of
-from ..owners.config import OwnersConfig
 from ..owners.feature import OWNERS
-from .finding import Person
 
 SHOWN = 3
 PINGED_FROM = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    login: str
+    share: float  # of such issues, that they answer or are assigned
+    like: tuple[int, ...]  # similar issues on which they did
+    is_staff: bool
 
 
 class People(Feature[tuple[Person, ...]]):
@@ -29,20 +35,20 @@ class People(Feature[tuple[Person, ...]]):
         )
 
     def triggers(self, case: Case, stated: Findings) -> list[Trigger]:
-        was_pinged = case.done.pinged and case.project.config.of(OwnersConfig).ping.likely
+        was_pinged = case.done.pinged and case.project.config.ping.likely
         return [Trigger("someone who is likely to answer")] if was_pinged or self._due(case, stated) else []
 
     def pings(self, case: Case, found: Findings) -> list[Owner]:
         return [
             Owner(person.login, Reason(f"answered the similar #{person.like[0]}"))
             for person in found[self]
-            if person.like and case.project.config.of(OwnersConfig).ping.likely
+            if person.like and case.project.config.ping.likely
             if person.login in case.done.pinged or person == self._due(case, found)
         ]
 
     def _due(self, case: Case, found: Findings) -> Person | None:
         """The likeliest of the staff, while nobody else is called and none of them has been."""
-        if not case.project.config.of(OwnersConfig).ping.likely or found[OWNERS].owners or case.done.pinged:
+        if not case.project.config.ping.likely or found[OWNERS].owners or case.done.pinged:
             return None
         best = next((each for each in found[self] if each.is_staff and each.like and each.share >= PINGED_FROM), None)
         is_waiting = not (outcome_of(case.thread).attended or case.thread.issue.assignees or case.ruling.original)

@@ -1,28 +1,41 @@
 """Known problems in a triage. They are recognised while the thread is read, since the digest records them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
+from fnmatch import fnmatch
 
-from ...domain.config import Markdown, Section
+from ...domain.issue import Issue
+from ...learning.kinds import named_kind
+from ...problems.advice import advice_for, stack_command
+from ...problems.catalog import catalog_of
+from ...problems.problem import Problem, ProblemMatch, Stance
+from ...read.report import Report
+from ...read.signature import main_trace, significant_frames
+from ...text.patterns import encode, squash
 from ...text.quoting import code
 from ..case import Case
 from ..feature import Feature, Findings, Trigger, Values
-from .advice import advice_for
-from .catalog import catalog_of
-from .matching import encode, squash
-from .problem import ProblemMatch
-from .relevance import hidden_frame, stance_on
 
+SURE = 0.85  # of a symptom, before the reporter is asked to run a debugger
+MIN_PRECEDENTS = 4
+MOSTLY = 0.75
+MORE_THAN_USUAL = 0.25
 
-class ProblemsConfig(Section):
-    advice: dict[str, Markdown] = {}
-    """Markdown that replaces a known problem's advice, by its id."""
+# Such a title comes from someone who has found the cause or wants a change, and shows the error as its result.
+_DIAGNOSIS = re.compile(
+    r"\b(?:should(?:n't)?|ignor(?:es|ed|ing)|incorrect(?:ly)?|wrong(?:ly)?|as expected|workaround|flaky|spurious"
+    r"|(?:due to|because of|caused by)(?!.*(?:error|memory|oom|fault))"
+    r"|(?:does not|doesn't) (?:respect|honou?r|set|create|upgrade|update)"
+    r"|dependenc(?:y|ies) (?:on|upon|for)|after #\d+)\b"
+    r"|^\W*(?:add|allow|support|documentation|docs)\b",
+    re.IGNORECASE,
+)
 
 
 class Problems(Feature[tuple[ProblemMatch, ...]]):
     name = "problems"
     nothing = ()
-    config = ProblemsConfig
     template = "comment/verdict.md.j2"
 
     def find(self, case: Case, found: Findings) -> tuple[ProblemMatch, ...]:
@@ -65,13 +78,13 @@ def told(matches: Sequence[ProblemMatch]) -> list[ProblemMatch]:
 def _is_wanted(match: ProblemMatch, case: Case) -> bool:
     """Someone asked for the comment or named the problem, or the repository wrote advice of its own for it."""
     key = match.problem.id
-    has_own_advice = key in case.project.config.of(ProblemsConfig).advice
+    has_own_advice = key in case.project.config.advice
     return case.asked or match.evidence is None or has_own_advice or catalog_of(case.project.problem_files).advises(key)
 
 
 def _values(match: ProblemMatch, case: Case) -> Values:
     problem, report = match.problem, case.reading.report
-    own_advice = case.project.config.of(ProblemsConfig).advice.get(problem.id)
+    own_advice = case.project.config.advice.get(problem.id)
     frame = hidden_frame(report) if problem.kind == "symptom" else None
     return {
         "id": problem.id,
@@ -94,3 +107,69 @@ def _adds_to_the_titles(match: ProblemMatch, title: str) -> bool:
 
 
 FEATURE = PROBLEMS = Problems()
+
+
+def stance_on(match: ProblemMatch, case: Case) -> Stance:
+    problem, report, name = match.problem, case.reading.report, case.project.full_name.lower()
+    if any(fnmatch(name, pattern.lower()) for pattern in problem.silent_in):
+        return "silent"
+    if problem.kind == "symptom" and hidden_frame(report):
+        return "tell"
+    is_request = named_kind([case.thread.issue.type, *case.thread.issue.labels]) == "request"
+    if problem.who_acts == "project" or is_request or _DIAGNOSIS.search(report.title):
+        return "route"
+    if problem.kind == "symptom":
+        is_the_subject = match.confidence >= SURE and not _has_another_error(report)
+        return "tell" if is_the_subject and stack_command(problem, report, case.project.tree) else "route"
+    if not advice_for(problem, report, case.project.tree):  # the reporter has been through all of it
+        return "route"
+    return "silent" if _means_a_bug_here(problem, case) else "tell"
+
+
+def hidden_frame(report: Report) -> str | None:
+    """The function that a native stack points at, where a reader would have had to dig for it."""
+    trace = main_trace(report.traces)
+    frames = significant_frames(trace) if trace and trace.language == "native" else ()
+    if not (trace and frames and (function := frames[0].function)) or function.rpartition("::")[2] in report.title:
+        return None
+    if function.startswith("__"):  # a name that is reserved for the system's own code
+        return None
+    its_line = next((line for line in report.text.splitlines() if function in line), None)
+    others = {frame.function for frame in trace.frames if frame.function and frame.function not in function}
+    is_mangled = its_line is None
+    is_flattened = its_line is not None and sum(other in its_line for other in others) > 1
+    return function if is_mangled or is_flattened else None
+
+
+def _has_another_error(report: Report) -> bool:
+    """Then that error says more than a stack would."""
+    return any(not (error.type or "").startswith(("SIG", "EXC")) for error in report.errors)
+
+
+def _means_a_bug_here(problem: Problem, case: Case) -> bool:
+    """Whether staff took most earlier reports of it for the project's own work, and other failures much less often."""
+    history = case.history
+    if history is None:
+        return False
+    failures = [facts for facts in history.reports() if facts.problem or facts.signature]
+    closed = [
+        (facts.problem == problem.id, issue)
+        for facts in failures
+        if (issue := history.get(facts.number)) and issue.state == "closed" and issue.number != case.thread.issue.number
+    ]
+    same = [issue for has_it, issue in closed if has_it]
+    if len(same) < MIN_PRECEDENTS:
+        return False
+    usual = _share_taken_on([issue for has_it, issue in closed if not has_it])
+    return _share_taken_on(same) >= max(MOSTLY, usual + MORE_THAN_USUAL)
+
+
+def _share_taken_on(issues: Sequence[Issue]) -> float:
+    """A form may label every report a bug, which is why this is compared with the share among other failures."""
+    taken = [
+        issue
+        for issue in issues
+        if issue.state_reason in (None, "completed") and not issue.duplicate_of
+        if issue.milestone or any("bug" in label.lower() for label in issue.labels)
+    ]
+    return len(taken) / len(issues) if issues else 1.0

@@ -7,9 +7,7 @@ from ..feature import Feature, Findings, Trigger, Values
 from ..problems.feature import PROBLEMS, told
 from ..releases.feature import RELEASES
 from ..rules.feature import RULES
-from .config import QuestionsConfig
-from .missing import missing_from, to_ask
-from .required import VERSION
+from .missing import VERSION, missing_from, to_ask
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +19,6 @@ class Gaps:
 class Questions(Feature[Gaps]):
     name = "questions"
     nothing = Gaps()
-    config = QuestionsConfig
     template = "comment/observations.md.j2"
 
     def find(self, case: Case, found: Findings) -> Gaps:

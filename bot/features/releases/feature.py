@@ -5,24 +5,20 @@ from dataclasses import replace
 from datetime import timedelta
 
 from ...domain.issue import Issue
+from ...domain.lookup import FixOf
 from ...domain.project import Project
 from ...domain.reason import Owner, Reason
-from ...read.environment.product import product_names
-from ...read.environment.versions import is_older, order
+from ...domain.release import PENDING, Fix, outlook_for
+from ...domain.version import is_older, order
+from ...learning.kinds import kind_of
+from ...read.product import product_names
 from ...text.quoting import link_target, plain, reasons_text, staff_words
 from ..case import Case
 from ..duplicates.feature import DUPLICATES
 from ..feature import Feature, Findings, Trigger, Values
-from ..kinds import kind_of
-from ..labels.config import LabelsConfig
-from ..owners.config import OwnersConfig
 from ..problems.feature import PROBLEMS
 from ..upstream.feature import UPSTREAM
-from .config import ReleasesConfig
-from .dependencies import fixed_upstream, upstream_questions
-from .earlier import closed_matches
-from .finding import Fixed, ReleaseNews
-from .fix import PENDING, Fix, FixOf, outlook_for
+from .fixes import Fixed, ReleaseNews, closed_matches, fixed_upstream, upstream_questions
 
 UNRELEASED_FOR = timedelta(days=90)
 _HEADINGS = ("**Fixed in ", "**Possible regression", "**Fixed, but")
@@ -31,7 +27,6 @@ _HEADINGS = ("**Fixed in ", "**Possible regression", "**Fixed, but")
 class Releases(Feature[ReleaseNews]):
     name = "releases"
     nothing = ReleaseNews()
-    config = ReleasesConfig
     template = "releases.md.j2"
     for_staff = True
 
@@ -41,7 +36,7 @@ class Releases(Feature[ReleaseNews]):
             yield from (asked.lookup for asked in upstream_questions(case, found[UPSTREAM]))
 
     def find(self, case: Case, found: Findings) -> ReleaseNews:
-        version, oldest = case.reading.version, case.project.config.of(ReleasesConfig).releases.oldest_supported
+        version, oldest = case.reading.version, case.project.config.releases.oldest_supported
         fixed = _fixed(case, found, version)
         if fixed and fixed.earlier and kind_of(case.thread.issue, case.reading.report) != "bug":
             # Whoever asks for what a release already has needs no alarm and no question, at most an upgrade.
@@ -96,7 +91,7 @@ class Releases(Feature[ReleaseNews]):
                 for each in news.upstream
             ],
             "unsupported": news.unsupported and plain(news.unsupported),
-            "oldest_supported": case.project.config.of(ReleasesConfig).releases.oldest_supported,
+            "oldest_supported": case.project.config.releases.oldest_supported,
         }
 
     def analysis(self, found: Findings, stated: Findings) -> Values:
@@ -105,16 +100,16 @@ class Releases(Feature[ReleaseNews]):
         return {"regression": fixed and {"number": number, "fixed_in": fixed.outlook.fixed_in}}
 
     def pings(self, case: Case, found: Findings) -> list[Owner]:
-        handles = case.project.config.of(OwnersConfig).ping.regression if found[self].is_regression else ()
+        handles = case.project.config.ping.regression if found[self].is_regression else ()
         return [Owner(handle, Reason("follows regressions")) for handle in handles if case.project.can_notify(handle)]
 
     def labels(self, case: Case, stated: Findings) -> tuple[str, ...]:
-        return case.project.config.of(LabelsConfig).labels.regression if stated[self].is_regression else ()
+        return case.project.config.labels.regression if stated[self].is_regression else ()
 
 
 def fix_lookup(issue: Issue, project: Project) -> FixOf:
     names = frozenset(product_names(project.full_name, project.config.product))
-    return FixOf(issue.number, issue.closed_at, names, project.config.of(ReleasesConfig).releases.tag_prefix)
+    return FixOf(issue.number, issue.closed_at, names, project.config.releases.tag_prefix)
 
 
 def _fixed(case: Case, found: Findings, version: str | None) -> Fixed | None:

@@ -1,18 +1,17 @@
 """Checks a rule's conditions against a case, and says in words what matched."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 
-from ...domain.config import text_pattern
+from ...domain.codeowners import matches
+from ...domain.config import Kind, text_pattern
+from ...learning.kinds import kind_of
+from ...read.own_code import own_frames
 from ...read.signature import main_trace
+from ...read.tags import family_of
 from ...text.forms import field_name, filled_in, form_fields
-from ...text.globs import matches
 from ..case import Case
-from ..kinds import Kind, kind_of
-from ..owners.own_code import own_frames
-from ..problems.traits import family_of
-from .config import When
 
 MAX_FILES = 50
 
@@ -65,16 +64,6 @@ class Facts:
     @cached_property
     def kind(self) -> Kind:
         return kind_of(replace(self.issue, labels=tuple(self.labels)), self.case.reading.report)
-
-
-def conditions(when: When) -> Iterator[tuple[str, tuple[str, ...]]]:
-    """Each one's subject, and the values of which one must match."""
-    for subject in ("title", "text", "path", "os", "kind", "problem", "label"):
-        if values := getattr(when, subject):
-            yield subject, values
-    yield from ((f"field {name}", values) for name, values in when.field.items())
-    if when.regression is not None:
-        yield "regression", (str(when.regression).lower(),)
 
 
 def matching(subject: str, values: Iterable[str], facts: Facts) -> list[str]:

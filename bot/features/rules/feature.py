@@ -1,17 +1,14 @@
 """Rules in a triage: which of them fire, and the labels, type, pings and saved replies that they give."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...domain.config import BaseConfig
+from ...domain.config import Rule
 from ...domain.reason import Owner, Reason
 from ...text.citations import already_involved
 from ..case import Case
 from ..feature import Feature, Findings, Trigger, Values
-from ..owners.config import OwnersConfig
 from ..releases.feature import RELEASES
-from .conditions import Facts, conditions, matching
-from .config import Rule, RulesConfig, When
+from .conditions import Facts, matching
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,12 +22,11 @@ class Fired:
 class Rules(Feature[tuple[Fired, ...]]):
     name = "rules"
     nothing = ()
-    config = RulesConfig
     for_staff = True
 
     def find(self, case: Case, found: Findings) -> tuple[Fired, ...]:
         facts = facts_of(case, found)
-        return tuple(filter(None, (_fire(name, rule, facts) for name, rule in all_rules(case.project.config))))
+        return tuple(filter(None, (_fire(name, rule, facts) for name, rule in case.project.config.all_rules())))
 
     def shown_in(self, comment: str, case: Case, found: Findings) -> tuple[Fired, ...]:
         return tuple(each for each in found[self] if any(f"@{owner.handle}" in comment for owner in each.owners))
@@ -59,14 +55,6 @@ class Rules(Feature[tuple[Fired, ...]]):
         return {"rules": [{"name": each.name, "because": list(each.because)} for each in found[self]]}
 
 
-def all_rules(config: BaseConfig) -> Iterator[tuple[str, Rule]]:
-    """By name. Each entry of `ping.labels` is a short way to write one."""
-    yield from config.of(RulesConfig).named_rules()
-    for label, handles in config.of(OwnersConfig).ping.labels.items():
-        if handles:
-            yield f"ping.labels.{label}", Rule(when=When(label=(label,)), ping=handles)
-
-
 def facts_of(case: Case, found: Findings) -> Facts:
     """A regression is one that the reporter describes, or a fault that an earlier release had fixed."""
     return Facts(case, bool(case.reading.report.environment.regression or found[RELEASES].is_regression))
@@ -74,7 +62,7 @@ def facts_of(case: Case, found: Findings) -> Facts:
 
 def _fire(name: str, rule: Rule, facts: Facts) -> Fired | None:
     because = []
-    for subject, values in conditions(rule.when):
+    for subject, values in rule.when.conditions():
         if not (matched := matching(subject, values, facts)):
             return None
         because.append(f"{subject}: {matched[0]}")
@@ -87,3 +75,15 @@ def _fire(name: str, rule: Rule, facts: Facts) -> Fired | None:
 
 
 FEATURE = RULES = Rules()
+
+
+def explain(case: Case, found: Findings, unfired: bool = False) -> list[str]:
+    """A line for each rule that fired. With `unfired`, one for each of the others too, with what it lacks."""
+    fired, facts, lines = {each.name: each for each in found[RULES]}, facts_of(case, found), []
+    for name, rule in case.project.config.all_rules():
+        if name in fired:
+            lines.append(f"{name} fired on {' and '.join(fired[name].because)}, so: {rule.describe_actions()}")
+        elif unfired:
+            lacking = (subject for subject, values in rule.when.conditions() if not matching(subject, values, facts))
+            lines.append(f"{name} did not fire: no match for {', '.join(lacking)}")
+    return lines

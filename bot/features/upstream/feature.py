@@ -1,15 +1,44 @@
 """Upstream links in a triage: a known problem's own threads, and what searches of other trackers find."""
 
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from ...domain.config import Names, Section
+from ...domain.lookup import Search
+from ...problems.advice import threads_for
 from ...text.citations import reference_of
 from ...text.quoting import link_target, plain, reasons_text, site_of
 from ..case import Case
 from ..feature import Feature, Findings, Trigger, Values
-from ..problems.advice import threads_for
 from ..problems.feature import PROBLEMS, told
-from .config import UpstreamConfig
-from .finding import UpstreamLink
-from .ranking import MAX_LINKS, rank_results
-from .searches import Search, searches_for
+from .ranking import MAX_LINKS, UpstreamLink, rank_results
+from .searches import searches_for
+
+
+def _repository(text: str) -> str:
+    name = re.sub(r"^(https?://[^/]+|github\.com)/", "", text).rstrip("/").removesuffix(".git")
+    if not re.fullmatch(r"[\w-]{1,39}/[\w.-]{1,100}", name, re.ASCII):
+        raise ValueError("should be owner/repository")
+    return name
+
+
+RepositoryName = Annotated[str, AfterValidator(_repository)]
+
+
+class Upstream(Section):
+    repositories: Names[RepositoryName] = ()
+    """Trackers to search for the same fault, as owner/repository."""
+    packages: dict[str, RepositoryName] = {}
+    """A package's tracker, by the package's name."""
+    search: bool | None = None
+    """Whether to search other trackers. Unset: only from a public repository."""
+
+
+class UpstreamConfig(Section):
+    upstream: Upstream = Upstream()
+    """Other projects' trackers."""
 
 
 class UpstreamLinks(Feature[tuple[UpstreamLink, ...]]):

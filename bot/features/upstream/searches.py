@@ -1,16 +1,15 @@
-"""Builds the GitHub searches that could find a report's fault upstream."""
+"""Builds the GitHub searches that could find a report's fault upstream, from words that every report of it has."""
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from textwrap import shorten
 
-from ...domain.issue import Issue
-from ...read.report import Report
-from ..case import Lookup
-from ..problems.problem import ProblemMatch
-from .blame import Fault, find_fault
-from .phrases import error_name, function_names, message_phrases
+from ...domain.lookup import Search
+from ...problems.problem import ProblemMatch
+from ...read.report import Error, Frame, Report
+from ...read.signature import frame_key
+from ...text.redaction import redacted
+from .dependencies import Fault, find_fault, shipped_table
 
 MAX_SEARCHES = 3
 MAX_TERMS_LENGTH = 200  # GitHub refuses more than 256 characters
@@ -21,18 +20,16 @@ SEARCHED_FRAMES = 6
 
 _REPOSITORY = re.compile(r"[\w.-]+/[\w.-]+", re.A)
 
+MIN_WORDS = 3  # in a message that can be told from others
+MAX_MESSAGE = 400
 
-@dataclass(frozen=True, slots=True)
-class SearchResult:
-    repository: str
-    url: str
-    issue: Issue
-
-
-@dataclass(frozen=True, slots=True)
-class Search(Lookup[list[SearchResult]]):
-    repository: str
-    query: str  # complete and safe to send
+_IN_CONDITION = re.compile(r"(?<![\w'\"@])[a-z]{2,15}(?:_[a-z]{2,15}|[A-Z][a-z]{1,15}){1,4}(?=[.(-]| [<>=!])")
+_PARTICULAR = re.compile(r"\[[^\[\]]*+\]|\{[^{}]*+\}")  # shapes and lists differ from one report to the next
+_WORD = re.compile(
+    r"[('\"`]?((?:[A-Z]?[a-z]{1,20}|[A-Z]{1,12})(?:_?[A-Z][a-z]{2,20}|_[a-z]{1,20}|_[A-Z]{1,12}){0,5})[).,:;!?'\"`]*"
+)
+_FUNCTION = re.compile(r"[A-Za-z_]{5,60}\d{0,2}[A-Za-z_]{0,20}")
+_SIGNAL = re.compile(r"SIG[A-Z]+|EXC_|EXCEPTION_")
 
 
 def searches_for(
@@ -79,3 +76,34 @@ def _quoted(terms: Sequence[str]) -> str:
     while len(" ".join(quoted)) > MAX_TERMS_LENGTH:
         quoted.pop()
     return " ".join(quoted)
+
+
+def message_phrases(error: Error) -> list[str]:
+    """The runs of plain words in the message, in order. Values, numbers and paths come between them."""
+    if _SIGNAL.match(error.type or "") and "assert" not in (error.message or "").lower():
+        return []  # every segmentation fault reads the same
+    message = redacted((error.message or "").partition("\n")[0][:MAX_MESSAGE])
+    runs: list[list[str]] = [[]]
+    for token in _PARTICULAR.sub(" \0 ", message).split():
+        if word := _WORD.fullmatch(token):
+            runs[-1].append(word[1].lower())  # in lower case, AND, OR and NOT are no operators
+        else:
+            runs.append([])
+    phrases = [" ".join(run) for run in runs if len(run) > 1 or "_" in "".join(run)]
+    if "assert" in str(error).lower():  # the condition is the program's own source, and tells one from another
+        phrases[:0] = [name.lower() for name in _IN_CONDITION.findall(message)[:2]]
+    return phrases if len(" ".join(phrases).split()) >= MIN_WORDS else []
+
+
+def error_name(error: Error) -> str | None:
+    """The error's type without its module, if that is a name that people would quote."""
+    name = re.split(r"\.|::", error.type or "")[-1]
+    return name if re.fullmatch(r"[A-Z][A-Za-z]{2,50}(?:Error|Exception)", name) else None
+
+
+def function_names(frames: Sequence[Frame]) -> list[str]:
+    """The frames' functions as single words, without those that every stack has."""
+    common = shipped_table().common_functions
+    names = (re.split(r"[.:/#$ ]", frame_key(frame))[-1] for frame in frames if frame.function)
+    telling = (name for name in names if _FUNCTION.fullmatch(name) and name.strip("_").lower() not in common)
+    return list(dict.fromkeys(telling))

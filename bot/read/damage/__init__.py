@@ -1,9 +1,8 @@
 """Undoes what copying and pasting does to a program's output, once, ahead of all parsers."""
 
 from .escapes import plain_characters, unescape_strings
+from .logs import drop_prefixes, unfold_records
 from .markup import drop_decoration, drop_html, restore_underscores, unquote
-from .prefixes import drop_prefixes
-from .records import unfold_records
 from .wraps import unwrap
 
 

@@ -6,11 +6,11 @@ Each source yields clues. The most trusted clue about a thing wins, and others m
 import re
 from collections.abc import Iterable, Sequence
 
+from ...domain.version import release
 from ..report import Environment, Trace
-from .architectures import architecture_clues
-from .clue import Clue, Trust
+from .clues import Clue, Trust
 from .fields import field_clues
-from .gpus import gpu_clues
+from .hardware import architecture_clues, gpu_clues
 from .lists import list_clues
 from .paths import path_clues
 from .prose import mentions, prose_clues
@@ -18,7 +18,6 @@ from .regressions import find_regression
 from .systems import is_phone, narrows, system_clues, title_clues
 from .text import prepare
 from .tools import tool_clues
-from .versions import release
 
 _MACHINE = ("os", "architecture", "gpu")
 _FIELDS = (*_MACHINE, "python", "cuda", "cudnn", "driver")

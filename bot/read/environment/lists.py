@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from ...domain.version import DOTTED
 from ..rules import Rule, Rules
-from .clue import Clue, Trust
-from .context import is_wanted
+from .clues import Clue, Trust, is_wanted
 from .names import could_be_package, known, package_clues
 from .systems import system_in
-from .versions import DOTTED
 
 _NAME = r"(?P<name>[a-z][\w.-]{0,60}+)"
 _SCOPED = r"(?P<name>(?:@[\w.-]{1,40}+/)?[a-z][\w.-]{0,60}+)"

@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import groupby
 
 from ...domain.resources import read_data
-from .clue import Clue, Trust
-from .versions import release
+from ...domain.version import release
+from .clues import Clue, Trust
 
 
 def squeezed(spelling: str) -> str:

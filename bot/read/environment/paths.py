@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from ...domain.version import DOTTED
 from ..report import Trace
 from ..rules import Rule, Rules
-from .clue import Clue, Trust
+from .clues import Clue, Trust
 from .names import known, package_clues
-from .versions import DOTTED
 
 _VERSION = rf"(?P<version>{DOTTED})"
 _NAMED = rf"(?P<name>[a-z][\w.-]{{0,60}}?)-{_VERSION}"

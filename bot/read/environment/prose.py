@@ -5,12 +5,11 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from .clue import Clue
-from .context import prose_trust
+from ...domain.version import ANY, DOTTED, release
+from .clues import Clue, prose_trust
 from .names import EVERYDAY, KNOWN_NAME, could_be_package, has_majors, known, package_clues, plausible
 from .systems import system_in
 from .text import Text
-from .versions import ANY, DOTTED, release
 
 
 class Mention(NamedTuple):

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from ...domain.version import ANY, DOTTED, is_older, order, release, series
 from ..report import Regression
 from ..rules import Rule
-from .context import Outcome, lead_in, outcome
+from .clues import Outcome, lead_in, outcome
 from .names import base_package, could_be_package, known, plausible
 from .prose import Mention
 from .systems import system_in
-from .versions import ANY, DOTTED, is_older, order, release, series
 
 
 class Trial(NamedTuple):

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ...domain.resources import read_data
-from .clue import Clue, Trust
-from .context import lead_in, prose_trust
+from .clues import Clue, Trust, lead_in, prose_trust
 from .names import any_of, squeezed
 
 

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from ...domain.version import ANY, DOTTED
 from ..rules import Rule, Rules
-from .architectures import architecture_in
-from .clue import Clue, Trust
-from .gpus import gpu_in
+from .clues import Clue, Trust
+from .hardware import architecture_in, gpu_in
 from .names import package_clues
 from .systems import system_in
-from .versions import ANY, DOTTED
 
 _READERS = {"os": system_in, "architecture": architecture_in, "gpu": gpu_in}
 _TRIPLE = r"(?P<architecture>\w+)-(?:unknown-|pc-|apple-)?(?P<os>linux|darwin|windows|freebsd)"

@@ -4,16 +4,48 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..report import Error, Trace
-from ..stacks import last_lines
-from .fields import labelled_error
-from .guesses import guessed_error
-from .levels import logged_errors
-from .printed import Placed, errors_in
+from ..rules import Rule
+from ..stacks import error_of, last_lines
+from .printed import Placed, errors_in, logged_errors
 from .shapes import Weight
 
 MOST_ERRORS = 20
 _QUOTED = re.compile(r'([`"])((?:[^\s`"]{1,200}+ ){2}[^\n`"]{1,500}+)\1')
 _COMPARED = 40  # characters of a message: a copy in the title or in prose is often cut short or runs on
+
+# The most telling first: a log's "msg" often says only that there was an error.
+_MESSAGES = ("panic", "errormessage", "exceptionmessage", "error", "err", "exception", "message", "msg")
+_TYPES = ("errortype", "exceptiontype", "errorclass", "exceptionclass", "errorname")
+_KEY = r"(?P<key>(?:error|exception)(?:[ ._]?(?:message|type|class|name))?|err|panic|message|msg)"
+_FIELD = re.compile(
+    rf"""
+    (?: ^\#{{1,6}}\ (?P<heading>) | "(?P<quoted>) | ^[\ *-]{{0,8}} | (?<=\ )(?=\w+=") ) {_KEY}
+    (?(heading) (?:\ \([\w ]{{1,20}}\))?+ :?\ *\n\s*+ (?:```\s++)*+ | (?(quoted) (?:\n|":\ ?") | \**\ ?[:=]\**\ *"? ) )
+    (?P<value> (?![\#{{\[`]|_No\ response_) (?(quoted)[^\n"]|.){{1,500}} )
+    """,
+    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
+)
+_CLASS = re.compile(r"(?P<type>[\w.:\\]{0,200}(?:Error|Exception))(?:: |$)")
+
+# Below a sentence that calls it the error.
+_ANNOUNCED = re.compile(
+    r"(?:(?:rror|xception|ails with)(?: message| below)?(?::|(?=\s+```)|(?<=following error)|(?<=this error)\.?)"
+    r"|(?:following|this) (?:error|exception|message)\b[^\n:.]{1,80}:) *\n"
+    r"\s*+(?:```\s++)?(?P<message>.+)"
+)
+# As Go and Unix tools chain their context, in lower case: "open db: dial tcp: connection reset".
+_CHAINED = Rule(
+    ": ",
+    r"^(?!(?:\S+ )?(?i:note|hint|help|info|warning|warn|debug|edit|update|ps):)"
+    r'(?P<message>(?:[a-z][\w .,/-]{0,60}|[A-Z][a-z]+ "?https?://\S{1,300}): (?:.{0,300}: )?[a-z]\w* [a-z]+ [a-z].*)',
+)
+_COMPLAINT = re.compile(
+    r"(?<![\w-])(?:no|not|\w+n't|cannot|unable|fail\w*|invalid|denied|missing|unknown|refused"
+    r"|un\w+ed(?:ly)?|null|nil|timed out)\b",
+    re.IGNORECASE,
+)
+_PERSON_OR_CODE = re.compile(r"\b(?:I|[Ww]e|[Mm]y|me)\b|^[$>#{!\[*-]|[;{=?]$")
+_MOST_TRIED = 50
 
 
 def frameless_errors(title: str, text: str, outputs: Sequence[str], traces: Sequence[Trace]) -> list[Placed]:
@@ -61,3 +93,26 @@ def _last_resorts(outputs: Sequence[str]) -> Iterator[Placed]:
         has_field = "rror message" in output or "rror Message" in output
         if error := (labelled_error(output) if has_field else None) or guessed_error(output):
             yield Placed(Weight.LOGGED, 0, error)
+
+
+def labelled_error(text: str) -> Error | None:
+    fields = {re.sub(r"[ ._]", "", field["key"].lower()): _value(field) for field in _FIELD.finditer(text)}
+    kind = next((fields[key] for key in _TYPES if key in fields), None)
+    for message in (fields[key] for key in _MESSAGES if key in fields):
+        named = _CLASS.match(message)
+        kind = kind or (named["type"] if named else None)
+        if words := message[named.end() if named else 0 :]:
+            return error_of("panic" if "panic" in fields else kind, words)
+    return Error(kind) if kind else None
+
+
+def _value(field: re.Match[str]) -> str:
+    is_quoted = field.string[field.start("value") - 1] == '"'
+    return (field["value"].partition('"')[0] if is_quoted else field["value"]).strip()
+
+
+def guessed_error(text: str) -> Error | None:
+    candidates = [*_ANNOUNCED.finditer(text), *_CHAINED.matches(text)][:_MOST_TRIED]
+    lines = (candidate["message"].strip() for candidate in candidates)
+    complaints = (line for line in lines if line.count(" ") > 1 and _COMPLAINT.search(line))
+    return next((error_of(None, line) for line in complaints if not _PERSON_OR_CODE.search(line)), None)

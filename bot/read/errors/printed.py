@@ -1,24 +1,16 @@
-"""Finds the errors in a program's output."""
+"""Finds the errors in a program's output, each with the rest of its message, its causes and its log level."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from ..crashes import CAUSES, KERNEL_FAULT, signal_in
 from ..report import Error
 from ..rules import Rule, Rules, Sieve
 from ..stacks import FENCE, error_of
-from .chains import with_causes
 from .shapes import SHAPES, Weight
-
-
-class Placed(NamedTuple):
-    weight: Weight
-    position: int
-    error: Error
-
 
 _RULES = Rules((weight, Rule(signs, f"(?x){shape}")) for weight, shapes in SHAPES.items() for signs, shape in shapes)
 _CAUSE_SIGNS = (
@@ -65,6 +57,50 @@ _EVENT_LOG = re.compile(
 _INDENTED = re.compile(r"\n{1,2}  +(?!at )\S")
 _MOST_OF_A_SHAPE = 100
 
+_CAUSE = re.compile(r"[\s\d.]{0,16}?(?:(?i:caused by):|[├╰]─[▶>]|[|`]->)\s*")
+_LISTED_CAUSE = re.compile(r"\s*(?:>|\d:) ")  # Gradle's, and anyhow's under one "Caused by:"
+_WRAPPED = re.compile(r" {2,}(?:[│|] +)?(?=\S)")
+_END = re.compile(r"```|\s*(?:(?i:hint|help|note|warning|error)\b|(?:TRACE|DEBUG|INFO|WARN) |\[std|\* )")
+_REACH = 1500  # characters
+
+# What may stand before a level: times, names in brackets, a logger's name, a place in a file. Not a sentence.
+_LEAD = (
+    r"^(?:[A-Z][a-z]{2}\ [\ \d]\d\ [\d:]{8}\ \S{1,60}\ )?"  # syslog's date and host
+    r"(?:[^a-zA-Z\[\n]{1,40}+|(?<=\d)[TZ]|\[(?:[^\]\n]{1,80}\])?"
+    r"|[\w./\\-]{1,200}+(?=[:\[]|\ [-|(\[]|\ [A-Z]{3})){0,12}?"
+)
+_GLOG = r"(?:\d{4,8}\ [\d:.]{8,20}\ +\d+)?\ [\w./\\:-]{1,200}:\d+\]"
+_MILD = Rule(
+    ("arning", "WARN", "warn", "INFO", "info", "DEBUG", "debug", "TRACE", "otice", "eprecat", ".cc:", ".cpp:", "W: "),
+    rf"""(?x) {_LEAD} (?<![\w])
+    (?: (?:WARN(?:ING)?|INFO|DEBUG|TRACE)\b(?!:\ task\ ) | [IW]{_GLOG}
+      | (?:PHP\ |npm\ )?(?:\w*[Ww]arning|Notice|Deprecated|W):
+      | npm\ (?:warn|notice) | \[(?:warn(?:ing)?|info|debug|notice)\] | (?:time=\S+\ )?level=(?:warn|info|debug) )
+    (?!.{{0,20}}?(?:\bFATAL|\bERROR\b|Error\ in\ )) .*
+    """,
+)
+_SEVERE = Rule(
+    ("ERR", "error", "SEVERE", "CRITICAL", "=fatal", "[emerg]", "[crit]", ".cc:", ".cpp:", ".go:"),
+    rf"""(?x) {_LEAD} (?<![\w])
+    (?: (?:ERROR|SEVERE|CRITICAL)\b(?::\d[\d@.]*\])? | E{_GLOG} | npm\ (?:ERR!|error)
+      | \[(?:error|crit|emerg)\](?:\ \d+\#\d+)?
+      | (?:time=\S+\ )?level=(?:error|fatal)\ msg= )
+    [\])*:|\s"-]*+ (?:[\[<][^\]>\n]{{1,80}}[\]>]:?\ )*
+    (?!at\ |code\ |path\ |errno\ ) (?P<message>[A-Za-z]\S*\ \S+\ .+)
+    """,
+)
+_RUNS_ON = re.compile(
+    r"\n(?![ \t]*(?:error|fatal|panic|terminate|thread|File |at |\S*: error|[×╰├]))(?:[a-z]|  +[\w(]).*"
+)
+_WRAPPED_FROM = 79  # characters; the rest of a shorter line was not cut off
+_MOST_LOGGED = 3
+
+
+class Placed(NamedTuple):
+    weight: Weight
+    position: int
+    error: Error
+
 
 def errors_in(text: str) -> Iterator[Placed]:
     counts: Counter[re.Pattern[str]] = Counter()
@@ -100,3 +136,47 @@ def _error(match: re.Match[str]) -> Error | None:
         return Error(parts["type"]) if parts["type"].lower() != "error" else None
     message = with_causes(parts.get("message") or "", match.string, match.end())
     return error_of(parts.get("type"), message) if message else None
+
+
+def with_causes(message: str, text: str, end: int) -> str:
+    """`message` stops at `end` in the text. The links of the chain are joined with colons, the root cause last."""
+    rest_of_line, *lines = text[end : end + _REACH].split("\n")
+    if rest_of_line.strip():
+        return message
+    links = [message]
+    is_chain = skipped = False
+    is_gradle = text.endswith("went wrong:", 0, end)  # the ">" before its causes passes for a quote, and is lost
+    for line in lines:
+        is_open = not links[-1] or links[-1].endswith(":")
+        if not line.strip():
+            skipped = True
+            continue
+        if cause := _CAUSE.match(line) or ((is_chain or not message) and _LISTED_CAUSE.match(line)):
+            links.append(line[cause.end() :])
+            is_chain = True
+        elif _END.match(line):
+            break
+        elif is_open and not (skipped and message and not is_chain):
+            links[-1] += f" {line.strip(' │|').removeprefix('! ')}"
+        elif not skipped and (wrapped := _WRAPPED.match(line)) and (is_chain or not message or "│" in wrapped[0]):
+            links[-1] += f" {line[wrapped.end() :]}"
+        elif is_gradle and not skipped:
+            links.append(line)
+        else:
+            break
+        skipped = False
+    *outer, root = [link.strip() for link in links if link.strip()] or [""]
+    return ": ".join([*(link.rstrip(":.") for link in outer), root.removesuffix(":")])
+
+
+def mild_lines(text: str) -> Iterator[tuple[int, int]]:
+    """The spans of the warnings and of the lines that only inform."""
+    for line in _MILD.matches(text):
+        rest = _RUNS_ON.match(text, line.end()) if len(line[0]) >= _WRAPPED_FROM else None
+        yield line.start(), (rest or line).end()
+
+
+def logged_errors(text: str) -> Iterator[Placed]:
+    for line in islice(_SEVERE.matches(text), _MOST_LOGGED):
+        message = line["message"].partition('"')[0] if text[line.start("message") - 1] == '"' else line["message"]
+        yield Placed(Weight.LOGGED, line.start(), error_of(None, message))

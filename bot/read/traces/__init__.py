@@ -9,12 +9,12 @@ from dataclasses import replace
 from importlib import import_module
 from pkgutil import iter_modules
 
-from ..demangling import one_budget
 from ..errors import error_near
 from ..report import Frame, Trace
 from ..rules import Sieve
 from ..signature import signature
 from ..stacks import Found
+from ..symbols import one_budget
 
 log = logging.getLogger(__name__)
 

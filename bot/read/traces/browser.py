@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..javascript_errors import THROWN
 from ..report import Frame
-from ..stacks import Found, error_above, find_frames, stacks
+from ..stacks import THROWN, Found, error_above, find_frames, stacks
 
 HINTS = (
     "@http",

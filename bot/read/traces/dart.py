@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ..javascript_errors import THROWN
 from ..report import Error, Frame
-from ..stacks import Found, error_above, error_of, find_frames, last_lines, last_match, message_above, stacks
+from ..stacks import THROWN, Found, error_above, error_of, find_frames, last_lines, last_match, message_above, stacks
 
 HINTS = (".dart", "(dart:")
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ..languages import language_of
+from ..report import language_of
 from ..stacks import Found, error_of, find_frames, last_match, stacks
 
 HINTS = ("Stacktrace", "Backtrace", "backtrace")

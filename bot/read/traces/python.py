@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..languages import language_of
 from ..python_errors import exception_below, python_traces
-from ..report import Frame
+from ..report import Frame, language_of
 from ..stacks import Found, find_frames, stacks
 
 HINTS = (re.compile(r",\s*line\s"),)

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ..languages import language_of
-from ..report import Error, Frame
+from ..report import Error, Frame, language_of
 from ..stacks import Found, Stack, error_of, find_frames, last_lines, last_match, stacks
 
 HINTS = (":in ",)

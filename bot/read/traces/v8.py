@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ..javascript_errors import THROWN
 from ..report import Frame
-from ..stacks import Found, error_above, find_frames, message_above, stacks
+from ..stacks import THROWN, Found, error_above, find_frames, message_above, stacks
 
 HINTS = (re.compile(r"\bat\s[^\n]*(?::\d+[:)]|\(\n|\n[^\n]*:\d+[:)])"), "❯ ")
 

@@ -3,11 +3,11 @@
 from aiohttp import web
 
 from ..pages import add_static
-from . import answers, drafts, exposed, groups, held, home, inbox, log, queue, scoreboard, settling, signing_in, trying
+from . import answers, exposed, groups, held, home, inbox, queue, scoreboard, settling, why
 
 
 def add_review(app: web.Application) -> None:
     add_static(app)
-    answering = answers, inbox, queue, held, exposed, settling
-    for module in (signing_in, home, *answering, groups, drafts, scoreboard, log, trying):
+
+    for module in (home, answers, inbox, queue, held, exposed, settling, groups, scoreboard, why):
         app.add_routes(module.routes)

@@ -3,32 +3,30 @@
 import asyncio
 import hmac
 import re
-from collections.abc import Awaitable, Callable, Collection, Mapping
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
+from typing import TypeVar
 from urllib.parse import parse_qsl
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from ...commands.clicks import Answers, Outdated, Recent, load_recent
 from ...domain.errors import UserError
-from ...domain.installed import Installed
 from ...domain.job import IssueJob, Job
-from ...domain.project import Project
-from ...features.duplicates.digest import USABLE_VERSIONS, Digest
-from ...features.problems.catalog import catalog_of
-from ...features.problems.problem import Problem
+from ...domain.project import Installed, Project
 from ...github.errors import GitHubError, Uninstalled
 from ...github.repository import Role
 from ...github.signin import is_revoked
 from ...jobs.service import Service
-from ...review.answering import Answers, Outdated
+from ...problems.catalog import catalog_of
+from ...problems.problem import Problem
 from ...review.queue import ReviewQueue, held_comments, load_queue
-from ...review.recent import Recent, load_recent
+from ...search.digest import USABLE_VERSIONS, Digest
 from ...store import Store
 from ...store.sessions import Session
-from ..keys import SERVICE
-from ..pages import HEADERS, page
+from ..pages import HEADERS, SERVICE, page
 from ..setup.session import first_install_url
 
 COOKIE = "tracetriage_session"
@@ -43,6 +41,9 @@ NOTICES = {
     "unknown": "That is no issue of this repository, so nothing was changed.",
     "circular": "The original is that issue itself, or a duplicate of it, so nothing was changed.",
 }
+
+T = TypeVar("T")
+LAST_PAGE = 100_000
 
 
 class Refusal(Exception):
@@ -260,3 +261,18 @@ async def _form(request: web.Request) -> dict[str, str]:
         raise Refusal(413, "That is too long", "GitHub takes 65,536 characters in an issue at most.") from None
     except (ValueError, LookupError):
         raise Refusal(400, "That form can't be read", "Reload the page.") from None
+
+
+class Paging:
+    def __init__(self, request: web.Request, size: int) -> None:
+        self._url = request.rel_url
+        self.size = size
+        self.number = min(whole_number(request.query.get("page", "")) or 1, LAST_PAGE)
+        self.offset = (self.number - 1) * size
+
+    def cut(self, rest: Sequence[T]) -> tuple[Sequence[T], bool]:
+        """This page of the items from `offset` on, and whether there are more."""
+        return rest[: self.size], len(rest) > self.size
+
+    def url(self, step: int) -> str:
+        return str(self._url.update_query(page=self.number + step))

@@ -5,7 +5,7 @@ import asyncio
 from aiohttp import web
 
 from ...domain.job import IssueJob
-from ...review.outline import outline
+from ...review.reports import outline
 from ...review.status import comment_status
 from ...store.triages import fingerprint
 from ...text.html import preview

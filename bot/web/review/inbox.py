@@ -8,12 +8,10 @@ from typing import get_args
 
 from aiohttp import web
 
-from ...features.rules.config import RulesConfig
-from ...review.answering import Outdated
-from ...review.guesses import load_guesses
-from ...review.inbox import WAITING, Entry, Filter, Turn, load_inbox, narrow
+from ...commands.clicks import Outdated
+from ...review.inbox import WAITING, Entry, Filter, Turn, load_guesses, load_inbox, narrow
 from .guards import REPOSITORY, Refusal, StaffRequest, staff_page, whole_number
-from .log import findings
+from .why import findings
 
 PER_PAGE = 50
 MAX_CHOICES = 300  # in one filter, or in the list of labels
@@ -61,7 +59,7 @@ async def show(staff: StaffRequest) -> web.Response:
         entry=next((each for each in everything if each.number == number), None),
         guesses=guesses,
         staff=sorted(await staff.store.threads.staff(staff.repository))[:MAX_CHOICES],
-        saved_replies=(await staff.project()).config.of(RulesConfig).replies,
+        saved_replies=(await staff.project()).config.replies,
         **(
             await findings(staff, guesses.report, guesses.evidence, None)
             if guesses
@@ -92,7 +90,7 @@ async def answer(staff: StaffRequest) -> web.Response:
             await answers.close([number], _issue_named(value, staff))
         case "ask":
             await answers.give("ask", [number], detail=value or None)
-        case "reply" if value in (await staff.project()).config.of(RulesConfig).replies:
+        case "reply" if value in (await staff.project()).config.replies:
             await answers.give("reply", [number], detail=value)
         case "finish":
             await answers.give("finish", [number])

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from aiohttp import web
 
+from ...commands.clicks import Outdated
 from ...domain.issue import Issue
-from ...review.answering import Outdated
 from ...review.comparison import Comparison, compare
 from ...review.queue import Pair
 from .guards import REPOSITORY, Refusal, StaffRequest, staff_page

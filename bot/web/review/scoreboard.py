@@ -2,8 +2,7 @@
 
 from aiohttp import web
 
-from ...features.labels.config import LabelsConfig
-from ...review.score import score
+from ...review.queue import score
 from .guards import REPOSITORY, StaffRequest, staff_page
 
 LISTED = 8
@@ -29,6 +28,6 @@ async def show(staff: StaffRequest) -> web.Response:
         disliked=disliked,
         issues=await store.issues.get(staff.repository, [*missed[:LISTED], *disliked]),
         records=await staff.service.learned.records(staff.repository, project),
-        label_rules=project.config.of(LabelsConfig).labels,
+        label_rules=project.config.labels,
         taught=len(queue.duplicates),
     )

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from aiohttp import web
 
+from ...commands.clicks import Outdated
 from ...domain.issue import Issue
 from ...domain.verdict import Ruling
 from ...engine import open_case, triage
-from ...features.duplicates.digest import DIGEST_VERSION
-from ...features.duplicates.terms import fault_of
-from ...features.problems.problem import Problem
-from ...review.answering import Outdated
+from ...problems.problem import Problem
+from ...search.digest import DIGEST_VERSION
+from ...search.terms import fault_of
 from ...text import html
 from .guards import NUMBER, REPOSITORY, Refusal, StaffRequest, staff_page, whole_number
 

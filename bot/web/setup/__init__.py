@@ -8,8 +8,7 @@ from yarl import URL
 
 from ...domain.errors import UserError
 from ...settings import Settings
-from ..keys import SERVICE
-from ..pages import add_static
+from ..pages import SERVICE, add_static
 from . import registering, status
 from .session import SETUP, Setup
 

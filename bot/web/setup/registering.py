@@ -14,8 +14,7 @@ from ...github.registration import WEBHOOK_PATH, Credentials, read_manifest, red
 from ...jobs.service import Service
 from ...settings import with_saved_app
 from ...settings.env_file import write_env_file
-from ..keys import SERVICE
-from ..pages import own_url, page
+from ..pages import SERVICE, own_url, page
 from .session import COOKIE, SETUP, admit, is_open, is_operator, redirect, refusal, same_secret
 
 # GitHub wants a public address even for a webhook that is off. Nothing is ever sent to this reserved one.

@@ -11,8 +11,7 @@ from aiohttp import web
 from ...github.cache import Cache
 from ...github.errors import GitHubError
 from ...github.registration import Credentials, Registration, registration_of
-from ..keys import SERVICE
-from ..pages import own_url, page
+from ..pages import SERVICE, own_url, page
 
 COOKIE = "tracetriage-setup"
 

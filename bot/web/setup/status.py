@@ -5,17 +5,16 @@ from functools import partial
 
 from aiohttp import web
 
-from ...doctor.pings import Audience, audience
-from ...domain.installed import Installed
+from ...doctor.repositories import Audience, audience
+from ...domain.config import Labels
 from ...domain.job import InstallationJob
-from ...features.labels.config import Labels, LabelsConfig
-from ...features.labels.record import Record
+from ...domain.project import Installed
 from ...github.errors import GitHubError
 from ...github.registration import registration_of
 from ...jobs.service import Service
+from ...learning.labels import LabelRecord
 from ...mirror.projects import fetch_codeowners
-from ..keys import SERVICE
-from ..pages import page
+from ..pages import SERVICE, page
 from .session import SETUP, Setup, is_open, is_operator, redirect, refusal
 
 MAX_SHOWN = 30
@@ -30,7 +29,7 @@ class Row:
     issues: int
     mode: str
     audience: Audience | None  # None until the config has been read
-    records: list[Record]
+    records: list[LabelRecord]
     label_rules: Labels
 
 
@@ -88,4 +87,4 @@ async def _row(service: Service, setup: Setup, installed: Installed) -> Row:
         await service.store.issues.count(repository.id),
         await service.learned.records(repository.id, project),
     )
-    return Row(installed, issues, config.mode, pinged, records, config.of(LabelsConfig).labels)
+    return Row(installed, issues, config.mode, pinged, records, config.labels)

@@ -4,7 +4,7 @@ import json
 
 from click.testing import CliRunner
 
-from tests.features.duplicates.stories import CRASH, CRASH_AGAIN, SAME
+from tests.search.stories import CRASH, CRASH_AGAIN, SAME
 from tracetriage.cli import main
 
 EXPORT, EXPORT_AGAIN = SAME["same trace, ordinary error"]

@@ -3,16 +3,16 @@ from dataclasses import replace
 import pytest
 
 from tests.evaluate.backtest.past import LINES, closed, line, saved
-from tests.features.duplicates.stories import CRASH, CRASH_AGAIN, filed
+from tests.search.stories import CRASH, CRASH_AGAIN, filed
 from tracetriage.config import parse_config
+from tracetriage.domain.config import CAUTIONS
 from tracetriage.domain.project import Project
-from tracetriage.evaluate.backtest import baseline
+from tracetriage.evaluate.backtest import scoring
 from tracetriage.evaluate.backtest.outcomes import Outcome, outcomes_of
 from tracetriage.evaluate.backtest.past import read_past
-from tracetriage.evaluate.backtest.plot import BOTTOM, LEFT, RIGHT, TOP, plot
-from tracetriage.evaluate.backtest.report import first_flagged, still_open
+from tracetriage.evaluate.backtest.report import BOTTOM, LEFT, RIGHT, TOP, first_flagged, plot, still_open
 from tracetriage.evaluate.backtest.scoring import Flagging, score
-from tracetriage.features.duplicates.finding import CAUTIONS, Duplicate
+from tracetriage.search.issues.matching import Duplicate
 
 
 def replayed(tmp_path, lines, config=None):
@@ -91,10 +91,10 @@ def test_the_plot_puts_a_caution_at_its_coverage_and_precision():
 
 def test_the_baseline_looks_only_back_whatever_its_blocks(monkeypatch):
     issues = [filed(n, (f"topic{n % 13} word{n}", ""))[0] for n in range(1, 30)]
-    whole = list(baseline.nearest_earlier(issues))
+    whole = list(scoring.nearest_earlier(issues))
     assert [sorted(each) for each in whole] == [list(range((n - 1) % 13 + 1, n, 13)) for n in range(1, 30)]
-    monkeypatch.setattr(baseline, "CELLS", 100)
-    assert list(baseline.nearest_earlier(issues)) == whole
+    monkeypatch.setattr(scoring, "CELLS", 100)
+    assert list(scoring.nearest_earlier(issues)) == whole
 
 
 def test_still_open_leaves_out_what_is_closed_or_marked(tmp_path):

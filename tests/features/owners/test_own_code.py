@@ -1,6 +1,6 @@
 import pytest
 
-from tracetriage.features.owners.own_code import own_frames
+from tracetriage.read.own_code import own_frames
 from tracetriage.read.report import Frame, Trace
 
 FILES = """setup.py train.py utils.py test.py widgets/__init__.py widgets/core.py widgets/utils.py widgets/torch/serialization.py

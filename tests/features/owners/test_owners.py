@@ -3,10 +3,10 @@ import pytest
 from tracetriage.config import parse_config
 from tracetriage.domain.issue import Issue, Repository
 from tracetriage.domain.project import Project
-from tracetriage.features.duplicates.finding import Duplicate
-from tracetriage.features.owners.routing import find_owners
-from tracetriage.features.problems.catalog import shipped_catalog
-from tracetriage.features.problems.problem import ProblemMatch
+from tracetriage.features.owners.feature import find_owners
+from tracetriage.problems.catalog import shipped_catalog
+from tracetriage.problems.problem import ProblemMatch
+from tracetriage.search.issues.matching import Duplicate
 
 PERSONAL = Repository(1, "maintainer/widgets", owner_is_person=True)
 
@@ -61,7 +61,7 @@ def test_each_source_gives_way_to_the_one_before():
     known |= {"paths": ["a.py"], "codeowners": "* @code-owner"}
     assert owners(**known) == ["code-owner"]
     assert owners(**known, config="ping: {default: triager}") == ["triager"]
-    assert owners(**known, config="ping: {default: triager, paths: {'*.py': python}}") == ["python"]
+    assert owners(**known, config="ping: {default: analyzer, paths: {'*.py': python}}") == ["python"]
     assert owners(**known, config="ping: {default: []}") == []
 
 

@@ -6,16 +6,14 @@ import pytest
 
 from tests.engine.scene import CRASH, KNOWN, history, problems, project, thread, triaged
 from tracetriage.domain.issue import Issue
-from tracetriage.domain.release import Change, Release
+from tracetriage.domain.release import Change, Release, Statement, outlook_for
+from tracetriage.domain.version import order
 from tracetriage.engine import open_case
-from tracetriage.engine.offline import triage_among
-from tracetriage.features.duplicates.finding import EarlierIssues
-from tracetriage.features.releases.earlier import closed_matches
-from tracetriage.features.releases.fix import fix_of, outlook_for
-from tracetriage.features.releases.holding import holding, next_to_compare
-from tracetriage.features.releases.replies import Statement, stated_fix, workaround_in
-from tracetriage.features.releases.tags import product_releases
-from tracetriage.read.environment.versions import order
+from tracetriage.engine.lookups import triage_among
+from tracetriage.features.duplicates.feature import EarlierIssues
+from tracetriage.features.releases.fixes import closed_matches
+from tracetriage.read.releases import fix_of, next_to_compare, product_releases, releases_containing
+from tracetriage.read.replies import stated_fix, workaround_in
 
 NAMES = {"widgets"}
 START = datetime(2026, 1, 1, tzinfo=UTC)
@@ -104,9 +102,9 @@ def test_bisection_finds_the_first_release_however_wrong_the_dates_are():
         for merged, most in ((first, 2), (chance.randrange(200), 10)):
             change, holds = Change("abc", None, START + timedelta(merged)), {}
             while tag := next_to_compare(releases, change, holds):
-                assert holding(releases, holds) is None
+                assert releases_containing(releases, holds) is None
                 holds[tag] = int(tag[3:]) >= first
-            assert holding(releases, holds) == releases[first:]
+            assert releases_containing(releases, holds) == releases[first:]
             assert len(holds) <= most
 
 

@@ -1,8 +1,7 @@
 from tracetriage.domain.issue import Issue
+from tracetriage.domain.lookup import SearchResult
 from tracetriage.domain.reason import Reason
-from tracetriage.features.upstream.finding import UpstreamLink
-from tracetriage.features.upstream.ranking import rank_results
-from tracetriage.features.upstream.searches import SearchResult
+from tracetriage.features.upstream.ranking import UpstreamLink, rank_results
 from tracetriage.read import read_report
 
 RARE = "RuntimeError: stride table 7 was freed before its last use"

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tracetriage.features.problems.catalog import shipped_catalog
+from tracetriage.domain.lookup import Search
 from tracetriage.features.upstream.dependencies import shipped_table
-from tracetriage.features.upstream.searches import Search, searches_for
+from tracetriage.features.upstream.searches import searches_for
+from tracetriage.problems.catalog import shipped_catalog
 from tracetriage.read import read_report
 from tracetriage.read.report import Environment, Error, Frame, Report, Trace
 

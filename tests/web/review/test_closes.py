@@ -11,10 +11,9 @@ from playwright.async_api import expect
 from tests.harness import sqlite_only
 from tests.reports import CONFIG, DEVICE_ASSERT, KEY_ERROR, KEY_ERROR_REWORDED
 from tests.reviewing import BASE, ONE_PAIR, history, press, sign_in
+from tracetriage.commands import clicks
+from tracetriage.commands.clicks import Answers, Outdated, load_recent
 from tracetriage.domain.job import IssueJob
-from tracetriage.review import answering
-from tracetriage.review.answering import Answers, Outdated
-from tracetriage.review.recent import load_recent
 
 FOUR = history(*[KEY_ERROR] * 4)
 
@@ -66,11 +65,11 @@ async def test_the_second_of_two_opposite_answers_is_refused(site, bot, github, 
 
 @pytest.mark.parametrize("database", ["postgresql"], indirect=True)
 async def test_two_processes_never_close_two_issues_for_each_other(bot, start_bot, github, monkeypatch):
-    monkeypatch.setattr(answering, "GRACE_SECONDS", 0)
+    monkeypatch.setattr(clicks, "GRACE_SECONDS", 0)
     repo, other = await bot.install(history=FOUR), await start_bot()
     here, there = await answers_of(bot, repo), await answers_of(other, repo, "triager")
-    clicks = await asyncio.gather(here.close([1], 2), there.close([2], 1), return_exceptions=True)
-    assert sum(isinstance(each, Outdated) for each in clicks) == 1
+    closes = await asyncio.gather(here.close([1], 2), there.close([2], 1), return_exceptions=True)
+    assert sum(isinstance(each, Outdated) for each in closes) == 1
     await bot.settle()
 
     # Commands pass no such check, so the executors must take turns.
@@ -94,7 +93,7 @@ async def test_two_processes_never_close_two_issues_for_each_other(bot, start_bo
 @sqlite_only
 async def test_an_undo_pressed_before_the_next_page_has_loaded_counts(site, bot, github, page, monkeypatch):
     repo = await bot.install(history=ONE_PAIR)
-    monkeypatch.setattr(answering, "GRACE_SECONDS", 3600)
+    monkeypatch.setattr(clicks, "GRACE_SECONDS", 3600)
     await sign_in(page, bot, BASE)
     pressed = asyncio.Event()
 

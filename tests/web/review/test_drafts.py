@@ -7,7 +7,7 @@ from tests.reviewing import BASE, history
 from tracetriage.domain.issue import Issue, Thread
 from tracetriage.domain.project import Project
 from tracetriage.engine import open_case
-from tracetriage.features.problems.catalog import load_catalog
+from tracetriage.problems.catalog import load_catalog
 from tracetriage.read import read_report
 from tracetriage.review.drafts import NoDraft, draft_problem
 

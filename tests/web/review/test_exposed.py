@@ -10,7 +10,7 @@ EXPOSED = f"{BASE}/exposed"
 async def test_a_revision_is_listed_until_someone_who_can_delete_it_has(site, bot, github):
     repo = await bot.install(files=OWNED, roles={"triager": "triage"})
     issue = await bot.open_issue(repo, KEY_ERROR[0], PRIVATE)
-    maintainer, triager = await site.visitor("maintainer"), await site.visitor("triager")
+    maintainer, analyzer = await site.visitor("maintainer"), await site.visitor("triager")
     assert "Exposed" not in (await maintainer.get()).text
     github.edit_issue(issue, body=KEY_ERROR[1])
     await bot.settle()
@@ -19,5 +19,5 @@ async def test_a_revision_is_listed_until_someone_who_can_delete_it_has(site, bo
     listed = await maintainer.get(EXPOSED)
     assert "Delete revision from history" in listed.text and "swordfish" not in listed.text
     assert f"/issues/1#issuecomment-{issue.bot_comments[0].id}" in listed.response.text
-    assert (await triager.submit(EXPOSED, issue=1)).status == 403
+    assert (await analyzer.submit(EXPOSED, issue=1)).status == 403
     assert "Nothing is exposed" in (await maintainer.submit(EXPOSED, issue=1)).text

@@ -58,14 +58,14 @@ async def test_the_triage_role_can_do_only_what_github_would_let_it(site, bot, g
     repo = await bot.install(history=history(TYPO, HANG), roles={"triager": "triage"}, files=SETTINGS)
     github.lock(repo.issues[2])
     await bot.settle()
-    triager = await site.visitor("triager")
-    assert (await answer(triager, 2, "reply", "thanks")).status == 403
-    assert "no issue of this repository" in (await answer(triager, 1, "duplicate", "#99")).text
-    assert "that issue itself" in (await answer(triager, 1, "duplicate", "1")).text
-    await answer(triager, 1, "label", "invented")
-    await answer(triager, 1, "assign", "stranger")
+    analyzer = await site.visitor("triager")
+    assert (await answer(analyzer, 2, "reply", "thanks")).status == 403
+    assert "no issue of this repository" in (await answer(analyzer, 1, "duplicate", "#99")).text
+    assert "that issue itself" in (await answer(analyzer, 1, "duplicate", "1")).text
+    await answer(analyzer, 1, "label", "invented")
+    await answer(analyzer, 1, "assign", "stranger")
     await bot.settle()
-    text = (await triager.get(INBOX)).text
+    text = (await analyzer.get(INBOX)).text
     assert "Did not label #1: the repository has no label" in text and "Did not assign #1" in text
     assert ("invented" in repo.labels, repo.issues[1].assignees, repo.issues[2].comments) == (False, [], [])
 

@@ -5,8 +5,8 @@ import pytest
 from tests.harness import sqlite_only
 from tests.reports import KEY_ERROR, KEY_ERROR_REWORDED, SEGFAULT
 from tests.reviewing import BASE, ONE_PAIR, history
+from tracetriage.commands import clicks
 from tracetriage.domain.verdict import Verdict
-from tracetriage.review import answering
 
 THIRD = ("Saved projects fail to open", KEY_ERROR[1].replace("last week", "in the spring"))
 
@@ -17,11 +17,11 @@ def writes(github):
 
 async def test_confirming_closes_the_issue_names_who_decided_and_can_be_undone(site, bot, github):
     repo = await bot.install(history=ONE_PAIR, roles={"triager": "triage"})
-    triager = await site.visitor("triager")
-    assert "Is #3 the same as #1?" in (await triager.get()).text
+    analyzer = await site.visitor("triager")
+    assert "Is #3 the same as #1?" in (await analyzer.get()).text
     assert writes(github) == []
 
-    assert "The queue is clear" in (await triager.answer("duplicate")).text
+    assert "The queue is clear" in (await analyzer.answer("duplicate")).text
     await bot.settle()
     issue = repo.issues[3]
     assert (issue.state, issue.state_reason, issue.duplicate_of) == ("closed", "duplicate", repo.issues[1])
@@ -31,11 +31,11 @@ async def test_confirming_closes_the_issue_names_who_decided_and_can_be_undone(s
     async with bot.service.indexes.current(repo.id) as index:
         assert index.canonical(3) == 1
 
-    assert "Is #3 the same as #1?" in (await triager.undo()).text
+    assert "Is #3 the same as #1?" in (await analyzer.undo()).text
     await bot.settle()
     assert (issue.state, issue.duplicate_of) == ("open", None)
     assert [("took that back" in comment.body) for comment in issue.bot_comments] == [True]
-    assert "Is #3 the same as #1?" in (await triager.get()).text
+    assert "Is #3 the same as #1?" in (await analyzer.get()).text
     async with bot.service.indexes.current(repo.id) as index:
         assert index.canonical(3) == 3
 
@@ -71,7 +71,7 @@ async def test_the_newer_issue_can_be_the_one_kept(site, bot):
 @sqlite_only
 async def test_a_slip_that_is_undone_at_once_never_reaches_github(site, bot, github, monkeypatch):
     await bot.install(history=ONE_PAIR)
-    monkeypatch.setattr(answering, "GRACE_SECONDS", 3600)
+    monkeypatch.setattr(clicks, "GRACE_SECONDS", 3600)
     maintainer = await site.visitor("maintainer")
     assert "Closing #3, keeping #1" in (await maintainer.answer("duplicate")).text
     await maintainer.undo()
@@ -82,19 +82,19 @@ async def test_a_slip_that_is_undone_at_once_never_reaches_github(site, bot, git
 
 async def test_a_skip_is_ones_own_and_can_be_brought_back(site, bot):
     await bot.install(history=ONE_PAIR, roles={"triager": "triage"})
-    maintainer, triager = await site.visitor("maintainer"), await site.visitor("triager")
+    maintainer, analyzer = await site.visitor("maintainer"), await site.visitor("triager")
     assert "Bring back the 1 you skipped" in (await maintainer.answer("skip")).text
-    assert "Is #3" in (await triager.get()).text
+    assert "Is #3" in (await analyzer.get()).text
     assert "Is #3" in (await maintainer.submit(f"{BASE}/unskip")).text
 
 
 @sqlite_only
 async def test_the_second_answer_to_one_suggestion_changes_nothing(site, bot):
     repo = await bot.install(history=ONE_PAIR, roles={"triager": "triage"})
-    maintainer, triager = await site.visitor("maintainer"), await site.visitor("triager")
-    stale = (await triager.get()).fields
+    maintainer, analyzer = await site.visitor("maintainer"), await site.visitor("triager")
+    stale = (await analyzer.get()).fields
     await maintainer.answer("duplicate")
-    assert "answered already" in (await triager.post(f"{BASE}/decide", **stale, answer="keep-newer")).text
+    assert "answered already" in (await analyzer.post(f"{BASE}/decide", **stale, answer="keep-newer")).text
     await bot.settle()
     assert [issue.state for issue in repo.issues.values()] == ["open", "open", "closed"]
 

@@ -1,0 +1,1 @@
+"""What staff can do, each written once, for `/triage` and the review pages alike."""

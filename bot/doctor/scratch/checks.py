@@ -1,0 +1,283 @@
+"""The checks, in the order in which they build on each other."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field
+from importlib.metadata import version
+
+from ...domain.effect import Done
+from ...domain.issue import Comment, Issue, Repository
+from ...engine.marker import read_marker, write_marker
+from ...github import writes
+from ...github.access import Access
+from ...github.errors import Refused
+from ...github.marks import mark_of, mark_page
+from ...github.past import issue_past, latest_issues
+from ...github.releases import closing_of, holds, list_releases
+from ...github.repository import RepositoryApi, fetch_tree, search_issues
+from ...github.threads import fetch_threads
+from ...settings.addresses import API_URL
+
+LABEL = "tracetriage-check"
+TRIES = 4
+
+TITLE = "tracetriage check"
+LONGEST_COMMENT = 65_536
+INVALID = 422
+_MARKER = write_marker(Done(commented=True))
+
+PUBLIC_REPOSITORY = "python/cpython"
+CLOSED_ISSUES = 10  # that are searched for one that a pull request closed
+
+
+class Broken(Exception):
+    """The assumption fails. The message says what GitHub did instead."""
+
+
+class Untried(Exception):
+    """The message says what the check lacks."""
+
+
+@dataclass
+class Trial:
+    access: Access
+    api: RepositoryApi
+    repository: Repository
+    pause: float  # seconds
+    issues: list[Issue] = field(default_factory=list)
+    comments: list[Comment] = field(default_factory=list)
+
+    def pair(self) -> tuple[Issue, Issue]:
+        """The original, and its duplicate."""
+        if len(self.issues) < 2:
+            raise Untried("The issues could not be opened.")
+        return self.issues[0], self.issues[1]
+
+    def comment(self) -> Comment:
+        if not self.comments:
+            raise Untried("The comment could not be posted.")
+        return self.comments[0]
+
+    async def soon(self, condition: Callable[[], Awaitable[bool]]) -> bool:
+        """GitHub's listings and timelines can lag behind a write."""
+        for _ in range(TRIES - 1):
+            if await condition():
+                return True
+            await asyncio.sleep(min(self.pause, 2))
+        return await condition()
+
+    def setting(self) -> str:
+        server = "github.com" if self.access.connection.api_url == API_URL else "another server than github.com"
+        kind = "private" if self.repository.private else "public"
+        owner = "a person" if self.repository.owner_is_person else "an organisation"
+        identity = "an App" if self.access.app else "a token"
+        return f"tracetriage {version('tracetriage')} as {identity}, on {server}, in a {kind} repository of {owner}"
+
+
+# Its docstring's first line states the assumption. One that asks a question returns the answer: the bot copes with any.
+Check = Callable[[Trial], Awaitable[str | None]]
+
+
+def expect(seen: object, wanted: object, what: str) -> None:
+    if seen != wanted:
+        raise Broken(f"{what} is {seen!r}, not {wanted!r}.")
+
+
+def yes_or_no(answer: object) -> str:
+    return "Yes." if answer else "No."
+
+
+async def opening(trial: Trial) -> None:
+    """An issue reads back as it was written."""
+    for role in ("original", "duplicate"):
+        body = f"The {role} in `tracetriage doctor --scratch`. It can be deleted. Café ✓"
+        trial.issues.append(opened := await writes.open_issue(trial.api, f"{TITLE}: {role}", body))
+        expect((await trial.api.issue(opened.number)).body, body, "The body")
+
+
+async def listing(trial: Trial) -> None:
+    """A new issue shows in the list of those that changed since."""
+    original, duplicate = trial.pair()
+
+    async def is_listed() -> bool:
+        return duplicate.number in {each.number for each in (await trial.api.issue_page(original.created_at)).issues}
+
+    if not await trial.soon(is_listed):
+        raise Broken("It is missing, so polling would not find new issues.")
+
+
+async def commenting(trial: Trial) -> None:
+    """A comment keeps its hidden marker, and the bot knows it as its own."""
+    number = trial.pair()[1].number
+    trial.comments.append(await writes.create_comment(trial.api, number, f"A first text.\n\n{_MARKER}"))
+    listed = [each for each in await trial.api.comments(number) if each.id == trial.comment().id]
+    expect([read_marker(each.body) for each in listed], [Done(commented=True)], "The listed marker")
+    if trial.access.app and not await trial.access.wrote(listed[0]):
+        raise Broken(f"Its author is {listed[0].author}, through the App {listed[0].app_id}.")
+
+
+async def authorship(trial: Trial) -> str:
+    """Does a comment name the App that posted it?"""
+    if not trial.access.app:
+        raise Untried("It takes an App.")
+    return yes_or_no((await trial.api.comment(trial.comment().id)).app_id)
+
+
+async def editing(trial: Trial) -> None:
+    """An edit changes the comment in place."""
+    text = f"An edited text.\n\n{_MARKER}"
+    await writes.update_comment(trial.api, trial.comment().id, text)
+    expect((await trial.api.comment(trial.comment().id)).body.strip(), text, "The comment")
+
+
+async def reacting(trial: Trial) -> None:
+    """A repeated reaction counts once."""
+    for _ in range(2):
+        await writes.react(trial.api, trial.comment().id, "+1")
+    expect((await trial.api.comment(trial.comment().id)).thumbs_up, 1, "The count")
+
+
+async def labelling(trial: Trial) -> None:
+    """A label can be added and removed, and the timeline remembers that."""
+    number = trial.pair()[1].number
+    await writes.add_labels(trial.api, number, [LABEL])
+    expect(LABEL in (await trial.api.issue(number)).labels, True, "Having the label")
+    await writes.remove_label(trial.api, number, LABEL)
+
+    async def is_remembered() -> bool:
+        return LABEL in (await issue_past(trial.api, number)).removed_labels
+
+    if not await trial.soon(is_remembered):
+        raise Broken("The timeline shows no removal.")
+
+
+async def replies(trial: Trial) -> None:
+    """GraphQL gives an issue's replies and label events, under the ids that REST has."""
+
+    def refuse_rest() -> None:
+        raise Broken("It does not, so each thread costs two REST requests.")
+
+    comment = trial.comment()
+    (thread,) = await fetch_threads(trial.api, [trial.pair()[1]], refuse_rest)
+    expect([each.author for each in thread.comments if each.id == comment.id], [comment.author], "The reply's author")
+    expect([each.added for each in thread.label_events if each.label == LABEL], [True, False], "Added and removed")
+
+
+async def closing_as_duplicate(trial: Trial) -> None:
+    """An issue can be closed as a duplicate, and GraphQL then names the original."""
+    original, duplicate = trial.pair()
+    await writes.close_as_duplicate(trial.api, duplicate.number, original)
+    expect((await trial.api.issue(duplicate.number)).state, "closed", "The state")
+    if not await trial.soon(lambda: _is_marked(trial, duplicate.number, original.number)):
+        raise Broken("GraphQL names no original, so closes as a duplicate would teach the bot nothing.")
+    expect((await closing_of(trial.api, duplicate.number)).change, None, "The commit that closed it")
+
+
+async def reopening(trial: Trial) -> None:
+    """Reopening takes the mark back, and shows on the timeline."""
+    number = trial.pair()[1].number
+    if (await trial.api.issue(number)).state != "closed":
+        raise Untried("The issue could not be closed.")
+    await writes.reopen(trial.api, number)
+
+    async def is_reopened() -> bool:
+        return (await closing_of(trial.api, number)).reopened_at is not None
+
+    expect(await trial.soon(is_reopened), True, "Having a reopening on the timeline")
+    expect(await mark_of(trial.api, number), None, "The mark")
+
+
+async def marking_by_comment(trial: Trial) -> str:
+    """Does the bot's own comment "Duplicate of #N" mark an issue?"""
+    original, duplicate = trial.pair()
+    await writes.create_comment(trial.api, original.number, f"Duplicate of #{duplicate.number}")
+    return yes_or_no(await trial.soon(lambda: _is_marked(trial, original.number, duplicate.number)))
+
+
+async def long_comments(trial: Trial) -> str:
+    """Is a comment of over 65,536 characters refused?"""
+    try:
+        await writes.create_comment(trial.api, trial.pair()[0].number, f"Too long? <!-- {'x' * LONGEST_COMMENT} -->")
+    except Refused as error:
+        if error.status != INVALID:
+            raise
+        return yes_or_no(True)
+    return yes_or_no(False)
+
+
+async def closing_as_not_planned(trial: Trial) -> None:
+    """An issue can be closed as not planned, which tidies up."""
+    if not trial.issues:
+        raise Untried("No issue was opened.")
+    for issue in trial.issues:
+        await writes.close_as_not_planned(trial.api, issue.number)
+    expect((await trial.api.issue(trial.issues[0].number)).state_reason, "not_planned", "The reason")
+
+
+async def _is_marked(trial: Trial, number: int, original: int) -> bool:
+    mark = await mark_of(trial.api, number)
+    return mark is not None and mark.original == original
+
+
+WRITING = (
+    *(opening, listing, commenting, authorship, editing, reacting, labelling, replies),
+    *(closing_as_duplicate, reopening, marking_by_comment, long_comments),
+)
+
+
+async def marks(trial: Trial) -> None:
+    """GraphQL accepts the query that imports duplicate marks."""
+    await mark_page(trial.api)
+
+
+async def conditional_requests(trial: Trial) -> None:
+    """An unchanged list is answered with 304, so that polling costs no quota."""
+    first, second = [await trial.api.get("labels", conditional=True) for _ in range(2)]
+    expect(second is first, True, "Being answered from memory")
+
+
+async def roles(trial: Trial) -> None:
+    """A stranger's role can be looked up, and is below triage."""
+    expect(await trial.api.is_staff("ghost"), False, "Being staff, for the account of deleted users,")
+
+
+async def files(trial: Trial) -> None:
+    """The tree lists the files, and one of them can be read."""
+    if not (paths := await fetch_tree(trial.api, trial.repository.default_branch)):
+        raise Untried("No file shows: commit one, and check the permission `contents: read`.")
+    expect(await trial.api.file(min(paths)) is not None, True, "Finding a file that the tree lists")
+
+
+async def releases(trial: Trial) -> None:
+    """Releases and tags are listed, and a comparison tells whether one holds a commit."""
+    if not (listed := await list_releases(trial.api, [])):
+        raise Untried("They are listed, but there is none: publish a release.")
+    expect(await holds(trial.api, listed[0].tag, listed[0].tag), True, "A tag's holding its own commit")
+
+
+async def fixes(trial: Trial) -> None:
+    """GraphQL names the pull request that closed an issue, with no permission for pull requests."""
+    closed = [each for each in await latest_issues(trial.api, None, 1) if each.state_reason == "completed"]
+    for issue in closed[:CLOSED_ISSUES]:
+        if (change := (await closing_of(trial.api, issue.number)).change) and change.pull_request:
+            return
+    raise Untried('None shows. Merge one that says "Fixes #N"; if one was merged, GitHub hides it.')
+
+
+async def search(trial: Trial) -> str:
+    """Search accepts the bot's queries. Has it indexed the new issues yet?"""
+    number = trial.pair()[0].number
+    found = await search_issues(trial.api.client, f'repo:{trial.api.full_name} is:issue "{TITLE}"')
+    return yes_or_no(number in {item["number"] for item in found.items})
+
+
+async def search_elsewhere(trial: Trial) -> str:
+    """Can it search a public repository of someone else, as upstream search does?"""
+    try:
+        await search_issues(trial.api.client, f'repo:{PUBLIC_REPOSITORY} is:issue "segmentation fault"')
+    except Refused as error:
+        return f"No, so upstream search needs UPSTREAM_TOKEN ({error})."
+    return yes_or_no(True)
+
+
+READING = (marks, conditional_requests, roles, files, releases, fixes, search, search_elsewhere)

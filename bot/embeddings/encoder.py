@@ -1,0 +1,77 @@
+"""Runs the sentence model, and keeps its vectors on disk for a second run over the same history."""
+
+import logging
+import sqlite3
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..domain.issue import Issue
+from ..search.vectors import SENTENCE_MODEL, Vectors, packed, passages
+
+NETWORK, TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
+MAX_TOKENS = 128
+
+log = logging.getLogger(__name__)
+
+
+class Encoder:
+    """Threads may share one."""
+
+    def __init__(self, folder: Path) -> None:
+        # Imported here, so that commands that make no vector start quickly.
+        from onnxruntime import InferenceSession, SessionOptions
+        from tokenizers import Tokenizer, Truncation
+
+        tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        tokenizer.padding, tokenizer.truncation = None, Truncation(MAX_TOKENS)
+        self._tokenizer = tokenizer.compile()
+        options = SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        self._session = InferenceSession(folder / NETWORK, options, providers=["CPUExecutionProvider"])
+
+    def __call__(self, issue: Issue) -> Vectors:
+        return self.encode(*passages(issue))
+
+    def encode(self, title: str, opening: str) -> Vectors:
+        return packed(self._vector(title), self._vector(opening))
+
+    def _vector(self, text: str) -> NDArray[np.float32]:
+        """One text at a time: in a batch, a quantised model's result depends on the other texts."""
+        ids = np.array([self._tokenizer.encode(text.encode(errors="replace").decode()).ids], np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        vector: NDArray[np.float32] = self._session.run(None, inputs)[0][0].mean(axis=0)
+        return vector
+
+
+class CachedEncoder:
+    """Several processes may share the file."""
+
+    def __init__(self, encoder: Encoder, path: Path) -> None:
+        self._encoder = encoder
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._database = _opened(path)
+        except (OSError, sqlite3.Error) as error:
+            log.warning("Vectors are not kept for the next run: %s: %s", path, error)
+            self._database = _opened(":memory:")
+
+    def __call__(self, issue: Issue) -> Vectors:
+        texts = passages(issue)
+        key = sha256("\n".join([SENTENCE_MODEL, *texts]).encode(errors="replace")).digest()[:16]
+        if row := self._database.execute("SELECT vectors FROM vectors WHERE key = ?", [key]).fetchone():
+            return Vectors(row[0])
+        vectors = self._encoder.encode(*texts)
+        self._database.execute("INSERT OR IGNORE INTO vectors VALUES (?, ?)", [key, vectors])
+        return vectors
+
+
+def _opened(path: Path | str) -> sqlite3.Connection:
+    database = sqlite3.connect(path, timeout=60, isolation_level=None)
+    database.executescript(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
+        "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vectors BLOB NOT NULL)"
+    )
+    return database

@@ -1,0 +1,109 @@
+"""Where the sentence model is: fetching it from its hub, and loading it for a command or for the service."""
+
+import asyncio
+import logging
+import time
+from hashlib import file_digest
+from math import inf
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..domain.errors import UserError
+from ..search.vectors import SENTENCE_MODEL, Encode
+from ..settings import Settings
+from .encoder import NETWORK, TOKENIZER, CachedEncoder, Encoder
+
+NAME, REVISION = SENTENCE_MODEL.split("@")
+SHA256 = {
+    NETWORK: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+}
+
+log = logging.getLogger(__name__)
+
+FETCH_AGAIN_SECONDS = 3600
+
+
+class NoModel(UserError):
+    pass
+
+
+def model_folder(settings: Settings, *, fetch: bool) -> Path:
+    """A folder with the right files. One that the operator names is never written to."""
+    if settings.sentence_model == "off":
+        raise NoModel("SENTENCE_MODEL is off")
+    folder = settings.sentence_model or settings.data_dir / "sentence-model"
+    for name in SHA256:
+        if _is_right(folder, name):
+            continue
+        if settings.sentence_model:
+            raise NoModel(f"SENTENCE_MODEL: {folder / name} is missing, or is not the file from {NAME}")
+        if not fetch:
+            raise NoModel(f"the sentence model is not in {folder} yet")
+        download(folder, name)
+    return folder
+
+
+def download(folder: Path, name: str) -> None:
+    from huggingface_hub import hf_hub_download  # slow to import
+
+    log.info("Fetching %s of %s into %s", name, NAME, folder)
+    try:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder) as partial:
+            hf_hub_download(NAME, name, revision=REVISION, local_dir=partial, token=False)
+            if not _is_right(Path(partial), name):
+                raise ValueError(f"{name} does not have the pinned hash")
+            Path(partial, name).replace(folder / name)
+    except Exception as error:  # the hub's client raises those of its HTTP library too
+        raise NoModel(f"cannot fetch {NAME} into {folder}: {error}") from error
+
+
+def batch_encoder(settings: Settings, *, fetch: bool) -> Encode | None:
+    """For a command that reads a whole history. None, with a warning, where there is no model."""
+    try:
+        return CachedEncoder(Encoder(model_folder(settings, fetch=fetch)), settings.data_dir / "vectors.sqlite")
+    except NoModel as reason:
+        if settings.sentence_model != "off":
+            log.warning("Matching by words alone: %s", reason)
+        return None
+
+
+def _is_right(folder: Path, name: str) -> bool:
+    try:
+        with (folder / name).open("rb") as file:
+            return file_digest(file, "sha256").hexdigest() == SHA256[name]
+    except OSError:
+        return False
+
+
+class Loader:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._encoder: Encoder | None = None
+        self._reason: str | None = None  # for which there is none
+        self._fetched_at = -inf
+        self._loading, self._fetching = asyncio.Lock(), asyncio.Lock()
+
+    async def present(self) -> Encoder | None:
+        """It never waits for a download."""
+        async with self._loading:
+            if not (self._encoder or self._reason):
+                await self._load(fetch=False)
+        return self._encoder
+
+    async def fetched(self) -> Encoder | None:
+        async with self._fetching:
+            if not await self.present() and time.monotonic() - self._fetched_at >= FETCH_AGAIN_SECONDS:
+                self._fetched_at = time.monotonic()
+                await self._load(fetch=True)
+        return self._encoder
+
+    async def _load(self, *, fetch: bool) -> None:
+        try:
+            self._encoder = await asyncio.to_thread(lambda: Encoder(model_folder(self._settings, fetch=fetch)))
+        except NoModel as reason:
+            if str(reason) != self._reason:
+                is_fault = fetch or self._settings.sentence_model not in (None, "off")
+                log.log(logging.WARNING if is_fault else logging.INFO, "matching by words alone: %s", reason)
+            self._reason = str(reason)

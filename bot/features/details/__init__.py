@@ -1,0 +1,1 @@
+"""What was read from the report: its trace, its environment, and a regression that it describes."""

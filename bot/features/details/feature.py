@@ -1,0 +1,85 @@
+"""The folded part of the comment: the frames that matter, and the environment."""
+
+import re
+from itertools import groupby
+
+from ...read.own_code import OwnFrame
+from ...read.report import Environment, Frame, Report, display_name
+from ...read.signature import main_trace, significant_frames
+from ...text.quoting import code, fenced, line, plain
+from ..feature import Values
+
+_MAX_FRAMES = 8
+_MAX_PACKAGES = 8
+_FEW_PACKAGES = 4
+_INSTALLED = re.compile(r"(?:site-packages|dist-packages|node_modules)/")
+
+
+def trace_values(report: Report, own: OwnFrame | None) -> Values | None:
+    trace = main_trace(report.traces)
+    if trace is None:
+        return None
+    runs = [(frame, len(list(repeats))) for frame, repeats in groupby(significant_frames(trace))]
+    marked = next((index for index, (frame, _) in enumerate(runs) if own and frame == own.frame), None)
+    shown = list(range(min(len(runs), _MAX_FRAMES)))
+    if marked is not None and marked not in shown:
+        shown[-1] = marked
+    lines = [line(str(trace.error), 300)] if trace.error else []
+    for index in shown:
+        frame, times = runs[index]
+        if index >= _MAX_FRAMES:
+            lines.append("  …")
+        lines.append(f"{'→' if index == marked else ' '} {_frame(frame)}" + f" ({times} times)" * (times > 1))
+    return {
+        "language": display_name(trace.language),
+        "error": code(trace.error.type, 60) if trace.error and trace.error.type else None,
+        "innermost": code(runs[0][0].function or "", 100),
+        "block": fenced(lines),
+        "frames_shown": sum(runs[index][1] for index in shown),
+        "frames": len(trace.frames),
+    }
+
+
+def environment_values(report: Report) -> list[str]:
+    environment = report.environment
+    facts = [
+        ("", environment.os),
+        ("", environment.architecture),
+        ("Python", environment.python),
+        ("CUDA", environment.cuda),
+        ("cuDNN", environment.cudnn),
+        ("driver", environment.driver),
+        ("", environment.gpu),
+        *((name, environment.packages[name]) for name in _telling_packages(report)),
+    ]
+    return [plain(f"{name} {value}", 60) for name, value in facts if value]
+
+
+def regression_values(environment: Environment) -> Values | None:
+    if not (regression := environment.regression):
+        return None
+    return {
+        "package": regression.package and plain(regression.package, 60),
+        "works": plain(regression.works, 40),
+        "fails": plain(regression.fails, 40),
+    }
+
+
+def _telling_packages(report: Report) -> list[str]:
+    """Of a long `pip list`, those that the title or a trace names, or else just the first few."""
+    files = (frame.file or "" for trace in report.traces for frame in trace.frames)
+    named = set(re.findall(r"[\w-]+", " ".join([report.title, *files]).lower()))
+    packages = sorted(report.environment.packages, key=lambda name: name not in named)
+    return packages[: min(max(len(named.intersection(packages)), _FEW_PACKAGES), _MAX_PACKAGES)]
+
+
+def _frame(frame: Frame) -> str:
+    # The last folders say which file it is; the first ones only say where the reporter keeps things.
+    file = line(_INSTALLED.split((frame.file or "").replace("\\", "/"))[-1], 1000)
+    parts = file.split("/")
+    place = _place(line(file if len(parts) <= 4 else "/".join(parts[-3:]), 100), frame.line) if file else ""
+    return "  ".join(filter(None, [line(frame.function or "", 100), place])) or "?"
+
+
+def _place(file: str, number: int | None) -> str:
+    return f"{file}:{number}" if number else file

@@ -1,1 +1,0 @@
-"""Rebuilding the models in models/duplicates/ from public trackers."""

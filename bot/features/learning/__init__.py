@@ -1,1 +1,0 @@
-"""What labels and people have in common: they are learned from what staff did with similar issues."""

@@ -1,0 +1,75 @@
+"""All that was learned from one repository's history, and the form in which it is stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+
+from .classifier import Classifier, Example, fit_classifier
+from .labels import LabelRecord, Validation, learn_labels, records_of
+from .samples import Sample
+from .similarity import Similarity
+
+# Raise this when terms, features or the stored arrays change: every repository then learns again.
+LEARNED_VERSION = 2
+RECENT = 6000  # no older issue is learned from
+
+WINDOW = 700  # of the newest answered issues
+PENALTY = 4  # more than for labels: who answers is largely chance
+
+
+@dataclass(frozen=True)
+class Learned:
+    validation: Validation
+    labels: Classifier | None
+    people: Classifier | None
+    staff: frozenset[str]  # lower-case logins, of those whom `people` can name
+    _records: dict[float, dict[str, LabelRecord]] = field(default_factory=dict, init=False, repr=False)
+
+    def records(self, precision: float) -> dict[str, LabelRecord]:
+        if precision not in self._records:
+            self._records[precision] = records_of(self.validation.predictions, precision, self.validation.current)
+        return self._records[precision]
+
+    def to_bytes(self) -> bytes:
+        """Without the validation."""
+        arrays: dict[str, Any] = {"staff": np.array(sorted(self.staff), str)}
+        for name, classifier in {"labels": self.labels, "people": self.people}.items():
+            for part in [classifier, classifier.similarity] if classifier else []:
+                arrays |= {f"{name}.{each}": getattr(part, each) for each in _arrays_of(type(part))}
+        np.savez(file := BytesIO(), **arrays)
+        return file.getvalue()
+
+    @classmethod
+    def from_bytes(cls, data: bytes, validation: Validation) -> "Learned":
+        with np.load(BytesIO(data), allow_pickle=False) as arrays:
+
+            def classifier(name: str) -> Classifier | None:
+                if f"{name}.names" not in arrays:
+                    return None
+                own, similarity = (
+                    {each: arrays[f"{name}.{each}"] for each in _arrays_of(of)} for of in (Classifier, Similarity)
+                )
+                return Classifier(**own, similarity=Similarity(**similarity))
+
+            return cls(validation, classifier("labels"), classifier("people"), frozenset(arrays["staff"].tolist()))
+
+
+def learn(samples: Sequence[Sample]) -> Learned:
+    """`samples` are oldest first."""
+    samples = samples[-RECENT:]
+    labels, validation = learn_labels(samples)
+    return Learned(validation, labels, *learn_people(samples))
+
+
+def _arrays_of(part: Any) -> list[str]:
+    return [each.name for each in fields(part) if each.name != "similarity"]
+
+
+def learn_people(samples: Sequence[Sample]) -> tuple[Classifier | None, frozenset[str]]:
+    """With the lower-case logins of those of its people who are staff."""
+    answered = [each for each in samples if each.outcome.people][-WINDOW:]
+    examples = [Example(each.opened, each.outcome.people, [each.opened.author or ""]) for each in answered]
+    return fit_classifier(examples, PENALTY)[0], frozenset(login for each in answered for login in each.outcome.staff)

@@ -1,0 +1,95 @@
+"""Fits the classifier to example reports and labelled issues, from nothing or onward from the shipped weights."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import cycle, islice
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+from scipy.special import expit
+
+from ..domain.resources import MODELS, read_data
+from ..read.report import Report
+from .classifier import Classifier
+from .mentions import Mention, best_mention
+from .problem import Example, Problem
+from .signs import Page, Scanner
+
+Sample = tuple[Mention, bool]  # True where the report has the problem
+
+LABELS_FILE = MODELS / "recognition" / "labels.tsv"
+FILLINGS = 3  # how many errors each wording is filled with
+
+PENALTY = 0.4
+MIN_SAMPLES = 3  # a rarer feature would only remember its report
+SMALLEST_WEIGHT = 0.03
+
+
+def samples_in(report: Report, answers: Mapping[str, bool], scanner: Scanner) -> Iterator[Sample]:
+    """`answers` says, by problem, whether the report has it."""
+    page = Page(report)
+    for problem, hits in scanner.scan(page).items():
+        if problem in answers:
+            yield best_mention(problem, page, hits), answers[problem]
+
+
+def own_samples(problem: Problem, scanner: Scanner) -> Iterator[Sample]:
+    for examples, has_it in [(problem.examples, True), (problem.look_alikes, False)]:
+        for example in examples:
+            yield from samples_in(Report(example.title, example.text), {problem.id: has_it}, scanner)
+
+
+def written_samples(problems: Collection[Problem], scanner: Scanner) -> list[Sample]:
+    """From the problems' examples, reports of no problem, and wordings that mean the same for any error."""
+    samples = [sample for problem in problems for sample in own_samples(problem, scanner)]
+    none = {problem.id: False for problem in problems}
+    for example in read_data("recognition/none.yml"):
+        samples += samples_in(Report(example["title"], example["text"]), none, scanner)
+    errors = cycle(
+        (problem.id, sign.text) for problem in problems for sign in problem.signs[:3] if sign.text and not sign.when
+    )
+    for verdict, wordings in read_data("recognition/wordings.yml").items():
+        for wording in map(Example.model_validate, wordings):
+            for problem, error in islice(errors, FILLINGS):
+                report = Report(wording.title.replace("ERROR", error), wording.text.replace("ERROR", error))
+                samples += samples_in(report, {problem: verdict == "reported"}, scanner)
+    return samples
+
+
+def read_labels() -> dict[str, dict[int, dict[str, bool]]]:
+    """By tracker, issue and problem."""
+    labels: dict[str, dict[int, dict[str, bool]]] = {}
+    for line in LABELS_FILE.read_text(encoding="utf-8").splitlines()[1:]:
+        tracker, number, problem, answer = line.split("\t")
+        labels.setdefault(tracker, {}).setdefault(int(number), {})[problem] = answer == "yes"
+    return labels
+
+
+def fit(samples: Sequence[Sample], start: Classifier | None = None) -> Classifier:
+    """With `start`, the penalty holds the weights near its own, which scikit-learn's model has no way to do."""
+    counts = Counter(name for mention, _ in samples for name in mention.features)
+    names = sorted(name for name, count in counts.items() if count >= MIN_SAMPLES)
+    start = start or Classifier({})
+    column = {name: index for index, name in enumerate(names)}
+    cells = [
+        (value, row, column[name])
+        for row, (mention, _) in enumerate(samples)
+        for name, value in mention.features.items()
+        if name in column
+    ]
+    values, rows, columns = zip(*cells, strict=True)
+    features = csr_array((values, (rows, columns)), shape=(len(samples), len(names)))
+    known = np.array([start.odds(mention) for mention, _ in samples])
+    answers = np.array([has_it for _, has_it in samples])
+
+    def loss_and_slope(changes: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        odds = known + features @ changes
+        loss = (np.logaddexp(0, odds) - answers * odds).sum() + PENALTY / 2 * changes @ changes
+        return loss, features.T @ (expit(odds) - answers) + PENALTY * changes
+
+    changes = minimize(loss_and_slope, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    changed = {name: start.weights.get(name, 0) + change for name, change in zip(names, changes.tolist(), strict=True)}
+    weights = {**start.weights, **changed}
+    return Classifier({name: round(weight, 2) for name, weight in weights.items() if abs(weight) >= SMALLEST_WEIGHT})

@@ -1,0 +1,1 @@
+"""Issues as documents: finding the earlier ones that a report repeats. docs/duplicates.md has the method."""

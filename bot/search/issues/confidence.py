@@ -1,0 +1,123 @@
+"""How sure a match is: what the judges make of the best few, against thresholds that the repository's past moves."""
+
+from collections.abc import Sequence
+from math import exp, log
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...domain.config import CAUTIONS, Caution
+from ..similarity import Column, Columns
+from .weights import Weights
+
+SMALL, LARGE = 30, 1000  # issues; between the two, both judges have a say
+# A threshold is set by the share of reports that pass it, among those that people linked to no earlier issue.
+ALARMS = {"high": 0.002, "medium": 0.007, "low": 0.02, "related": 0.095}
+USUALLY_MARKED = 0.03  # the share of a tracker's issues that are marked as duplicates
+PRIOR_ALARMS = 5  # the shipped threshold counts as much as a past in which this many reports would pass it
+MAX_DOWN, MAX_UP = 0.5, 1.0  # in log-odds; where nothing repeats, no share of the matches is right
+
+Thresholds = dict[str, float]
+
+JUDGED = 3  # the best groups whose confidence is worked out
+MAX_LEAD = 8
+
+
+def judge(weights: Weights, features: Columns, issues: int) -> tuple[Column, Thresholds]:
+    """Log-odds for each row, and the thresholds. Both count from where "likely" starts at medium caution."""
+    size, small, large = _size(issues), weights.small, weights.large
+    crowding = log(max(issues / SMALL, 1))  # the more issues there are, the more look alike by chance
+    odds = (1 - size) * (small.odds(features) - crowding) + size * large.odds(features)
+    thresholds = {name: (1 - size) * small.thresholds[name] + size * large.thresholds[name] for name in ALARMS}
+    return odds - thresholds["medium"], {name: value - thresholds["medium"] for name, value in thresholds.items()}
+
+
+def calibrated(thresholds: Thresholds, false_alarms: NDArray[np.float64], marked: float) -> Thresholds:
+    """`false_alarms` are the best log-odds of the repository's past reports that nobody linked to anything.
+
+    The more issues staff have `marked`, the more surely those reports were new, so the fewer may pass as likely.
+    """
+    if not len(false_alarms):
+        return thresholds
+    fewer = USUALLY_MARKED / max(marked, USUALLY_MARKED)
+    shares = np.array([share * fewer if name in CAUTIONS else share for name, share in ALARMS.items()])
+    own = np.quantile(false_alarms, 1 - shares)
+    shipped, passing = np.array([thresholds[name] for name in ALARMS]), len(false_alarms) * shares
+    moved = shipped + (own - shipped).clip(-MAX_DOWN, MAX_UP) * passing / (passing + PRIOR_ALARMS)
+    return dict(zip(ALARMS, np.minimum.accumulate(moved).tolist(), strict=True))
+
+
+def doubt(marks: int, rejections: int) -> float:
+    """In log-odds: what staff's rejections take away. The more they have marked, the less each one weighs."""
+    return log(1 + rejections / (4 + marks / 10))
+
+
+def confidence(odds: float, thresholds: Thresholds) -> float:
+    """A score, which is 0.8 where "likely" starts at medium caution."""
+    return 1 / (1 + exp(thresholds["medium"] - odds) / 4)
+
+
+def likely_at(odds: float, thresholds: Thresholds) -> tuple[Caution, ...]:
+    return tuple(caution for caution in CAUTIONS if odds >= thresholds[caution])
+
+
+def _size(issues: int) -> float:
+    return float(np.interp(log(issues), [log(SMALL), log(LARGE)], [0, 1]))
+
+
+def best_of_each_group(scores: Column, groups: NDArray[np.integer[Any]]) -> NDArray[np.intp]:
+    """The position of each duplicate group's best candidate, best first."""
+    order = np.argsort(-scores, kind="stable")
+    _, first = np.unique(groups[order], return_index=True)
+    return order[np.sort(first)]
+
+
+def judged_columns(columns: Columns, scores: Column, order: NDArray[np.intp], places: Sequence[int]) -> Columns:
+    """The features of the groups at some places in the order, with how far each stands out from all the others."""
+    chosen, ranked = order[list(places)], scores[order]
+    rivals = [np.logaddexp.reduce(np.delete(ranked, place), initial=ranked[0] - MAX_LEAD) for place in places]
+    judged = {name: values[chosen] for name, values in columns.items()}
+    standing = {"score": scores[chosen], "lead": scores[chosen] - np.array(rivals), "is_first": chosen == order[0]}
+    # A title that several issues have had, with no error to explain it, is a form's placeholder or says nothing.
+    standing["stock_title"] = judged["same_title"] * (1 - judged["same_fault"]) * (columns["same_title"].sum() > 1)
+    return judged | {name: values.astype(float) for name, values in (standing | _combinations(judged)).items()}
+
+
+def _combinations(of: Columns) -> dict[str, NDArray[Any]]:
+    """What counts only together, which a linear model can't see for itself."""
+    same_error = np.minimum(of["distinctive_error"] / 2, 1) * of["error_words"]
+    other_crash = of["both_traced"] * (2 - 5 * of["trace"]).clip(0, 1) * (1 - same_error)
+    # Titles that are alike, but for a rare word in each that the other issue never uses.
+    other_subject = of["title_letters"] * np.minimum(of["our_title_missing"], of["their_title_missing"]).clip(max=1)
+    other_subject *= 1 - of["confirmed_class"]  # a group has more titles than the one that is compared
+    refiled = of["own_repeat"] * _ago(of)
+    body = np.maximum(of["our_prose_length"], of["our_code_length"])
+    alike = 1 + 4 * of["title_letters"] * of["text"]  # what explains a likeness away weighs as much as the likeness
+    same_crash = of["same_signature"] * of["trace"] * np.minimum(of["frame_mass"], 1)
+    only_words = 1 - np.maximum(same_crash, same_error)  # a post may say nothing, and its reply or log show the fault
+    combined = {
+        "titles_found": np.minimum(of["our_title_found"], of["their_title_found"]),
+        "same_crash": same_crash,
+        "same_error": same_error,
+        "posted_again": of["same_title"]
+        * of["description"] ** 2
+        * (1 - of["closed"])
+        * (1 - refiled)
+        * (1 - other_crash),
+        "other_crash": other_crash * alike,
+        "other_subject": other_subject,
+        "sibling_task": other_subject * of["same_author"],
+        "chore": refiled * (1 - of["rare_mass"] / 4).clip(0) * alike,
+        "blank": (2 - 2 * body).clip(0, 1) * (3 - 2 * of["title_mass"]).clip(0, 1) * only_words,
+        "vague": (1 - 2 * of["rare_mass"]).clip(0) * only_words,
+    }
+    if "embedding_opening" in of:
+        combined["embedding_and_words"] = of["embedding_opening"].clip(0) * np.sqrt(of["description"])
+        combined["embedding_both_ways"] = np.minimum(of["embedding_ours"], of["embedding_theirs"])
+    return combined
+
+
+def _ago(of: Columns) -> Column:
+    """From 0 for the same moment to 1 for a week or more."""
+    return np.minimum(of["age"] / 2, 1)

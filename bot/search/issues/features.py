@@ -1,0 +1,190 @@
+"""What the ranker sees of a report and its candidates: a named column of numbers for each signal."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...read.signature import similarity
+from ..digest import Digest
+from ..frequencies import Frequencies
+from ..similarity import Column, Columns, clue_similarities, reply_similarities, word_similarities
+from ..terms import error_term, fault_of, shape, stems
+from ..vectors import OPENING, TITLE, unit, unpacked
+from .index import IssueIndex, cited_by
+from .retrieval import DAY, Candidate
+from .titles import read_title
+
+CLASS_SIZE = 3
+MAX_DISTINCTIVENESS = 5.0
+UNKNOWN_AGE = 90.0  # days
+_RELATIVE = (
+    "text",
+    "description",
+    "title",
+    "rare",
+    "class",
+    "pair",
+    "title_letters",
+    "error_words",
+    "code_line",
+    "replies_text",
+    "replies_title",
+)
+EMBEDDING = "embedding"  # begins the name of each feature that needs sentence vectors
+
+
+def describe(report: Candidate, candidates: Sequence[Candidate], corpus: IssueIndex) -> Columns:
+    """One named column for each feature, with a value for each candidate."""
+    digests, frequencies = [report.digest, *(candidate.digest for candidate in candidates)], corpus.frequencies
+    _, groups = np.unique([-1, *(candidate.canonical.number for candidate in candidates)], return_inverse=True)
+    similarities = word_similarities(digests, groups, frequencies) | clue_similarities(digests, frequencies)
+    columns = {name: values[1:] for name, values in (similarities | reply_similarities(digests, frequencies)).items()}
+    for name in _RELATIVE:
+        columns[f"{name}_relative"] = columns[name] / (columns[name].max() + 0.05)
+    columns |= (
+        _standing(report, candidates) | _crash(report.digest, digests[1:], frequencies) | _kinship(report, candidates)
+    )
+    columns["confirmed_class"] = columns["class"] * [candidate.group_size >= CLASS_SIZE for candidate in candidates]
+    citing = _citing(candidates)
+    columns |= _votes("text", columns["text_relative"], citing) | _links(report, candidates)
+    columns |= _regulars(report, candidates, corpus)
+    if report.vectors and 2 * sum(bool(candidate.vectors) for candidate in candidates) > len(candidates):
+        columns |= _embedding_similarities(report, candidates, corpus, columns["text"])
+        columns |= _votes(EMBEDDING, columns["embedding_opening_relative"], citing)
+    return columns
+
+
+def _embedding_similarities(
+    report: Candidate, candidates: Sequence[Candidate], corpus: IssueIndex, text: Column
+) -> Columns:
+    known = np.array([candidate.vectors is not None for candidate in candidates])
+    vectors = unit(
+        unpacked([each.vectors for each in (report, *candidates) if each.vectors]) - corpus.embeddings.centre
+    )
+    cosines = vectors[1:] @ vectors[0].T
+    pairs = {
+        "title": (TITLE, TITLE),
+        "opening": (OPENING, OPENING),
+        "ours": (OPENING, TITLE),
+        "theirs": (TITLE, OPENING),
+    }
+    columns = {}
+    for name, (theirs, ours) in pairs.items():
+        # A candidate whose vectors are not made yet stands as high by its meaning as by its words.
+        values = np.interp(text, np.sort(text[known]), np.sort(cosines[:, theirs, ours]))
+        values[known] = cosines[:, theirs, ours]
+        columns[f"{EMBEDDING}_{name}"] = values
+        columns[f"{EMBEDDING}_{name}_relative"] = values.clip(0) / (max(values.max(), 0) + 0.05)
+    return columns
+
+
+def _citing(candidates: Sequence[Candidate]) -> Column:
+    """1 where the thread of the column's candidate cites the row's."""
+    places = {candidate.issue.number: place for place, candidate in enumerate(candidates)}
+    citing = np.zeros((len(candidates), len(candidates)))
+    for place, candidate in enumerate(candidates):
+        for number in candidate.citing & places.keys():
+            citing[place, places[number]] = 1
+    return citing
+
+
+def _votes(name: str, similarity: Column, citing: Column) -> Columns:
+    """Where the issues that are most like the report were sent."""
+    return {
+        f"{name}_votes": np.log1p(citing @ similarity**3),
+        f"{name}_best_vote": (citing * similarity).max(axis=1),
+        f"{name}_sent_on": (citing.T * similarity).max(axis=1),
+    }
+
+
+def _links(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
+    cited = set(report.digest.cited)
+    return _columns(
+        near_cited=[bool(cited) and not cited.isdisjoint(each.citing | cited_by(each.digest)) for each in candidates],
+        points_on=[bool(each.digest.discussion.pointers) for each in candidates],
+        is_duplicate=[each.canonical.number != each.issue.number for each in candidates],
+    )
+
+
+def _regulars(report: Candidate, candidates: Sequence[Candidate], corpus: IssueIndex) -> Columns:
+    """Those who open many issues know the tracker: theirs are often tasks that read alike, or tracking issues."""
+    author = report.issue.author
+    ours = corpus.authors[author] - (report.issue.number in corpus.entries) if author else 0
+    theirs = [corpus.authors[each.issue.author] if each.issue.author else 1 for each in candidates]
+    return _columns(our_regular=np.full(len(candidates), np.log1p(ours)), their_regular=np.log(theirs))
+
+
+def _days(now: datetime | None, moments: Sequence[datetime | None]) -> list[float]:
+    return [(now - moment).total_seconds() / DAY if now and moment else UNKNOWN_AGE for moment in moments]
+
+
+def _standing(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
+    """How alive each candidate was: most duplicates repeat an issue that is open, recent or often reported."""
+    now = report.issue.created_at
+    canonical = [candidate.canonical for candidate in candidates]
+    closed_for = np.array(_days(now, [issue.closed_at for issue in canonical]))
+    is_closed = np.array([issue.state == "closed" for issue in canonical]) & (closed_for > 0)
+    age = np.array(_days(now, [candidate.issue.created_at for candidate in candidates])).clip(0)
+    quiet_for = np.array(_days(now, [candidate.last_report for candidate in candidates])).clip(0)
+    said = [candidate.digest.discussion for candidate in candidates]
+    since_reply = ((now.timestamp() if now else np.nan) - np.array([each.last_reply or np.nan for each in said])) / DAY
+    silent_for = np.where(since_reply >= 0, since_reply, age)  # a reply after the report says nothing of that day
+    cited_ago = np.array(_days(now, [each.last_cited or each.issue.created_at for each in candidates])).clip(0)
+    return {
+        "replies": np.log1p([each.replies for each in said]),
+        "silent_for": np.log1p(silent_for),
+        "cited_ago": np.log1p(cited_ago),
+        "closed": is_closed.astype(float),
+        "closed_for": np.log1p(closed_for * is_closed),
+        "age": np.log1p(age),
+        "same_hour": np.exp(-age * 24),
+        "quiet_for": np.log1p(quiet_for),
+        "group_size": np.log([candidate.group_size for candidate in candidates]),
+        "citations": np.log1p([len(candidate.citing) for candidate in candidates]),
+    }
+
+
+def _crash(ours: Digest, theirs: Sequence[Digest], frequencies: Frequencies) -> Columns:
+    frames = set(ours.frames)
+    errors = {error_term(error): _distinctiveness(error, frequencies) for error in ours.errors}
+    return _columns(
+        trace=[0 if frames.isdisjoint(each.frames) else similarity(ours.frames, each.frames) for each in theirs],
+        both_traced=[bool(frames and each.frames) for each in theirs],
+        same_signature=[ours.signature is not None and ours.signature == each.signature for each in theirs],
+        distinctive_error=[
+            max((errors.get(error_term(error), 0) for error in each.errors), default=0) if errors else 0
+            for each in theirs
+        ],
+        same_fault=[bool(ours.errors) and fault_of(ours.errors) == fault_of(each.errors) for each in theirs],
+    )
+
+
+def _distinctiveness(error: str, frequencies: Frequencies) -> float:
+    words = np.array(sorted({stem for word in shape(error) for stem in stems(word)}), np.uint32)
+    weight = 2 if "assert" in error.lower() else 1  # however plain its words, an assertion names one place in the code
+    return min(weight * float((frequencies.rarity(words) ** 2).sum()), MAX_DISTINCTIVENESS)
+
+
+def _kinship(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
+    """Signs of sibling tasks and recurring chores, which read alike and are no duplicates."""
+    ours, theirs = read_title(report.issue.title), [read_title(each.issue.title) for each in candidates]
+    same_title = np.array([ours == other for other in theirs])
+    author = report.issue.author
+    own = np.array([author is not None and author == each.issue.author for each in candidates])
+    sibling = own & ~same_title
+    age = np.array(_days(report.issue.created_at, [candidate.issue.created_at for candidate in candidates]))
+    return _columns(
+        same_title=same_title,
+        own_repeat=own & same_title,
+        same_author=sibling,
+        same_batch=sibling & (age < 2),
+        same_tags=[not ours.tags.isdisjoint(other.tags) for other in theirs],
+        other_tags=[ours.has_other_tags(other) for other in theirs],
+        other_numbers=[ours.swaps_a_number(other) for other in theirs],
+    )
+
+
+def _columns(**columns: ArrayLike) -> Columns:
+    return {name: np.array(values, float) for name, values in columns.items()}

@@ -1,0 +1,152 @@
+"""One repository's issues in memory, and which of them a report repeats."""
+
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+
+from ...domain.config import Caution
+from ...domain.issue import Issue
+from ..digest import Digest
+from ..vectors import Vectors
+from .confidence import doubt
+from .features import describe
+from .index import Entry, IssueIndex, PastScores, position
+from .matching import Comparison, Duplicate, Matches, choose
+from .patterns import Pattern, ReportFacts, find_pattern
+from .retrieval import Candidate, candidates, repeated_error
+from .weights import Model, shipped_model
+
+
+class History:
+    """Results depend only on what it holds, not on the order in which that came. For one thread at a time."""
+
+    def __init__(self, model: Model | None = None) -> None:
+        self._model = model
+        self._corpus = IssueIndex()
+        self.record = PastScores(self._corpus)
+        self._reports: dict[int, ReportFacts] = {}
+        self._vectors: dict[int, Vectors | None] = {}
+        self._rejected: dict[int, set[int]] = {}
+
+    def __len__(self) -> int:
+        return len(self._corpus.entries)
+
+    @property
+    def nbytes(self) -> int:
+        """About how much memory it takes."""
+        return self._corpus.nbytes
+
+    def put(self, issue: Issue, digest: Digest, vectors: Vectors | None = None) -> None:
+        """Add or replace an issue. Its `duplicate_of` is staff's mark. Given no vectors, it keeps those it has."""
+        if vectors:
+            self._vectors[issue.number] = vectors
+        self._corpus.put(issue, digest, self._vectors.get(issue.number))
+        self._reports[issue.number] = _facts(issue, digest)
+
+    def set_vectors(self, number: int, vectors: Vectors | None) -> None:
+        """They may come before the issue does."""
+        self._vectors[number] = vectors
+        if (entry := self._corpus.entries.get(number)) and entry.vectors != vectors:
+            self._corpus.put(entry.issue, entry.digest, vectors)
+
+    def remove(self, number: int) -> None:
+        self._corpus.remove(number)
+        self._reports.pop(number, None)
+        self._vectors.pop(number, None)
+
+    def get(self, number: int) -> Issue | None:
+        """The issue, without its body."""
+        entry = self._corpus.entries.get(number)
+        return entry.issue if entry else None
+
+    def digest(self, number: int) -> Digest | None:
+        entry = self._corpus.entries.get(number)
+        return entry.digest if entry else None
+
+    def vectors(self, number: int) -> Vectors | None:
+        return self._vectors.get(number)
+
+    def canonical(self, number: int) -> int:
+        return self._corpus.groups.canonical(number)
+
+    def reject(self, number: int, other: int) -> None:
+        """Staff said that these two are no duplicates."""
+        self._rejected.setdefault(number, set()).add(other)
+        self._rejected.setdefault(other, set()).add(number)
+
+    def unreject(self, number: int, other: int) -> None:
+        self._rejected[number].discard(other)
+        self._rejected[other].discard(number)
+
+    def rank(self, issue: Issue, digest: Digest) -> list[int]:
+        """Older issues, best first: one from each duplicate group."""
+        return self.match(issue, digest).ranked
+
+    def duplicates(
+        self, issue: Issue, digest: Digest, caution: Caution = "medium", exclude: Collection[int] = ()
+    ) -> tuple[Duplicate, ...]:
+        """Up to three older canonical issues. A group with a member in `exclude` is left out."""
+        return self.match(issue, digest, caution, exclude).duplicates
+
+    def match(
+        self,
+        issue: Issue,
+        digest: Digest,
+        caution: Caution = "medium",
+        exclude: Collection[int] = (),
+        vectors: Vectors | None = None,
+    ) -> Matches:
+        """`rank` and `duplicates` for the price of one. How sure it was goes into the record."""
+        comparison = self.compare(issue, digest, vectors)
+        if comparison is None:
+            return Matches([], ())
+        rejected = {self.canonical(number) for number in self._rejected.get(issue.number, ())}
+        rejections = sum(map(len, self._rejected.values())) // 2
+        matches = choose(
+            comparison,
+            self._model or shipped_model(),
+            self._corpus.frequencies,
+            caution=caution,
+            rejected=rejected,
+            excluded={self.canonical(number) for number in exclude},
+            false_alarms=self.record.false_alarms(before=position(issue)[0]),
+            marked=len(self._corpus.groups) / comparison.issues,
+            doubt=doubt(len(self._corpus.groups), rejections),
+        )
+        self.record.note(issue.number, matches.best_odds)
+        return matches
+
+    def compare(self, issue: Issue, digest: Digest, vectors: Vectors | None = None) -> Comparison | None:
+        """The candidates and their features, which training reads too. None if no older issue is anything like it."""
+        corpus, entry = self._corpus, Entry(issue, digest, vectors or self.vectors(issue.number))
+        with self._counting(entry):
+            found = candidates(corpus, entry)
+            if not found:
+                return None
+            report = Candidate(issue, digest, entry.vectors, issue)
+            features = describe(report, found, corpus)
+            return Comparison(report, found, features, corpus.frequencies.issues, repeated_error(corpus, entry))
+
+    def reports(self) -> Iterable[ReportFacts]:
+        return self._reports.values()
+
+    def pattern(self, issue: Issue, digest: Digest) -> Pattern | None:
+        return find_pattern(_facts(issue, digest), self.reports())
+
+    @contextmanager
+    def _counting(self, report: Entry) -> Iterator[None]:
+        """Count the report once in the term weights, whether or not it has been put yet."""
+        stored = self._corpus.entries.get(report.issue.number)
+        changes = [(report, 1), (stored, -1)] if stored else [(report, 1)]
+        if stored and (stored.digest, stored.vectors) == (report.digest, report.vectors):
+            changes = []
+        for counted, change in changes:
+            self._corpus.count(counted, change)
+        try:
+            yield
+        finally:
+            for counted, change in changes:
+                self._corpus.count(counted, -change)
+
+
+def _facts(issue: Issue, digest: Digest) -> ReportFacts:
+    return ReportFacts(issue.number, digest.problem, digest.signature, digest.facts, issue.author)

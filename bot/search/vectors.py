@@ -1,0 +1,96 @@
+"""Sentence vectors: the texts that they are made from, their stored form, and finding the nearest."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NewType
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..domain.issue import Issue
+from .terms import read_lines
+
+# Vectors of different models can't be compared, so whatever keeps one also keeps this name.
+SENTENCE_MODEL = "Xenova/all-MiniLM-L6-v2@751bff37182d3f1213fa05d7196b954e230abad9"
+DIMENSIONS = 384
+TITLE, OPENING = 0, 1
+
+# The title's vector and then the opening's, a signed byte for each dimension. Only their directions count.
+Vectors = NewType("Vectors", bytes)
+Encode = Callable[[Issue], Vectors]
+
+MAX_TITLE = 300
+MAX_BODY = 20_000
+MAX_OPENING = 800  # characters: more than the model is given tokens for
+
+_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_RULE = re.compile(r"([^\w\s])\1{2,}")  # each dash of a rule would cost a token
+_WORD = re.compile(r"[^\W\d_]{2}")
+
+BLOCK = 64  # rows; the table grows by blocks, so it is never copied
+PRIOR_ISSUES = 30  # the mean of a few issues is their own subject, and not yet the repository's
+# Vectors are rounded to whole numbers at this length. Sums of those are exact, in whatever order they are added.
+_LENGTH = 256
+
+
+def packed(title: NDArray[np.float32], opening: NDArray[np.float32]) -> Vectors:
+    both = np.array([title, opening])
+    return Vectors((both * 127 / np.abs(both).max(axis=1, keepdims=True)).round().astype(np.int8).tobytes())
+
+
+def unpacked(vectors: Sequence[Vectors]) -> NDArray[np.float32]:
+    """Unit vectors, indexed by issue, then TITLE or OPENING, then dimension."""
+    return unit(np.frombuffer(b"".join(vectors), np.int8).reshape(-1, 2, DIMENSIONS).astype(np.float32))
+
+
+def unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., np.newaxis]
+    scaled: NDArray[np.float32] = vectors / (lengths + np.float32(1e-6))
+    return scaled
+
+
+def passages(issue: Issue) -> tuple[str, str]:
+    """The title, and the title with the opening: the reporter's sentences and errors, then any code that fits."""
+    title = " ".join(issue.title[:MAX_TITLE].split())
+    lines = [line for line in read_lines(_HIDDEN.sub("", issue.body[:MAX_BODY])) if _WORD.search(line.text)]
+    lines.sort(key=lambda line: not (line.error or (line.is_prose and len(line.text.split()) > 3)))
+    opening = _RULE.sub(" ", " ".join(dict.fromkeys(line.text for line in lines)))
+    return title, " ".join(f"{title}. {opening}".split())[:MAX_OPENING]
+
+
+def _whole(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+    return np.round(unit(vectors) * _LENGTH)
+
+
+class VectorIndex:
+    def __init__(self) -> None:
+        self._blocks: list[NDArray[np.float32]] = []
+        self._total = np.zeros((2, DIMENSIONS))
+        self._count = 0
+
+    def put(self, row: int, vectors: Vectors | None) -> None:
+        while vectors and row >= len(self._blocks) * BLOCK:
+            self._blocks.append(np.zeros((BLOCK, DIMENSIONS), np.float32))
+        if row < len(self._blocks) * BLOCK:
+            self._blocks[row // BLOCK][row % BLOCK] = _whole(unpacked([vectors])[0].sum(axis=0)) if vectors else 0
+
+    def count(self, vectors: Vectors | None, change: int) -> None:
+        if vectors:
+            self._total += change * _whole(unpacked([vectors])[0])
+            self._count += change
+
+    @property
+    def nbytes(self) -> int:
+        return len(self._blocks) * BLOCK * DIMENSIONS * 4
+
+    @property
+    def centre(self) -> NDArray[np.float32]:
+        """What the repository's titles and openings have in common, which says nothing about any two of them."""
+        return (self._total / _LENGTH / (self._count + PRIOR_ISSUES)).astype(np.float32)
+
+    def search(self, vectors: Vectors, rows: int) -> NDArray[np.float64]:
+        """A score for every row: 0 for one that has no vectors or points away, and at most 1."""
+        query = _whole((unpacked([vectors])[0] - self.centre).sum(axis=0))
+        beyond = np.zeros(max(rows - len(self._blocks) * BLOCK, 0))
+        scores = np.concatenate([*(block @ query for block in self._blocks), beyond])
+        return (scores[:rows] / _LENGTH**2).clip(0)

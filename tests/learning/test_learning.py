@@ -1,0 +1,194 @@
+import json
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from tests.labelled import labelled_history
+from tracetriage.cli import main
+from tracetriage.domain.config import Labels
+from tracetriage.domain.issue import Comment, Issue, LabelEvent, Thread
+from tracetriage.domain.payloads import ThreadJson
+from tracetriage.features.labels.feature import guess_labels
+from tracetriage.learning import regression
+from tracetriage.learning.classifier import Prediction
+from tracetriage.learning.kinds import kind_named
+from tracetriage.learning.labels import is_stage, records_of
+from tracetriage.learning.model import Learned, learn
+from tracetriage.learning.samples import Outcome, opened_as, outcome_of, sample_of
+from tracetriage.learning.similarity import Similarity
+
+NOON = datetime(2026, 1, 1, 12, tzinfo=UTC)
+CRASH = Issue("Crash on start: segmentation fault after the update", "It crashes with an error. Expected no crash.")
+
+
+def at(hours):
+    return NOON + timedelta(hours=hours)
+
+
+def samples(count=75):
+    return [sample_of(ThreadJson.model_validate(line).to_thread(), None) for line in labelled_history(count)]
+
+
+def sure(learned, issue, existing=None, form=()):
+    return [
+        each.label for each in guess_labels(opened_as(Thread(issue), form, None), learned, existing, 0.8) if each.sure
+    ]
+
+
+def labelled_by_bot(issue=CRASH, label="bug", comments=(), events=(), **changes):
+    issue = replace(issue, **{"author": "reporter", "created_at": NOON, "labels": (label,)} | changes)
+    return Thread(
+        issue, comments, frozenset({"staff"}), (), label_events=(LabelEvent(label, True, at(1), "bot", True), *events)
+    )
+
+
+@pytest.mark.parametrize(
+    ("afterwards", "is_kept"),
+    [
+        ({}, False),
+        ({"comments": (Comment(1, "Me too", "bystander", created_at=at(2)),)}, False),
+        ({"comments": (Comment(1, "Looking", "staff", created_at=at(0.5)),)}, False),
+        ({"comments": (Comment(1, "Looking", "staff", created_at=at(2)),)}, True),
+        ({"events": (LabelEvent("ui", True, at(2), "staff"),)}, True),
+        ({"events": (LabelEvent("stale", True, at(2), "other-bot", True),)}, False),
+        ({"closed_at": at(2), "closed_by": "staff"}, True),
+        ({"closed_at": at(2), "closed_by": "reporter"}, False),
+        ({"closed_at": at(2), "closed_by": "stale[bot]"}, False),
+    ],
+)
+def test_the_bots_label_teaches_only_if_staff_kept_it(afterwards, is_kept):
+    assert ("bug" in outcome_of(labelled_by_bot(**afterwards)).labels) == is_kept
+
+
+def test_a_label_that_staff_had_the_bot_write_is_theirs():
+    assert outcome_of(labelled_by_bot(), clicked={"bug"}).labels == {"bug"}
+
+
+def test_labels_that_staff_take_off_lose_their_place():
+    taught, issue = samples(), Issue("PDF export is slow at night")
+    assert sure(learn(taught), issue) == ["area: export"]
+    removal = (LabelEvent("area: export", False, at(2), "staff"),)
+    for number in range(100, 112):  # whatever the model would guess for them today
+        thread = labelled_by_bot(Issue("Other", number=number), "area: export", events=removal, labels=())
+        taught.append(sample_of(thread, None))
+    record = learn(taught).records(0.8)["area: export"]
+    assert (record.guessed - record.right >= 12, record.earned, sure(learn(taught), issue)) == (True, False, [])
+
+
+def test_a_label_that_is_out_of_use_or_names_a_version_is_only_suggested():
+    taught, issue = samples(), Issue("PDF export is slow at night")
+    unlabelled = [sample_of(Thread(Issue("Other", number=number)), None) for number in range(100, 250)]
+    versions = [replace(e, outcome=Outcome(frozenset(f"{name} 2.0" for name in e.outcome.labels))) for e in taught]
+    assert sure(learn(taught + unlabelled[:100]), issue) == ["area: export"]
+    for learned in (learn(taught + unlabelled), learn(versions)):
+        best = guess_labels(opened_as(Thread(issue), (), None), learned, None, 0.8)[0]
+        assert (best.label.startswith("area: export"), best.sure) == (True, False)
+
+
+def test_a_labels_bar_is_the_lowest_that_keeps_the_precision():
+    outcomes = {"good": "1111111101000", "lucky": "11", "poor": "0101010101010"}
+    predictions = [
+        Prediction(place, label, 1 - place / 50, mark == "1")
+        for label in outcomes
+        for place, mark in enumerate(outcomes[label])
+    ]
+    records = records_of(predictions, 0.8, outcomes)
+    assert [(each.right, each.guessed, each.earned) for each in records.values()] == [
+        (9, 11, True),
+        (6, 13, False),
+        (2, 2, False),
+    ]
+    assert (records["good"].bar, records["good"].guessed) == (0.8, 11)
+    assert records_of(predictions, 0.9, outcomes)["good"].guessed == 10
+    changed = [Prediction(number, "good", 0.9, right=number < 100) for number in range(106)]
+    assert [records_of(each, 0.8, outcomes)["good"].earned for each in (changed[:-1], changed)] == [True, False]
+
+
+def test_an_issues_trial_score_is_what_the_issues_before_it_would_give(monkeypatch):
+    monkeypatch.setattr("tracetriage.learning.similarity.BLOCK", 16)
+    dice = np.random.default_rng(0)
+    issues = [replace(each.opened, vectors=dice.bytes(768) if each.opened.number % 5 else None) for each in samples(40)]
+    similarity, got = Similarity.among(issues), dice.random((40, 3)) < 0.4
+    ages = abs(np.arange(40)[:, None] - np.arange(40))
+    kernel = regression._faded(np.array([similarity.to(issue) for issue in issues]), ages)
+    for row, tried in list(enumerate(regression.fit_ridge(similarity, got, 1.5)[1].ridge))[1:]:
+        fitted = np.linalg.solve(kernel[:row, :row] + 1.5 * np.eye(row), got[:row])
+        assert tried == pytest.approx(kernel[row, :row] @ fitted, abs=0.03)
+
+
+def test_a_stored_model_guesses_the_same():
+    learned, issue = learn(samples()), opened_as(Thread(Issue("Zoom on the map is cut off")), (), None)
+    loaded = Learned.from_bytes(learned.to_bytes(), learned.validation)
+    assert guess_labels(issue, loaded, None, 0.8) == guess_labels(issue, learned, None, 0.8)
+    assert (loaded.people.guess(issue, ()), loaded.staff) == (learned.people.guess(issue, ()), learned.staff)
+
+
+def test_a_young_repository_gets_the_shipped_kinds_under_its_own_names_until_staff_disagree():
+    young, names = learn([]), {"Type: Bug", "kind/feature", ":question: question", "compiler bug"}
+    assert sure(young, CRASH, names) == ["Type: Bug"]
+    assert sure(young, Issue("Add support for dark mode", "It would be nice to have an option."), names) == [
+        "kind/feature"
+    ]
+    assert sure(young, Issue("How do I change the font?", "How can I do it? Thanks"), names) == [":question: question"]
+    assert sure(young, CRASH, {"compiler bug"}) == sure(young, CRASH, names, form=["kind/feature"]) == []
+    removed = labelled_by_bot(label="Type: Bug", events=(LabelEvent("Type: Bug", False, at(2), "staff"),), labels=())
+    assert sure(learn([sample_of(removed, None)]), CRASH, names) == []
+
+
+def test_names_of_labels():
+    stages = [
+        "wontfix",
+        "Won't Fix",
+        "needs-design",
+        "stale",
+        "status: triage",
+        "P-high",
+        "p1",
+        "good first issue",
+        "NeedsInfo",
+    ]
+    topics = [
+        "bug",
+        "area: export",
+        "P2P",
+        "A-diagnostics",
+        "windows",
+        "static analysis",
+        "Block storage",
+        "state management",
+        "status bar",
+        "progress-bar",
+    ]
+    assert [label for label in stages + topics if is_stage(label)] == stages
+    assert [kind_named(label) for label in ["🐛 Bug", "C-enhancement", "debug", "support windows"]] == [
+        "bug",
+        "request",
+        None,
+        None,
+    ]
+    rules = Labels.model_validate({"learned": ["Area: *", "[ui]"]})
+    assert [rules.adds(label) for label in ["area: maps", "[UI]", "u", "bug"]] == [True, True, False, False]
+
+
+@pytest.mark.slow
+def test_replay_and_backtest_learn_as_they_go_and_never_see_the_future(tmp_path):
+    def run(command, lines, *flags):
+        (tmp_path / "history.jsonl").write_text("\n".join(map(json.dumps, lines)))
+        result = CliRunner().invoke(main, [command, str(tmp_path / "history.jsonl"), *flags], catch_exceptions=False)
+        return result.stdout
+
+    lines = labelled_history(90)
+    whole = run("replay", lines).splitlines()
+    assert run("replay", lines[:70]).splitlines() == whole[:70]
+    first, last = json.loads(whole[0]), json.loads(whole[-1])
+    assert (first["labels"], first["labels_ranked"], first["people"]) == ([], [], [])
+    assert last["labels"] == last["labels_ranked"][:1] == lines[-1]["labels"][:1]
+    assert last["people"][0] == lines[-1]["comments"][0]["user"]["login"]
+    assert "needs-design" not in "".join(whole)
+
+    assert "it would have labelled" in run("backtest", lines, "--out", str(tmp_path / "report.html"))
+    report = (tmp_path / "report.html").read_text()
+    assert ("area: maps" in report, "could add it" in report, "learned: true" in report) == (True, True, True)
