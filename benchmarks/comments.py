@@ -19,7 +19,7 @@ from tracetriage.domain.issue import Thread
 from tracetriage.domain.project import Project
 from tracetriage.embeddings.model import batch_encoder
 from tracetriage.engine import open_case
-from tracetriage.engine.lookups import triage_among
+from tracetriage.engine.lookups import triage_offline
 from tracetriage.engine.pipeline import Triage
 from tracetriage.evaluate.simulator import simulate
 from tracetriage.evaluate.timeline import timeline
@@ -58,7 +58,7 @@ def threads_in(source: str) -> Iterator[tuple[Project, Thread]]:
 
 
 def triaged(case: Case, final: Thread, earlier: Mapping[int, Thread]) -> Triage:
-    return triage_among(replace(case, thread=replace(case.thread, staff=final.staff)), earlier)
+    return triage_offline(replace(case, thread=replace(case.thread, staff=final.staff)), earlier)
 
 
 def with_history(source: str, wanted: Container[tuple[str, int]]) -> Iterator[tuple[tuple[str, int], Triage]]:

@@ -82,7 +82,7 @@ async def show_label(bot):
     files = {reports.CONFIG: "labels:\n  learned: true\n"}
     repo = await bot.install("atlas/reports", labelled_history(), files=files, roles=STAFF)
     issue = await bot.open_issue(repo, "The login form forgets my e-mail", "I type it every day.", by="locked-out")
-    evidence = (await bot.store.triages.get(repo.id, issue.number)).evidence
+    evidence = await bot.store.analyses.get(repo.id, issue.number)
     guess, person = evidence["label_guesses"][0], evidence["people"][0]
     console.print(f"\nIn {repo.full_name}, whose staff label by area, someone opens: {issue.title}", style="bold")
     console.print(

@@ -8,7 +8,7 @@ from ..domain.effect import Done
 from ..domain.job import DeleteJob, IssueJob, Job
 from ..domain.project import Installed
 from ..engine.marker import read_marker
-from ..engine.quotes import named_issues
+from ..engine.quotes import record_of
 from ..github.errors import GitHubError, Gone, Refused
 from ..github.past import issue_past, latest_issues
 from ..github.repository import RepositoryApi
@@ -17,7 +17,7 @@ from ..jobs.triaging import Past
 from ..mirror.deletions import deleted_issues
 from ..mirror.sync import OVERLAP
 from .cache import replace_history
-from .quotes import copy_named, redact_others
+from .quotes import copy_and_index, redact_others
 from .steps import drain, learn_from, register, retrying
 from .workflow import Workflow
 
@@ -72,7 +72,9 @@ async def _triage(service: Service, workflow: Workflow, installed: Installed, jo
         return None
     own = [each.body for each in comments if await service.access.wrote(each)]
     past = await retry(partial(_past, api, job, workflow.login, commented=any(map(read_marker, own))))
-    await retry(partial(copy_named, service, installed, named_issues(*own)))
+    project = await service.projects.stored(installed)
+    named = {number for body in filter(read_marker, own) for number in record_of(body, project).named}
+    await retry(partial(copy_and_index, service, installed, named))
 
     def is_ours(queued: Job) -> bool:
         return isinstance(queued, IssueJob) and queued.number == job.number

@@ -2,28 +2,37 @@
 
 import asyncio
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
+from ..domain.document import Document
 from ..domain.errors import UserError
 from ..domain.issue import Thread
 from ..domain.project import Project
 from ..embeddings.model import batch_encoder
-from ..engine import Triage, open_case
-from ..engine.lookups import triage_among
+from ..engine import Triage, explain, open_case
+from ..engine.lookups import triage_offline
 from ..engine.output import to_json
 from ..evaluate.simulator import learn_from
 from ..evaluate.timeline import with_staff
 from ..features.case import Case
-from ..features.rules.feature import explain
 from ..files.histories import HistoryFile, read_history, read_reports
 from ..files.project import named_repository, read_project
+from ..search.digest import digest_of
+from ..search.index import Index
 from ..search.issues.history import History
 from ..search.vectors import Encode
 from ..settings import load_settings
+from ..sources import SOURCES
+
+
+def _source_options(function: Callable[..., None]) -> Callable[..., None]:
+    for source in SOURCES:
+        function = click.option(f"--{source.name}", type=Path, metavar="FILE", help=source.help)(function)
+    return function
 
 
 @click.command()
@@ -37,6 +46,7 @@ from ..settings import load_settings
     "--ask", is_flag=True, help="Answer as to /triage: always print a comment, with the trace as it was read."
 )
 @click.option("--repository", metavar="OWNER/NAME", help="Whose issues these are. No request is made.")
+@_source_options
 def command(
     sources: tuple[str, ...],
     as_json: bool,
@@ -44,6 +54,7 @@ def command(
     history: Path | None,
     ask: bool,
     repository: str | None,
+    **files: Path | None,
 ) -> None:
     """Print the comment that a report would get.
 
@@ -57,9 +68,10 @@ def command(
         file = read_history(history)
         project = file.placed(project)
         encode = batch_encoder(load_settings(), fetch=False)
-        index = _indexed(file, project, encode)
+        index = _history_of(file, project, encode)
         threads = {thread.issue.number: thread for thread in with_staff(file.threads)}
         learned = learn_from(list(threads.values()), encode)
+    indexes = {source: _index_of(source.fetch(path)) for source in SOURCES if (path := files[source.name])}
     failed = False
     for found in (found for source in sources for found in _cases(source, project, keep_config=config is not None)):
         if isinstance(found, UserError):
@@ -68,17 +80,24 @@ def command(
         else:
             where, case = found
             vectors = encode(case.thread.issue) if encode else None
-            case = replace(case, history=index, vectors=vectors, learned=learned, asked=ask)
-            _show(where, case, triage_among(case, threads), as_json)
+            case = replace(case, history=index, indexes=indexes, vectors=vectors, learned=learned, asked=ask)
+            _show(where, case, triage_offline(case, threads), as_json)
     if failed:
         raise SystemExit(1)
 
 
-def _indexed(file: HistoryFile, project: Project, encode: Encode | None) -> History:
+def _history_of(file: HistoryFile, project: Project, encode: Encode | None) -> History:
     history = History()
     for thread in file.threads:
         history.put(thread.issue, open_case(thread, project).reading.digest, encode(thread.issue) if encode else None)
     return history
+
+
+def _index_of(documents: Iterable[Document]) -> Index[Document]:
+    index = Index[Document]()
+    for document in documents:
+        index.put(document, digest_of(document))
+    return index
 
 
 def _cases(source: str, project: Project, keep_config: bool) -> Iterator[tuple[str, Case] | UserError]:
@@ -106,7 +125,7 @@ def _show(where: str, case: Case, result: Triage, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(to_json(case, result)))
         return
-    for line in [result.why if result.text else f"no comment. {result.why}", *explain(case, result.found)]:
+    for line in [result.why if result.text else f"no comment. {result.why}", *explain(case, result)]:
         click.echo(f"{where}: {line}", err=True)
     if result.text:
         click.echo(f"{result.text}\n".encode())  # as UTF-8, which a Windows pipe is not by default

@@ -10,8 +10,7 @@ from ..config import MAX_CHARACTERS
 from ..config.parse import unknown_problems
 from ..config.schema import json_schema
 from ..domain.errors import UserError
-from ..engine import open_case, triage
-from ..features.rules.feature import explain
+from ..engine import explain, open_case, triage
 from ..files.histories import read_reports
 from ..files.opening import read_text
 from ..files.project import read_project
@@ -44,5 +43,5 @@ def command(file: Path, as_json: bool, schema: bool, source: str | None) -> None
         if isinstance(filed, UserError):
             raise filed
         case = open_case(filed.thread, replace(project, repository=filed.repository))
-        for line in explain(case, triage(case).found, unfired=True):
+        for line in explain(case, triage(case), fully=True):
             click.echo(f"{filed.where}: {line}")

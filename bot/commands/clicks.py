@@ -1,16 +1,27 @@
-"""Answers from the review pages: recording them, and listing a person's latest. Jobs carry them out."""
+"""Answers from the review pages: each is recorded at once, and a job then carries it out or takes it back."""
 
 import time
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal
+from urllib.parse import quote
 
-from ..domain.job import Queue, ReviewJob
+from ..domain.document import Reference
+from ..domain.effect import Assign, DeleteComment, Label, Note, Reopen, Unassign, Unlabel
+from ..domain.job import IssueJob, Queue, ReviewJob
 from ..domain.project import Installed
 from ..domain.verdict import REVIEW, Kind, State, Verdict
+from ..engine.waiting import question_labels
+from ..executor import Circular, Impossible
+from ..executor.fetched import Cases, Fetched
+from ..github.errors import ReadOnly
 from ..review.queue import load_queue
 from ..store import Store
+from ..text.quoting import code
+from ..text.templates import render
+from . import actions
 
 GRACE_SECONDS = 5.0  # a slip that is undone within this time reaches nobody
 _PRIVATE = ("skip", "finish")  # GitHub never hears of these
@@ -110,3 +121,83 @@ async def load_recent(store: Store, repository: int, author: str) -> Recent:
     return Recent(
         [each for each in verdicts if each.decided_at > since], [each for each in verdicts if each.kind == "skip"]
     )
+
+
+@dataclass(frozen=True)
+class Clicks:
+    """Carries out each kind of answer, and takes it back. Each step may be repeated."""
+
+    store: Store
+    queue: Queue
+    cases: Cases
+
+    async def carry_out(self, fetched: Fetched, verdict: Verdict) -> None:
+        cause, detail = verdict.source, verdict.detail or ""
+        match verdict.kind:
+            case "duplicate" if verdict.other:
+                await _close(fetched, verdict, Reference(fetched.project.full_name.lower(), verdict.other))
+            case "label":
+                await actions.label(fetched, detail, cause)
+            case "assign":
+                await actions.assign(fetched, detail, cause)
+            case "ask":
+                await actions.ask(fetched, await self.cases.load(fetched), detail, f"ask {_key(verdict)}", cause)
+            case "reply":
+                await actions.reply(fetched, detail, cause, _key(verdict))
+            case "known":  # that job waits for this one's lock, and then finds the verdict standing
+                await self.queue.put(IssueJob.about(fetched.installed, number=verdict.number, named=True))
+
+    async def take_back(self, fetched: Fetched, verdict: Verdict) -> None:
+        executor, cause, detail = fetched.executor, verdict.source, verdict.detail or ""
+        log = await self.store.effects.of(*fetched.key)
+        done = {each.kind for each in log if (each.cause, each.outcome) == (cause, "done")}
+        if verdict.kind == "duplicate" and await executor.closed_for(cause):
+            await executor.apply(Reopen(), cause)
+            await _leave_note(fetched, verdict)
+            if verdict.other and (await self.store.triages.get(fetched.repository, verdict.other)).comment:
+                await self.queue.put(IssueJob.about(fetched.installed, number=verdict.other, force=True))
+        if Label.kind in done:
+            project = await self.cases.projects.with_layout(fetched.installed, fetched.project, fetched.api)
+            await executor.apply(Unlabel((detail,) if verdict.kind == "label" else question_labels(project)), cause)
+        if Assign.kind in done:
+            await executor.apply(Unassign(detail), cause)
+        for key in (_key(verdict), f"ask {_key(verdict)}") if verdict.kind in ("ask", "reply") else ():
+            if comment := executor.note(key):
+                await executor.apply(DeleteComment(comment.id), cause)
+        first = executor.comment if verdict.kind == "known" else None
+        if first and first.created_at and first.created_at >= verdict.decided_at.replace(microsecond=0):
+            await executor.apply(DeleteComment(first.id), cause)
+
+
+async def _close(fetched: Fetched, verdict: Verdict, other: Reference) -> None:
+    executor = fetched.executor
+    try:
+        await actions.close(fetched, other, verdict.author or "", verdict.source)
+    except Circular:
+        if await executor.holds_close(verdict.source):  # a person has since closed the original for this one
+            await executor.apply(Reopen(), verdict.source)
+            await _leave_note(fetched, replace(verdict, state="undoing"), kept_instead=True)
+        raise
+    if not (fetched.issue.state == "open" or await executor.holds_close(verdict.source)):
+        reason = (fetched.issue.state_reason or "completed").replace("_", " ")
+        raise Impossible(f"somebody had closed it as {'a duplicate' if reason == 'duplicate' else reason}")
+    await _leave_note(fetched, verdict)
+
+
+async def _leave_note(fetched: Fetched, verdict: Verdict, kept_instead: bool = False) -> None:
+    """The maintainer is linked and not mentioned: fifty verdicts would subscribe them to fifty threads."""
+    if not verdict.review_id:  # a command speaks for itself
+        return
+    project, author = fetched.project, verdict.author or ""
+    values = {
+        "maintainer": f"[{code(author)}]({project.server_url}/{quote(author, safe='')})",
+        "original": await fetched.executor.closed_for(verdict.source),
+        "undone": verdict.state == "undoing",
+        "kept_instead": kept_instead,
+    }
+    with suppress(ReadOnly):  # a locked issue can be closed, but takes no comment
+        await fetched.executor.apply(Note(_key(verdict), render("web/review/closed.md.j2", project.templates, values)))
+
+
+def _key(verdict: Verdict) -> str:
+    return f"decision {verdict.review_id} {verdict.decided_at:%Y%m%dT%H%M%S}"

@@ -6,23 +6,25 @@ from datetime import UTC, datetime
 from hashlib import sha256
 from urllib.parse import urlsplit
 
-from ..domain.effect import Close, CloseElsewhere, Note, React
+from ..domain.document import Reference
+from ..domain.effect import Note, React
 from ..domain.issue import Comment, Thread
 from ..domain.job import IssueJob, Queue
 from ..domain.project import Project
+from ..domain.record import CommentRecord, Quote
 from ..domain.verdict import Verdict
 from ..engine.comment import render_reply
-from ..engine.waiting import ask, saved_reply
+from ..engine.marker import read_note_key
+from ..engine.quotes import Sources, record_quotes
 from ..executor import Impossible
 from ..executor.fetched import Cases, Fetched
 from ..github.access import Access
-from ..github.errors import NoPermission, NotFound
-from ..github.repository import RepositoryApi
 from ..github.threads import transferred_at
 from ..problems.catalog import catalog_of
 from ..settings import Settings
 from ..store import Store
 from ..text.commands import Command, parse_commands
+from . import actions
 
 MAX_COMMANDS = 10  # in one comment
 
@@ -163,7 +165,7 @@ class SlashCommands:
         try:
             await self._check(fetched, invocation)
             if command.name == "duplicate":
-                await (_close_for_another if command.repository else _close)(fetched, invocation)
+                await _close(fetched, invocation)
             elif command.name == "needs-info":
                 await self._ask(fetched, invocation)
             elif command.name == "reply":
@@ -185,12 +187,10 @@ class SlashCommands:
         return False
 
     async def _ask(self, fetched: Fetched, invocation: Invocation) -> None:
-        record, ruling = await self.store.triages.get(*fetched.key), await self.store.verdicts.ruling(*fetched.key)
-        case = await self.cases.open(fetched, await self.cases.thread(fetched), ruling, record)
-        comment = invocation.comment
+        comment, what = invocation.comment, invocation.command.text or ""
         after = comment.id if comment.updated_at == comment.created_at else None  # else an edit added the command
-        for effect in ask(case, invocation.key, invocation.command.text or "", after):
-            await fetched.executor.apply(effect, invocation.source)
+        key = _reworded_note(fetched, comment) or f"ask {invocation.key}"
+        await actions.ask(fetched, await self.cases.load(fetched), what, key, invocation.source, after)
 
     async def _check(self, fetched: Fetched, invocation: Invocation) -> None:
         command = invocation.command
@@ -212,38 +212,39 @@ class SlashCommands:
             f"{kind} reply to {invocation.author} on {fetched.issue.number}": 1,
         }
         if not await self.store.caps.spend(fetched.repository, invocation.key, caps, self.settings.cap_window_seconds):
-            await fetched.executor.apply(Note(f"reply {invocation.key}", render_reply(kind, fetched.project, **values)))
+            text, typed = render_reply(kind, fetched.project, **values), str(values.get("elsewhere", ""))
+            quotes = record_quotes(text, [Quote(typed, part="commands")], Sources(fetched.project, fetched.thread, {}))
+            record = CommentRecord(quotes=quotes) if quotes else None
+            await fetched.executor.apply(Note(f"reply {invocation.key}", text, record=record))
 
 
 async def _close(fetched: Fetched, invocation: Invocation) -> None:
-    refusal = _Refusal("bad_duplicate", number=invocation.command.number)
-    if not invocation.command.number:
+    command = invocation.command
+    original = Reference(command.repository or fetched.project.full_name.lower(), command.number or 0)
+    refusal = _Refusal(
+        "bad_duplicate", number=command.number, **{"elsewhere": str(original)} if command.repository else {}
+    )
+    if command.host or not command.number:
         raise refusal
     try:
-        await fetched.executor.apply(Close(invocation.command.number), invocation.source)
+        await actions.close(fetched, original, invocation.author, invocation.source)
     except Impossible:
         raise refusal from None
 
 
-async def _close_for_another(fetched: Fetched, invocation: Invocation) -> None:
-    """The bot may read private repositories that the maintainer may not, and must not tell of their issues."""
-    name, number = invocation.command.repository or "", invocation.command.number or 0
-    refusal = _Refusal("bad_duplicate", number=number, elsewhere=f"{name}#{number}")
-    other = RepositoryApi(fetched.api.client, name)
-    try:
-        if invocation.command.host or (
-            (await other.repository()).private and not await other.is_staff(invocation.author)
-        ):
-            raise refusal
-        await fetched.executor.apply(CloseElsewhere(other.full_name, number), invocation.source)
-    except (Impossible, NotFound, NoPermission):
-        raise refusal from None
-
-
 async def _give_reply(fetched: Fetched, invocation: Invocation) -> None:
-    if not (note := saved_reply(fetched.project, invocation.command.text or "")):
-        raise _Refusal("unknown_reply")
-    await fetched.executor.apply(note, invocation.source)
+    try:
+        await actions.reply(fetched, invocation.command.text or "", invocation.source)
+    except Impossible:
+        raise _Refusal("unknown_reply") from None
+
+
+def _reworded_note(fetched: Fetched, comment: Comment) -> str | None:
+    """The key of the bot's question, where an edit has changed the comment's only `needs-info`."""
+    commands = parse_commands(comment.body, fetched.project.config.command)
+    keys = (read_note_key(each.body) or "" for each in fetched.executor.own)
+    is_only_one = sum(command.name == "needs-info" for command in commands) == 1
+    return next((key for key in keys if is_only_one and key.startswith(f"ask {comment.id}:")), None)
 
 
 def _names_no_problem(fetched: Fetched, command: Command) -> bool:

@@ -1,8 +1,10 @@
 """Every write to GitHub, as a value. Only the executor carries one out, and it logs its `kind` and `detail`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
+from .document import Reference
+from .record import CommentRecord
 from .wait import Ask
 
 
@@ -13,6 +15,7 @@ class Comment:
     kind: ClassVar = "comment"
     text: str
     mentions: tuple[str, ...] = ()  # first pinged by this text
+    record: CommentRecord = field(default_factory=CommentRecord)
 
     @property
     def detail(self) -> str:
@@ -27,6 +30,7 @@ class Note:
     key: str
     text: str
     is_final: bool = False  # it is not edited later, and once deleted it comes back only if staff say so
+    record: CommentRecord | None = None  # where it may quote somebody
 
     @property
     def detail(self) -> str:
@@ -67,15 +71,13 @@ class SetType:
 
 @dataclass(frozen=True, slots=True)
 class CloseNotPlanned:
-    """Closes as not planned."""
-
     kind: ClassVar = "dismiss"
     detail: ClassVar = ""
 
 
 @dataclass(frozen=True, slots=True)
 class ReopenNotPlanned:
-    """Takes back a Dismiss."""
+    """Takes back a CloseNotPlanned."""
 
     kind: ClassVar = "revive"
     detail: ClassVar = ""
@@ -86,12 +88,11 @@ class CloseElsewhere:
     """As a duplicate of an issue in another repository."""
 
     kind: ClassVar = "close elsewhere"
-    repository: str
-    original: int
+    original: Reference
 
     @property
     def detail(self) -> str:
-        return f"{self.repository}#{self.original}"
+        return str(self.original)
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+
+from .document import Document
 
 # GitHub's `author_association` hints at a role, where the role itself is not known. It never authorises anything.
 STAFF_ASSOCIATIONS = frozenset({"OWNER", "MEMBER", "COLLABORATOR"})
@@ -28,17 +29,12 @@ class Repository:
 
 
 @dataclass(frozen=True, slots=True)
-class Issue:
-    title: str
-    body: str = ""
-    number: int = 0  # 0 for a report that is in no tracker
+class Issue(Document):
+    kind = "issue"
+
     id: int = 0
     author: str | None = None  # None for a deleted account
     author_is_bot: bool = False
-    created_at: datetime | None = None
-    updated_at: datetime | None = None
-    closed_at: datetime | None = None
-    state: Literal["open", "closed"] = "open"
     state_reason: str | None = None  # GitHub's: completed, not_planned, duplicate, reopened
     labels: tuple[str, ...] = ()
     assignees: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, TypeVar
 
+from .document import Reference
 from .issue import Issue
 from .release import Fix
 
@@ -20,11 +21,11 @@ class Lookup(Generic[A]):
 class FixOf(Lookup[Fix]):
     """The answer is None where nothing shows that the issue is fixed."""
 
-    number: int
+    issue: Reference
     closed_at: datetime | None
     names: frozenset[str]  # of the product
     tag_prefix: str | None = None
-    upstream: str | None = None  # the repository, where it is not the case's own
+    is_upstream: bool = False  # the issue is a dependency's
 
 
 @dataclass(frozen=True, slots=True)

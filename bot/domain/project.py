@@ -1,14 +1,18 @@
 """A repository: what triage takes into account, and how far its import has come."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 from .config import BaseConfig
+from .document import Document
 from .issue import Issue, Repository
+
+D = TypeVar("D", bound=Document)
 
 ProblemFiles = tuple[tuple[str, str], ...]  # (file name, text)
 
@@ -40,6 +44,17 @@ class Project:
     @property
     def full_name(self) -> str:
         return self.repository.full_name if self.repository else ""
+
+    @property
+    def url(self) -> str | None:
+        return f"{self.server_url.rstrip('/')}/{self.full_name}" if self.repository else None
+
+    def locate(self, document: D) -> D:
+        """One of its own documents, with the repository, address and visibility that it has today."""
+        if self.repository is None:
+            return document
+        url = f"{self.url}/{document.page}"
+        return replace(document, repository=self.full_name, url=url, private=self.repository.private)
 
     def can_notify(self, handle: str) -> bool:
         return self.may_ping_teams or "/" not in handle

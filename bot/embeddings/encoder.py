@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ..domain.issue import Issue
+from ..domain.document import Document
 from ..search.vectors import SENTENCE_MODEL, Vectors, packed, passages
 
 NETWORK, TOKENIZER = "onnx/model_quantized.onnx", "tokenizer.json"
@@ -32,8 +32,8 @@ class Encoder:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         self._session = InferenceSession(folder / NETWORK, options, providers=["CPUExecutionProvider"])
 
-    def __call__(self, issue: Issue) -> Vectors:
-        return self.encode(*passages(issue))
+    def __call__(self, document: Document) -> Vectors:
+        return self.encode(*passages(document))
 
     def encode(self, title: str, opening: str) -> Vectors:
         return packed(self._vector(title), self._vector(opening))
@@ -58,8 +58,8 @@ class CachedEncoder:
             log.warning("Vectors are not kept for the next run: %s: %s", path, error)
             self._database = _opened(":memory:")
 
-    def __call__(self, issue: Issue) -> Vectors:
-        texts = passages(issue)
+    def __call__(self, document: Document) -> Vectors:
+        texts = passages(document)
         key = sha256("\n".join([SENTENCE_MODEL, *texts]).encode(errors="replace")).digest()[:16]
         if row := self._database.execute("SELECT vectors FROM vectors WHERE key = ?", [key]).fetchone():
             return Vectors(row[0])

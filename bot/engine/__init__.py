@@ -4,7 +4,7 @@ case = open_case(thread, project, ruling)
 result = triage(replace(case, history=history))
 """
 
-from .pipeline import Triage, triage
+from .pipeline import Triage, explain, triage
 from .reading import open_case
 
-__all__ = ["Triage", "open_case", "triage"]
+__all__ = ["Triage", "explain", "open_case", "triage"]

@@ -11,17 +11,17 @@ from ..domain.effect import Done
 from ..domain.issue import Thread
 from ..domain.project import Project
 from ..domain.reason import Owner, Reason
+from ..domain.record import CommentRecord, claim_key
 from ..features import NAMES
 from ..features.case import Case
-from ..features.details.feature import environment_values, regression_values, trace_values
 from ..features.feature import Feature, Findings, Values
-from ..features.owners.feature import OWNERS
 from ..features.registry import FEATURES
 from ..problems.catalog import catalog_of
 from ..text.citations import already_involved, mentioned
 from ..text.quoting import reasons_text, verbatim
 from ..text.templates import render
 from .marker import read_marker
+from .quotes import Sources, record_quotes
 from .waiting import is_answered
 
 T = TypeVar("T")
@@ -55,7 +55,7 @@ def from_each(features: Features, ask: Callable[[Feature[Any]], Iterable[T]]) ->
 
 
 def write_comment(case: Case, stated: Findings, features: Features, pings: Sequence[Owner], withdrawn: bool) -> str:
-    values = _common_values(case, stated, pings) | {"withdrawn": withdrawn, "answered": withdrawn and is_answered(case)}
+    values = _common_values(case, pings) | {"withdrawn": withdrawn, "answered": withdrawn and is_answered(case)}
     values |= from_each(features, lambda feature: feature.values(case, stated).items())
     for failed in (feature for feature in FEATURES if feature not in features):
         with suppress(Exception):  # other sections may test its variables, so they must exist
@@ -70,13 +70,18 @@ def write_comment(case: Case, stated: Findings, features: Features, pings: Seque
     return render("comment.md.j2", case.project.templates, values | {"sections": sections}, _FEATURE_FOLDERS)
 
 
-def _common_values(case: Case, stated: Findings, pings: Sequence[Owner]) -> Values:
-    report, config = case.reading.report, case.project.config
+def record_comment(text: str, case: Case, stated: Findings, features: Features) -> CommentRecord:
+    speakers = [feature for feature in features if stated[feature] != feature.nothing]
+    claims = from_each(speakers, lambda it: [claim_key(it.name, claim) for claim in it.claims(stated[it])])
+    quotes = from_each(features, lambda feature: feature.quotes(case, stated))
+    sources = Sources(case.project, case.thread, {}, case.reading.report)
+    return CommentRecord(tuple(claims), record_quotes(text, quotes, sources))
+
+
+def _common_values(case: Case, pings: Sequence[Owner]) -> Values:
+    config = case.project.config
     return {
         "asked": case.asked,
-        "regression": regression_values(report.environment),
-        "trace": trace_values(report, stated[OWNERS].frame),
-        "environment": environment_values(report),
         "pings": [
             {"mentions": [f"@{owner.handle}" for owner in owners], "reason": reasons_text([reason])}
             for reason, owners in groupby(pings, key=lambda owner: owner.reason)

@@ -1,28 +1,51 @@
-"""A triage for callers that have earlier threads at hand, and can't ask GitHub."""
+"""The one loop that answers the features' lookups. Callers differ only in how they fetch an answer."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..domain.issue import Thread
 from ..domain.lookup import FixOf, Lookup
-from ..domain.release import Fix
 from ..features.case import Case
 from ..read.releases import fix_of
 from ..read.replies import stated_fix, workaround_in
 from .pipeline import Triage, triage
 
+MAX_ROUNDS = 3  # an answer may raise a further question
 
-def triage_among(case: Case, threads: Mapping[int, Thread]) -> Triage:
-    """Staff's replies are then the only evidence of a fix."""
-    result = triage(case)
-    own = (each for each in result.lookups if isinstance(each, FixOf) and not each.upstream)
-    fixes: dict[Lookup[Any], Any] = {
-        each: _fix_in(threads[each.number], each) for each in own if each.number in threads
-    }
-    return triage(replace(case, answers={**case.answers, **fixes})) if any(fixes.values()) else result
+Fetch = Callable[[Lookup[Any]], Awaitable[object]]  # None where it has no answer
+Run = Callable[[Case], Awaitable[Triage]]
 
 
-def _fix_in(thread: Thread, lookup: FixOf) -> Fix | None:
-    fix = fix_of(stated_fix(thread, lookup.names), None, None, ())
-    return fix and replace(fix, workaround=workaround_in(thread))
+@dataclass(frozen=True, repr=False)  # asyncio.run prints its result, if only to itself
+class Answered:
+    case: Case  # with the answers
+    result: Triage
+
+
+async def _run_here(case: Case) -> Triage:
+    return triage(case)
+
+
+async def triage_with_lookups(case: Case, fetch: Fetch, run: Run = _run_here) -> Answered:
+    result = await run(case)
+    for _ in range(MAX_ROUNDS):
+        if not result.lookups:
+            break
+        answers = dict(zip(result.lookups, await asyncio.gather(*map(fetch, result.lookups)), strict=True))
+        case = replace(case, answers={**case.answers, **answers})
+        result = await run(case) if any(answers.values()) else replace(result, lookups=())
+    return Answered(case, result)
+
+
+def triage_offline(case: Case, threads: Mapping[int, Thread]) -> Triage:
+    """For a caller that has the earlier threads and can't ask GitHub. Staff's replies are its only sign of a fix."""
+
+    async def fetch(lookup: Lookup[Any]) -> object:
+        if not isinstance(lookup, FixOf) or lookup.is_upstream or not (thread := threads.get(lookup.issue.number)):
+            return None
+        fix = fix_of(stated_fix(thread, lookup.names), None, None, ())
+        return fix and replace(fix, workaround=workaround_in(thread))
+
+    return asyncio.run(triage_with_lookups(case, fetch)).result

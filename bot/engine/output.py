@@ -23,7 +23,7 @@ def to_json(case: Case, result: Triage) -> dict[str, Any]:
     }
 
 
-def evidence_json(case: Case, result: Triage) -> dict[str, Any]:
+def stored_analysis(case: Case, result: Triage) -> dict[str, Any]:
     """What the store keeps for the pages. Suggested duplicates have a table of their own."""
     findings = {name: value for name, value in result.analysis.items() if name != "duplicates"}
     return (

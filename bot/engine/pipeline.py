@@ -2,18 +2,28 @@
 
 import logging
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from ..domain.effect import Comment, Done, Effect, Label, Note, SetType
 from ..domain.issue import Thread
 from ..domain.lookup import Lookup
+from ..domain.record import CommentRecord
 from ..features.case import Case
 from ..features.feature import Feature, Findings, Trigger, Values
-from ..features.problems.feature import PROBLEMS
 from ..features.registry import FEATURES
-from ..read.report import Environment
 from ..text.commands import Command, parse_commands
-from .comment import FeatureFailed, Features, blaming, from_each, new_pings, standing_pings, with_reasons, write_comment
+from .comment import (
+    FeatureFailed,
+    Features,
+    blaming,
+    from_each,
+    new_pings,
+    record_comment,
+    standing_pings,
+    with_reasons,
+    write_comment,
+)
 from .marker import write_marker
 from .waiting import is_answered, saved_reply, standing_ask
 
@@ -27,6 +37,7 @@ class Triage:
     stated: Findings = field(default_factory=Findings)  # the findings that the comment shows
     reasons: tuple[str, ...] = ()  # to comment
     comment: str | None = None  # None: write nothing
+    record: CommentRecord = field(default_factory=CommentRecord)  # of the comment
     mentions: tuple[str, ...] = ()  # first pinged by this text
     labels: tuple[str, ...] = ()  # to add now
     replies: tuple[Note, ...] = ()  # saved ones, to post now
@@ -39,7 +50,12 @@ class Triage:
     def effects(self) -> list[Effect]:
         labels = [Label(self.labels)] if self.labels else []
         types = [SetType(self.type)] if self.type else []
-        return [*labels, *types, *self.replies, *([Comment(self.comment, self.mentions)] if self.comment else [])]
+        return [
+            *labels,
+            *types,
+            *self.replies,
+            *([Comment(self.comment, self.mentions, self.record)] if self.comment else []),
+        ]
 
     @property
     def text(self) -> str | None:
@@ -55,6 +71,10 @@ def triage(case: Case) -> Triage:
         except FeatureFailed as failure:
             log.error("the feature %s failed, and is left out", failure.feature.name, exc_info=failure.__cause__)
             features.remove(failure.feature)
+
+
+def explain(case: Case, result: Triage, fully: bool = False) -> list[str]:
+    return [line for feature in FEATURES for line in feature.explain(case, result.found, fully)]
 
 
 def _triage(case: Case, features: Features) -> Triage:
@@ -109,7 +129,9 @@ def decide(case: Case, found: Findings, features: Features = FEATURES) -> Triage
     owners = from_each(features, lambda feature: feature.pings(case, found))
     pings = with_reasons([*standing_pings(thread, done), *mentions], owners)
     requested = all(trigger.is_request for trigger in triggers) if triggers else done.requested
-    case = replace(case, done=replace(done, ask=standing_ask(case, found, stated, labels)))
+    is_asking = any(from_each(features, lambda feature: [feature.asks(stated)]))
+    is_lacking = any(from_each(features, lambda feature: [feature.lacks(found)]))
+    case = replace(case, done=replace(done, ask=standing_ask(case, is_asking, is_lacking, labels)))
     marked = replace(case.done | Done(True, mentions, due, replies=tuple(replies)), requested=requested)
     text = write_comment(case, stated, features, pings, withdrawn)
     return Triage(
@@ -119,6 +141,7 @@ def decide(case: Case, found: Findings, features: Features = FEATURES) -> Triage
         tuple(reasons),
         # A label that was already there is recorded too, so that it stays off once a person removes it.
         comment=f"{text}\n\n{write_marker(marked)}",
+        record=record_comment(text, case, stated, features),
         mentions=mentions,
         labels=labels,
         replies=tuple(replies.values()),
@@ -127,7 +150,8 @@ def decide(case: Case, found: Findings, features: Features = FEATURES) -> Triage
 
 
 def _stated(feature: Feature[object], case: Case, found: Findings) -> object:
-    return feature.shown_in(case.limited_to, case, found) if case.limited_to else found[feature]
+    record = case.limited_to
+    return feature.only(found[feature], partial(record.states, feature.name)) if record else found[feature]
 
 
 def _labels_due(case: Case, wanted: list[str]) -> tuple[str, ...]:
@@ -174,7 +198,7 @@ def why_silent(case: Case, found: Findings, features: Features) -> str:
         return "Staff have already marked it as a duplicate."
     if is_for_staff(case):
         return "Staff opened it, and it has no likely duplicate."
-    if problems := found[PROBLEMS]:
+    if problems := case.reading.problems:
         return f"It has the problem {problems[0].problem.id}, but the bot has nothing to add."
     nothing = "No known problem, likely duplicate or upstream match"
     if weak := [trigger.words for trigger in _triggers(case, found, features)]:
@@ -184,8 +208,5 @@ def why_silent(case: Case, found: Findings, features: Features) -> str:
 
 def _triggers(case: Case, findings: Findings, features: Features) -> list[Trigger]:
     """The strong ones first."""
-    report = case.reading.report
-    triggers = [Trigger("a trace", needs="trace")] * bool(report.traces)
-    triggers += [Trigger("an environment", needs="environment")] * (report.environment != Environment())
-    triggers += from_each(features, lambda feature: feature.triggers(case, findings))
+    triggers = from_each(features, lambda feature: feature.triggers(case, findings))
     return sorted(triggers, key=lambda trigger: trigger.needs is not None)

@@ -1,72 +1,128 @@
-"""What a posted comment quotes, and whether the threads that it came from still say it."""
+"""Records where a comment's quoted words came from, and later finds those that have left their source."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cache
 
 from ..domain.issue import Thread
 from ..domain.project import Project
-from ..problems.catalog import catalog_of
-from ..text.masking import MASK, holds_credential
-from .marker import is_marked
+from ..domain.record import CommentRecord, Part, Quote, RecordedQuote, fingerprint
+from ..domain.resources import MODELS
+from ..read.report import Report
+from ..text.citations import mentioned, own_citations
+from ..text.commands import commands_by_line
+from ..text.markdown import lines_of
+from .marker import is_marked, read_record, without_markers
 
-_NAMED = re.compile(r"(?<![\w&/`])#(\d{1,9})\b")
-_TITLE = re.compile(r"#(\d{1,9}) (.*?) \((?:open|closed|fixed)\b")
-_FENCED = re.compile(r"^(`{3,})text\n(.*?)\n\1$", re.MULTILINE | re.DOTALL)
-_SPAN = re.compile(r"(`+)(.+?)\1")
-_OWN_LINE = re.compile(r"- (?!\[)|cc @|<sub>|<!--")  # advice, pings, the signature and the marker
-_LINK_TARGET = re.compile(r"\]\([^)\s]*\)")
-_COUNT = re.compile(r" \(\d+ times\)$", re.MULTILINE)
-_WORD = re.compile(r"[^\W_]+")
-
-
-def named_issues(*comments: str | None) -> tuple[int, ...]:
-    prose = (_SPAN.sub("", _FENCED.sub("", comment or "")) for comment in comments)
-    return tuple(sorted({int(number) for text in prose for number in _NAMED.findall(text)}))
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # in these scripts, each character counts as a word
+_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+_CUT_WORD = re.compile(rf"({_WORD.pattern})…")
+_LINK = re.compile(r"\[([^\]\n]*)\]\((https?://[^)\s]*)\)")
 
 
-def is_outdated(comment: str) -> bool:
-    """Whether it says what the bot must never say: a credential, or that an issue was fixed since it was closed."""
-    return holds_credential(comment) or bool(re.search(r"\(fixed( on [\d-]+)?: upgrade", comment))
+def words_in(*texts: str) -> set[str]:
+    return {word for text in texts for word in _WORD.findall(text.lower())}
 
 
-def without_advice(comment: str, project: Project) -> str:
-    """The code spans in a known problem's own wording quote no thread."""
-    for problem in catalog_of(project.problem_files).problems.values():
-        for wording in (problem.explanation, *(tip.text for tip in (*problem.advice, *problem.stack, *problem.ask))):
-            if "`" in wording:
-                comment = comment.replace(wording, "")
-    return comment
+def fingerprints(words: Iterable[str]) -> set[str]:
+    return set(map(fingerprint, words))
 
 
-def departed_words(comment: str, own: Sequence[Thread], named: Sequence[Thread], also: Sequence[str] = ()) -> set[str]:
-    """The quoted words that are neither in the threads nor in the texts `also`. It names the issues `named`."""
-    titles = {thread.issue.number: thread.issue.title.lower() for thread in named}
-    departed = {
-        word
-        for number, title in _TITLE.findall(comment)
-        for word in _words(title)
-        if word not in titles.get(int(number), "")
-    }
-    sources = "\n".join([*(text for thread in (*own, *named) for text in _texts(thread)), *also]).lower()
-    return departed | {word for quote in _quotes(comment) for word in _words(quote) if word not in sources}
+@dataclass(frozen=True)
+class Sources:
+    """The texts that a comment can quote, as they are now."""
+
+    project: Project
+    own: Thread
+    others: Mapping[int, Thread]
+    report: Report | None = None  # without it, whatever only reading brings out counts as gone
+
+    def words(self, number: int, part: Part) -> set[str]:
+        thread = self.others.get(number) if number else self.own
+        if thread is None:
+            return set()
+        match part:
+            case "title":
+                return words_in(thread.issue.title)
+            case "thread":
+                return words_in(thread.issue.title, thread.issue.body, *_replies(thread))
+            case "commands":
+                return words_in(*_command_lines(thread, self.project.config.command))
+            case "report":
+                return self.words(0, "thread") | words_in(*thread.attachments, _read_text(self.report))
+            case "unknown":  # of another issue, a comment quotes only the title and replies
+                others = (text for each in self.others.values() for text in (each.issue.title, *_replies(each)))
+                return self.words(0, "report") | words_in(*others)
+
+    def removed(self, record: CommentRecord) -> set[str]:
+        """The fingerprints of the quoted words that their sources no longer hold."""
+        return {
+            word
+            for quote in record.quotes
+            if quote.words
+            for word in set(quote.words) - fingerprints(self.words(quote.number, quote.part))
+        }
 
 
-def _quotes(comment: str) -> Iterator[str]:
-    """Fenced frames, code spans, block quotes and the environment."""
-    comment = comment.replace("\r\n", "\n")
-    yield from (_COUNT.sub("", fenced) for _, fenced in _FENCED.findall(comment))
-    lines = [line for line in _FENCED.sub("", comment).splitlines() if line and not _OWN_LINE.match(line)]
-    for previous, line in zip(["", *lines], lines, strict=False):
-        if line.startswith((">", "Environment: ")) or previous.endswith("<summary>Environment</summary>"):
-            yield _LINK_TARGET.sub("", line.removeprefix("Environment: "))
-        else:
-            yield from (span for _, span in _SPAN.findall(line))
+def record_quotes(comment: str, quotes: Iterable[Quote], sources: Sources) -> tuple[RecordedQuote, ...]:
+    """Only words that the comment shows are recorded: a template may leave a value out, and quoting masks and cuts."""
+    shown, cut = words_in(comment), tuple(_CUT_WORD.findall(comment.lower()))
+    by_source: dict[tuple[int, Part], set[str]] = {}
+    for quote in quotes:
+        words = {word for word in words_in(quote.text) if word in shown or word.startswith(cut)}
+        by_source.setdefault((quote.source.number if quote.source else 0, quote.part), set()).update(words)
+    if own := by_source.pop((0, "thread"), None):
+        written = own & sources.words(0, "thread")
+        by_source[0, "thread"] = written
+        by_source[0, "report"] = own - written and (own - written) & sources.words(0, "report")
+    return tuple(
+        RecordedQuote(tuple(sorted(fingerprints(words))), number, part)
+        for (number, part), words in by_source.items()
+        if words or number
+    )
 
 
-def _texts(thread: Thread) -> Iterator[str]:
-    yield from (thread.issue.title, thread.issue.body, *thread.attachments)
-    yield from (each.body for each in thread.comments if not (each.author_is_bot and is_marked(each.body)))
+def record_of(comment: str, project: Project, part: Part = "unknown") -> CommentRecord:
+    """A posted comment's record. Without one, any word that is not the bot's or the repository's counts as a quote."""
+    if record := read_record(comment):
+        return record
+    text = without_markers(comment)
+    # The text of a link that leaves the repository is another tracker's title, which no thread here holds.
+    links = (link[2] if link[2].startswith(f"{project.url}/") else link[0] for link in _LINK.finditer(text))
+    words = words_in(text) - words_in(*links, *mentioned([text])) - _earlier_wording() - _own_wording(project)
+    quoted = fingerprints(word for word in words if not (word.isdigit() and len(word) < 5))  # counts and dates
+    named = (RecordedQuote((), number) for number in sorted(own_citations([text], project.full_name)))
+    return CommentRecord(quotes=(RecordedQuote(tuple(quoted), 0, part), *named), unrecorded_text=text)
 
 
-def _words(text: str) -> list[str]:
-    return _WORD.findall(text.replace(MASK, "").lower())
+def _replies(thread: Thread) -> Iterator[str]:
+    """Without the bot's own, which GitHub shows as a person's when it writes with a person's token."""
+    return (each.body for each in thread.comments if not (each.author_is_bot or is_marked(each.body)))
+
+
+def _command_lines(thread: Thread, word: str) -> Iterator[str]:
+    return (lines_of(reply)[index] for reply in _replies(thread) for index in commands_by_line(reply, word))
+
+
+def _read_text(report: Report | None) -> str:
+    """With demangled names, and systems as the bot spells them."""
+    return f"{report.text} {replace(report, text='')!r}".replace("\\n", " ") if report else ""
+
+
+@cache
+def _earlier_wording() -> frozenset[str]:
+    lines = (MODELS / "earlier-wording.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(words_in(*(line for line in lines if not line.startswith("#"))))
+
+
+def _own_wording(project: Project) -> set[str]:
+    """The repository's config, problem files and paths, and the operator's templates."""
+    templates = project.templates.rglob("*.md.j2") if project.templates else ()
+    return words_in(
+        project.full_name,
+        project.config.model_dump_json().replace("\\n", " "),
+        *(text for _, text in project.problem_files),
+        *project.tree,
+        *(path.read_text(encoding="utf-8-sig") for path in templates),
+    )

@@ -6,21 +6,18 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from hashlib import sha256
 
-from ..domain.effect import CloseNotPlanned, Effect, Label, Note
+from ..domain.effect import CloseNotPlanned, Effect, Note
 from ..domain.issue import Comment, Issue, LabelEvent, Thread
 from ..domain.project import Project
+from ..domain.record import CommentRecord, Quote
 from ..domain.wait import Ask, Wait
 from ..features.case import Case
-from ..features.feature import Findings
-from ..features.problems.feature import told
-from ..features.questions.feature import QUESTIONS, is_asking
-from ..features.questions.missing import USUAL, lacking, missing_from, phrase_for
-from ..features.releases.feature import RELEASES
+from ..features.registry import FEATURES
 from ..read.tags import has_steps
-from ..text.forms import field_name
 from ..text.quoting import staff_words
 from ..text.templates import render
 from .marker import ask_marker, note_marker, read_ask, read_marker
+from .quotes import Sources, record_quotes
 
 RECHECK = timedelta(days=1)  # for a wait that is overdue, and spared as things stand
 
@@ -112,7 +109,7 @@ class Waiting:
 
     def _render(self, name: str, question: Question) -> str:
         project = self.project
-        url = f"{project.server_url.rstrip('/')}/{project.full_name}/issues/{self.thread.issue.number}"
+        url = project.locate(self.thread.issue).url
         values = {
             "url": f"{url}#issuecomment-{question.comment.id}",
             "days": project.config.wait_days,
@@ -120,25 +117,23 @@ class Waiting:
         return render(f"replies/{name}.md.j2", project.templates, values)
 
 
-def ask(case: Case, key: str, what: str = "", after: int | None = None) -> list[Effect]:
-    """A maintainer's question: `what` is names as in `require`, or their own words. Empty, it asks for what is missing.
+def new_ask(case: Case, after: int | None = None) -> Ask:
+    """For a maintainer's question."""
+    project, after = case.project, _last_reply(case) if after is None else after
+    return Ask(after, question_labels(project), _is_timed(project), body_hash(case.thread.issue))
 
-    The reporter's comments after the one with the id `after` answer it; by default, those not yet written.
-    """
-    project, issue = case.project, case.thread.issue
-    known = {*USUAL, *map(field_name, project.config.require)}
+
+def question_note(case: Case, key: str, what: str, ask: Ask, is_command: bool) -> Note:
+    """`what` is names as in `require`, or the maintainer's own words. Empty, it asks for what is missing."""
     names = [name.strip(" `.") for name in re.split(r",| and ", what) if name.strip(" `.")]
-    if not names:
-        phrases = missing_from(case, told(case.reading.problems)) or tuple(map(phrase_for, lacking(USUAL, case)))
-    else:
-        phrases = tuple(map(phrase_for, names)) if known.issuperset(map(field_name, names)) else ()
-    values = {"questions": phrases, "words": staff_words(what) if names and not phrases else None}
-    labels = question_labels(project)
-    record = Ask(_last_reply(case) if after is None else after, labels, _is_timed(project), body_hash(issue))
-    note = Note(
-        f"ask {key}", f"{render('replies/needs_info.md.j2', project.templates, values)}\n\n{ask_marker(record)}"
-    )
-    return [Label(labels), note] if labels else [note]
+    withdrawn = ask.state == "withdrawn"
+    phrases = [] if withdrawn else [phrase for feature in FEATURES for phrase in feature.ask_for(case, names)]
+    words = staff_words(what) if names and not phrases else None
+    values = {"questions": phrases, "words": words, "withdrawn": withdrawn}
+    text = render("replies/needs_info.md.j2", case.project.templates, values)
+    quotes = [Quote(what, part="commands")] if words and is_command else []
+    record = CommentRecord(quotes=record_quotes(text, quotes, Sources(case.project, case.thread, {})))
+    return Note(key, f"{text}\n\n{ask_marker(ask)}", record=record)
 
 
 def saved_reply(project: Project, name: str) -> Note | None:
@@ -150,17 +145,17 @@ def saved_key(name: str) -> str:
     return f"saved {name}"
 
 
-def standing_ask(case: Case, found: Findings, stated: Findings, adding: tuple[str, ...]) -> Ask | None:
+def standing_ask(case: Case, is_asking: bool, is_lacking: bool, adding: tuple[str, ...]) -> Ask | None:
     """The record of what the triage comment asks. Later questions in it start no second wait."""
     earlier = case.done.ask
     if case.limited_to:
         return earlier
-    if earlier and is_asking(stated):
+    if earlier and is_asking:
         return replace(earlier, state="open")
     if earlier and earlier.state == "open":
-        is_supplied = not (found[QUESTIONS].missing or found[RELEASES].needs_version or case.ruling.known == "none")
+        is_supplied = not (is_lacking or case.ruling.known == "none")
         return replace(earlier, state="answered" if is_supplied else "withdrawn")
-    if not is_asking(stated):
+    if not is_asking:
         return earlier
     shown = {label.lower() for label in (*case.thread.issue.labels, *adding)}
     labels = tuple(label for label in question_labels(case.project) if label.lower() in shown)

@@ -22,7 +22,7 @@ from ..domain.effect import (
     Unlabel,
 )
 from ..domain.issue import Issue
-from ..engine.marker import note_marker, read_marker
+from ..engine.marker import note_marker, read_marker, read_note_key, with_record
 from ..github import writes
 from ..github.errors import NotFound, Refused
 from ..github.marks import Mark, mark_of
@@ -72,6 +72,9 @@ class Executor:
         by_id = (comment for comment in self._own if comment.id == self.comment_id)
         return next(by_id, None) or next((comment for comment in self._own if read_marker(comment.body)), None)
 
+    def note(self, key: str) -> domain.Comment | None:
+        return next((comment for comment in self._own if read_note_key(comment.body) == key), None)
+
     async def apply(self, effect: Effect, cause: str = "") -> bool:
         """Return whether it took a write. Applying it again takes none. `cause` is the source of a verdict."""
         try:
@@ -111,8 +114,8 @@ class Executor:
 
     async def _apply(self, effect: Effect, cause: str) -> bool:  # noqa: C901 (one case for each effect)
         match effect:
-            case Comment(text):
-                return await self._write(self.comment, text)
+            case Comment(text, _, record):
+                return await self._write(self.comment, with_record(text, record))
             case Note():
                 return await self._note(effect, cause)
             case Label(names):
@@ -140,11 +143,10 @@ class Executor:
                 return True
 
     async def _note(self, note: Note, cause: str) -> bool:
-        marker = note_marker(note.key)
-        earlier = next((comment for comment in self._own if marker in comment.body), None)
+        earlier = self.note(note.key)
         if note.is_final and (earlier or (not cause and await self._was_tried(note, "done"))):
             return False
-        return await self._write(earlier, f"{note.text}\n\n{marker}")
+        return await self._write(earlier, with_record(f"{note.text}\n\n{note_marker(note.key)}", note.record))
 
     async def _write(self, earlier: domain.Comment | None, text: str) -> bool:
         if earlier is None:
@@ -217,7 +219,7 @@ class Executor:
 
     async def _close_for_another(self, effect: CloseElsewhere) -> bool:
         try:
-            original = await RepositoryApi(self._api.client, effect.repository).issue(effect.original)
+            original = await RepositoryApi(self._api.client, effect.original.repository).issue(effect.original.number)
         except NotFound:
             raise Impossible(f"{effect.detail} is no issue that the bot can read") from None
         if original.id == self._issue.id:  # under a name that the repository once had

@@ -10,7 +10,7 @@ from ..domain.job import DeleteJob
 from ..domain.project import Installed, Project
 from ..domain.verdict import Ruling
 from ..engine import open_case
-from ..engine.marker import note_marker, read_marker
+from ..engine.marker import read_marker
 from ..engine.waiting import saved_key
 from ..features.case import Case
 from ..github.access import Access
@@ -88,6 +88,10 @@ class Cases:
         await self.store.threads.save_roles(fetched.repository, roles)
         return with_roles(fetched.thread, roles)
 
+    async def load(self, fetched: Fetched) -> Case:
+        record, ruling = await self.store.triages.get(*fetched.key), await self.store.verdicts.ruling(*fetched.key)
+        return await self.open(fetched, await self.thread(fetched), ruling, record)
+
     async def open(self, fetched: Fetched, thread: Thread, ruling: Ruling, record: TriageRecord) -> Case:
         project = await self.projects.with_layout(fetched.installed, fetched.project, fetched.api)
         project = replace(project, may_ping_teams=await self.access.may_ping_teams(fetched.installed))
@@ -106,5 +110,5 @@ def _done(fetched: Fetched, record: TriageRecord) -> Done:
     comment = fetched.executor.comment
     marked = (read_marker(comment.body) if comment else None) or Done()
     names = fetched.project.config.replies
-    given = (name for name in names if any(note_marker(saved_key(name)) in each.body for each in fetched.executor.own))
+    given = (name for name in names if fetched.executor.note(saved_key(name)))
     return marked | Done(comment is not None, record.pinged, record.labels, replies=tuple(given))

@@ -11,4 +11,6 @@ NAMES = (
     "questions",
     "labels",
     "people",
+    "documents",
+    "details",
 )

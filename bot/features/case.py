@@ -4,19 +4,21 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from ..domain.document import Reference
 from ..domain.effect import Done
 from ..domain.issue import Thread
 from ..domain.lookup import A, Lookup
 from ..domain.project import Project
+from ..domain.record import CommentRecord
 from ..domain.verdict import Ruling
 from ..learning.model import Learned
 from ..learning.samples import Opened, form_labels, opened_as
 from ..problems.problem import ProblemMatch
 from ..read.report import Report
 from ..search.digest import Digest
+from ..search.index import Index, Source
 from ..search.issues.history import History
 from ..search.vectors import Vectors
-from ..text.citations import Reference
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,12 +43,13 @@ class Case:
     reading: Reading
     ruling: Ruling = field(default_factory=Ruling)
     history: History | None = None
+    indexes: Mapping[Source, Index[Any]] = field(default_factory=dict)  # of documents other than issues
     vectors: Vectors | None = None  # None without the sentence model
     learned: Learned | None = None  # labels and people
     done: Done = field(default_factory=Done)
     asked: bool = False  # a command asks for the comment
     may_ping: bool = True
-    limited_to: str | None = None  # a posted comment, which is being rewritten and must gain no new finding
+    limited_to: CommentRecord | None = None  # of a posted comment that is being rewritten, and may state no more
     answers: Mapping[Lookup[Any], Any] = field(default_factory=dict)
 
     def opened(self) -> Opened:

@@ -1,13 +1,14 @@
 """What a feature can contribute to a triage."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
 from ..domain.config import Extra, Section
 from ..domain.lookup import Lookup
 from ..domain.reason import Owner
+from ..domain.record import Quote
 from .case import Case
 
 F = TypeVar("F")
@@ -56,9 +57,17 @@ class Feature(ABC, Generic[F]):
         """Earlier features' findings, by their names, as its own finding changes them."""
         return {}
 
-    def shown_in(self, comment: str, case: Case, found: Findings) -> F:
-        """The part of its finding that a posted comment already shows."""
-        return self.nothing
+    def claims(self, finding: F) -> Iterable[str]:
+        """A name for each separate thing that the finding says, such as "#12". The comment's record keeps them."""
+        return [self.name] if self.template else []
+
+    def only(self, finding: F, is_claimed: Callable[[str], bool]) -> F:
+        """The part of the finding that a posted comment has already claimed. Rewriting that comment adds nothing."""
+        return finding if is_claimed(self.name) else self.nothing
+
+    def quotes(self, case: Case, stated: Findings) -> Iterable[Quote]:
+        """Each text of somebody else's in its `values`. When one leaves its source, the comment is rewritten."""
+        return ()
 
     def triggers(self, case: Case, stated: Findings) -> Iterable[Trigger]:
         return ()
@@ -79,6 +88,22 @@ class Feature(ABC, Generic[F]):
 
     def issue_type(self, case: Case, stated: Findings) -> str | None:
         return None
+
+    def asks(self, stated: Findings) -> bool:
+        """Whether its section puts a question to the reporter."""
+        return False
+
+    def lacks(self, found: Findings) -> bool:
+        """Whether the report still lacks something that it would ask for."""
+        return False
+
+    def ask_for(self, case: Case, names: Sequence[str]) -> Iterable[str]:
+        """Phrases for the names in `/triage needs-info`, if it knows them all. Given none, for what is missing."""
+        return ()
+
+    def explain(self, case: Case, found: Findings, fully: bool) -> Iterable[str]:
+        """Lines for the command line that say what it did and why; if `fully`, also what it did not."""
+        return ()
 
     def analysis(self, found: Findings, stated: Findings) -> Values:
         """Its fields in `analyze --json`."""

@@ -5,10 +5,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
+from cachetools import TTLCache
+
 from ..domain.issue import Comment
 from ..domain.project import Installed
 from .app import GitHubApp, InstallationToken
-from .cache import Cache
 from .client import Client, FixedToken
 from .connection import Connection
 from .errors import Forbidden, NotFound, Unauthorized
@@ -38,7 +39,7 @@ class Access:
         self.token: TokenIdentity | None = None
         self.clients: dict[int, Client] = {}
         self._wait_to_write = wait_to_write
-        self._roles: Cache[tuple[str, str], bool] = Cache(ROLE_SECONDS, size=10_000)
+        self._roles: TTLCache[tuple[str, str], bool] = TTLCache(10_000, ROLE_SECONDS)
 
     def sign_in(self, identity: GitHubApp | TokenIdentity) -> None:
         self.app, self.token = (identity, None) if isinstance(identity, GitHubApp) else (None, identity)
@@ -86,7 +87,10 @@ class Access:
 
     async def was_staff(self, api: RepositoryApi, login: str) -> bool:
         """Their role a few minutes ago at most: good enough to weigh what they wrote, not to obey them."""
-        return await self._roles.get((api.full_name, login.lower()), lambda: api.is_staff(login))
+        key = api.full_name, login.lower()
+        if (is_staff := self._roles.get(key)) is None:
+            is_staff = self._roles[key] = await api.is_staff(login)
+        return is_staff
 
 
 class TokenRoles:

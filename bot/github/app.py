@@ -5,12 +5,12 @@ from collections.abc import AsyncIterator
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from cachetools import TTLCache
 from githubkit.auth.app import AppAuth
 from pydantic import BaseModel
 
 from ..domain.issue import Repository
 from ..domain.payloads import Id, Moment, RepositoryJson, UserJson
-from .cache import Cache
 from .client import Client
 from .connection import Connection
 from .errors import NotFound, Uninstalled
@@ -42,7 +42,7 @@ class GitHubApp:
         self.id = app_id
         self.client = Client(connection, self)
         self._auth = AppAuth(connection.github, app_id, private_key)
-        self._logins: Cache[int, str] = Cache(LOGIN_SECONDS, size=1)
+        self._logins: TTLCache[int, str] = TTLCache(1, LOGIN_SECONDS)
 
     async def token(self, renew: bool) -> str:
         return await self._auth.aget_jwt()
@@ -51,10 +51,9 @@ class GitHubApp:
         return (await self.client.get("/app")).json()
 
     async def login(self) -> str:
-        async def fetch() -> str:
-            return f"{(await self.describe())['slug']}[bot]"
-
-        return await self._logins.get(self.id, fetch)
+        if not (login := self._logins.get(self.id)):
+            login = self._logins[self.id] = f"{(await self.describe())['slug']}[bot]"
+        return login
 
     async def installations(self) -> list[Installation]:
         return [Installation.model_validate(item) async for item in self.client.items("/app/installations")]

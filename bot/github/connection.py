@@ -9,13 +9,13 @@ from ssl import SSLContext
 from typing import Any, Self
 
 import httpx
+from cachetools import TTLCache
 from githubkit import GitHubCore, UnauthAuthStrategy
 from githubkit.cache import MemCacheStrategy
 from githubkit.exception import RequestError, RequestFailed
 
 from ..domain.issue import Comment
 from ..settings.addresses import API_URL, API_VERSION
-from .cache import Cache
 from .errors import Refused, Unavailable, error_for
 
 PER_PAGE = 100
@@ -33,18 +33,22 @@ class LongThread:
 
 class Remembered:
     def __init__(self) -> None:
-        self.responses: Cache[Hashable, httpx.Response] = Cache(SECONDS, BYTES, lambda each: len(each.content) + 8000)
-        self.threads: Cache[int, LongThread] = Cache(SECONDS, BYTES, _thread_bytes)  # by the issue's id
+        self.responses: TTLCache[Hashable, httpx.Response] = TTLCache(BYTES, SECONDS, getsizeof=_response_bytes)
+        self.threads: TTLCache[int, LongThread] = TTLCache(BYTES, SECONDS, getsizeof=_thread_bytes)  # by the issue's id
 
     def keep(self, request: Hashable, response: httpx.Response) -> None:
         """An ETag covers the body alone. A full last page keeps its own when a further page appears."""
         is_last_page = "per_page" in response.request.url.params and "next" not in response.links
         if "etag" in response.headers and not (is_last_page and len(response.json()) == PER_PAGE):
-            self.responses.put(request, response)
+            self.responses[request] = response
+
+
+def _response_bytes(response: httpx.Response) -> int:
+    return min(len(response.content) + 8000, BYTES)  # the cache refuses more than it can hold
 
 
 def _thread_bytes(thread: LongThread) -> int:
-    return sum(len(comment.body) + 500 for comment in thread.comments)
+    return min(sum(len(comment.body) + 500 for comment in thread.comments), BYTES)
 
 
 @cache
@@ -119,7 +123,7 @@ class Connection:
         if token:
             headers["Authorization"] = f"Bearer {token}"
         request = (token, url, accept, *(params or {}).items())
-        if earlier := self.remembered.responses.peek(request) if conditional else None:
+        if earlier := self.remembered.responses.get(request) if conditional else None:
             headers["If-None-Match"] = earlier.headers["etag"]
         try:
             response = (await self.github.arequest(method, url, params=params, json=json, headers=headers)).raw_response

@@ -82,10 +82,10 @@ class RepositoryApi:
         if issue.comment_count <= PER_PAGE:
             return await self.comments(issue.number)
         remembered = self.client.connection.remembered.threads
-        thread = await self._long_thread(issue.number, earlier := remembered.peek(issue.id))
+        thread = await self._long_thread(issue.number, earlier := remembered.get(issue.id))
         if earlier and len(thread.comments) != issue.comment_count:
             thread = await self._long_thread(issue.number, None)
-        remembered.put(issue.id, thread)
+        remembered[issue.id] = thread
         return list(thread.comments)
 
     async def _long_thread(self, number: int, earlier: LongThread | None) -> LongThread:

@@ -10,11 +10,9 @@ from datetime import UTC, datetime, timedelta
 from ..domain.job import BacklogJob, Queue, ReviewJob
 from ..domain.project import Installed
 from ..engine import open_case
-from ..engine.output import evidence_json
+from ..engine.output import stored_analysis
 from ..engine.reading import evidence
-from ..features.duplicates.feature import DUPLICATES
-from ..features.releases.feature import fix_lookup
-from ..features.releases.fixes import last_closed
+from ..features.findings import DUPLICATES
 from ..github.access import Access
 from ..github.attachments import attachment_links
 from ..github.client import leave_quota
@@ -24,6 +22,7 @@ from ..mirror.copier import Copier
 from ..mirror.lookups import Analyzer
 from ..mirror.projects import Projects
 from ..read.product import product_key, product_names
+from ..read.releases import fix_lookup, last_closed
 from ..review.grouping import sum_up, with_fix
 from ..search.digest import DIGEST_VERSION
 from ..settings import Settings
@@ -90,12 +89,13 @@ class Backlog:
             if project.ignores(case.thread.issue):
                 await self.store.suggestions.save_from_backlog(repository, each, ())
                 continue
-            result = await self.analyzer.run_with_stored(case, self._spare_api(installed))
+            result = await self.analyzer.run_with_own_fixes(case, self._spare_api(installed))
             await self.store.suggestions.save_from_backlog(repository, each, result.found[DUPLICATES].duplicates)
             # Only a triage reads attachments, so where there are some, what it found is worth more.
             if not (each.triaged and attachment_links(evidence(case.thread), project.server_url)):
-                found = {name: value for name, value in evidence_json(case, result).items() if name in FOR_THE_INBOX}
-                await self.store.suggestions.save_evidence(repository, each, found)
+                found = {name: value for name, value in stored_analysis(case, result).items() if name in FOR_THE_INBOX}
+                earlier = await self.store.analyses.get(repository, each.number) or {}
+                await self.store.analyses.save(repository, each.number, earlier | found, read_at=each.revision)
 
     async def _group(self, installed: Installed) -> None:
         repository, project = installed.repository.id, await self.projects.stored(installed)

@@ -35,13 +35,13 @@ class IssueJobs:
             return
         fetched.executor.comment_id = (await self.store.triages.get(*fetched.key)).comment_id
         await self.vectorizer.make_some(*fetched.key)
-        before = fetched.executor.comment
+        found = fetched.executor.own
         if not (fetched.issue.locked or fetched.installed.repository.archived):
             await self._obey_and_triage(fetched, job, past)
+        await self.digests.read_some(fetched.installed, job.number)
+        await self.redactor.check(fetched, found)
         await queue_followers(self.store, self.queue, fetched)
         await self.follow_up.update(fetched, job.due)
-        await self.digests.read_some(fetched.installed, job.number)
-        await self.redactor.check(fetched, before)
         if fetched.text_left:
             await self.store.database.scrub()
 
@@ -53,7 +53,9 @@ class IssueJobs:
             return
         record = await self.store.triages.get(*fetched.key)
         fetched.executor.comment_id = record.comment_id
-        await self.redactor.check(fetched, fetched.executor.comment, thorough=True)
+        await self.redactor.check(fetched, fetched.executor.own)
+        if (await self.store.triages.get(*fetched.key)).exposure != "comment":  # else it still shows removed text
+            await self.redactor.note_posted(fetched)
         if not record.comment_id and fetched.project.config.mode != "comment":  # planned anew, and still not posted
             await self.triager.triage(fetched, IssueJob.about(fetched.installed, number=job.number, force=True))
 

@@ -1,18 +1,25 @@
-"""Takes text out of a posted comment once it has left the thread that it came from, whatever the state or mode."""
+"""Takes text out of the bot's comments once it has left its source, whatever the issue's state or the mode."""
 
 import asyncio
 import logging
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ..domain import issue as domain
-from ..domain.effect import Comment
-from ..engine.quotes import departed_words, is_outdated, named_issues, without_advice
+from ..domain.effect import Comment, DeleteComment, Effect, Note
+from ..domain.record import CommentRecord
+from ..engine.marker import read_ask, read_note_key, read_record, without_markers
+from ..engine.quotes import Sources, fingerprints, record_of, words_in
+from ..engine.waiting import question_note
 from ..executor.fetched import Cases, Fetched
 from ..github.errors import Refused, Unauthorized, Uninstalled
 from ..mirror.lookups import Analyzer
 from ..settings import Settings
 from ..store import Store
 from ..text.masking import holds_credential
+
+_ASKED_BY_COMMAND = re.compile(r"ask \d+:")  # the key of such a note
 
 log = logging.getLogger(__name__)
 
@@ -24,46 +31,96 @@ class Redactor:
     cases: Cases
     analyzer: Analyzer
 
-    async def check(self, fetched: Fetched, before: domain.Comment | None, thorough: bool = False) -> None:
-        """`before` is the comment as the job found it. A triage may have rewritten it since."""
-        if before is None:
-            return
-        named = list((await self.store.threads.get(fetched.repository, named_issues(before.body))).values())
-        # Most comments quote only what stands in the thread word for word, and that is quick to see.
-        quoted = without_advice(before.body, fetched.project)
-        suspect = await asyncio.to_thread(departed_words, quoted, [fetched.thread], named)
-        if suspect or is_outdated(before.body):
-            await self._rewrite(fetched, before, named)
-        elif thorough:
-            await self._record(fetched, before.body)
+    async def check(self, fetched: Fetched, found: Sequence[domain.Comment]) -> None:
+        """`found` are the bot's comments as the job found them. It may have rewritten some since."""
+        main = fetched.executor.comment
+        for before in found:
+            if main and before.id == main.id:
+                await self._check_comment(fetched, before)
+            elif key := read_note_key(before.body):
+                await self._check_note(fetched, before, key)
 
-    async def _rewrite(self, fetched: Fetched, before: domain.Comment, named: list[domain.Thread]) -> None:
-        record, ruling = await self.store.triages.get(*fetched.key), await self.store.verdicts.ruling(*fetched.key)
-        case = await self.cases.open(fetched, await self.cases.thread(fetched), ruling, record)
-        current = fetched.executor.comment or before
-        text = current.body
-        if current is before:
-            case = replace(case, may_ping=False, limited_to=before.body)
-            answered = await self.analyzer.run_with_lookups(case, fetched.api, self.settings.upstream_wait_seconds)
-            text = answered.result.comment or text
-        quoted = without_advice(before.body, fetched.project)
-        departed = departed_words(quoted, [case.thread], named, also=[repr(case.reading.report), text])
-        if not (departed or is_outdated(before.body)):
+    async def note_posted(self, fetched: Fetched) -> None:
+        """Store the comment as it stands, with the issues that it quotes, for when text leaves one of those."""
+        if posted := fetched.executor.comment:
+            stored = await self.store.triages.get(*fetched.key)
+            record = read_record(posted.body) or stored.record
+            named = (record or record_of(posted.body, fetched.project)).named
+            await self.store.triages.save(
+                *fetched.key, replace(stored, comment=posted.body, record=record, named=named)
+            )
+
+    async def _check_comment(self, fetched: Fetched, before: domain.Comment) -> None:
+        stored = await self.store.triages.get(*fetched.key)
+        is_rewritten = fetched.executor.comment is not before
+        # The store's copy serves where a person has edited the hidden lines out.
+        known = read_record(before.body) or (None if is_rewritten else stored.record)
+        record = known or record_of(before.body, fetched.project)
+        others = await self.store.threads.get(fetched.repository, record.named)
+        has_credential = not known and holds_credential(before.body)
+        must_go = has_credential or (not known and _calls_closed_fixed(before.body))
+        # Most comments quote only what stands in a thread word for word, which is quick to see.
+        suspect = await asyncio.to_thread(Sources(fetched.project, fetched.thread, others).removed, record)
+        if not (suspect or must_go):
             return
-        # GitHub keeps the earlier revision in view, and only a person can delete it.
-        exposes = bool(departed) or holds_credential(before.body)
-        if exposes:
-            await self.store.triages.expose(*fetched.key, "revision")
+        case = await self.cases.load(fetched)
+        record = known or record_of(before.body, case.project)
+        sources = Sources(case.project, case.thread, others, case.reading.report)
+        if not ((removed := await asyncio.to_thread(sources.removed, record)) or must_go):
+            return
+        effect = None
+        if not is_rewritten:
+            case, seconds = replace(case, may_ping=False, limited_to=record), self.settings.upstream_wait_seconds
+            answered, _ = await self.analyzer.run_with_lookups(case, fetched.api, seconds)
+            effect = next((each for each in answered.result.effects if isinstance(each, Comment)), None)
+        if await self._rewrite(fetched, before, effect, removed, has_credential):
+            await self.note_posted(fetched)
+
+    async def _check_note(self, fetched: Fetched, before: domain.Comment, key: str) -> None:
+        """A question whose words were taken back is withdrawn, and any other note that repeats a command is deleted."""
+        is_asked = _ASKED_BY_COMMAND.match(key)
+        record = record_of(before.body, fetched.project, "commands") if is_asked else read_record(before.body)
+        if not (removed := Sources(fetched.project, fetched.thread, {}).removed(record or CommentRecord())):
+            return
+        if not (ask := read_ask(before.body)):
+            await self._apply(fetched, DeleteComment(before.id))
+            return
+        effect = None
+        if fetched.executor.note(key) is before:
+            effect = question_note(await self.cases.load(fetched), key, "", replace(ask, state="withdrawn"), False)
+        await self._rewrite(fetched, before, effect, removed)
+
+    async def _rewrite(
+        self,
+        fetched: Fetched,
+        before: domain.Comment,
+        effect: Comment | Note | None,
+        removed: set[str],
+        is_secret: bool = False,
+    ) -> bool:
+        """Return whether the text is gone. The earlier revision stays in view, so it is listed for staff to delete."""
+        now = next((each.body for each in fetched.executor.own if each.id == before.id), "")
+        shown = fingerprints(words_in(without_markers(effect.text if effect else now)))
+        # Listed before the edit: after a crash, the rewritten comment would no longer tell.
+        if is_exposed := is_secret or bool(removed - shown):
+            await self.store.triages.expose(*fetched.key, "revision", before.id)
+        is_gone = effect is None or await self._apply(fetched, effect)
+        if is_exposed and not is_gone:
+            await self.store.triages.expose(*fetched.key, "comment", before.id)
+        return is_gone
+
+    async def _apply(self, fetched: Fetched, effect: Effect) -> bool:
+        """Return whether GitHub took it."""
         try:
-            await fetched.executor.apply(Comment(text))
+            await fetched.executor.apply(effect)
         except (Unauthorized, Uninstalled):
             raise
         except Refused as error:
-            log.warning("the comment can't be rewritten: %s", error)
-            if exposes:
-                await self.store.triages.expose(*fetched.key, "comment")
-        await self._record(fetched, text)
+            log.warning("a comment can't be rewritten: %s", error)
+            return False
+        return True
 
-    async def _record(self, fetched: Fetched, text: str) -> None:
-        record = await self.store.triages.get(*fetched.key)
-        await self.store.triages.save(*fetched.key, replace(record, comment=text, named=named_issues(text)))
+
+def _calls_closed_fixed(comment: str) -> bool:
+    """The first release told reporters to upgrade whenever an earlier issue was closed."""
+    return bool(re.search(r"\(fixed( on [\d-]+)?: upgrade", comment))

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from ..commands import clicks
-from ..commands.actions import Actions
 from ..domain.job import IssueJob, Later, ReviewJob
 from ..domain.project import Installed
 from ..domain.verdict import MARK, State, Verdict
@@ -36,7 +35,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class ReviewJobs:
     store: Store
-    actions: Actions
+    answers: clicks.Clicks
     fetcher: Fetcher
     issues: IssueJobs
 
@@ -74,10 +73,10 @@ class ReviewJobs:
             if not (fetched := await self.fetcher.fetch(installed, verdict.number)):
                 return False
             if verdict.state == "pending":
-                await self.actions.carry_out(fetched, verdict)
+                await self.answers.carry_out(fetched, verdict)
                 await self.store.verdicts.move(fetched.repository, verdict, "standing")
             else:
-                await self.actions.take_back(fetched, verdict)
+                await self.answers.take_back(fetched, verdict)
                 await self.store.verdicts.remove(fetched.repository, verdict)
         except (Impossible, GitHubError) as error:
             if isinstance(error, GitHubError) and not _is_final(error):

@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy.exc import SQLAlchemyError
 
-from ..commands.actions import Actions
+from ..commands.clicks import Clicks
 from ..commands.slash import SlashCommands
 from ..domain.job import Job, Queue
 from ..embeddings.model import Loader
@@ -91,7 +91,7 @@ class Service:
         self._handlers: dict[str, Callable[[Any], Awaitable[None]]] = {
             "issue": self.issues.update,
             "redact": self.issues.redact,
-            "review": ReviewJobs(store, Actions(store, queue, cases), self.fetcher, self.issues).run,
+            "review": ReviewJobs(store, Clicks(store, queue, cases), self.fetcher, self.issues).run,
             "delete": copier.delete,
             "sync": sync.run,
             "poll": sync.poll,

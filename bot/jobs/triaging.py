@@ -9,13 +9,14 @@ from ..domain.effect import Comment, Done, Label, Note
 from ..domain.job import IssueJob, Later, Queue
 from ..domain.verdict import Ruling
 from ..engine import Triage
-from ..engine.output import evidence_json
-from ..engine.quotes import named_issues
+from ..engine.marker import read_record
+from ..engine.output import stored_analysis
+from ..engine.quotes import record_of
 from ..engine.reading import evidence
 from ..executor import Impossible
 from ..executor.fetched import Cases, Fetched
 from ..features.case import Case
-from ..features.duplicates.feature import DUPLICATES
+from ..features.findings import DUPLICATES
 from ..mirror.lookups import Analyzer
 from ..mirror.projects import is_silenced
 from ..search.digest import DIGEST_VERSION
@@ -89,7 +90,7 @@ class Triager:
         if record.is_new and record.outcome is None:
             await self._redo_overtakers(fetched)
         seconds = SLOW_LOOKUP_SECONDS if job.slow_lookups else self.settings.upstream_wait_seconds
-        answered = await self.analyzer.run_with_lookups(case, fetched.api, seconds)
+        answered, retry_in = await self.analyzer.run_with_lookups(case, fetched.api, seconds)
         result = answered.result
         record = replace(record, pinged=case.done.pinged, labels=case.done.labels)
         # Only staff overrule staff: a reporter's command does not post what a maintainer discarded.
@@ -103,17 +104,20 @@ class Triager:
 
         await self.store.suggestions.save(*fetched.key, result.found[DUPLICATES].duplicates)
         attempts = job.attempts + 1 if job.slow_lookups else 0
-        if answered.retry_in is not None and attempts < LOOKUP_ATTEMPTS:  # late answers arrive by an edit
+        if retry_in is not None and attempts < LOOKUP_ATTEMPTS:  # late answers arrive by an edit
             later = job.but(force=True, slow_lookups=True, attempts=attempts)
-            await self.queue.put(later, delay=answered.retry_in * 2**attempts)
+            await self.queue.put(later, delay=retry_in * 2**attempts)
+        await self.store.analyses.save(*fetched.key, stored_analysis(case, result))
         posted = fetched.executor.comment
         record = replace(
             record,
-            evidence=evidence_json(case, result),
             comment=result.text,
             planned_labels=result.labels,
             comment_id=posted.id if posted else record.comment_id,
-            named=named_issues(result.comment, posted.body if posted else None),
+            record=(read_record(posted.body) or record.record) if posted else None,
+            named=tuple(
+                sorted({*result.record.named, *(record_of(posted.body, case.project).named if posted else ())})
+            ),
         )
         await self.store.triages.save(*fetched.key, record)
         self.metrics.outcomes.labels(record.outcome).inc()
@@ -159,7 +163,7 @@ class Triager:
                     record = replace(record, labels=tuple(dict.fromkeys(record.labels + names)))
                     stored = await self.store.triages.get(*fetched.key)
                     await self.store.triages.save(*fetched.key, replace(stored, labels=record.labels))
-                case Comment(_, mentions):
+                case Comment(mentions=mentions):
                     record = replace(record, pinged=tuple(dict.fromkeys(record.pinged + mentions)))
                     record = replace(record, outcome="commented" if is_first else "updated" if wrote else "unchanged")
         if record.outcome == "commented" and job.opened and fetched.issue.created_at:

@@ -49,19 +49,21 @@ class Fixes:
         except (TimeoutError, Unavailable):
             retry_in = self.settings.retry_seconds
         except GitHubError as error:
-            log.info("the fix of %s#%d can't be looked up: %s", api.full_name, lookup.number, error)
+            log.info("the fix of %s#%d can't be looked up: %s", api.full_name, lookup.issue.number, error)
         except (LookupError, TypeError, ValueError):
-            log.exception("GitHub's answer about the fix of %s#%d has an unknown shape", api.full_name, lookup.number)
+            log.exception(
+                "GitHub's answer about the fix of %s#%d has an unknown shape", api.full_name, lookup.issue.number
+            )
         return await self.stored(repository, lookup) or (None if retry_in is None else PENDING), retry_in
 
     async def stored(self, repository: int, lookup: FixOf) -> Fix | None:
         """From what is known already, with no request."""
-        source, resolution = lookup.upstream or OWN, await self._resolution(repository, lookup)
+        source, resolution = _source(lookup), await self._resolution(repository, lookup)
         listed = await self.store.releases.listed(repository, source)
         shipped = product_releases(listed.releases if listed else (), lookup.names, lookup.tag_prefix)
-        if lookup.upstream:
+        if lookup.is_upstream:
             return _fix(resolution.statement, resolution, shipped) if resolution and shipped else None
-        thread = (await self.store.threads.get(repository, [lookup.number])).get(lookup.number)
+        thread = (await self.store.threads.get(repository, [lookup.issue.number])).get(lookup.issue.number)
         if thread is None or thread.issue.state != "closed":
             return None
         fix = _fix(
@@ -72,25 +74,25 @@ class Fixes:
         return fix and replace(fix, workaround=workaround_in(thread))
 
     async def _resolution(self, repository: int, lookup: FixOf) -> Resolution | None:
-        found = await self.store.releases.resolutions(repository, lookup.upstream or OWN, [lookup.number])
-        resolution = found.get(lookup.number)
+        found = await self.store.releases.resolutions(repository, _source(lookup), [lookup.issue.number])
+        resolution = found.get(lookup.issue.number)
         return resolution if resolution and resolution.closed_at == lookup.closed_at else None
 
     async def _update(self, repository: int, lookup: FixOf, api: RepositoryApi) -> None:
-        source, releases = lookup.upstream or OWN, self.store.releases
-        thread = None if lookup.upstream else await self._own_thread(repository, lookup.number, api)
+        source, releases = _source(lookup), self.store.releases
+        thread = None if lookup.is_upstream else await self._own_thread(repository, lookup.issue.number, api)
         resolution = await self._resolution(repository, lookup)
         if resolution is None or (
             not resolution.closing.change and datetime.now(UTC) - resolution.fetched_at > ASKED_AGAIN_AFTER
         ):
             resolution = await _fetch_resolution(api, lookup)
-            await releases.save_resolution(repository, source, lookup.number, resolution)
+            await releases.save_resolution(repository, source, lookup.issue.number, resolution)
         change = resolution.closing.change
         if change or resolution.statement or (thread and stated_fix(thread, lookup.names)):
             shipped = product_releases(await self._listed(repository, source, api), lookup.names, lookup.tag_prefix)
             while change and (tag := next_to_compare(shipped, change, resolution.holds)):
                 resolution.holds[tag] = await holds(api, tag, change.commit)
-                await releases.save_resolution(repository, source, lookup.number, resolution)
+                await releases.save_resolution(repository, source, lookup.issue.number, resolution)
 
     async def _own_thread(self, repository: int, number: int, api: RepositoryApi) -> Thread | None:
         """A reply may have come since it was copied, or the import may not have reached it."""
@@ -126,16 +128,20 @@ def _fix(statement: Statement | None, resolution: Resolution | None, shipped: li
 
 
 async def _fetch_resolution(api: RepositoryApi, lookup: FixOf) -> Resolution:
-    if lookup.upstream:
+    if lookup.is_upstream:
         await api.repository()  # GraphQL answers under today's name
     try:
-        closing = await closing_of(api, lookup.number)
+        closing = await closing_of(api, lookup.issue.number)
     except Refused as error:  # as without a token; staff's word still counts
-        log.debug("GraphQL does not say what closed #%d: %s", lookup.number, error)
+        log.debug("GraphQL does not say what closed #%d: %s", lookup.issue.number, error)
         closing = Closing()
     statement = None
-    if lookup.upstream:
-        issue = Issue("", number=lookup.number, state="closed", closed_at=lookup.closed_at)
+    if lookup.is_upstream:
+        issue = Issue("", number=lookup.issue.number, state="closed", closed_at=lookup.closed_at)
         (thread,) = await fetch_threads(api, [issue])
         statement = stated_fix(replace(thread, staff=thread.apparent_staff()), lookup.names, closing.reopened_at)
     return Resolution(closed_at=lookup.closed_at, closing=closing, statement=statement, fetched_at=datetime.now(UTC))
+
+
+def _source(lookup: FixOf) -> str:
+    return lookup.issue.repository if lookup.is_upstream else OWN

@@ -2,12 +2,13 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from typing import TypeVar
+
+from cachetools import LRUCache
 
 from ..domain.job import BacklogJob, LearnJob, Queue
 from ..domain.project import Project
@@ -79,7 +80,7 @@ def _is_due(last: Basis | None, now: Basis) -> bool:
 class LoadedModels:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._loaded: OrderedDict[int, tuple[Basis, Learned]] = OrderedDict()
+        self._loaded: LRUCache[int, tuple[Basis, Learned]] = LRUCache(KEPT)
 
     async def current(self, repository: int) -> Learned | None:
         """None until the repository has learned for the first time."""
@@ -91,9 +92,6 @@ class LoadedModels:
         else:
             return None
         self._loaded[repository] = basis, learned
-        self._loaded.move_to_end(repository)
-        if len(self._loaded) > KEPT:
-            self._loaded.popitem(last=False)
         return learned
 
     async def records(self, repository: int, project: Project) -> list[LabelRecord]:

@@ -8,6 +8,7 @@ from ..domain.lookup import FixOf, Lookup, Search
 from ..domain.release import Fix
 from ..embeddings.model import Loader
 from ..engine import Triage, triage
+from ..engine.lookups import Answered, triage_with_lookups
 from ..features.case import Case
 from ..github.repository import RepositoryApi
 from .fixes import Fixes
@@ -16,14 +17,6 @@ from .learning import LoadedModels
 from .upstream import Upstream
 
 UNHURRIED_SECONDS = 30
-MAX_ROUNDS = 3  # an answer may raise a further question
-
-
-@dataclass(frozen=True)
-class Answered:
-    case: Case  # with the answers
-    result: Triage
-    retry_in: float | None  # seconds until it is worth trying the lookups that gave no answer
 
 
 @dataclass(frozen=True)
@@ -36,8 +29,7 @@ class Analyzer:
 
     async def run(self, case: Case) -> Triage:
         """With what the case already knows, and no request."""
-        assert case.project.repository
-        repository = case.project.repository.id
+        repository = _repository(case)
         case = replace(case, learned=await self.learned.current(repository))
         encode, issue = await self.model.present(), case.thread.issue
         async with self.indexes.current(repository) as history:
@@ -45,40 +37,48 @@ class Analyzer:
                 case = replace(case, vectors=history.vectors(issue.number) or await asyncio.to_thread(encode, issue))
             return await asyncio.to_thread(triage, replace(case, history=history))
 
-    async def run_with_stored(self, case: Case, api: RepositoryApi | None = None) -> Triage:
-        """Also with the fixes of the repository's own issues. Only with an `api` does it ask for any."""
-        assert case.project.repository
-        result, repository = await self.run(case), case.project.repository.id
-        own = (each for each in result.lookups if isinstance(each, FixOf) and not each.upstream)
-        fixes: dict[Lookup[Any], Any] = {each: await self.fix(repository, each, api) for each in own}
-        return await self.run(replace(case, answers={**case.answers, **fixes})) if any(fixes.values()) else result
+    async def run_with_own_fixes(self, case: Case, api: RepositoryApi | None = None) -> Triage:
+        """It asks no other repository, and without an `api` it goes by the store alone."""
+
+        async def fetch(lookup: Lookup[Any]) -> object:
+            if isinstance(lookup, FixOf) and not lookup.is_upstream:
+                return await self.fix(_repository(case), lookup, api)
+            return None
+
+        return (await triage_with_lookups(case, fetch, self.run)).result
 
     async def fix(self, repository: int, lookup: FixOf, api: RepositoryApi | None) -> Fix | None:
         if api is None:
             return await self.fixes.stored(repository, lookup)
         return (await self.fixes.find(repository, lookup, api, UNHURRIED_SECONDS))[0]
 
-    async def run_with_lookups(self, case: Case, api: RepositoryApi, seconds: float) -> Answered:
-        """A lookup that takes over `seconds`, or fails, costs only its own answer."""
-        result, waits = await self.run(case), []
-        for _ in range(MAX_ROUNDS):
-            if not result.lookups:
-                break
-            fetched = await asyncio.gather(*(self._fetch(lookup, case, api, seconds) for lookup in result.lookups))
-            answers = {lookup: answer for lookup, (answer, _) in zip(result.lookups, fetched, strict=True)}
-            case = replace(case, answers={**case.answers, **answers})
-            waits += [wait for _, wait in fetched if wait is not None]
-            result = await self.run(case) if any(answers.values()) else replace(result, lookups=())
-        return Answered(case, result, max(waits, default=None))
+    async def run_with_lookups(self, case: Case, api: RepositoryApi, seconds: float) -> tuple[Answered, float | None]:
+        """A lookup that takes over `seconds`, or fails, costs only its own answer.
+
+        Also return the seconds until such lookups are worth trying again.
+        """
+        waits = []
+
+        async def fetch(lookup: Lookup[Any]) -> object:
+            answer, wait = await self._fetch(lookup, case, api, seconds)
+            waits.append(wait)
+            return answer
+
+        answered = await triage_with_lookups(case, fetch, self.run)
+        return answered, max((wait for wait in waits if wait is not None), default=None)
 
     async def _fetch(
         self, lookup: Lookup[Any], case: Case, api: RepositoryApi, seconds: float
     ) -> tuple[object, float | None]:
-        assert case.project.repository
         match lookup:
-            case FixOf(upstream=name):
-                home = RepositoryApi(self.upstream.client_for(api.client), name) if name else api
-                return await self.fixes.find(case.project.repository.id, lookup, home, seconds)
+            case FixOf(issue, is_upstream=is_upstream):
+                home = RepositoryApi(self.upstream.client_for(api.client), issue.repository) if is_upstream else api
+                return await self.fixes.find(_repository(case), lookup, home, seconds)
             case Search():
                 return await self.upstream.search(api.client, lookup, seconds)
         raise TypeError(f"nothing fetches a {type(lookup).__name__}")
+
+
+def _repository(case: Case) -> int:
+    assert case.project.repository
+    return case.project.repository.id

@@ -5,12 +5,13 @@ import logging
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
+from cachetools import TTLCache
+
 from ..config import configure
 from ..domain.errors import UserError
 from ..domain.issue import Issue
 from ..domain.job import BacklogJob, IssueJob, Queue
 from ..domain.project import ConfigFiles, Installed, Progress, Project
-from ..github.cache import Cache
 from ..github.repository import RepositoryApi, fetch_tree
 from ..problems.problem_file import MAX_FILES, PROBLEM_SUFFIXES
 from ..settings import Settings
@@ -43,8 +44,8 @@ class Projects:
         self._store = store
         self._queue = queue
         self._settings = settings
-        self._layouts: Cache[tuple[int, datetime | None], _Layout] = Cache(
-            settings.catch_up_seconds, LAYOUT_PATHS, _paths_in
+        self._layouts: TTLCache[tuple[int, datetime | None], _Layout] = TTLCache(
+            LAYOUT_PATHS, settings.catch_up_seconds, getsizeof=_paths_in
         )
 
     async def stored(self, installed: Installed) -> Project:
@@ -73,7 +74,8 @@ class Projects:
     async def with_layout(self, installed: Installed, project: Project, api: RepositoryApi) -> Project:
         """Add what only the features need. It is as fresh as the config."""
         key = installed.repository.id, installed.config_checked_at
-        layout = await self._layouts.get(key, lambda: _fetch_layout(api, project))
+        if not (layout := self._layouts.get(key)):
+            layout = self._layouts[key] = await _fetch_layout(api, project)
         return replace(
             project,
             codeowners=layout.codeowners,

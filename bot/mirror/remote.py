@@ -4,13 +4,16 @@ import os
 import re
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 from ..config import configure
 from ..domain.errors import UserError
 from ..domain.issue import Thread
-from ..domain.lookup import FixOf, Search
+from ..domain.lookup import FixOf, Lookup, Search
 from ..domain.project import Project
-from ..engine import open_case, triage
+from ..engine import open_case
+from ..engine.lookups import triage_with_lookups
 from ..features.case import Case
 from ..github.access import TokenRoles
 from ..github.client import Client, FixedToken
@@ -40,7 +43,8 @@ async def fetch_case(url: str, local: Project, keep_config: bool) -> Case:
         async with Connection(api_url) as connection:
             api = RepositoryApi(Client(connection, FixedToken(token)), address[2])
             project = await with_repository(project, api, keep_config)
-            return await _with_searches(open_case(await _thread(api, int(address[3]), project), project), api.client)
+            case = open_case(await _thread(api, int(address[3]), project), project)
+            return (await triage_with_lookups(case, partial(_fetch_elsewhere, api.client))).case
     except GitHubError as error:
         may_need_token = not token and isinstance(error, NotFound | RateLimited) and not isinstance(error, Gone)
         hint = "; GITHUB_TOKEN opens private repositories and raises the rate limit" if may_need_token else ""
@@ -71,14 +75,11 @@ async def _thread(api: RepositoryApi, number: int, project: Project) -> Thread:
     return await with_attachments(with_roles(thread, roles), project)
 
 
-async def _with_searches(case: Case, client: Client) -> Case:
-    for search in (lookup for lookup in triage(case).lookups if isinstance(lookup, Search)):
-        with suppress(GitHubError):  # as in the service, a failed search costs only its links
-            results = results_of(await search_if_public(client, search))
-            case = replace(case, answers={**case.answers, search: results})
-    for lookup in triage(case).lookups:
-        if isinstance(lookup, FixOf) and lookup.upstream:
-            with suppress(GitHubError):
-                fix = await fetch_upstream_fix(RepositoryApi(client, lookup.upstream), lookup)
-                case = replace(case, answers={**case.answers, lookup: fix})
-    return case
+async def _fetch_elsewhere(client: Client, lookup: Lookup[Any]) -> object:
+    with suppress(GitHubError):  # as in the service, a failed lookup costs only its own answer
+        match lookup:
+            case Search():
+                return results_of(await search_if_public(client, lookup))
+            case FixOf(issue, is_upstream=True):
+                return await fetch_upstream_fix(RepositoryApi(client, issue.repository), lookup)
+    return None

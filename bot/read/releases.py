@@ -8,8 +8,12 @@ from typing import NamedTuple
 
 from packaging.version import Version
 
+from ..domain.issue import Issue
+from ..domain.lookup import FixOf
+from ..domain.project import Project
 from ..domain.release import Change, Fix, Release, Statement
 from ..domain.version import order, parse, release
+from .product import product_names
 
 # "v1.2", "cli-v1.2", "pkg@1.2.0-beta.1", "release/2024-05-01", "REL_16_2"
 _TAG = re.compile(
@@ -18,6 +22,8 @@ _TAG = re.compile(
     re.IGNORECASE,
 )
 _NO_NAME = ("", "release", "releases", "rel", "version")
+
+MAX_ASKED = 2
 
 
 class Shipped(NamedTuple):
@@ -101,3 +107,15 @@ def _out_before(version: str, shipped: Sequence[Shipped]) -> tuple[str, ...]:
     date = next((each.published_at for each in shipped if each.order == order(version)), None)
     higher = (each for each in shipped if each.order > order(version))
     return tuple(each.version for each in higher if date and each.published_at and each.published_at < date)
+
+
+def last_closed(issues: Iterable[Issue]) -> list[Issue]:
+    """The last first: a fault that came back may have been fixed again. A duplicate's fix is its original's."""
+    closed = [issue for issue in issues if issue.state == "closed" and not issue.duplicate_of]
+    closed.sort(key=lambda issue: (issue.closed_at.timestamp() if issue.closed_at else 0, issue.number), reverse=True)
+    return closed[:MAX_ASKED]
+
+
+def fix_lookup(issue: Issue, project: Project) -> FixOf:
+    names = frozenset(product_names(project.full_name, project.config.product))
+    return FixOf(project.locate(issue).reference, issue.closed_at, names, project.config.releases.tag_prefix)

@@ -16,7 +16,6 @@ MAX_READ = 2000
 MAX_QUOTE = 320
 MIN_QUOTE = 20
 ANSWER_WITHIN = 3  # sentences
-_LONG_CODE = "\ufffc"
 
 # A remedy, an explanation or an outcome.
 _ANSWERS = re.compile(
@@ -46,12 +45,6 @@ _DID_NOT_HELP = re.compile(
 _OUTCOME = re.compile(r"\b(?:fixed|resolved|implemented|added|supported|available|released) (?:in|since|as of) ", re.I)
 _PLEASANTRY = re.compile(r"(?:hi|hey|hello|thanks?|sorry|no prob\w*|glad|ah|oh|hm+|ok|okay)\b.{0,50}$", re.IGNORECASE)
 _ADDRESS = re.compile(r"^(?:(?:hi|hey|hello) )?(?:@[\w-]+[\s,:.—-]*)+", re.IGNORECASE)
-_FENCED = re.compile(r"\s*^ *```.*\n((?s:.*?))(?:^ *```|\Z)", re.MULTILINE)
-_TICKS = re.compile(r"``+")
-_LINK = re.compile(r"!?\[([^\]\n]{0,200})\]\([^)\s]*\)")
-# Quotes, the end of a reply by e-mail, HTML comments and bold.
-_HIDDEN = re.compile(r"^ *>.*|^On .{1,200}\n?.{0,100}wrote:(?s:.*)|<!--(?s:.*?)(?:-->|\Z)|\*\*", re.MULTILINE)
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+|\n\s*\n")
 
 LAST_REPLIES = 5  # before the closing; a thread that went on for longer was not settled by that reply
 MAX_WORKAROUND = 320
@@ -135,23 +128,14 @@ def answer_of(thread: Thread) -> Answer | None:
 
 def _quote(body: str) -> str | None:
     """The reply's first sentences, if they answer and ask nothing."""
-    text = _FENCED.sub(_inline, body[:MAX_READ].replace("\r", "").replace("’", "'"))
-    text = _TICKS.sub("`", text)
-    text = _LINK.sub(r"\1", _HIDDEN.sub("", text))
-    sentences = (" ".join(each.split()) for each in _SENTENCE_END.split(_ADDRESS.sub("", text.strip())))
-    telling = [each for each in sentences if each and (_ANSWERS.search(each) or not _PLEASANTRY.match(each))]
+    said = filter(None, (_ADDRESS.sub("", each) for each in sentences(body[:MAX_READ])))
+    telling = [each for each in said if _ANSWERS.search(each) or not _PLEASANTRY.match(each)]
     lengths = accumulate(len(each) + 1 for each in telling)
     kept = [each for each, length in zip(telling, lengths, strict=True) if length <= MAX_QUOTE]
-    kept = list(takewhile(lambda each: _LONG_CODE not in each, kept))
+    kept = list(takewhile(lambda each: LONG_CODE not in each, kept))
     quote = " ".join(kept)
     answers = any(map(_ANSWERS.search, kept[:ANSWER_WITHIN]))
     return quote if answers and len(quote) >= MIN_QUOTE and not _UNSETTLED.search(quote) else None
-
-
-def _inline(block: re.Match[str]) -> str:
-    """A command of one line stays in the quote. The quote ends before a sentence that leads up to longer code."""
-    code = block[1].strip()
-    return f" {_LONG_CODE}" if "\n" in code or "`" in code else f" `{code}`"
 
 
 def stated_fix(thread: Thread, names: Collection[str], reopened_at: datetime | None = None) -> Statement | None:

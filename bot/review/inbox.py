@@ -147,7 +147,7 @@ async def load_guesses(store: Store, repository: int, number: int, queue: Review
     thread = (await store.threads.get(repository, [number])).get(number)
     if thread is None:
         return None
-    evidence = await store.inbox.evidence(repository, number)
+    evidence = await store.analyses.get(repository, number)
     pairs = [pair for pair in queue.waiting if pair.number == number][:EARLIER]
     issues = await store.issues.get(repository, [pair.original for pair in pairs])
     reasons = await store.suggestions.reasons(repository, number)

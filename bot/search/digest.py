@@ -9,7 +9,9 @@ from itertools import islice
 
 import numpy as np
 
+from ..domain.document import Document
 from ..domain.issue import Comment, Issue, Thread
+from ..read import read_report
 from ..read.crashes import is_death_notice
 from ..read.damage import repair
 from ..read.replies import Answer, answer_of
@@ -122,11 +124,11 @@ class Digest:
         return cls(problem, signature, tuple(facts), tuple(errors), tuple(frames), tuple(cited), words, clues, said)
 
 
-def digest(issue: Issue, report: Report, problem: str | None, cited: Collection[int] = ()) -> Digest:
+def digest(document: Document, report: Report, problem: str | None, cited: Collection[int] = ()) -> Digest:
     """The words are those of the opening post. Errors and frames are the report's, so a reply may have brought them."""
-    lines = list(read_lines(report.text if report.text == issue.body else repair(issue.body)))
-    trace, errors = main_trace(report.traces), errors_of(report, lines, issue.title[:MAX_TITLE])
-    terms = Terms(issue.title[:MAX_TITLE], lines)
+    lines = list(read_lines(report.text if report.text == document.body else repair(document.body)))
+    trace, errors = main_trace(report.traces), errors_of(report, lines, document.title[:MAX_TITLE])
+    terms = Terms(document.title[:MAX_TITLE], lines)
     for error in errors:
         terms.add_error(error)
     frames = [frame_key(frame) for frame in significant_frames(trace)[:MAX_FRAMES]] if trace else []
@@ -141,6 +143,11 @@ def digest(issue: Issue, report: Report, problem: str | None, cited: Collection[
         words=terms.words(),
         clues=terms.clues(),
     )
+
+
+def digest_of(document: Document) -> Digest:
+    """For one that has no replies."""
+    return digest(document, read_report(document.title, document.body), None)
 
 
 def errors_of(report: Report, lines: Sequence[Line], title: str) -> tuple[str, ...]:

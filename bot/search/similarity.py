@@ -1,4 +1,4 @@
-"""TF-IDF similarities between one issue and its candidates, with the term weights of this moment."""
+"""TF-IDF similarities between one document and its candidates, with the term weights of this moment."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -45,7 +45,7 @@ class _Stack:
         return unit
 
 
-def word_similarities(digests: Sequence[Digest], groups: NDArray[np.intp], frequencies: Frequencies) -> Columns:
+def _word_similarities(digests: Sequence[Digest], groups: NDArray[np.intp], frequencies: Frequencies) -> Columns:
     """Each column has a value for every digest, the first included. `groups` numbers their duplicate groups."""
     stack = _Stack([digest.words for digest in digests], WORD, frequencies)
     title, prose, code = (stack.entries[field].astype(np.float32) for field in ("title", "prose", "code"))
@@ -90,7 +90,7 @@ def _class_similarity(stack: _Stack, unit: Column, cosines: Column, groups: NDAr
     return similarity
 
 
-def reply_similarities(digests: Sequence[Digest], frequencies: Frequencies) -> Columns:
+def _reply_similarities(digests: Sequence[Digest], frequencies: Frequencies) -> Columns:
     """Between the first issue's post and the replies to each of the others, where a bug is told again in new words."""
     words = np.frombuffer(digests[0].words, WORD)
     words = words[~frequencies.is_template(words["line"])]
@@ -109,7 +109,7 @@ def reply_similarities(digests: Sequence[Digest], frequencies: Frequencies) -> C
     }
 
 
-def clue_similarities(digests: Sequence[Digest], frequencies: Frequencies) -> Columns:
+def _clue_similarities(digests: Sequence[Digest], frequencies: Frequencies) -> Columns:
     """For each kind of clue: the cosine, the weight in common, and the weight that both have apart."""
     stack = _Stack([digest.clues for digest in digests], CLUE, frequencies)
     kinds = len(_CLUE_KINDS)
@@ -127,3 +127,13 @@ def clue_similarities(digests: Sequence[Digest], frequencies: Frequencies) -> Co
         columns[f"{name}_mass"] = np.log1p(shared[:, kind])
         columns[f"{name}_unshared"] = unshared[:, kind]
     return columns
+
+
+def similarities(
+    query: Digest, candidates: Sequence[Digest], frequencies: Frequencies, groups: Sequence[int] = ()
+) -> Columns:
+    """A named column for each way to compare, with a value for each candidate. `groups` names each one's group."""
+    digests = [query, *candidates]
+    _, numbered = np.unique([-1, *(groups or range(len(candidates)))], return_inverse=True)
+    columns = _word_similarities(digests, numbered, frequencies) | _clue_similarities(digests, frequencies)
+    return {name: values[1:] for name, values in (columns | _reply_similarities(digests, frequencies)).items()}

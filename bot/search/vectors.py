@@ -7,7 +7,7 @@ from typing import NewType
 import numpy as np
 from numpy.typing import NDArray
 
-from ..domain.issue import Issue
+from ..domain.document import Document
 from .terms import read_lines
 
 # Vectors of different models can't be compared, so whatever keeps one also keeps this name.
@@ -17,7 +17,7 @@ TITLE, OPENING = 0, 1
 
 # The title's vector and then the opening's, a signed byte for each dimension. Only their directions count.
 Vectors = NewType("Vectors", bytes)
-Encode = Callable[[Issue], Vectors]
+Encode = Callable[[Document], Vectors]
 
 MAX_TITLE = 300
 MAX_BODY = 20_000
@@ -49,10 +49,10 @@ def unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
     return scaled
 
 
-def passages(issue: Issue) -> tuple[str, str]:
+def passages(document: Document) -> tuple[str, str]:
     """The title, and the title with the opening: the reporter's sentences and errors, then any code that fits."""
-    title = " ".join(issue.title[:MAX_TITLE].split())
-    lines = [line for line in read_lines(_HIDDEN.sub("", issue.body[:MAX_BODY])) if _WORD.search(line.text)]
+    title = " ".join(document.title[:MAX_TITLE].split())
+    lines = [line for line in read_lines(_HIDDEN.sub("", document.body[:MAX_BODY])) if _WORD.search(line.text)]
     lines.sort(key=lambda line: not (line.error or (line.is_prose and len(line.text.split()) > 3)))
     opening = _RULE.sub(" ", " ".join(dict.fromkeys(line.text for line in lines)))
     return title, " ".join(f"{title}. {opening}".split())[:MAX_OPENING]

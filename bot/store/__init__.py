@@ -1,5 +1,6 @@
 """All SQL. SQLite and PostgreSQL run the same statements, except in the two job queues."""
 
+from .analyses import Analyses
 from .backlog import Backlogs, ReportGroups
 from .database import Database
 from .effects import EffectLog
@@ -29,6 +30,7 @@ class Store:
         self.threads = Threads(database)
         self.vectors = StoredVectors(database)
         self.triages = Triages(database)
+        self.analyses = Analyses(database)
         self.suggestions = Suggestions(database)
         self.verdicts = VerdictLog(database)
         self.waits = Waits(database)

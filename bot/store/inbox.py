@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import JSON, ColumnElement, Select, Table, func, select
+from cachetools import LRUCache
+from sqlalchemy import ColumnElement, Select, Table, func, select
 
 from .database import Database
-from .tables import is_issue, issues, label_events, matched, replies, repositories, roles, same_issue, triages
+from .tables import analyses, issues, label_events, replies, repositories, roles, same_issue
 
 KEPT = 20  # repositories
-# The backlog job's is the later of the two: a triage clears it.
-_EVIDENCE = func.coalesce(matched.c.evidence, triages.c.evidence, type_=JSON)
+_ANALYSIS = analyses.c.analysis
 
 
 class OpenIssue(NamedTuple):
@@ -32,19 +32,19 @@ class OpenIssue(NamedTuple):
 
 class _List(NamedTuple):
     revision: int
-    basis: tuple[object, ...]  # changes with all that is listed and has no revision: roles and evidence
+    basis: tuple[object, ...]  # changes with all that is listed and has no revision: roles and analyses
     issues: dict[int, OpenIssue]
 
 
 class Inbox:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._lists: dict[int, _List] = {}  # the latest used comes last
+        self._lists: LRUCache[int, _List] = LRUCache(KEPT)
 
     async def open_issues(self, repository: int) -> Mapping[int, OpenIssue]:
         """Without the locked ones. Each key loads the inbox again, so only the issues that changed are read anew."""
         revision, *basis = await self._database.row(_basis(repository)) or [0]
-        kept = self._lists.pop(repository, None)
+        kept = self._lists.get(repository)
         if kept is None or kept.basis != tuple(basis):
             kept = _List(-1, tuple(basis), {})
         changed = select(issues.c.number).filter_by(repository_id=repository).where(issues.c.revision > kept.revision)
@@ -53,8 +53,6 @@ class Inbox:
             listed.pop(row.number, None)
         listed |= {each.number: each for each in await self._read(repository, after=kept.revision)}
         self._lists[repository] = _List(revision, kept.basis, listed)
-        if len(self._lists) > KEPT:
-            del self._lists[next(iter(self._lists))]
         return listed
 
     async def _read(self, repository: int, after: int) -> list[OpenIssue]:
@@ -76,9 +74,9 @@ class Inbox:
             last(label_events, "created_at", by_staff(label_events.c.actor), ~label_events.c.actor_is_bot),
             last(replies, "id", by_reporter),
             last(replies, "created_at", by_reporter),
-            _EVIDENCE[("problems", 0, "id")].as_string(),
-            _EVIDENCE["crash"].as_string(),
-            _EVIDENCE["version"].as_string(),
+            _ANALYSIS[("problems", 0, "id")].as_string(),
+            _ANALYSIS["crash"].as_string(),
+            _ANALYSIS["version"].as_string(),
         )
         return [OpenIssue(*row) for row in await self._database.rows(query.where(issues.c.revision > after))]
 
@@ -88,14 +86,10 @@ class Inbox:
         query = _open(repository, issues.c.number).where(*(text.icontains(word, autoescape=True) for word in words))
         return {row.number for row in await self._database.rows(query)}
 
-    async def evidence(self, repository: int, number: int) -> dict[str, Any] | None:
-        row = await self._database.row(_with_evidence(_EVIDENCE).where(is_issue(repository, number)))
-        return row[0] if row else None
-
     async def matches(self, repository: int) -> dict[int, list[dict[str, Any]]]:
         """The known problems that each open issue shows, with their evidence."""
         numbers = [each.number for each in (await self.open_issues(repository)).values() if each.problem]
-        query = _open(repository, issues.c.number, _EVIDENCE["problems"]).where(issues.c.number.in_(numbers))
+        query = _open(repository, issues.c.number, _ANALYSIS["problems"]).where(issues.c.number.in_(numbers))
         rows = await self._database.rows(query)
         return {number: problems for number, problems in rows if problems}
 
@@ -103,9 +97,8 @@ class Inbox:
 def _basis(repository: int) -> Select[*tuple[Any, ...]]:
     totals = (
         select(func.count()).select_from(roles).filter_by(repository_id=repository, is_staff=True),
-        select(func.max(triages.c.triaged_at)).filter_by(repository_id=repository),
-        select(func.count(triages.c.evidence)).filter_by(repository_id=repository),
-        select(func.sum(matched.c.revision)).filter_by(repository_id=repository).where(matched.c.evidence.is_not(None)),
+        select(func.max(analyses.c.saved_at)).filter_by(repository_id=repository),
+        select(func.count()).select_from(analyses).filter_by(repository_id=repository),
     )
     own = repositories.c
     return select(own.revision, own.installed_at, *(each.scalar_subquery() for each in totals)).where(
@@ -113,11 +106,6 @@ def _basis(repository: int) -> Select[*tuple[Any, ...]]:
     )
 
 
-def _with_evidence(*columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
-    joined = issues.outerjoin(matched, same_issue(issues, matched)).outerjoin(triages, same_issue(issues, triages))
-    return select(*columns).select_from(joined)
-
-
 def _open(repository: int, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
     here = issues.c.repository_id == repository, issues.c.state == "open", ~issues.c.deleted, ~issues.c.locked
-    return _with_evidence(*columns).where(*here)
+    return select(*columns).select_from(issues.outerjoin(analyses, same_issue(issues, analyses))).where(*here)

@@ -15,7 +15,7 @@ from .triages import forget_quotes
 from .vectors import forget_vectors
 
 BATCH = 2000
-_STORED = [field.name for field in fields(Issue) if field.name != "duplicate_of"]  # that one is among the verdicts
+_STORED = [field.name for field in fields(Issue) if field.name in issues.c]  # `duplicate_of` is among the verdicts
 _WITHOUT_BODY = [name for name in _STORED if name != "body"]
 
 

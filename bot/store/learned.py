@@ -10,6 +10,7 @@ from ..domain.effect import Label
 from ..search.vectors import Vectors
 from .database import Database
 from .tables import effects, issues, learned, vectors
+from .vectors import IS_CURRENT
 
 LONG_AGO = datetime(2000, 1, 1, tzinfo=UTC)
 
@@ -83,7 +84,7 @@ class LearnedModels:
 
 
 def _with_vectors(repository: int) -> ColumnElement[bool]:
-    return and_(vectors.c.repository_id == repository, vectors.c.vectors.is_not(None))
+    return and_(vectors.c.repository_id == repository, IS_CURRENT)
 
 
 def _ready(repository: int) -> ColumnElement[bool]:

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any
 
-from sqlalchemy import ColumnElement, delete, exists, select, update
+from sqlalchemy import ColumnElement, delete, exists, select
 
 from ..domain.reason import Reason
 from ..search.issues.matching import Duplicate
@@ -37,22 +36,15 @@ class Suggestions:
         self._database = database
 
     async def save(self, repository: int, number: int, duplicates: Sequence[Duplicate]) -> None:
-        """What a triage found. Its evidence takes over from the backlog job's."""
+        """What a triage found."""
         if not any(duplicate.tier == "confirmed" for duplicate in duplicates):
             current = select(issues.c.revision).where(is_issue(repository, number)).scalar_subquery()
             await self._save(repository, number, duplicates, current, replace=True)
-        await self._database.change(update(matched).where(is_issue(repository, number, matched)).values(evidence=None))
 
     async def save_from_backlog(self, repository: int, issue: Unmatched, duplicates: Sequence[Duplicate]) -> None:
         """What a triage found stays, as its comment may name it."""
         guesses = [duplicate for duplicate in duplicates if duplicate.tier != "confirmed"]
         await self._save(repository, issue.number, guesses, issue.revision, replace=not issue.triaged)
-
-    async def save_evidence(self, repository: int, issue: Unmatched, evidence: dict[str, Any]) -> None:
-        """What else the backlog job found. It is dropped if the issue has changed since it was read."""
-        unchanged = exists().where(is_issue(repository, issue.number), issues.c.revision == issue.revision)
-        row = update(matched).where(is_issue(repository, issue.number, matched), unchanged)
-        await self._database.change(row.values(evidence=evidence))
 
     async def _save(
         self, repository: int, number: int, duplicates: Sequence[Duplicate], revision: object, replace: bool

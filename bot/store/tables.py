@@ -171,6 +171,7 @@ vectors = Table(
     Column("judged", Boolean, nullable=False),
     Column("odds", Double),  # of its best match, if it has been judged and has one
     Column("vectors", LargeBinary),
+    Column("model", Text),  # that made them
     Index("vectors_by_revision", "repository_id", "revision"),
 )
 
@@ -193,8 +194,8 @@ triages = Table(
     Column("outcome", Text),
     Column("why", Text),
     Column("triaged_at", Moment),
-    Column("evidence", JSON(none_as_null=True)),
     Column("comment", Text),
+    Column("record", JSON(none_as_null=True)),
     Column("planned_labels", JSON(none_as_null=True)),
     Column("comment_id", BigInteger),
     Column("pinged", JSON, nullable=False),
@@ -204,6 +205,7 @@ triages = Table(
     Column("reviewed_text", Text),
     Column("reviewed_by", Text),
     Column("exposure", Text),
+    Column("exposed_comment_id", BigInteger),
     Column("redact", Boolean, nullable=False, server_default=false()),  # a redact job is yet to be queued
 )
 
@@ -225,7 +227,14 @@ matched = Table(
     metadata,
     *_issue_key(),
     Column("revision", BigInteger, nullable=False),
-    Column("evidence", JSON(none_as_null=True)),  # for the inbox, where no triage has stored any since
+)
+
+analyses = Table(
+    "analyses",
+    metadata,
+    *_issue_key(),
+    Column("analysis", JSON, nullable=False),
+    Column("saved_at", Moment, nullable=False),
 )
 
 effects = Table(

@@ -6,17 +6,26 @@ from datetime import datetime
 from hashlib import sha256
 from typing import Any, Literal
 
-from sqlalchemy import ColumnElement, and_, case, or_, select, update
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, and_, case, delete, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from ..domain.record import CommentRecord
 from .database import AnyRow, Database
-from .tables import is_issue, issues, matched, obeyed_commands, suggestions, triages
+from .tables import analyses, is_issue, issues, matched, obeyed_commands, suggestions, triages
 
 Outcome = Literal["commented", "updated", "unchanged", "silent", "held", "deleted"]
 Review = Literal["approved", "discarded"]
 # Where text that left a thread can still be read: in the comment's earlier revisions, or in the comment itself.
 Exposure = Literal["revision", "comment"]
-_SET_ELSEWHERE = ("review", "reviewed_text", "reviewed_by", "exposure")  # perhaps while a job runs
+_COMMENT_RECORD = TypeAdapter(CommentRecord)
+_SET_ELSEWHERE = (
+    "review",
+    "reviewed_text",
+    "reviewed_by",
+    "exposure",
+    "exposed_comment_id",
+)  # perhaps while a job runs
 
 
 @dataclass(frozen=True)
@@ -27,8 +36,8 @@ class TriageRecord:
     outcome: Outcome | None = None
     why: str | None = None
     triaged_at: datetime | None = None
-    evidence: dict[str, Any] | None = None  # what was read and recognised, for the pages
     comment: str | None = None  # as planned, which may not have been posted
+    record: CommentRecord | None = None  # of the posted comment
     planned_labels: tuple[str, ...] = ()
     comment_id: int | None = None
     pinged: tuple[str, ...] = ()
@@ -38,6 +47,7 @@ class TriageRecord:
     reviewed_text: str | None = None  # the fingerprint of the comment that the review is about
     reviewed_by: str | None = None
     exposure: Exposure | None = None
+    exposed_comment_id: int | None = None
 
     def review_of(self, comment: str | None) -> Review | None:
         return self.review if comment and fingerprint(comment) == self.reviewed_text else None
@@ -74,8 +84,10 @@ class Triages:
     async def review(self, repository: int, number: int, review: Review | None, comment: str, by: str) -> None:
         await self._set(repository, [number], review=review, reviewed_text=fingerprint(comment), reviewed_by=by)
 
-    async def expose(self, repository: int, number: int, exposure: Exposure | None) -> None:
-        await self._set(repository, [number], exposure=exposure)
+    async def expose(
+        self, repository: int, number: int, exposure: Exposure | None, comment_id: int | None = None
+    ) -> None:
+        await self._set(repository, [number], exposure=exposure, exposed_comment_id=comment_id)
 
     async def exposed(self, repository: int) -> dict[int, TriageRecord]:
         query = select(triages).filter_by(repository_id=repository).where(triages.c.exposure.is_not(None))
@@ -166,6 +178,7 @@ def _shown(row: AnyRow) -> str:
 def _record(row: AnyRow) -> TriageRecord:
     values: dict[str, Any] = {field.name: getattr(row, field.name) for field in fields(TriageRecord)}
     values |= {name: tuple(values[name] or ()) for name in ("planned_labels", "pinged", "labels", "named")}
+    values["record"] = row.record and _COMMENT_RECORD.validate_python(row.record)
     return TriageRecord(**values)
 
 
@@ -173,15 +186,14 @@ async def forget_quotes(connection: AsyncConnection, repository: int, numbers: C
     """Erase the stored quotes of these issues, and flag the comments that name them for a redact job."""
     ours = triages.c.repository_id == repository
     await connection.execute(
-        update(triages).where(ours, triages.c.number.in_(numbers)).values(comment=None, evidence=None, basis=None)
+        update(triages).where(ours, triages.c.number.in_(numbers)).values(comment=None, basis=None)
     )
     rows = await connection.execute(select(triages.c.number, triages.c.named).where(ours, triages.c.named.is_not(None)))
     if naming := [row.number for row in rows if any(other in numbers for other in row.named)]:
         await connection.execute(
             update(triages).where(ours, triages.c.number.in_(naming)).values(comment=None, redact=True)
         )
-    own = update(matched).where(matched.c.repository_id == repository, matched.c.number.in_(numbers))
-    await connection.execute(own.values(evidence=None))
+    await connection.execute(delete(analyses).filter_by(repository_id=repository).where(analyses.c.number.in_(numbers)))
 
     pair = suggestions.c
     quoting = and_(pair.repository_id == repository, or_(pair.number.in_(numbers), pair.other.in_(numbers)))

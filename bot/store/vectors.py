@@ -3,16 +3,19 @@
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import select, update
+from sqlalchemy import case, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.issue import Issue
+from ..search.vectors import SENTENCE_MODEL
 from .database import Database
 from .repositories import next_revision
 from .tables import issues, same_issue, vectors
 
 BATCH = 2000
 _OF_ISSUE = same_issue(vectors, issues)
+# Another model's vectors count as none, and so are made again.
+IS_CURRENT = vectors.c.vectors.is_not(None) & vectors.c.model.is_not_distinct_from(SENTENCE_MODEL)
 
 
 class Stored(NamedTuple):
@@ -27,11 +30,11 @@ class StoredVectors:
         self._database = database
 
     async def lacking(self, repository: int, limit: int, number: int | None = None) -> list[int]:
-        """Issues that have no vectors: the open ones first, and the newest first."""
+        """Issues that have no vectors of today's model: the open ones first, and the newest first."""
         query = (
             select(issues.c.number)
             .outerjoin(vectors, _OF_ISSUE)
-            .where(issues.c.repository_id == repository, ~issues.c.deleted, vectors.c.vectors.is_(None))
+            .where(issues.c.repository_id == repository, ~issues.c.deleted, ~IS_CURRENT)
             .where(*([] if number is None else [issues.c.number == number]))
             .order_by(issues.c.state.desc(), issues.c.number.desc())
         )
@@ -50,14 +53,17 @@ class StoredVectors:
     async def save(self, repository: int, made: Sequence[tuple[Issue, bytes]]) -> None:
         """Vectors are dropped if their text was edited while they were being made."""
         texts = {issue.number: (issue.title, issue.body) for issue, _ in made}
-        values = {issue.number: {"vectors": data, "odds": None, "judged": False} for issue, data in made}
+        values = {
+            issue.number: {"vectors": data, "model": SENTENCE_MODEL, "odds": None, "judged": False}
+            for issue, data in made
+        }
         await self._save(repository, values, texts)
 
     async def save_odds(self, repository: int, odds: Mapping[int, float | None]) -> None:
         await self._save(repository, {number: {"odds": value, "judged": True} for number, value in odds.items()}, {})
 
     async def changes(self, repository: int, after: int) -> AsyncIterator[list[Stored]]:
-        query = select(*(vectors.c[name] for name in Stored._fields))
+        query = select(vectors.c.number, vectors.c.revision, case((IS_CURRENT, vectors.c.vectors)), vectors.c.odds)
         query = query.where(vectors.c.repository_id == repository, vectors.c.revision > after)
         async with self._database.engine.connect() as connection, connection.stream(query) as result:
             async for rows in result.partitions(BATCH):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+from ..domain.document import Reference
 from ..domain.issue import Thread
 from .markdown import own_words
 
@@ -13,8 +14,6 @@ _NUMBER = re.compile(r"[#-](?<![^Hh]-)\d")  # in every reference, and far quicke
 _FRAME_NUMBER = re.compile(r"\bframe #\d+|#\d+(?=\s+(?:0x[0-9a-f]|pc |[^\s(#]{1,200} \(\w*[=)]))")
 _MENTION = re.compile(r"(?<![\w/`])@([A-Za-z0-9][\w-]*(?:/[\w-]+(?:\.[\w-]+)*)?)")
 
-Reference = tuple[str, int]  # a repository's full name in lower case, and a number
-
 
 def cited_issues(texts: Iterable[str], own_repository: str) -> set[Reference]:
     cited = set()
@@ -22,7 +21,7 @@ def cited_issues(texts: Iterable[str], own_repository: str) -> set[Reference]:
         if _LINK.search(text) or (_NUMBER.search(text) and _REFERENCE.search(text)):
             words = _FRAME_NUMBER.sub("", "\n".join(own_words(text)))
             found = _LINK.findall(words) + _REFERENCE.findall(words)
-            cited |= {((repository or own_repository).lower(), int(number)) for repository, number in found}
+            cited |= {Reference((repository or own_repository).lower(), int(number)) for repository, number in found}
     return cited
 
 
@@ -33,7 +32,7 @@ def own_citations(texts: Iterable[str], repository: str) -> set[int]:
 
 def reference_of(url: str) -> Reference | None:
     link = _LINK.search(url)
-    return (link[1].lower(), int(link[2])) if link else None
+    return Reference(link[1].lower(), int(link[2])) if link else None
 
 
 def already_involved(thread: Thread) -> set[str]:

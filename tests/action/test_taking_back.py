@@ -1,5 +1,7 @@
 """Text that is deleted or edited out leaves the Actions cache, and the bot's comments on other issues."""
 
+import re
+
 import pytest
 
 from tests.reports import DEVICE_ASSERT, DEVICE_ASSERT_REWORDED, TYPO
@@ -85,13 +87,16 @@ async def test_a_run_on_a_tag_leaves_the_cache_alone(runner):
         ("delete", True, "the history run"),
     ],
 )
-async def test_an_old_title_leaves_other_issues_comments(runner, github, change, cached, by):
+@pytest.mark.parametrize("recorded", [True, False])
+async def test_an_old_title_leaves_other_issues_comments(runner, github, change, cached, by, recorded):
     github.clock.skew = -3600
     first = github.open_issue(runner.repo, "Crash with the Lantern vocabulary", DEVICE_ASSERT[1])
     second = await runner.open_issue(DEVICE_ASSERT_REWORDED, by="second-reporter")
     github.close_issue(second)
     (comment,) = second.bot_comments
     assert "Lantern" in comment.body
+    if not recorded:  # as an earlier release posted it
+        comment.history[:] = [re.sub(r"<!-- tracetriage-record .*\n", "", comment.body)]
     github.clock.skew = 0
     if cached:
         github.open_issue(runner.repo, *TYPO)  # so that the comment is older than what a run catches up on

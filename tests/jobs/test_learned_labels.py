@@ -18,7 +18,7 @@ async def test_it_learns_in_the_background_suggests_then_adds_and_keeps_learning
     monkeypatch.setattr("tracetriage.mirror.learning.SMALL_CHANGE", 0)
     repo = await bot.install(history=labelled_history(), roles=STAFF)
     issue = await bot.open_issue(repo, "Export to PNG loses its margins", "")
-    evidence = (await bot.store.triages.get(repo.id, issue.number)).evidence
+    evidence = await bot.store.analyses.get(repo.id, issue.number)
     guess, person = evidence["label_guesses"][0], evidence["people"][0]
     assert (issue.labels, guess["label"], guess["sure"], person["login"]) == ([], "area: export", True, "exporter")
     assert {repo.issues[number].labels[0] for number in guess["like"] + person["like"]} == {"area: export"}

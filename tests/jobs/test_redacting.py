@@ -1,5 +1,7 @@
 """Text that leaves a thread leaves every comment that quoted it, and the store."""
 
+import re
+
 import pytest
 from sqlalchemy import update
 
@@ -79,6 +81,142 @@ async def test_an_old_title_leaves_other_issues_comments(bot, github, change, ho
     assert github.pings(second) == ["on-call"]
 
 
+async def drop_record(bot, comment):
+    """As the releases before format 0003 left a comment."""
+    comment.history[:] = [re.sub(r"<!-- tracetriage-record .*\n", "", comment.body)]
+    assert "tracetriage-record" not in comment.body
+    await bot.store.database.change(update(tables.triages).values(record=None))
+
+
+@sqlite_only
+@pytest.mark.parametrize("recorded", [True, False])
+@pytest.mark.parametrize(
+    ("old", "new", "gone", "template"),
+    [
+        ("Crash (open file) with Lantern", "Crash (open file)", "Lantern", None),
+        ("Crash for Ann", "Crash cannot be avoided for anyone", "Ann", None),
+        (
+            "Crash with Lantern",
+            "Crash",
+            "Lantern",
+            "{% for i in likely %}See #{{ i.number }}: {{ i.title }}{% endfor %}",
+        ),
+        (
+            "Crash with Lantern",
+            "Crash",
+            "LANTERN",
+            "{% for i in likely %}{{ i.title | upper }} (#{{ i.number }}){% endfor %}",
+        ),
+        ("训练时崩溃张伟", "训练时崩溃", "张伟", None),
+    ],
+)
+async def test_a_title_leaves_however_it_reads_and_whatever_prints_it(
+    start_bot, github, tmp_path, old, new, gone, template, recorded
+):
+    (tmp_path / "own/comment").mkdir(parents=True)
+    if template:
+        (tmp_path / "own/comment/duplicates.md.j2").write_text(template)
+    bot = await start_bot(templates_dir=tmp_path / "own")
+    repo = await bot.install(files=PING_ON_CALL)
+    first = await bot.open_issue(repo, old, f"{DEVICE_ASSERT[1]}\n\n{gone} saw it too.")
+    second = await bot.open_issue(repo, *DEVICE_ASSERT_REWORDED, by="second-reporter")
+    await set_aside(bot, github, second, "closed")
+    (comment,) = second.bot_comments
+    assert gone in comment.body
+    if not recorded:
+        await drop_record(bot, comment)
+
+    github.edit_issue(first, title=new)
+    await bot.settle()
+
+    assert gone not in comment.body
+    assert new.lower() in comment.body.lower() and "#1" in comment.body and "device-side assert" in comment.body
+    assert (second.bot_comments, github.pings(second)) == ([comment], ["on-call"])
+    assert (await bot.store.triages.exposed(repo.id)).keys() == {2}
+
+
+@sqlite_only
+@pytest.mark.parametrize("recorded", [True, False])
+@pytest.mark.parametrize("change", ["edit", "delete", "edit once locked"])
+async def test_a_maintainers_words_leave_the_question_that_repeats_them(bot, github, change, recorded):
+    repo = await bot.install(files={CONFIG: "labels: {question: question}"}, labels=["question"])
+    issue = await bot.open_issue(repo, "Export is slow", "It takes an hour at Lantern.")
+    command = await bot.say(issue, "/triage needs-info Is this the Lantern customer?")
+    (question,) = issue.bot_comments
+    assert "Lantern" in question.body
+    if not recorded:
+        await drop_record(bot, question)
+    await bot.say(issue, "Following.", by="bystander")
+    assert len(question.history) == 1
+
+    if change == "edit once locked":
+        github.lock(issue)
+    if change == "delete":
+        github.delete_comment(command)
+    else:
+        github.edit_comment(command, "/triage needs-info Is this the same customer?")
+    await bot.settle()
+
+    assert issue.bot_comments == [question]
+    assert "Lantern" not in question.body
+    assert ("the same customer" if change == "edit" else "Withdrawn") in question.body
+    assert ("question" in issue.labels) == (change != "delete")
+    assert (await bot.store.triages.exposed(repo.id))[1].exposed_comment_id == question.id
+
+
+@sqlite_only
+async def test_a_question_that_quotes_nobody_outlasts_its_command(bot, github):
+    issue = await bot.open_issue(await bot.install(), "Export is slow", "It takes an hour.")
+    github.delete_comment(await bot.say(issue, "/triage needs-info version"))
+    await bot.settle()
+    assert "the exact version" in issue.bot_comments[0].body
+
+
+@sqlite_only
+async def test_a_refusal_goes_with_the_command_that_it_repeats(bot, github):
+    issue = await bot.open_issue(await bot.install(), "Export is slow", "It takes an hour.")
+    command = await bot.say(issue, "/triage duplicate lantern/plans#3")
+    assert "lantern/plans" in issue.bot_comments[0].body
+    github.delete_comment(command)
+    await bot.settle()
+    assert issue.bot_comments == []
+
+
+@sqlite_only
+@pytest.mark.parametrize("recorded", [True, False])
+async def test_an_answer_that_staff_delete_leaves_the_comment_that_quoted_it(bot, github, recorded):
+    repo = await bot.install()
+    first = await bot.open_issue(repo, *DEVICE_ASSERT)
+    answer = await bot.say(first, "You can pass `--lantern` to avoid this.")
+    await set_aside(bot, github, first, "closed")
+    second = await bot.open_issue(repo, *DEVICE_ASSERT_REWORDED, by="second-reporter")
+    await set_aside(bot, github, second, "closed")
+    (comment,) = second.bot_comments
+    assert "--lantern" in comment.body
+    if not recorded:
+        await drop_record(bot, comment)
+
+    github.delete_comment(answer)
+    await bot.settle()
+
+    assert "lantern" not in comment.body and "#1 " in comment.body
+
+
+@sqlite_only
+async def test_the_stored_record_serves_where_a_person_cut_the_hidden_lines_out(bot, github):
+    repo = await bot.install(files=OWNED)
+    issue = await bot.open_issue(repo, KEY_ERROR[0], PRIVATE)
+    await set_aside(bot, github, issue, "closed")
+    (comment,) = issue.bot_comments
+    comment.history[:] = ["Edited by Zebedee.\n\n" + re.sub("<!--.*", "", comment.body)]
+    await bot.say(issue, "Following.", by="bystander")
+    assert "Zebedee" in comment.body
+
+    github.edit_issue(issue, body=KEY_ERROR[1])
+    await bot.settle()
+    assert "swordfish" not in comment.body
+
+
 @sqlite_only
 async def test_a_held_comment_is_planned_anew_without_the_old_title(bot, github):
     repo = await bot.install(files={CONFIG: "mode: review"})
@@ -91,12 +229,15 @@ async def test_a_held_comment_is_planned_anew_without_the_old_title(bot, github)
 
 
 @sqlite_only
+@pytest.mark.parametrize("recorded", [True, False])
 @pytest.mark.parametrize("how", ["closed", "silent"])
-async def test_a_comment_that_quotes_nothing_gone_is_left_alone(bot, github, how):
-    repo = await bot.install()
+async def test_a_comment_that_quotes_nothing_gone_is_left_alone(bot, github, how, recorded):
+    repo = await bot.install(files=PING_ON_CALL)
     first = await bot.open_issue(repo, *DEVICE_ASSERT)
     second = await bot.open_issue(repo, *DEVICE_ASSERT_REWORDED, by="second-reporter")
     await set_aside(bot, github, second, how)
+    if not recorded:
+        await drop_record(bot, second.bot_comments[0])
     github.close_issue(first)
     github.edit_issue(first, body=f"Updated. {DEVICE_ASSERT[1]}")
     github.edit_issue(second, body=f"{DEVICE_ASSERT_REWORDED[1]}\nThanks!")
@@ -111,7 +252,7 @@ async def test_a_comment_that_quotes_nothing_gone_is_left_alone(bot, github, how
     [
         ("#1 Crash (fixed on 2024-01-02: upgrade, or it has come back)", True, False),
         ("```text\nfatal: https://deploy:hunter2x@example.com\n```", True, True),
-        ("An older way to word the advice.", False, False),
+        ("Run it once on the CPU.", False, False),
     ],
 )
 async def test_after_an_upgrade_a_comment_that_must_not_stand_is_rewritten_once(bot, github, said, rewritten, listed):
@@ -122,6 +263,7 @@ async def test_after_an_upgrade_a_comment_that_must_not_stand_is_rewritten_once(
     )
     await set_aside(bot, github, issue, "closed")
     (comment,) = issue.bot_comments
+    await drop_record(bot, comment)
     comment.history[:] = [f"{said}\n\n{comment.body}"]
     for _ in range(2):
         await bot.store.database.change(update(tables.triages).values(redact=True))

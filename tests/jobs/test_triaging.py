@@ -24,8 +24,7 @@ ping:
 
 
 async def problems_of(bot, repo, issue):
-    triage = await bot.store.triages.get(repo.id, issue.number)
-    return [problem["id"] for problem in triage.evidence["problems"]]
+    return [problem["id"] for problem in (await bot.store.analyses.get(repo.id, issue.number))["problems"]]
 
 
 async def test_the_four_founding_kinds_get_their_problem_ping_and_links(bot, github):

@@ -1,10 +1,13 @@
 """Sentence vectors in the service."""
 
 import pytest
+from sqlalchemy import select, update
 
 from tests.harness import sqlite_only
 from tests.needs import sentence_model
 from tests.reports import KEY_ERROR, KEY_ERROR_REWORDED, TYPO
+from tracetriage.domain.job import VectorsJob
+from tracetriage.store import tables
 
 
 async def nearest(bot, issue):
@@ -30,6 +33,28 @@ async def test_vectors_are_made_for_old_and_new_issues_follow_edits_and_outlast_
     await bot.stop()
     bot = await start_bot()  # with no model, so these are the stored ones
     assert (await nearest(bot, new))[0] == other.number
+
+
+@pytest.mark.slow
+async def test_another_models_vectors_are_not_used_and_are_made_again(start_bot):
+    bot = await start_bot(sentence_model=sentence_model())
+    repo = await bot.install()
+    await bot.open_issue(repo, *KEY_ERROR)
+    (made,) = await bot.store.database.rows(select(tables.vectors))
+    await bot.store.database.change(update(tables.vectors).values(model="another/model", vectors=made.vectors[::-1]))
+    await bot.stop()
+
+    async def indexed(**settings):
+        bot = await start_bot(**settings)
+        await bot.service.queue.put(VectorsJob.about(await bot.store.repositories.get(repo.id)))
+        await bot.settle()
+        async with bot.service.indexes.current(repo.id) as history:
+            vectors = history.vectors(1)
+        await bot.stop()
+        return vectors
+
+    assert await indexed() is None
+    assert await indexed(sentence_model=sentence_model()) == made.vectors
 
 
 @sqlite_only

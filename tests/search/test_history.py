@@ -225,7 +225,7 @@ def test_its_thresholds_follow_how_sure_it_was_of_reports_that_nobody_linked(odd
         history.put(replace(issue, number=number), digest)
     before = confidence(history)
     for number in range(2, 400):
-        history.record.note(number, odds)
+        history.past_scores.note(number, odds)
     assert np.sign(confidence(history) - before) == direction
 
 

@@ -47,7 +47,10 @@ async def check(store, queue):
     assert "srcIndex < srcSelectDimSize" in issues[1].body
     triage = await store.triages.get(repository, 1)
     assert triage.comment_id
-    assert (triage.pinged, triage.evidence["problems"][0]["id"]) == (("on-call",), "cuda-device-assert")
+    assert (triage.pinged, (await store.analyses.get(repository, 1))["problems"][0]["id"]) == (
+        ("on-call",),
+        "cuda-device-assert",
+    )
     assert await store.verdicts.ruling(repository, 2) == Ruling(not_duplicate_of=frozenset([1]), muted=True)
     assert len(await store.triages.obeyed(repository, 2)) == 2
     assert [item.job.number for item in await queue.waiting()] == [1]

@@ -7,13 +7,10 @@ from dataclasses import dataclass, replace
 from ...domain.config import Caution
 from ...domain.issue import Issue, Thread
 from ...domain.project import Project
-from ...engine.lookups import triage_among
+from ...engine.lookups import triage_offline
 from ...features.case import Case
-from ...features.duplicates.feature import DUPLICATES
 from ...features.feature import Findings
-from ...features.labels.feature import LABELS
-from ...features.problems.feature import PROBLEMS
-from ...features.rules.feature import RULES
+from ...features.findings import DUPLICATES, LABELS, PROBLEMS, RULES
 from ...learning.labels import LabelRecord, Validation, all_records, is_stage
 from ...search.issues.matching import Duplicate
 from ...search.vectors import Encode
@@ -54,7 +51,7 @@ def outcomes_of(past: Past, encode: Encode | None = None) -> Iterator[Outcome]:
     known: dict[int, Thread] = {}
     for step in with_learning(simulate(past.threads, past.project, encode=encode)):
         known |= {thread.issue.number: thread for thread in step.changed}
-        result = triage_among(step.case, known)
+        result = triage_offline(step.case, known)
         repository = step.case.project.full_name
         earlier = result.found[DUPLICATES]
         yield Outcome(

@@ -11,7 +11,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ...domain.config import CAUTIONS, Caution
 from ...domain.issue import Issue
-from ...features.duplicates.feature import MAX_RANKED
+from ...search.issues.matching import MAX_RANKED
 from ..truth import MarkedGroups
 from .outcomes import Outcome
 

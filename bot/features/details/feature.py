@@ -1,13 +1,17 @@
 """The folded part of the comment: the frames that matter, and the environment."""
 
 import re
+from collections.abc import Callable, Iterator
 from itertools import groupby
 
+from ...domain.record import Quote
 from ...read.own_code import OwnFrame
 from ...read.report import Environment, Frame, Report, display_name
 from ...read.signature import main_trace, significant_frames
 from ...text.quoting import code, fenced, line, plain
-from ..feature import Values
+from ..case import Case
+from ..feature import Feature, Findings, Trigger, Values
+from ..owners.feature import OWNERS
 
 _MAX_FRAMES = 8
 _MAX_PACKAGES = 8
@@ -15,7 +19,40 @@ _FEW_PACKAGES = 4
 _INSTALLED = re.compile(r"(?:site-packages|dist-packages|node_modules)/")
 
 
-def trace_values(report: Report, own: OwnFrame | None) -> Values | None:
+class Details(Feature[Report | None]):
+    name = "details"
+    nothing = None
+    for_staff = True
+
+    def find(self, case: Case, found: Findings) -> Report:
+        return case.reading.report
+
+    def only(self, finding: Report | None, is_claimed: Callable[[str], bool]) -> Report | None:
+        """Every comment shows them."""
+        return finding
+
+    def triggers(self, case: Case, stated: Findings) -> Iterator[Trigger]:
+        if (report := stated[self]) and report.traces:
+            yield Trigger("a trace", needs="trace")
+        if report and report.environment != Environment():
+            yield Trigger("an environment", needs="environment")
+
+    def values(self, case: Case, stated: Findings) -> Values:
+        report = case.reading.report
+        return {
+            "regression": _regression_values(report.environment),
+            "trace": _trace_values(report, stated[OWNERS].frame),
+            "environment": _environment_values(report),
+        }
+
+    def quotes(self, case: Case, stated: Findings) -> Iterator[Quote]:
+        report = case.reading.report
+        yield Quote(str((_trace_values(report, stated[OWNERS].frame) or {}).get("block", "")).replace("`text\n", "", 1))
+        yield from map(Quote, _environment_values(report))
+        yield from (Quote(str(text)) for text in (_regression_values(report.environment) or {}).values() if text)
+
+
+def _trace_values(report: Report, own: OwnFrame | None) -> Values | None:
     trace = main_trace(report.traces)
     if trace is None:
         return None
@@ -40,7 +77,7 @@ def trace_values(report: Report, own: OwnFrame | None) -> Values | None:
     }
 
 
-def environment_values(report: Report) -> list[str]:
+def _environment_values(report: Report) -> list[str]:
     environment = report.environment
     facts = [
         ("", environment.os),
@@ -55,7 +92,7 @@ def environment_values(report: Report) -> list[str]:
     return [plain(f"{name} {value}", 60) for name, value in facts if value]
 
 
-def regression_values(environment: Environment) -> Values | None:
+def _regression_values(environment: Environment) -> Values | None:
     if not (regression := environment.regression):
         return None
     return {
@@ -83,3 +120,6 @@ def _frame(frame: Frame) -> str:
 
 def _place(file: str, number: int | None) -> str:
     return f"{file}:{number}" if number else file
+
+
+FEATURE = Details()

@@ -1,7 +1,6 @@
 """Duplicates in a triage: what staff ruled, a known problem's tracking issue, and what the history matches."""
 
-import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
@@ -9,18 +8,20 @@ from ...domain.config import CAUTIONS
 from ...domain.issue import Issue
 from ...domain.project import Project
 from ...domain.reason import Reason
+from ...domain.record import Quote
 from ...learning.intent import shipped_intent
 from ...problems.problem import ProblemMatch
 from ...search.issues.history import History
-from ...search.issues.matching import Duplicate, Tier
+from ...search.issues.matching import MAX_RANKED, Duplicate, Tier
 from ...search.issues.patterns import Pattern
+from ...search.terms import tokens
 from ...text.quoting import link_target, plain, reasons_text, staff_words
 from ..case import Case
 from ..feature import Feature, Findings, Trigger, Values
 from ..problems.feature import PROBLEMS
 
 MAX_SHOWN = 3
-MAX_RANKED = 10
+_PATTERN = "Pattern"
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,10 +53,18 @@ class Duplicates(Feature[EarlierIssues]):
             is_request=bool(earlier.duplicates) and _is_request(case),
         )
 
-    def shown_in(self, comment: str, case: Case, found: Findings) -> EarlierIssues:
-        earlier = found[self]
-        named = tuple(each for each in earlier.duplicates if re.search(rf"#{each.issue.number}\b", comment))
-        return replace(earlier, duplicates=named, pattern=earlier.pattern if "**Pattern:**" in comment else None)
+    def claims(self, finding: EarlierIssues) -> list[str]:
+        return [f"#{each.issue.number}" for each in finding.duplicates] + [_PATTERN] * bool(finding.pattern)
+
+    def only(self, finding: EarlierIssues, is_claimed: Callable[[str], bool]) -> EarlierIssues:
+        named = tuple(each for each in finding.duplicates if is_claimed(f"#{each.issue.number}"))
+        return replace(finding, duplicates=named, pattern=finding.pattern if is_claimed(_PATTERN) else None)
+
+    def quotes(self, case: Case, stated: Findings) -> Iterator[Quote]:
+        for duplicate in stated[self].duplicates:
+            yield from quotes_of(duplicate, case.project)
+        if pattern := stated[self].pattern:
+            yield from map(Quote, pattern.shared)
 
     def triggers(self, case: Case, stated: Findings) -> Iterator[Trigger]:
         if stated[self].of_tier("likely"):
@@ -96,6 +105,17 @@ class Duplicates(Feature[EarlierIssues]):
             "likely": [duplicate.issue.number for duplicate in earlier.of_tier("likely")],
             "related": [duplicate.issue.number for duplicate in earlier.of_tier("related")],
         }
+
+
+def quotes_of(duplicate: Duplicate, project: Project) -> Iterator[Quote]:
+    issue = project.locate(duplicate.issue)
+    yield Quote(issue.title, issue.reference, "title")
+    if duplicate.answer:
+        yield Quote(duplicate.answer.text, issue.reference)
+    matched = project.locate(duplicate.matched or issue)
+    for text in (text for reason in duplicate.reasons for text in reason.quotes):
+        # A reason quotes the report, or a word that it shares with a title.
+        yield Quote(text, matched.reference, "title") if text in tokens(matched.title) else Quote(text)
 
 
 def _earlier_issues(case: Case, problems: Sequence[ProblemMatch]) -> EarlierIssues:
@@ -151,7 +171,7 @@ def _is_request(case: Case) -> bool:
 
 def _duplicate_values(duplicate: Duplicate, project: Project) -> Values:
     issue, answer = duplicate.issue, duplicate.answer
-    url = f"{project.server_url}/{project.full_name}/issues/{issue.number}" if project.repository else None
+    url = project.locate(issue).url
     return {
         "number": issue.number,
         "title": plain(issue.title, 100),

@@ -11,7 +11,7 @@ from ..case import Case
 from ..duplicates.feature import DUPLICATES
 from ..feature import Feature, Findings, Values
 from ..problems.feature import PROBLEMS
-from ..questions.feature import is_asking
+from ..questions.feature import QUESTIONS
 from ..releases.feature import RELEASES
 
 SUGGESTED = 3
@@ -59,7 +59,7 @@ class Labelling(Feature[Guesses]):
             yield from rules.problems.get(match.problem.id, ())
         if stated[DUPLICATES].of_tier("likely") and not stated[RELEASES].may_be_regression:
             yield from rules.duplicate
-        if is_asking(stated):
+        if QUESTIONS.asks(stated) or RELEASES.asks(stated):
             yield from rules.question
         # Once staff have been, the labelling is theirs.
         if rules.learned and case.thread.issue.state == "open" and not outcome_of(case.thread).attended:

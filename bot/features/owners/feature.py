@@ -1,13 +1,14 @@
 """Owners in a triage: where the trace enters the repository's own code, and whom to ping."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from urllib.parse import quote
 
 from ...domain.codeowners import HANDLE, PathRule, codeowners_rules, matches
 from ...domain.issue import Repository
 from ...domain.project import Project
 from ...domain.reason import Owner, Reason
+from ...domain.record import Quote
 from ...problems.problem import ProblemMatch
 from ...read.own_code import OwnFrame, own_frames
 from ...read.signature import main_trace
@@ -43,9 +44,17 @@ class Owners(Feature[Ownership]):
         configured = configured_owners(project, found[PROBLEMS], paths, ruled)
         return Ownership(own[0] if own else None, owners, bool(configured))
 
-    def shown_in(self, comment: str, case: Case, found: Findings) -> Ownership:
-        frame = found[self].frame
-        return found[self] if frame and frame.path in comment else self.nothing
+    def claims(self, finding: Ownership) -> list[str]:
+        return [f"@{owner.handle}" for owner in finding.owners] + ([finding.frame.path] if finding.frame else [])
+
+    def only(self, finding: Ownership, is_claimed: Callable[[str], bool]) -> Ownership:
+        if finding.frame and is_claimed(finding.frame.path):
+            return finding
+        return replace(finding, frame=None, owners=tuple(it for it in finding.owners if is_claimed(f"@{it.handle}")))
+
+    def quotes(self, case: Case, stated: Findings) -> list[Quote]:
+        own = stated[self].frame
+        return [Quote(own.frame.function or "")] if own else []
 
     def triggers(self, case: Case, stated: Findings) -> list[Trigger]:
         owners = stated[self].owners

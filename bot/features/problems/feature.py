@@ -1,11 +1,12 @@
 """Known problems in a triage. They are recognised while the thread is read, since the digest records them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from fnmatch import fnmatch
 
 from ...domain.issue import Issue
+from ...domain.record import Quote
 from ...learning.kinds import named_kind
 from ...problems.advice import advice_for, stack_command
 from ...problems.catalog import catalog_of
@@ -44,8 +45,15 @@ class Problems(Feature[tuple[ProblemMatch, ...]]):
             for match in case.reading.problems
         )
 
-    def shown_in(self, comment: str, case: Case, found: Findings) -> tuple[ProblemMatch, ...]:
-        return tuple(match for match in found[self] if match.problem.title in comment)
+    def claims(self, finding: tuple[ProblemMatch, ...]) -> list[str]:
+        return [match.problem.title for match in finding]
+
+    def only(self, finding: tuple[ProblemMatch, ...], is_claimed: Callable[[str], bool]) -> tuple[ProblemMatch, ...]:
+        return tuple(match for match in finding if is_claimed(match.problem.title))
+
+    def quotes(self, case: Case, stated: Findings) -> list[Quote]:
+        shown = (_values(match, case) for match in stated[self] if match.stance != "silent")
+        return [Quote(str(each[name])) for each in shown for name in ("evidence", "frame") if each[name]]
 
     def triggers(self, case: Case, stated: Findings) -> list[Trigger]:
         matches = told(stated[self])

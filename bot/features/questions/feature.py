@@ -1,13 +1,15 @@
 """Questions in a triage. Each is a phrase that names what is missing, such as "your CUDA version"."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from ...text.forms import field_name
 from ..case import Case
 from ..feature import Feature, Findings, Trigger, Values
 from ..problems.feature import PROBLEMS, told
 from ..releases.feature import RELEASES
 from ..rules.feature import RULES
-from .missing import VERSION, missing_from, to_ask
+from .missing import USUAL, VERSION, lacking, missing_from, phrase_for, to_ask
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,8 +31,23 @@ class Questions(Feature[Gaps]):
         asked_above = {VERSION} if found[RELEASES].needs_version else set()
         return Gaps(missing, tuple(each for each in to_ask(missing, case, problems) if each not in asked_above))
 
-    def shown_in(self, comment: str, case: Case, found: Findings) -> Gaps:
-        return replace(found[self], questions=tuple(each for each in found[self].questions if each in comment))
+    def claims(self, finding: Gaps) -> tuple[str, ...]:
+        return finding.questions
+
+    def only(self, finding: Gaps, is_claimed: Callable[[str], bool]) -> Gaps:
+        return replace(finding, questions=tuple(filter(is_claimed, finding.questions)))
+
+    def asks(self, stated: Findings) -> bool:
+        return bool(stated[self].questions)
+
+    def lacks(self, found: Findings) -> bool:
+        return bool(found[self].missing)
+
+    def ask_for(self, case: Case, names: Sequence[str]) -> Iterable[str]:
+        if not names:
+            return missing_from(case, told(case.reading.problems)) or map(phrase_for, lacking(USUAL, case))
+        known = {*USUAL, *map(field_name, case.project.config.require)}
+        return map(phrase_for, names) if known.issuperset(map(field_name, names)) else ()
 
     def triggers(self, case: Case, stated: Findings) -> list[Trigger]:
         return [Trigger("a question to ask", is_request=True)] if stated[self].questions else []
@@ -40,11 +57,6 @@ class Questions(Feature[Gaps]):
 
     def analysis(self, found: Findings, stated: Findings) -> Values:
         return {"questions": list(stated[self].questions), "missing": list(found[self].missing)}
-
-
-def is_asking(stated: Findings) -> bool:
-    """Whether the comment puts a question to the reporter."""
-    return bool(stated[QUESTIONS].questions) or stated[RELEASES].needs_version
 
 
 FEATURE = QUESTIONS = Questions()

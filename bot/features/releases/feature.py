@@ -1,6 +1,6 @@
 """Releases in a triage: whether a fault that was fixed calls for an upgrade, or has come back."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from datetime import timedelta
 
@@ -8,20 +8,21 @@ from ...domain.issue import Issue
 from ...domain.lookup import FixOf
 from ...domain.project import Project
 from ...domain.reason import Owner, Reason
+from ...domain.record import Quote
 from ...domain.release import PENDING, Fix, outlook_for
 from ...domain.version import is_older, order
 from ...learning.kinds import kind_of
-from ...read.product import product_names
+from ...read.releases import fix_lookup
 from ...text.quoting import link_target, plain, reasons_text, staff_words
 from ..case import Case
-from ..duplicates.feature import DUPLICATES
+from ..duplicates.feature import DUPLICATES, quotes_of
 from ..feature import Feature, Findings, Trigger, Values
 from ..problems.feature import PROBLEMS
 from ..upstream.feature import UPSTREAM
 from .fixes import Fixed, ReleaseNews, closed_matches, fixed_upstream, upstream_questions
 
 UNRELEASED_FOR = timedelta(days=90)
-_HEADINGS = ("**Fixed in ", "**Possible regression", "**Fixed, but")
+_FIXED, _UPSTREAM, _UNSUPPORTED = "fixed", "fixed upstream", "no longer supported"  # its claims
 
 
 class Releases(Feature[ReleaseNews]):
@@ -41,7 +42,7 @@ class Releases(Feature[ReleaseNews]):
         if fixed and fixed.earlier and kind_of(case.thread.issue, case.reading.report) != "bug":
             # Whoever asks for what a release already has needs no alarm and no question, at most an upgrade.
             fixed = fixed if fixed.outlook.kind == "upgrade" else None
-        answers = (case.answer(each) for each in self.lookups(case, found) if not each.upstream)
+        answers = (case.answer(each) for each in self.lookups(case, found) if not each.is_upstream)
         is_pending = fixed is None and PENDING in answers
         if case.ruling.original:  # staff have settled it, so only an upgrade is news
             return ReleaseNews(fixed if fixed and fixed.outlook.kind == "upgrade" else None)
@@ -62,13 +63,32 @@ class Releases(Feature[ReleaseNews]):
         fixed = replace(match, outlook=news.fixed.outlook, answer=None)  # this section tells how its thread ended
         return {DUPLICATES.name: replace(earlier, duplicates=(fixed, *others))}
 
-    def shown_in(self, comment: str, case: Case, found: Findings) -> ReleaseNews:
-        news = found[self]
+    def claims(self, finding: ReleaseNews) -> list[str]:
+        parts = {_FIXED: finding.fixed, _UPSTREAM: finding.upstream, _UNSUPPORTED: finding.unsupported}
+        return [claim for claim, part in parts.items() if part]
+
+    def only(self, finding: ReleaseNews, is_claimed: Callable[[str], bool]) -> ReleaseNews:
         return ReleaseNews(
-            news.fixed if any(heading in comment for heading in _HEADINGS) else None,
-            news.upstream if "**Fixed upstream" in comment else (),
-            news.unsupported if "no longer supported" in comment else None,
+            finding.fixed if is_claimed(_FIXED) else None,
+            finding.upstream if is_claimed(_UPSTREAM) else (),
+            finding.unsupported if is_claimed(_UNSUPPORTED) else None,
         )
+
+    def quotes(self, case: Case, stated: Findings) -> Iterator[Quote]:
+        news = stated[self]
+        if news.fixed or news.unsupported:
+            yield Quote(case.reading.version or "")
+        yield from (Quote(f"{each.package} {each.outlook.version}") for each in news.upstream)
+        if news.fixed and (earlier := news.fixed.earlier):
+            yield from quotes_of(replace(earlier, answer=None), case.project)
+            if workaround := news.fixed.fix.workaround:
+                yield Quote(workaround.text, case.project.locate(earlier.issue).reference)
+
+    def asks(self, stated: Findings) -> bool:
+        return stated[self].needs_version
+
+    def lacks(self, found: Findings) -> bool:
+        return found[self].needs_version
 
     def triggers(self, case: Case, stated: Findings) -> Iterator[Trigger]:
         news = stated[self]
@@ -107,11 +127,6 @@ class Releases(Feature[ReleaseNews]):
         return case.project.config.labels.regression if stated[self].is_regression else ()
 
 
-def fix_lookup(issue: Issue, project: Project) -> FixOf:
-    names = frozenset(product_names(project.full_name, project.config.product))
-    return FixOf(issue.number, issue.closed_at, names, project.config.releases.tag_prefix)
-
-
 def _fixed(case: Case, found: Findings, version: str | None) -> Fixed | None:
     """A known problem's file outranks a thread. Among threads, the latest fix counts."""
     matches = closed_matches(case, found[DUPLICATES])
@@ -134,10 +149,9 @@ def _awaits_release(fix: Fix, report: Issue) -> bool:
 
 def _fixed_values(fixed: Fixed, project: Project) -> Values:
     fix, outlook, earlier = fixed.fix, fixed.outlook, fixed.earlier
-    home = f"{project.server_url.rstrip('/')}/{project.full_name}"
 
     def link(words: str, path: str) -> str:
-        return f"[{words}]({link_target(f'{home}/{path}')})" if project.repository else words
+        return f"[{words}]({link_target(f'{project.url}/{path}')})" if project.repository else words
 
     def reply(words: str, comment: int) -> str:
         return link(words, f"issues/{earlier and earlier.issue.number}" + f"#issuecomment-{comment}" * bool(comment))

@@ -1,15 +1,15 @@
 """Which fixes bear on a report: those of closed issues that it repeats, and those of its dependencies."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ...domain.issue import Issue
 from ...domain.lookup import FixOf
 from ...domain.reason import Reason
 from ...domain.release import Fix, Outlook, outlook_for
 from ...read.own_code import own_frames
+from ...read.releases import last_closed
 from ...read.signature import main_trace
 from ...search.digest import Digest
 from ...search.issues.matching import Duplicate
@@ -20,7 +20,6 @@ from ..upstream.dependencies import shipped_table
 from ..upstream.feature import UpstreamConfig
 from ..upstream.ranking import UpstreamLink
 
-MAX_ASKED = 2
 MIN_FRAMES = 3
 UNJUDGED = 0.5  # the confidence of an identical crash that the duplicates model passed over
 
@@ -76,13 +75,6 @@ def closed_matches(case: Case, earlier: EarlierIssues) -> list[Duplicate]:
     return [found[issue.number] for issue in last_closed(each.issue for each in found.values())]
 
 
-def last_closed(issues: Iterable[Issue]) -> list[Issue]:
-    """The last first: a fault that came back may have been fixed again. A duplicate's fix is its original's."""
-    closed = [issue for issue in issues if issue.state == "closed" and not issue.duplicate_of]
-    closed.sort(key=lambda issue: (issue.closed_at.timestamp() if issue.closed_at else 0, issue.number), reverse=True)
-    return closed[:MAX_ASKED]
-
-
 def _same_crash(case: Case) -> set[int]:
     """The model holds an issue's age against it, but a regression repeats an issue of any age."""
     history, own = case.history, case.thread.issue.number
@@ -117,11 +109,10 @@ class Asked(NamedTuple):
 def upstream_questions(case: Case, links: tuple[UpstreamLink, ...]) -> Iterator[Asked]:
     """Only where the report gives the dependency's version, as nothing could be said without it."""
     for link in links:
-        if link.state == "closed" and (reference := reference_of(link.url)):
-            repository, number = reference
-            if package := _package_of(repository, case):
-                names = frozenset({package, repository.partition("/")[2]})
-                yield Asked(link, package, FixOf(number, link.closed_at, names, upstream=repository))
+        reference = reference_of(link.url) if link.state == "closed" else None
+        if reference and (package := _package_of(reference.repository, case)):
+            names = frozenset({package, reference.repository.partition("/")[2]})
+            yield Asked(link, package, FixOf(reference, link.closed_at, names, is_upstream=True))
 
 
 def fixed_upstream(case: Case, links: tuple[UpstreamLink, ...]) -> Iterator[FixedUpstream]:

@@ -1,5 +1,6 @@
 """Rules in a triage: which of them fire, and the labels, type, pings and saved replies that they give."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from ...domain.config import Rule
@@ -28,8 +29,11 @@ class Rules(Feature[tuple[Fired, ...]]):
         facts = facts_of(case, found)
         return tuple(filter(None, (_fire(name, rule, facts) for name, rule in case.project.config.all_rules())))
 
-    def shown_in(self, comment: str, case: Case, found: Findings) -> tuple[Fired, ...]:
-        return tuple(each for each in found[self] if any(f"@{owner.handle}" in comment for owner in each.owners))
+    def claims(self, finding: tuple[Fired, ...]) -> list[str]:
+        return [f"@{owner.handle}" for each in finding for owner in each.owners]
+
+    def only(self, finding: tuple[Fired, ...], is_claimed: Callable[[str], bool]) -> tuple[Fired, ...]:
+        return tuple(each for each in finding if any(map(is_claimed, self.claims((each,)))))
 
     def triggers(self, case: Case, stated: Findings) -> list[Trigger]:
         handles = {owner.handle.lower() for owner in self.pings(case, stated)}
@@ -50,6 +54,15 @@ class Rules(Feature[tuple[Fired, ...]]):
 
     def issue_type(self, case: Case, stated: Findings) -> str | None:
         return next((each.rule.type for each in stated[self] if each.rule.type), None)
+
+    def explain(self, case: Case, found: Findings, fully: bool) -> Iterator[str]:
+        fired, facts = {each.name: each for each in found[self]}, facts_of(case, found)
+        for name, rule in case.project.config.all_rules():
+            if name in fired:
+                yield f"{name} fired on {' and '.join(fired[name].because)}, so: {rule.describe_actions()}"
+            elif fully:
+                unmet = (subject for subject, values in rule.when.conditions() if not matching(subject, values, facts))
+                yield f"{name} did not fire: no match for {', '.join(unmet)}"
 
     def analysis(self, found: Findings, stated: Findings) -> Values:
         return {"rules": [{"name": each.name, "because": list(each.because)} for each in found[self]]}
@@ -75,15 +88,3 @@ def _fire(name: str, rule: Rule, facts: Facts) -> Fired | None:
 
 
 FEATURE = RULES = Rules()
-
-
-def explain(case: Case, found: Findings, unfired: bool = False) -> list[str]:
-    """A line for each rule that fired. With `unfired`, one for each of the others too, with what it lacks."""
-    fired, facts, lines = {each.name: each for each in found[RULES]}, facts_of(case, found), []
-    for name, rule in case.project.config.all_rules():
-        if name in fired:
-            lines.append(f"{name} fired on {' and '.join(fired[name].because)}, so: {rule.describe_actions()}")
-        elif unfired:
-            lacking = (subject for subject, values in rule.when.conditions() if not matching(subject, values, facts))
-            lines.append(f"{name} did not fire: no match for {', '.join(lacking)}")
-    return lines

@@ -1,12 +1,14 @@
 """Upstream links in a triage: a known problem's own threads, and what searches of other trackers find."""
 
 import re
+from collections.abc import Callable
 from typing import Annotated
 
 from pydantic import AfterValidator
 
 from ...domain.config import Names, Section
 from ...domain.lookup import Search
+from ...domain.record import Quote
 from ...problems.advice import threads_for
 from ...text.citations import reference_of
 from ...text.quoting import link_target, plain, reasons_text, site_of
@@ -64,14 +66,20 @@ class UpstreamLinks(Feature[tuple[UpstreamLink, ...]]):
         # The repository itself may have been searched, under a former name.
         if results := [result for result in answers if result.repository.lower() != case.project.full_name.lower()]:
             links += rank_results(issue, report, results)
-        itself = (case.project.full_name.lower(), issue.number)
+        itself = case.project.locate(issue).reference
         # A search result that repeats a problem's own thread takes its place, as it knows the thread's state.
         distinct = {reference_of(link.url) or link.url: link for link in links}
         fresh = [link for key, link in distinct.items() if key not in case.reading.cited and key != itself]
         return tuple(fresh[:MAX_LINKS])
 
-    def shown_in(self, comment: str, case: Case, found: Findings) -> tuple[UpstreamLink, ...]:
-        return tuple(link for link in found[self] if f"({link_target(link.url)})" in comment)
+    def claims(self, finding: tuple[UpstreamLink, ...]) -> list[str]:
+        return [link_target(link.url) for link in finding]
+
+    def only(self, finding: tuple[UpstreamLink, ...], is_claimed: Callable[[str], bool]) -> tuple[UpstreamLink, ...]:
+        return tuple(link for link in finding if is_claimed(link_target(link.url)))
+
+    def quotes(self, case: Case, stated: Findings) -> list[Quote]:
+        return [Quote(text) for link in stated[self] for reason in link.reasons for text in reason.quotes]
 
     def triggers(self, case: Case, stated: Findings) -> list[Trigger]:
         return [Trigger("an upstream match")] if stated[self] else []

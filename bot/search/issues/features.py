@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ...read.signature import similarity
 from ..digest import Digest
 from ..frequencies import Frequencies
-from ..similarity import Column, Columns, clue_similarities, reply_similarities, word_similarities
+from ..similarity import Column, Columns, similarities
 from ..terms import error_term, fault_of, shape, stems
 from ..vectors import OPENING, TITLE, unit, unpacked
 from .index import IssueIndex, cited_by
@@ -37,14 +37,12 @@ EMBEDDING = "embedding"  # begins the name of each feature that needs sentence v
 
 def describe(report: Candidate, candidates: Sequence[Candidate], corpus: IssueIndex) -> Columns:
     """One named column for each feature, with a value for each candidate."""
-    digests, frequencies = [report.digest, *(candidate.digest for candidate in candidates)], corpus.frequencies
-    _, groups = np.unique([-1, *(candidate.canonical.number for candidate in candidates)], return_inverse=True)
-    similarities = word_similarities(digests, groups, frequencies) | clue_similarities(digests, frequencies)
-    columns = {name: values[1:] for name, values in (similarities | reply_similarities(digests, frequencies)).items()}
+    digests, frequencies = [candidate.digest for candidate in candidates], corpus.frequencies
+    columns = similarities(report.digest, digests, frequencies, [each.canonical.number for each in candidates])
     for name in _RELATIVE:
         columns[f"{name}_relative"] = columns[name] / (columns[name].max() + 0.05)
     columns |= (
-        _standing(report, candidates) | _crash(report.digest, digests[1:], frequencies) | _kinship(report, candidates)
+        _standing(report, candidates) | _crash(report.digest, digests, frequencies) | _kinship(report, candidates)
     )
     columns["confirmed_class"] = columns["class"] * [candidate.group_size >= CLASS_SIZE for candidate in candidates]
     citing = _citing(candidates)

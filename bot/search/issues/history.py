@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from ...domain.config import Caution
 from ...domain.issue import Issue
 from ..digest import Digest
+from ..index import Entry
 from ..vectors import Vectors
 from .confidence import doubt
 from .features import describe
-from .index import Entry, IssueIndex, PastScores, position
+from .index import IssueIndex, PastScores, position
 from .matching import Comparison, Duplicate, Matches, choose
 from .patterns import Pattern, ReportFacts, find_pattern
 from .retrieval import Candidate, candidates, repeated_error
@@ -22,7 +23,7 @@ class History:
     def __init__(self, model: Model | None = None) -> None:
         self._model = model
         self._corpus = IssueIndex()
-        self.record = PastScores(self._corpus)
+        self.past_scores = PastScores(self._corpus)
         self._reports: dict[int, ReportFacts] = {}
         self._vectors: dict[int, Vectors | None] = {}
         self._rejected: dict[int, set[int]] = {}
@@ -46,7 +47,7 @@ class History:
         """They may come before the issue does."""
         self._vectors[number] = vectors
         if (entry := self._corpus.entries.get(number)) and entry.vectors != vectors:
-            self._corpus.put(entry.issue, entry.digest, vectors)
+            self._corpus.put(entry.document, entry.digest, vectors)
 
     def remove(self, number: int) -> None:
         self._corpus.remove(number)
@@ -56,7 +57,7 @@ class History:
     def get(self, number: int) -> Issue | None:
         """The issue, without its body."""
         entry = self._corpus.entries.get(number)
-        return entry.issue if entry else None
+        return entry.document if entry else None
 
     def digest(self, number: int) -> Digest | None:
         entry = self._corpus.entries.get(number)
@@ -95,7 +96,7 @@ class History:
         exclude: Collection[int] = (),
         vectors: Vectors | None = None,
     ) -> Matches:
-        """`rank` and `duplicates` for the price of one. How sure it was goes into the record."""
+        """`rank` and `duplicates` for the price of one. How sure it was is noted, to calibrate later matches."""
         comparison = self.compare(issue, digest, vectors)
         if comparison is None:
             return Matches([], ())
@@ -108,11 +109,11 @@ class History:
             caution=caution,
             rejected=rejected,
             excluded={self.canonical(number) for number in exclude},
-            false_alarms=self.record.false_alarms(before=position(issue)[0]),
+            false_alarms=self.past_scores.false_alarms(before=position(issue)[0]),
             marked=len(self._corpus.groups) / comparison.issues,
             doubt=doubt(len(self._corpus.groups), rejections),
         )
-        self.record.note(issue.number, matches.best_odds)
+        self.past_scores.note(issue.number, matches.best_odds)
         return matches
 
     def compare(self, issue: Issue, digest: Digest, vectors: Vectors | None = None) -> Comparison | None:
@@ -133,9 +134,9 @@ class History:
         return find_pattern(_facts(issue, digest), self.reports())
 
     @contextmanager
-    def _counting(self, report: Entry) -> Iterator[None]:
+    def _counting(self, report: Entry[Issue]) -> Iterator[None]:
         """Count the report once in the term weights, whether or not it has been put yet."""
-        stored = self._corpus.entries.get(report.issue.number)
+        stored = self._corpus.entries.get(report.document.number)
         changes = [(report, 1), (stored, -1)] if stored else [(report, 1)]
         if stored and (stored.digest, stored.vectors) == (report.digest, report.vectors):
             changes = []

@@ -22,6 +22,7 @@ from .weights import Model
 
 Tier = Literal["confirmed", "likely", "related"]
 
+MAX_RANKED = 10  # that `replay` lists and benchmarks score
 RUNNER_UP = 1.0  # in log-odds: once the best match is shown, others are if they fall no further short than this
 SECOND_LIKELY = 1.0  # in log-odds: what a further match needs beyond the threshold, as a report has one original
 RECORDED_FROM = LARGE // 4  # issues; in a smaller repository the odds are mostly the small judge's
@@ -35,7 +36,8 @@ class Duplicate:
     reasons: tuple[Reason, ...]
     likely_at: tuple[Caution, ...] = ()  # each caution at which its tier would be "likely"
     answer: Answer | None = None  # how its thread ended
-    outlook: Outlook | None = None  # where it was fixed; the releases feature sets it
+    outlook: Outlook | None = None  # where it was fixed; set once its fix has been looked up
+    matched: Issue | None = None  # the member of its group that the reasons compare the report with
 
     @property
     def is_regression(self) -> bool:
@@ -106,7 +108,6 @@ def choose(
             reasons = reasons_for(report, match, evidence, frequencies, repeats)
             final = odds[row] - SECOND_LIKELY * bool(found)
             sure, cautions = confidence(final, thresholds), likely_at(final, thresholds)
-            found.append(
-                Duplicate(match.canonical, sure, "likely" if caution in cautions else "related", reasons, cautions)
-            )
+            tier: Tier = "likely" if caution in cautions else "related"
+            found.append(Duplicate(match.canonical, sure, tier, reasons, cautions, matched=match.issue))
     return Matches(ranked, tuple(found), best_odds)

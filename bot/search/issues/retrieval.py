@@ -9,13 +9,13 @@ import numpy as np
 
 from ...domain.issue import Issue
 from ..digest import Digest
+from ..index import Entry, Scores
 from ..terms import fault_of, masked
 from ..vectors import Vectors
-from .index import Entry, IssueIndex, Scores, cited_by, position
+from .index import IssueIndex, cited_by, position
 from .titles import read_title, words_of
 
-BY_WORDS, BY_REPLIES, BY_VECTORS = 70, 15, 40
-FOLLOWED = 12  # of the nearest by each of those, whose citations are followed
+FOLLOWED = 12  # of the nearest by words, replies and vectors, whose citations are followed
 BY_CITATION = 20
 BY_ERROR = 6
 RELATIVES = 30  # further members of their duplicate groups
@@ -41,74 +41,61 @@ class Candidate(NamedTuple):
     last_cited: datetime | None = None  # when the newest of those was opened
 
 
-def candidates(corpus: IssueIndex, report: Entry) -> list[Candidate]:
-    now = position(report.issue)
+def candidates(corpus: IssueIndex, report: Entry[Issue]) -> list[Candidate]:
+    now = position(report.document)
     groups: dict[int, list[Issue]] = {}  # the older members, by canonical issue
     chosen: dict[int, int] = {}
     for number in _retrieve(corpus, report):
         if number not in corpus.groups:
-            chosen[number], groups[number] = number, [corpus.entries[number].issue]
+            chosen[number], groups[number] = number, [corpus.entries[number].document]
             continue
         canonical = chosen[number] = corpus.groups.canonical(number)
         if canonical not in groups:
-            members = (corpus.entries[member].issue for member in corpus.groups.members(canonical))
+            members = (corpus.entries[member].document for member in corpus.groups.members(canonical))
             groups[canonical] = sorted((each for each in members if position(each) < now), key=position)
     limit = len(chosen) + RELATIVES
     for canonical, older in groups.items():
         if len(older) > 1 and len(chosen) < limit:
             chosen |= {each.number: canonical for each in (older[0], *older[1 - RELATIVES_OF_EACH :])}
 
-    def candidate(entry: Entry, canonical: Issue, group: list[Issue]) -> Candidate:
-        citing = corpus.citations.citing(entry.issue.number) | corpus.citations.citing(canonical.number)
+    def candidate(entry: Entry[Issue], canonical: Issue, group: list[Issue]) -> Candidate:
+        citing = corpus.citations.citing(entry.document.number) | corpus.citations.citing(canonical.number)
         citing = frozenset(number for number in citing if number < now[1])
-        last_cited = corpus.entries[max(citing)].issue.created_at if citing else None
+        last_cited = corpus.entries[max(citing)].document.created_at if citing else None
         return Candidate(
-            entry.issue, entry.digest, entry.vectors, canonical, len(group), group[-1].created_at, citing, last_cited
+            entry.document, entry.digest, entry.vectors, canonical, len(group), group[-1].created_at, citing, last_cited
         )
 
     return [
-        candidate(corpus.entries[number], corpus.entries[canonical].issue, groups[canonical])
+        candidate(corpus.entries[number], corpus.entries[canonical].document, groups[canonical])
         for number, canonical in chosen.items()
     ]
 
 
-def same_error(corpus: IssueIndex, report: Entry) -> list[int]:
+def same_error(corpus: IssueIndex, report: Entry[Issue]) -> list[int]:
     """The older reports of its main error. Those that people are sent to come first, then open ones, oldest first."""
 
     def fame(number: int) -> tuple[int, bool, int]:
         sent = corpus.citations.citing(number) | corpus.groups.members(number)
-        return -len(sent - {number, report.issue.number}), corpus.entries[number].issue.state == "closed", number
+        return -len(sent - {number, report.document.number}), corpus.entries[number].document.state == "closed", number
 
     return sorted(_older(corpus, report, corpus.faults.get(fault_of(report.digest.errors), ())), key=fame)
 
 
-def _retrieve(corpus: IssueIndex, report: Entry) -> list[int]:
-    numbers, opened, closed = corpus.columns()
-    now, own = position(report.issue)
+def _retrieve(corpus: IssueIndex, report: Entry[Issue]) -> list[int]:
+    numbers, opened, closed = map(np.array, (corpus.numbers, corpus.opened, corpus.closed))
+    now, own = position(report.document)
     is_older = ((opened < now) | ((opened == now) & (numbers < own))) & (numbers != own)
-    weights = is_older * (_liveliness(now, opened, closed) if now < inf else 1.0)
-
-    def best(scores: Scores, count: int) -> list[int]:
-        scores = scores * weights
-        cut = np.partition(scores, -count)[-count] if len(scores) > count else 0
-        rows = np.flatnonzero((scores >= cut) & (scores > 0))
-        return [corpus.by_row[row] for row in rows[np.lexsort((numbers[rows], -scores[rows]))[:count]].tolist()]
-
-    found = [
-        best(corpus.posts.search(report.digest, corpus.frequencies), BY_WORDS),
-        best(corpus.replies.search(report.digest, corpus.frequencies), BY_REPLIES),
-        # Cosines lie close together. Cubed, they are spread as the words' scores are, and liveliness counts as much.
-        best(corpus.embeddings.search(report.vectors, len(numbers)) ** 3, BY_VECTORS) if report.vectors else [],
-    ]
+    found = corpus.retrieve(report, is_older * (_liveliness(now, opened, closed) if now < inf else 1.0))
     followed = [*_older(corpus, report, report.digest.cited), *(n for each in found for n in each[:FOLLOWED])]
     cited = dict.fromkeys(other for number in followed for other in sorted(cited_by(corpus.entries[number].digest)))
     found += [_older(corpus, report, cited)[:BY_CITATION], same_error(corpus, report)[:BY_ERROR]]
     return list(dict.fromkeys(number for each in found for number in each))
 
 
-def _older(corpus: IssueIndex, report: Entry, numbers: Iterable[int]) -> list[int]:
-    now, entries = position(report.issue), corpus.entries
-    return [n for n in numbers if n in entries and n != report.issue.number and position(entries[n].issue) < now]
+def _older(corpus: IssueIndex, report: Entry[Issue], numbers: Iterable[int]) -> list[int]:
+    now, entries = position(report.document), corpus.entries
+    return [n for n in numbers if n in entries and n != report.document.number and position(entries[n].document) < now]
 
 
 def _liveliness(now: float, opened: Scores, closed: Scores) -> Scores:
@@ -123,11 +110,11 @@ class Repeated(NamedTuple):
     reports: int  # earlier ones
 
 
-def repeated_error(corpus: IssueIndex, report: Entry) -> Repeated | None:
+def repeated_error(corpus: IssueIndex, report: Entry[Issue]) -> Repeated | None:
     """None for an error like "build failed", whose reports are each about something else."""
     numbers = same_error(corpus, report)
     others = [corpus.entries[number] for number in numbers[:COMPARED]]
-    if len({other.issue.author or other.issue.number for other in others}) < MIN_REPORTS:
+    if len({other.document.author or other.document.number for other in others}) < MIN_REPORTS:
         return None
     error = report.digest.errors[0]
     words = words_of(" ".join(masked(error.partition(": ")[2] or error)))
@@ -136,14 +123,14 @@ def repeated_error(corpus: IssueIndex, report: Entry) -> Repeated | None:
     about_it = [other for other in others if _is_about(other, words) or _crash_alike(other, report)]
     if len(about_it) < MIN_AGREEING * len(others):
         return None
-    return Repeated(about_it[0].issue.number, len(numbers))
+    return Repeated(about_it[0].document.number, len(numbers))
 
 
-def _is_about(entry: Entry, error: frozenset[int]) -> bool:
+def _is_about(entry: Entry[Issue], error: frozenset[int]) -> bool:
     """Whether the reporter made the error the title."""
-    title = read_title(entry.issue.title).words
+    title = read_title(entry.document.title).words
     return 2 * len(title & error) > max(len(title), min(len(error), 2 * MIN_WORDS))
 
 
-def _crash_alike(one: Entry, other: Entry) -> bool:
+def _crash_alike(one: Entry[Issue], other: Entry[Issue]) -> bool:
     return one.digest.signature is not None and one.digest.signature == other.digest.signature

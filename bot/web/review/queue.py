@@ -81,7 +81,7 @@ def _named_pair(staff: StaffRequest) -> Pair | None:
 async def _compare(staff: StaffRequest, pair: Pair, issues: Mapping[int, Issue]) -> Comparison:
     reasons = (await staff.store.suggestions.reasons(staff.repository, pair.number)).get(pair.suggestion.other, ())
     ours, theirs = [
-        (issues[number], (await staff.store.triages.get(staff.repository, number)).evidence)
+        (issues[number], await staff.store.analyses.get(staff.repository, number))
         for number in (pair.number, pair.original)
     ]
     return await asyncio.to_thread(compare, ours, theirs, reasons)

@@ -12,7 +12,7 @@ from ...engine import open_case
 from ...engine.marker import note_marker, read_marker
 from ...engine.output import to_json
 from ...engine.waiting import saved_key
-from ...features.duplicates.feature import DUPLICATES
+from ...features.findings import DUPLICATES
 from ...github.errors import GitHubError
 from ...mirror.evidence import with_attachments
 from ...read import read_report
@@ -58,8 +58,8 @@ async def explain(staff: StaffRequest) -> web.Response:
         raise Refusal(404, f"No issue #{number}", "It is a pull request, was deleted, or has not been imported yet.")
     issue, triage = issues[number], await store.triages.get(repository, number)
     verdicts = [each for each in await store.verdicts.of(repository, [number]) if each.state == "standing"]
-    if triage.evidence:
-        report = stored_report(triage.evidence)
+    if analysis := await store.analyses.get(repository, number):
+        report = stored_report(analysis)
     else:
         report = await asyncio.to_thread(read_report, issue.title, issue.body)
     effects, posted = await store.effects.of(repository, number), await _posted(staff, number, triage)
@@ -77,7 +77,7 @@ async def explain(staff: StaffRequest) -> web.Response:
         reasons=await store.suggestions.reasons(repository, number),
         verdicts=[verdict for verdict in verdicts if verdict.kind != "skip"],
         effects=effects,
-        **await findings(staff, report, triage.evidence, triage.comment),
+        **await findings(staff, report, analysis if triage.outcome else None, triage.comment),
     )
 
 
@@ -156,7 +156,7 @@ async def attempt(staff: StaffRequest) -> web.Response:
     project = await projects.with_layout(installed, await projects.stored(installed), api)
     thread = await with_attachments(Thread(Issue(title, body, created_at=datetime.now(UTC))), project)
     case = await asyncio.to_thread(open_case, thread, project)
-    result = await staff.service.analyzer.run_with_stored(case)
+    result = await staff.service.analyzer.run_with_own_fixes(case)
     shown = await findings(
         staff, case.reading.report, to_json(case, result) | {"unread": thread.unread}, result.comment
     )

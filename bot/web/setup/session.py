@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from secrets import token_hex, token_urlsafe
 
 from aiohttp import web
+from cachetools import TTLCache
 
-from ...github.cache import Cache
 from ...github.errors import GitHubError
 from ...github.registration import Credentials, Registration, registration_of
 from ..pages import SERVICE, own_url, page
@@ -25,7 +25,7 @@ class Setup:
     finishing: asyncio.Lock = field(default_factory=asyncio.Lock)
     unsaved: Credentials | None = None
     registration: Registration | None = None
-    codeowners: Cache[int, str] = field(default_factory=lambda: Cache(60, size=100))
+    codeowners: TTLCache[int, str] = field(default_factory=lambda: TTLCache(100, ttl=60))
 
 
 SETUP = web.AppKey("setup", Setup)

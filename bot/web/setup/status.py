@@ -1,7 +1,6 @@
 """The page after set-up: where the App is installed, how far each import is, and who would be pinged."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from aiohttp import web
 
@@ -81,7 +80,8 @@ async def _row(service: Service, setup: Setup, installed: Installed) -> Row:
     config = project.config
     pinged = None
     if installed.config_checked_at:
-        codeowners = await setup.codeowners.get(repository.id, partial(fetch_codeowners, service.access.api(installed)))
+        if (codeowners := setup.codeowners.get(repository.id)) is None:
+            codeowners = setup.codeowners[repository.id] = await fetch_codeowners(service.access.api(installed))
         pinged = audience(config, codeowners, repository)
     issues, records = (
         await service.store.issues.count(repository.id),

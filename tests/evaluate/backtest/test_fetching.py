@@ -35,7 +35,7 @@ async def test_it_only_reads_and_the_saved_history_gives_the_same_report(github,
 
     page = (tmp_path / "backtest.html").read_text()
     assert f'href="{github.web_url}/acme/widgets/issues/5"' in page
-    assert backtest("saved.jsonl.gz").stdout == fetched.stdout
+    assert (await asyncio.to_thread(backtest, "saved.jsonl.gz")).stdout == fetched.stdout
     assert (tmp_path / "backtest.html").read_text() == page
 
 

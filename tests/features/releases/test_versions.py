@@ -9,7 +9,7 @@ from tracetriage.domain.issue import Issue
 from tracetriage.domain.release import Change, Release, Statement, outlook_for
 from tracetriage.domain.version import order
 from tracetriage.engine import open_case
-from tracetriage.engine.lookups import triage_among
+from tracetriage.engine.lookups import triage_offline
 from tracetriage.features.duplicates.feature import EarlierIssues
 from tracetriage.features.releases.fixes import closed_matches
 from tracetriage.read.releases import fix_of, next_to_compare, product_releases, releases_containing
@@ -162,7 +162,7 @@ def test_a_repeated_request_is_no_regression():
         )
         first = thread(body, ("maintainer", "Fixed in 2.13.0"), title=title, number=7, state="closed", created_at=START)
         case = replace(open_case(thread(body, title=title), project()), history=history(first.issue))
-        return triage_among(case, {7: first}).comment
+        return triage_offline(case, {7: first}).comment
 
     assert "**Fixed in 2.13.0**" in comment("2.12.0")
     assert "regression" not in comment("2.15.0")

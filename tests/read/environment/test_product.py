@@ -3,7 +3,7 @@ import pytest
 from tests.engine.scene import project, thread
 from tracetriage.domain.issue import Repository
 from tracetriage.engine import open_case, triage
-from tracetriage.engine.output import evidence_json, to_json
+from tracetriage.engine.output import stored_analysis, to_json
 
 FORM = "### Platform\n\nUbuntu 24.04\n\n### {}\n\n{}\n\n### Python version\n\n3.12.1"
 
@@ -62,4 +62,4 @@ def test_a_reply_counts_and_the_version_is_printed_and_kept():
     case = open_case(
         thread("It fails.", ("passer-by", "I have widgets 1.0.0"), ("reporter", "widgets 2.9.3")), project()
     )
-    assert to_json(case, triage(case))["version"] == evidence_json(case, triage(case))["version"] == "2.9.3"
+    assert to_json(case, triage(case))["version"] == stored_analysis(case, triage(case))["version"] == "2.9.3"

@@ -36,7 +36,7 @@ async def test_the_inbox_lists_what_waits_for_staff_and_can_be_filtered(site, bo
 
     await bot.say(repo.issues[5], "The latest.", by="reporter-5")
     await answer(maintainer, 4, "finish")
-    crash = (await bot.store.inbox.evidence(repo.id, 1))["crash"]
+    crash = (await bot.store.analyses.get(repo.id, 1))["crash"]
     for query, numbers in {
         "": [5, 3, 2, 1],
         "show=answered": [5],

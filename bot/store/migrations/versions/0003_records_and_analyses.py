@@ -1,5 +1,8 @@
 """The record of what each comment says; one table of analyses; the model of each vector; plainer names."""
 
+from datetime import UTC, datetime
+
+import sqlalchemy as sa
 from alembic import op
 
 revision = "0003"
@@ -15,3 +18,33 @@ def upgrade() -> None:
     op.alter_column("resolutions", "ending", new_column_name="resolution")
     op.alter_column("backlogs", "lessons", new_column_name="verdict_count")
     op.alter_column("learned", "experience", new_column_name="validation")
+    op.add_column("triages", sa.Column("record", sa.JSON()))
+    op.add_column("triages", sa.Column("exposed_comment_id", sa.BigInteger()))
+    op.add_column("vectors", sa.Column("model", sa.Text()))
+    op.execute(sa.text("UPDATE vectors SET model = :name WHERE vectors IS NOT NULL").bindparams(name=_SENTENCE_MODEL))
+    _merge_analyses()
+
+
+def _merge_analyses() -> None:
+    """Where both tables have one, the backlog job's is the later, and the triage's has more fields."""
+    analyses = op.create_table(
+        "analyses",
+        sa.Column("repository_id", sa.BigInteger(), primary_key=True),
+        sa.Column("number", sa.BigInteger(), primary_key=True),
+        sa.Column("analysis", sa.JSON(), nullable=False),
+        sa.Column("saved_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["repository_id", "number"], ["issues.repository_id", "issues.number"], ondelete="CASCADE"
+        ),
+    )
+    connection, now = op.get_bind(), datetime.now(UTC).replace(tzinfo=None)
+    for repository in connection.scalars(sa.text("SELECT id FROM repositories")).all():
+        merged: dict[int, dict[str, object]] = {}
+        for table in ("triages", "matched"):
+            query = sa.text(f"SELECT number, evidence FROM {table} WHERE repository_id = :id").columns(evidence=sa.JSON)
+            for number, evidence in connection.execute(query, {"id": repository}):
+                merged.setdefault(number, {}).update(evidence or {})
+        row = {"repository_id": repository, "saved_at": now}
+        op.bulk_insert(analyses, [row | {"number": n, "analysis": found} for n, found in merged.items() if found])
+    op.drop_column("triages", "evidence")
+    op.drop_column("matched", "evidence")

@@ -1,0 +1,49 @@
+"""Anything that a report can be pointed to, such as an issue, and the reference that names it."""
+
+from dataclasses import KW_ONLY, dataclass
+from datetime import datetime
+from typing import ClassVar, Literal, NamedTuple
+
+
+class Reference(NamedTuple):
+    """OWNER/NAME#12. A bare number is enough only inside one repository's own storage."""
+
+    repository: str  # its full name in lower case; empty for a file that does not say
+    number: int
+
+    def __str__(self) -> str:
+        return f"{self.repository}#{self.number}"
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """Each kind is a subclass. One that has no numbers overrides `key` and `page`."""
+
+    kind: ClassVar[str]
+
+    title: str
+    body: str = ""
+    number: int = 0  # 0 for a report that is in no tracker
+    _: KW_ONLY
+    created_at: datetime | None = None
+    updated_at: datetime | None = None
+    closed_at: datetime | None = None
+    state: Literal["open", "closed"] = "open"
+    # A repository can be renamed or made private, so these are not stored. `Project.locate` fills them in.
+    repository: str = ""
+    url: str | None = None
+    private: bool = True
+
+    @property
+    def key(self) -> int | str:
+        """What tells it from the repository's other documents of its kind."""
+        return self.number
+
+    @property
+    def page(self) -> str:
+        """Its address below the repository's."""
+        return f"issues/{self.number}"
+
+    @property
+    def reference(self) -> Reference:
+        return Reference(self.repository.lower(), self.number)

@@ -1,0 +1,54 @@
+"""What a comment says, as data: its findings, and where each text that it quotes came from.
+
+The record travels in a hidden line of the comment, so it holds fingerprints and no text.
+"""
+
+import re
+from dataclasses import dataclass
+from hashlib import sha256
+from typing import Literal
+
+from .document import Reference
+
+# Where in an issue a quote came from. "report" is what only reading brings out, such as an attached log's error.
+Part = Literal["title", "thread", "commands", "report", "unknown"]
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """Somebody's text that a comment may show, whole or in part."""
+
+    text: str
+    source: Reference | None = None  # None for the issue that the comment is on
+    part: Part = "thread"
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedQuote:
+    words: tuple[str, ...]  # the fingerprints of those that the comment shows
+    number: int = 0  # of the source; 0 for the issue that the comment is on
+    part: Part = "thread"
+
+
+@dataclass(frozen=True, slots=True)
+class CommentRecord:
+    claims: tuple[str, ...] = ()  # see `claim_key`
+    quotes: tuple[RecordedQuote, ...] = ()
+    unrecorded_text: str = ""  # for a comment that has no record: it is taken to claim whatever it names
+
+    @property
+    def named(self) -> tuple[int, ...]:
+        """The other issues that it quotes."""
+        return tuple(sorted({quote.number for quote in self.quotes} - {0}))
+
+    def states(self, feature: str, claim: str) -> bool:
+        is_named = re.search(rf"{re.escape(claim)}(?!\w)", self.unrecorded_text, re.IGNORECASE)
+        return bool(is_named) or claim_key(feature, claim) in self.claims
+
+
+def claim_key(feature: str, claim: str) -> str:
+    return fingerprint(f"{feature} {claim}")
+
+
+def fingerprint(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:6]

@@ -1,0 +1,1 @@
+"""The documents other than issues that a report is most like."""

@@ -1,0 +1,11 @@
+"""The findings that code outside features/ may read, as in `triage.found[DUPLICATES]`.
+
+With case.py, feature.py and registry.py, this is all that it may import from here.
+"""
+
+from .duplicates.feature import DUPLICATES
+from .labels.feature import LABELS
+from .problems.feature import PROBLEMS
+from .rules.feature import RULES
+
+__all__ = ["DUPLICATES", "LABELS", "PROBLEMS", "RULES"]

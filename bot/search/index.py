@@ -1,0 +1,151 @@
+"""An index over one repository's documents of one kind.
+
+A search has two steps. Retrieval narrows all documents down to about a hundred, by their words, their replies and
+their sentence vectors. A ranker then orders those by their similarities to the query.
+"""
+
+from array import array
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from math import inf
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..domain.document import Document
+from .digest import Digest
+from .frequencies import Frequencies
+from .postings import Postings, post_terms, reply_terms
+from .similarity import Column, Columns, similarities
+from .vectors import VectorIndex, Vectors
+
+D = TypeVar("D", bound=Document)
+
+BY_WORDS, BY_REPLIES, BY_VECTORS = 70, 15, 40  # candidates
+OBJECT_BYTES = 2000  # for each document, beside its arrays
+
+Scores = NDArray[np.float64]  # by row
+
+
+@dataclass(frozen=True, slots=True)
+class Entry(Generic[D]):
+    document: D  # in an index, without its body
+    digest: Digest
+    vectors: Vectors | None = None
+    row: int = -1
+
+    @property
+    def nbytes(self) -> int:
+        arrays = self.digest.words, self.digest.clues, self.digest.discussion.words, self.vectors or b""
+        return OBJECT_BYTES + sum(map(len, arrays))
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    document: Document
+    score: float
+
+
+# From each similarity's column, such as "text" or "title", to a score for each candidate. One above zero is a hit.
+Ranker = Callable[[Columns], Column]
+
+
+@dataclass(frozen=True)
+class Source:
+    """A kind of document that is searched beside issues."""
+
+    name: str  # of its flag and its JSON field in `analyze`
+    help: str
+    fetch: Callable[[Path], Iterable[Document]]
+    rank: Ranker
+
+
+class Index(Generic[D]):
+    """Results depend only on what it holds, not on the order in which that came. For one thread at a time."""
+
+    def __init__(self) -> None:
+        self.entries: dict[Any, Entry[D]] = {}  # by the document's key
+        self.frequencies = Frequencies()
+        self.embeddings = VectorIndex()
+        self._posts, self._replies = Postings(post_terms), Postings(reply_terms)
+        self._rows: dict[Any, int] = {}  # a removed document keeps its row for its return
+        self._keys: list[Any] = []
+        # By row. A removed document counts as opened at infinity, and an undated one as always there.
+        self.opened, self.closed, self.numbers = array("d"), array("d"), array("d")
+        self._held = 0  # bytes
+
+    @property
+    def nbytes(self) -> int:
+        return self._held + sum(part.nbytes for part in (self.frequencies, self._posts, self._replies, self.embeddings))
+
+    def put(self, document: D, digest: Digest, vectors: Vectors | None = None) -> None:
+        old = self.entries.get(document.key)
+        row = self._rows.setdefault(document.key, len(self._keys))
+        if row == len(self._keys):
+            self._keys.append(document.key)
+            for column in (self.opened, self.closed, self.numbers):
+                column.append(inf)
+        # Most changes are a reply or a closing, and leave the term weights as they are.
+        if not old or (old.digest.words, old.digest.clues) != (digest.words, digest.clues):
+            self._posts.put(row, digest)
+            if old:
+                self.frequencies.count(old.digest, -1)
+            self.frequencies.count(digest, 1)
+        if not old or old.digest.discussion.words != digest.discussion.words:
+            self._replies.put(row, digest)
+        if not old or old.vectors != vectors:
+            self.embeddings.put(row, vectors)
+            self.embeddings.count(old.vectors if old else None, -1)
+            self.embeddings.count(vectors, 1)
+        self.opened[row], self.numbers[row] = self._position(document)
+        closed_at = document.closed_at.timestamp() if document.closed_at else -inf
+        self.closed[row] = closed_at if document.state == "closed" else inf
+        entry = Entry(replace(document, body="") if document.body else document, digest, vectors, row)
+        self.entries[document.key] = entry
+        self._held += entry.nbytes - (old.nbytes if old else 0)
+
+    def remove(self, key: Any) -> None:
+        if entry := self.entries.pop(key, None):
+            self.opened[entry.row] = self.numbers[entry.row] = inf
+            self._held -= entry.nbytes
+            self.count(entry, -1)
+
+    def count(self, entry: Entry[Any], change: int) -> None:
+        """Add the entry to the statistics that weigh terms and vectors, or take it out."""
+        self.frequencies.count(entry.digest, change)
+        self.embeddings.count(entry.vectors, change)
+
+    def retrieve(self, query: Entry[Any], weights: Scores) -> list[list[Any]]:
+        """The keys of the nearest by words, by replies and by vectors. A row's weight multiplies its scores."""
+        numbers = np.array(self.numbers)
+
+        def best(scores: Scores, count: int) -> list[Any]:
+            scores = scores * weights
+            cut = np.partition(scores, -count)[-count] if len(scores) > count else 0
+            rows = np.flatnonzero((scores >= cut) & (scores > 0))
+            return [self._keys[row] for row in rows[np.lexsort((numbers[rows], -scores[rows]))[:count]].tolist()]
+
+        return [
+            best(self._posts.search(query.digest, self.frequencies), BY_WORDS),
+            best(self._replies.search(query.digest, self.frequencies), BY_REPLIES),
+            # Cosines lie close together. Cubed, they are spread as the words' scores are, and weights count as much.
+            best(self.embeddings.search(query.vectors, len(numbers)) ** 3, BY_VECTORS) if query.vectors else [],
+        ]
+
+    def search(self, query: Entry[Any], rank: Ranker) -> list[Hit]:
+        """Among the documents that existed when the query was written, best first."""
+        written = query.document.created_at
+        existed = np.array(self.opened) < (written.timestamp() if written else inf)
+        keys = dict.fromkeys(key for nearest in self.retrieve(query, existed.astype(float)) for key in nearest)
+        found: Sequence[Entry[D]] = [self.entries[key] for key in keys]
+        if not found:
+            return []
+        scores = rank(similarities(query.digest, [entry.digest for entry in found], self.frequencies)).tolist()
+        hits = (Hit(entry.document, score) for entry, score in zip(found, scores, strict=True) if score > 0)
+        return sorted(hits, key=lambda hit: -hit.score)
+
+    def _position(self, document: D) -> tuple[float, float]:
+        """When it was opened, and its number, which breaks ties."""
+        return document.created_at.timestamp() if document.created_at else -inf, document.number
