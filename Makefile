@@ -45,7 +45,7 @@ bench-labels: .venv/installed
 bench-reading: .venv/installed
 	$(BENCH).reading $(TRACKERS)
 	$(BENCH).reading_cases
-	$(BENCH).reading_fuzz
+	$(BENCH).reading_fuzz 15000 1
 	$(BENCH).problems
 	$(BENCH).versions $(TRACKERS)
 	$(BENCH).fixes $(TRACKERS)
