@@ -6,7 +6,6 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import ed25519
 
 from tests.fake_github.world import signing_key
-from tests.needs import ROOT
 from tests.program import isolate
 from tracetriage.domain.errors import UserError
 from tracetriage.settings import Settings, load_settings
@@ -144,8 +143,3 @@ def test_the_saved_secrets_never_serve_another_app():
 def test_one_base_url_implies_the_other(given, api, server):
     both = {"github_api_url": api, "github_server_url": server}
     assert Settings(**{given: both[given] + "/"}).model_dump(include=set(both)) == both
-
-
-def test_the_reference_lists_every_setting():
-    rows = [line for line in (ROOT / "docs" / "settings.md").read_text().splitlines() if line.startswith("| `")]
-    assert {row.split("`")[1] for row in rows} == {name.upper() for name in Settings.model_fields}

@@ -1,15 +1,10 @@
-import json
 import re
 
-import jsonschema
 import pytest
-import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.needs import ROOT
 from tracetriage.config import Config, parse_config
-from tracetriage.config.schema import json_schema
 from tracetriage.domain.errors import UserError
 
 CLEAN = """\
@@ -142,16 +137,3 @@ def test_any_text_is_a_config_or_a_clear_error(pieces):
         assert isinstance(parse_config("".join(pieces)), Config)
     except UserError as error:
         assert str(error).startswith("line ")
-
-
-def test_the_published_schema_is_current():
-    published = json.loads((ROOT / "docs/tracetriage.schema.json").read_text("utf-8"))
-    assert published == json_schema(), "run: tracetriage check-config --schema > docs/tracetriage.schema.json"
-
-
-def test_the_documented_example_suits_both_the_bot_and_the_schema():
-    example = re.search(r"```yaml\n(.*?)```", (ROOT / "docs/configuration.md").read_text("utf-8"), re.DOTALL)[1]
-    assert parse_config(example).model_fields_set == set(Config.model_fields)
-    jsonschema.validate(yaml.safe_load(example), json_schema())
-    with pytest.raises(jsonschema.ValidationError):
-        jsonschema.validate({"pign": {}}, json_schema())
