@@ -202,7 +202,7 @@ class SlashCommands:
             if (await self.store.verdicts.ruling(*fetched.key)).muted:
                 raise _Refusal("muted")
         if _names_no_problem(fetched, command):
-            raise _Refusal("unknown_problem")
+            raise _Refusal("unknown_problem", problem=command.problem)
 
     async def _reply(self, fetched: Fetched, invocation: Invocation, kind: str, **values: object) -> None:
         """Over the limit, the reaction is the only answer."""

@@ -14,6 +14,7 @@ from .version import VersionText
 
 T = TypeVar("T")
 S = TypeVar("S", bound="Section")
+_LETTER = r"[^\W\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"  # of a script whose words stand apart
 Word = Annotated[str, Field(min_length=1, max_length=200)]
 Markdown = Annotated[str, Field(max_length=2000)]
 Extra = Literal["trace", "environment", "related"]
@@ -48,13 +49,15 @@ def _command(text: str) -> str:
 
 def text_pattern(rule: str, whole_words: bool = False) -> Any:
     """A rule between slashes is a regular expression. Any other is plain text, so "[RFC]" means what it says."""
-    options = re2.Options()
-    options.case_sensitive = False
-    options.log_errors = False
     if re.fullmatch(r"/.+/", rule):
+        options = re2.Options()
+        options.case_sensitive = False
+        options.log_errors = False
         return re2.compile(rule[1:-1], options)
-    start, end = (r"\b" * (whole_words and edge.isascii() and edge.isalnum()) for edge in (rule[0], rule[-1]))
-    return re2.compile(start + re2.escape(rule) + end, options)
+    # A word goes on through the dot of a version before it, and through the signs of "C++" and "C#" after it.
+    start = rf"(?<!{_LETTER})" + r"(?<!\d\.)" * rule[0].isdigit() if whole_words and re.match(_LETTER, rule[0]) else ""
+    end = rf"(?!{_LETTER}|\+\+|#(?!\d))" if whole_words and re.match(_LETTER, rule[-1]) else ""
+    return re.compile(start + re.escape(rule) + end, re.IGNORECASE)
 
 
 def _text_rule(rule: str) -> str:

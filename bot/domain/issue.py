@@ -79,6 +79,7 @@ class Thread:
     attachments: tuple[str, ...] = ()  # the text of attached logs
     label_events: tuple[LabelEvent, ...] = ()  # oldest first
     unread: tuple[tuple[str, str], ...] = ()  # the other attachments: each one's name, and why it was not read
+    download_failed: bool = False  # so `attachments` may lack one that was read before
 
     def is_staff(self, login: str | None) -> bool:
         return login is not None and login.lower() in self.staff

@@ -9,6 +9,7 @@ from hashlib import sha256
 from typing import Literal
 
 from .document import Reference
+from .issue import Thread
 
 # Where in an issue a quote came from. "report" is what only reading brings out, such as an attached log's error.
 Part = Literal["title", "thread", "commands", "report", "unknown"]
@@ -34,12 +35,17 @@ class RecordedQuote:
 class CommentRecord:
     claims: tuple[str, ...] = ()  # see `claim_key`
     quotes: tuple[RecordedQuote, ...] = ()
+    attachments: int = 0  # how many had been read
     unrecorded_text: str = ""  # for a comment that has no record: it is taken to claim whatever it names
 
     @property
     def named(self) -> tuple[int, ...]:
         """The other issues that it quotes."""
         return tuple(sorted({quote.number for quote in self.quotes} - {0}))
+
+    def rests_on_more(self, thread: Thread) -> bool:
+        """Whether it may rest on an attachment that could not be downloaded this time, which is no change."""
+        return thread.download_failed and (bool(self.unrecorded_text) or len(thread.attachments) < self.attachments)
 
     def states(self, feature: str, claim: str) -> bool:
         is_named = re.search(rf"{re.escape(claim)}(?!\w)", self.unrecorded_text, re.IGNORECASE)

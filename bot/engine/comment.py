@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from difflib import get_close_matches
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
@@ -30,6 +31,7 @@ Features = Sequence[Feature[Any]]
 _FEATURE_FOLDERS = tuple(Path(str(files("tracetriage.features")), name) for name in NAMES)
 
 MAX_PINGS = 3
+MAX_NEAREST = 3
 
 
 class FeatureFailed(Exception):
@@ -75,7 +77,7 @@ def record_comment(text: str, case: Case, stated: Findings, features: Features) 
     claims = from_each(speakers, lambda it: [claim_key(it.name, claim) for claim in it.claims(stated[it])])
     quotes = from_each(features, lambda feature: feature.quotes(case, stated))
     sources = Sources(case.project, case.thread, {}, case.reading.report)
-    return CommentRecord(tuple(claims), record_quotes(text, quotes, sources))
+    return CommentRecord(tuple(claims), record_quotes(text, quotes, sources), len(case.thread.attachments))
 
 
 def _common_values(case: Case, pings: Sequence[Owner]) -> Values:
@@ -94,13 +96,21 @@ def _common_values(case: Case, pings: Sequence[Owner]) -> Values:
 
 def render_reply(kind: str, project: Project, **values: object) -> str:
     """Renders templates/replies/KIND.md.j2. Text among `values` may be a stranger's, and is set as code."""
-    quoted = {
+    quoted: Values = {
         name: value if isinstance(value, int | None) else verbatim(str(value), 600) for name, value in values.items()
     }
-    problems = [verbatim(name) for name in sorted(catalog_of(project.problem_files).problems)]
+    ids = sorted(catalog_of(project.problem_files).problems)
+    problems = list(map(verbatim, ids))
+    quoted["nearest"] = list(map(verbatim, _nearest(str(values.get("problem") or ""), ids)))
     replies = [verbatim(name) for name in project.config.replies]
     common = {"word": project.config.command, "problems": problems, "replies": replies}
     return render(f"replies/{kind}.md.j2", project.templates, common | quoted)
+
+
+def _nearest(typed: str, ids: list[str]) -> list[str]:
+    """Those that it is a part or a misspelling of."""
+    parts = [each for each in ids if len(typed) > 2 and typed in each]
+    return list(dict.fromkeys(parts + get_close_matches(typed, ids, MAX_NEAREST)))[:MAX_NEAREST]
 
 
 def new_pings(owners: Sequence[Owner], thread: Thread, done: Done) -> tuple[str, ...]:

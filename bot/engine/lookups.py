@@ -12,7 +12,7 @@ from ..read.releases import fix_of
 from ..read.replies import stated_fix, workaround_in
 from .pipeline import Triage, triage
 
-MAX_ROUNDS = 3  # an answer may raise a further question
+MAX_ROUNDS = 3  # an answer, or the lack of one, may raise a further question
 
 Fetch = Callable[[Lookup[Any]], Awaitable[object]]  # None where it has no answer
 Run = Callable[[Case], Awaitable[Triage]]
@@ -35,7 +35,7 @@ async def triage_with_lookups(case: Case, fetch: Fetch, run: Run = _run_here) ->
             break
         answers = dict(zip(result.lookups, await asyncio.gather(*map(fetch, result.lookups)), strict=True))
         case = replace(case, answers={**case.answers, **answers})
-        result = await run(case) if any(answers.values()) else replace(result, lookups=())
+        result = await run(case)
     return Answered(case, result)
 
 

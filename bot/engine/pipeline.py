@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
+from ..domain.config import BaseConfig
 from ..domain.effect import Comment, Done, Effect, Label, Note, SetType
 from ..domain.issue import Thread
 from ..domain.lookup import Lookup
@@ -79,7 +80,7 @@ def explain(case: Case, result: Triage, fully: bool = False) -> list[str]:
 
 def _triage(case: Case, features: Features) -> Triage:
     # An answer to a command stays an answer through later edits.
-    if case.done.commented and was_asked(case.thread, case.project.config.command):
+    if case.done.commented and was_asked(case.thread, case.project.config):
         case = replace(case, asked=True)
     found = Findings()
     for feature in features:
@@ -171,8 +172,11 @@ def _type_due(case: Case, stated: Findings, features: Features) -> str | None:
     return next(filter(None, from_each(features, lambda feature: [feature.issue_type(case, stated)])), None)
 
 
-def was_asked(thread: Thread, word: str) -> bool:
-    return any(Command("run") in parse_commands(comment.body, word) for comment in thread.author_and_staff_replies())
+def was_asked(thread: Thread, config: BaseConfig) -> bool:
+    """Under review, only staff can ask for more than the bot would say by itself."""
+    replies = thread.author_and_staff_replies()
+    counted = (each for each in replies if config.mode != "review" or thread.is_staff(each.author))
+    return any(Command("run") in parse_commands(each.body, config.command) for each in counted)
 
 
 def is_for_staff(case: Case) -> bool:

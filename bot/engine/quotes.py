@@ -57,10 +57,11 @@ class Sources:
 
     def removed(self, record: CommentRecord) -> set[str]:
         """The fingerprints of the quoted words that their sources no longer hold."""
+        unsure = ("report", "unknown") if record.rests_on_more(self.own) else ()
         return {
             word
             for quote in record.quotes
-            if quote.words
+            if quote.words and quote.part not in unsure
             for word in set(quote.words) - fingerprints(self.words(quote.number, quote.part))
         }
 

@@ -56,7 +56,8 @@ class IssueJobs:
         await self.redactor.check(fetched, fetched.executor.own)
         if (await self.store.triages.get(*fetched.key)).exposure != "comment":  # else it still shows removed text
             await self.redactor.note_posted(fetched)
-        if not record.comment_id and fetched.project.config.mode != "comment":  # planned anew, and still not posted
+        if record.outcome == "held" or (not record.comment_id and fetched.project.config.mode != "comment"):
+            # planned anew, and still not posted
             await self.triager.triage(fetched, IssueJob.about(fetched.installed, number=job.number, force=True))
 
     async def _obey_and_triage(self, fetched: Fetched, job: IssueJob, past: Past) -> None:
@@ -67,7 +68,7 @@ class IssueJobs:
             await self.store.triages.save(*fetched.key, replace(record, ruling=before))
         requests = await self.commands.obey(fetched, job, invocations)
         by_staff = any(request.by_staff for request in requests)
-        await self.triager.triage(fetched, job, past, asked=bool(requests), uncapped=by_staff)
+        await self.triager.triage(fetched, job, past, asked=bool(requests), by_staff=by_staff)
         await self.commands.confirm(fetched, requests)
 
 

@@ -46,9 +46,9 @@ class Redactor:
             stored = await self.store.triages.get(*fetched.key)
             record = read_record(posted.body) or stored.record
             named = (record or record_of(posted.body, fetched.project)).named
-            await self.store.triages.save(
-                *fetched.key, replace(stored, comment=posted.body, record=record, named=named)
-            )
+            if stored.outcome != "held":  # else those are of the edit that waits for approval
+                stored = replace(stored, comment=posted.body, named=named)
+            await self.store.triages.save(*fetched.key, replace(stored, record=record))
 
     async def _check_comment(self, fetched: Fetched, before: domain.Comment) -> None:
         stored = await self.store.triages.get(*fetched.key)

@@ -7,9 +7,10 @@ from hashlib import sha256
 
 from ..domain.effect import Comment, Done, Label, Note
 from ..domain.job import IssueJob, Later, Queue
+from ..domain.project import Project
 from ..domain.verdict import Ruling
 from ..engine import Triage
-from ..engine.marker import read_record
+from ..engine.marker import read_record, without_markers
 from ..engine.output import stored_analysis
 from ..engine.quotes import record_of
 from ..engine.reading import evidence
@@ -53,14 +54,16 @@ class Triager:
     metrics: Metrics
 
     async def triage(
-        self, fetched: Fetched, job: IssueJob, past: Past = NO_PAST, asked: bool = False, uncapped: bool = False
+        self, fetched: Fetched, job: IssueJob, past: Past = NO_PAST, asked: bool = False, by_staff: bool = False
     ) -> None:
-        """`asked` says that a command asks for the comment."""
+        """`asked` says that a command asks for the comment, and `by_staff` that staff gave it."""
         issue, comment = fetched.issue, fetched.executor.comment
         record, ruling = await self.store.triages.get(*fetched.key), await self.store.verdicts.ruling(*fetched.key)
         if job.named and ruling.known:  # unless it has been undone
-            asked = uncapped = True
+            asked = by_staff = True
         is_new = job.opened or (issue.created_at is not None and issue.created_at > fetched.installed.installed_at)
+        if asked and not by_staff and fetched.project.config.mode == "review":  # it looks again, and staff decide
+            asked, is_new, job = False, True, job.but(force=True)
         if is_new and not record.is_new:
             record = replace(record, is_new=True)
             await self.store.triages.save(*fetched.key, record)
@@ -71,20 +74,31 @@ class Triager:
         is_followed = comment is not None or (record.is_new and not (record.comment_id or past.comment_deleted))
         if not asked and (ruling.muted or not is_followed):
             return
+
         thread = await self.cases.thread(fetched)
         basis = _hash(issue.title, issue.state, issue.labels, evidence(thread, fetched.project.config.command))
         # A new verdict always reaches an existing comment; other changes do only while the issue is open.
         overruled = comment is not None and record.ruling not in (None, ruling_hash(ruling))
         changed = job.force or (basis, ruling_hash(ruling)) != (record.basis, record.ruling)
-        if asked or overruled or (changed and issue.state == "open" and not ruling.duplicate_of):
-            case = await self.cases.open(fetched, thread, ruling, record)
-            record = replace(record, basis=basis, ruling=ruling_hash(ruling), triaged_at=datetime.now(UTC))
-            case = replace(case, asked=asked, may_ping=not job.named, done=case.done | past.done)
-            await self._run(fetched, job, case, record, asked or overruled, uncapped or overruled)
+        if not (asked or overruled or (changed and issue.state == "open" and not ruling.duplicate_of)):
+            return
+        case = await self.cases.open(fetched, thread, ruling, record)
+        if comment and not overruled and record_of(comment.body, case.project).rests_on_more(case.thread):
+            log.info("the comment stays as it is, as an attachment could not be downloaded")
+            await self._try_again(job, self.settings.retry_seconds)
+            return
+        record = replace(record, basis=basis, ruling=ruling_hash(ruling), triaged_at=datetime.now(UTC))
+        case = replace(case, asked=asked, may_ping=not job.named, done=case.done | past.done)
+        # Only staff overrule staff: a reporter's command does not post what a maintainer discarded. And under
+        # review, a verdict is no approval of whatever else has been found.
+        is_approved = overruled and (fetched.project.config.mode != "review" or bool(ruling.original))
+        overrules = by_staff or is_approved or (asked and record.review != "discarded")
+        await self._run(fetched, job, case, record, overrules, uncapped=by_staff or overruled)
 
     async def _run(
-        self, fetched: Fetched, job: IssueJob, case: Case, record: TriageRecord, commanded: bool, uncapped: bool
+        self, fetched: Fetched, job: IssueJob, case: Case, record: TriageRecord, overrules: bool, uncapped: bool
     ) -> None:
+        """`overrules` says that it is written whatever the mode."""
         digest = case.reading.digest.to_bytes()
         await self.store.issues.save_digests(fetched.repository, DIGEST_VERSION, [(fetched.issue, digest)])
         if record.is_new and record.outcome is None:
@@ -92,36 +106,45 @@ class Triager:
         seconds = SLOW_LOOKUP_SECONDS if job.slow_lookups else self.settings.upstream_wait_seconds
         answered, retry_in = await self.analyzer.run_with_lookups(case, fetched.api, seconds)
         result = answered.result
+
         record = replace(record, pinged=case.done.pinged, labels=case.done.labels)
-        # Only staff overrule staff: a reporter's command does not post what a maintainer discarded.
-        overrules = commanded and (uncapped or record.review != "discarded")
         if withheld := None if overrules else _withheld(fetched, result, record):
             record = withheld
+            if record.outcome == "held":
+                await self._keep_what_was_approved(fetched, answered.case)
         else:
             if not uncapped:
                 result = await self._within_caps(fetched, job, answered.case, result)
             record = await self._apply(fetched, job, result, record)
-
         await self.store.suggestions.save(*fetched.key, result.found[DUPLICATES].duplicates)
-        attempts = job.attempts + 1 if job.slow_lookups else 0
-        if retry_in is not None and attempts < LOOKUP_ATTEMPTS:  # late answers arrive by an edit
-            later = job.but(force=True, slow_lookups=True, attempts=attempts)
-            await self.queue.put(later, delay=retry_in * 2**attempts)
+        if retry_in is not None:  # late answers arrive by an edit
+            await self._try_again(job, retry_in)
         await self.store.analyses.save(*fetched.key, stored_analysis(case, result))
         posted = fetched.executor.comment
+        named = {*result.record.named, *(record_of(posted.body, case.project).named if posted else ())}
         record = replace(
             record,
             comment=result.text,
             planned_labels=result.labels,
             comment_id=posted.id if posted else record.comment_id,
             record=(read_record(posted.body) or record.record) if posted else None,
-            named=tuple(
-                sorted({*result.record.named, *(record_of(posted.body, case.project).named if posted else ())})
-            ),
+            named=tuple(sorted(named)),
         )
         await self.store.triages.save(*fetched.key, record)
         self.metrics.outcomes.labels(record.outcome).inc()
         log.info("%s: %s", record.outcome, record.why)
+
+    async def _try_again(self, job: IssueJob, seconds: float) -> None:
+        attempts = job.attempts + 1 if job.slow_lookups else 0
+        if attempts < LOOKUP_ATTEMPTS:
+            await self.queue.put(job.but(force=True, slow_lookups=True, attempts=attempts), delay=seconds * 2**attempts)
+
+    async def _keep_what_was_approved(self, fetched: Fetched, case: Case) -> None:
+        """While an edit waits for approval, the posted comment loses what no longer holds, and gains nothing."""
+        if posted := fetched.executor.comment:
+            limited = replace(case, may_ping=False, limited_to=record_of(posted.body, case.project))
+            for effect in (await self.analyzer.run(limited)).effects:
+                await fetched.executor.apply(effect)
 
     async def _redo_overtakers(self, fetched: Fetched) -> None:
         """Newer issues that were triaged first could not name this one."""
@@ -179,10 +202,20 @@ def _withheld(fetched: Fetched, result: Triage, record: TriageRecord) -> TriageR
         return replace(record, outcome="silent", why=why, basis=None)
     if mode == "silent":
         return replace(record, outcome="silent", why=f"{result.why} Nothing was written, as the mode is silent.")
-    needs_approval = mode == "review" or record.review == "discarded"
-    if needs_approval and not fetched.executor.comment and record.review_of(result.text) != "approved":
+    if posted := fetched.executor.comment:
+        needs_approval = mode == "review" and _adds_to(posted.body, result, fetched.project)
+    else:
+        needs_approval = mode == "review" or record.review == "discarded"
+    if needs_approval and record.review_of(result.text) != "approved":
         return replace(record, outcome="held" if result.text else "silent", why=result.why)
     return None
+
+
+def _adds_to(posted: str, result: Triage, project: Project) -> bool:
+    """Whether it would make anything public that the posted comment has not."""
+    is_reworded = without_markers(posted) != without_markers(result.comment or posted)
+    has_new_claims = not set(result.record.claims) <= set(record_of(posted, project).claims)
+    return (is_reworded and has_new_claims) or bool(result.mentions or result.labels or result.replies or result.type)
 
 
 def ruling_hash(ruling: Ruling) -> str:

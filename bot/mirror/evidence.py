@@ -48,4 +48,4 @@ async def with_attachments(thread: Thread, project: Project) -> Thread:
 
     left = [link for link in file_links(texts, server) if link not in read][:MAX_UNREAD]
     unread = tuple((link.rpartition("/")[2], cause(link)) for link in left)
-    return replace(thread, attachments=tuple(read.values()), unread=unread)
+    return replace(thread, attachments=tuple(read.values()), unread=unread, download_failed=len(read) < len(links))

@@ -126,6 +126,7 @@ class Problem(Strict):
     kind: Literal["cause", "symptom"] = "cause"
     explanation: Line = ""
     issue: Annotated[int, BeforeValidator(_issue_number), Field(gt=0)] | None = None  # the tracking issue
+    duplicate: bool | None = None  # whether a report with the problem repeats that issue, or only gets a link to it
     fixed_in: Several[VersionText] = ()  # the product's first version with the fix, in each line of releases
     disabled: bool = False
     who_acts: Literal["reporter", "project"] = "reporter"  # the project's own bug is routed, with no advice

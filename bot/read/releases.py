@@ -23,7 +23,8 @@ _TAG = re.compile(
 )
 _NO_NAME = ("", "release", "releases", "rel", "version")
 
-MAX_ASKED = 2
+MAX_ASKED = 12  # closed issues of one fault
+MAX_STRAYS = 3
 
 
 class Shipped(NamedTuple):
@@ -53,10 +54,13 @@ def product_releases(releases: Iterable[Release], names: Collection[str], prefix
 
 
 def next_to_compare(shipped: Sequence[Shipped], change: Change, holds: Mapping[str, bool]) -> str | None:
-    """The tag to ask about, or None once the answers in `holds` settle it."""
+    """The tag to ask about, or None once the answers in `holds` settle it.
+
+    It bisects: only a change on the default branch closes an issue, so every version from some point on holds it.
+    """
     low, high = _bounds(shipped, holds)
     if low >= high:
-        return None
+        return None if any(holds.values()) else next((tag for tag in _below_strays(shipped) if tag not in holds), None)
     # Usually it is the first release after the merge, which two answers confirm.
     later = (place for place, each in enumerate(shipped) if _is_later(each, change))
     guess = next(later, len(shipped))
@@ -67,7 +71,17 @@ def next_to_compare(shipped: Sequence[Shipped], change: Change, holds: Mapping[s
 def releases_containing(shipped: Sequence[Shipped], holds: Mapping[str, bool]) -> Sequence[Shipped] | None:
     """None while that is not settled, or where the repository makes no releases."""
     low, high = _bounds(shipped, holds)
-    return shipped[high:] if shipped and low >= high else None
+    is_settled = low >= high and (any(holds.values()) or holds.keys() >= set(_below_strays(shipped)))
+    return [each for each in shipped[high:] if holds.get(each.tag, True)] if shipped and is_settled else None
+
+
+def _below_strays(shipped: Sequence[Shipped]) -> list[str]:
+    """With no dates, the highest tag may be an old stray. These might then be the newest."""
+    if not shipped or shipped[-1].published_at:
+        return []
+    last_of_major = {each.order.major: each.tag for each in shipped}
+    tags = [each.tag for each in shipped[-MAX_STRAYS:]][::-1] + [*last_of_major.values()][-MAX_STRAYS:]
+    return list(dict.fromkeys(tags))
 
 
 def _bounds(shipped: Sequence[Shipped], holds: Mapping[str, bool]) -> tuple[int, int]:
@@ -113,7 +127,8 @@ def last_closed(issues: Iterable[Issue]) -> list[Issue]:
     """The last first: a fault that came back may have been fixed again. A duplicate's fix is its original's."""
     closed = [issue for issue in issues if issue.state == "closed" and not issue.duplicate_of]
     closed.sort(key=lambda issue: (issue.closed_at.timestamp() if issue.closed_at else 0, issue.number), reverse=True)
-    return closed[:MAX_ASKED]
+    # Where many were closed as repeats with no mark, the fix is likeliest at either end.
+    return closed if len(closed) <= MAX_ASKED else closed[: MAX_ASKED // 2] + closed[-MAX_ASKED // 2 :]
 
 
 def fix_lookup(issue: Issue, project: Project) -> FixOf:

@@ -46,6 +46,21 @@ _OUTCOME = re.compile(r"\b(?:fixed|resolved|implemented|added|supported|availabl
 _PLEASANTRY = re.compile(r"(?:hi|hey|hello|thanks?|sorry|no prob\w*|glad|ah|oh|hm+|ok|okay)\b.{0,50}$", re.IGNORECASE)
 _ADDRESS = re.compile(r"^(?:(?:hi|hey|hello) )?(?:@[\w-]+[\s,:.—-]*)+", re.IGNORECASE)
 
+_TAKES_BACK = re.compile(
+    r"\b(?:ignore|disregard|scratch|strike) (?:that|this|my|what|the (?:above|previous|last))|\bnever ?mind|\bwrong"
+    r"|\bmistake|\bmisread|\bmisspoke|\bincorrect|\bcorrection|\bmy bad|\btake (?:that|it) back|\bspoke too soon",
+    re.IGNORECASE,
+)
+_RESERVATION = re.compile(r"n't\b|\b(?:no|not|never|but|however|actually|instead|avoid|stop|careful|warning)\b", re.I)
+_INVITATION = re.compile(r"(?:but )?(?:please )?(?:feel free to|let (?:me|us) know|re-?open\b).*", re.IGNORECASE)
+# Thanks, closing, news of the fix, a link or a command.
+_WRAPS_UP = re.compile(
+    r"/\w|\W*$|https?://\S+$|(?:thanks?|thank you|glad|great|you're welcome|happy to|cheers|see (?:#|http))"
+    r"|.*\b(?:clos(?:e|ed|ing)|(?:fix(?:ed)?|resolved|released|merged|shipped|tracked)"
+    r"(?: is| this| it)? (?:in|by|via|with|as of|since|on|now))\b",
+    re.IGNORECASE,
+)
+
 LAST_REPLIES = 5  # before the closing; a thread that went on for longer was not settled by that reply
 MAX_WORKAROUND = 320
 
@@ -108,7 +123,7 @@ class Answer(NamedTuple):
 
 
 def answer_of(thread: Thread) -> Answer | None:
-    """Staff's first answer to the issue's author that the author did not contradict.
+    """Staff's first answer to the issue's author that still stands.
 
     Once the author has written again, a remedy may be for a follow-up, so only an outcome counts.
     """
@@ -119,11 +134,26 @@ def answer_of(thread: Thread) -> Answer | None:
     for place, (before, reply) in enumerate(pairwise([Comment(0, "", author), *replies])):
         is_to_author = before.author == author or thread.is_staff(before.author)
         if thread.is_staff(reply.author) and is_to_author and (text := _quote(reply.body)):
-            reaction = next((each.body for each in replies[place:] if each.author == author), "")
             is_late = any(each.author == author for each in dropwhile(lambda it: it.author == author, replies[:place]))
-            if not _DID_NOT_HELP.search(reaction[:MAX_READ]) and (not is_late or _OUTCOME.search(text)):
+            if _stands(reply, thread) and (not is_late or _OUTCOME.search(text)):
                 return Answer(reply.id, text)
     return None
+
+
+def _stands(advice: Comment, thread: Thread) -> bool:
+    """Whether the author did not contradict it, and staff have only wrapped up since.
+
+    There are too many ways to take advice back to list them, so anything else that staff say counts as one.
+    """
+    later = [each for each in thread.comments[thread.comments.index(advice) + 1 :] if not each.author_is_bot]
+    reaction = next((each.body for each in later if each.author == thread.issue.author), "")
+    said = (sentence for each in later if thread.is_staff(each.author) for sentence in sentences(each.body))
+    return not _DID_NOT_HELP.search(reaction[:MAX_READ]) and all(map(_wraps_up, said))
+
+
+def _wraps_up(sentence: str) -> bool:
+    words = _INVITATION.sub("", _ADDRESS.sub("", sentence))
+    return bool(_WRAPS_UP.match(words)) and not (_TAKES_BACK.search(words) or _RESERVATION.search(words))
 
 
 def _quote(body: str) -> str | None:
@@ -151,19 +181,19 @@ def stated_fix(thread: Thread, names: Collection[str], reopened_at: datetime | N
         said = sentences(reply.body) if is_staff or reply.author == issue.author else []
         if is_staff and (versions := next(filter(None, (_versions(each, names) for each in said)), None)):
             return Statement(versions, reply.id)
-        if any(_DENIAL.search(each) and not _CONDITION.search(each) for each in said):
+        if any((_DENIAL.search(each) or _TAKES_BACK.search(each)) and not _CONDITION.search(each) for each in said):
             return None
     return None
 
 
 def workaround_in(thread: Thread) -> Workaround | None:
-    """The last one that staff gave, where one sentence holds all of it."""
+    """The last one that staff gave, where one sentence holds all of it and it still stands."""
     for reply in reversed(thread.comments):
         if thread.is_staff(reply.author) and not reply.author_is_bot:
             for sentence in sentences(reply.body):
                 is_whole = LONG_CODE not in sentence and not sentence.endswith((":", "?"))
                 if is_whole and len(sentence) <= MAX_WORKAROUND and _WORKAROUND.search(sentence):
-                    return Workaround(_ADDRESS.sub("", sentence), reply.id)
+                    return Workaround(_ADDRESS.sub("", sentence), reply.id) if _stands(reply, thread) else None
     return None
 
 

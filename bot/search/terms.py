@@ -53,9 +53,9 @@ _STOP_WORDS = frozenset(
         "would could can may might also just very which what who s t ve ll re d m don doesn didn isn",
     )
 )
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts that are compared by pairs of characters
-_TOKEN = re.compile(rf"[{_UNSPACED}]{{1,40}}|[^\W{_UNSPACED}]{{1,80}}")
-_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_UNSPACED_SCRIPTS = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts that are compared by pairs of characters
+_TOKEN = re.compile(rf"[{_UNSPACED_SCRIPTS}]{{1,40}}|[^\W{_UNSPACED_SCRIPTS}]{{1,80}}")
+UNSPACED = re.compile(f"[{_UNSPACED_SCRIPTS}]")
 _PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 _NUMBER = re.compile(r"\d|(?=.*\d)[0-9a-f]{7,}$")
 _NAME = re.compile(r"\w*(?:[a-z][A-Z]|[^\W_]_+[^\W_])|[A-Z]+\d{3}")
@@ -145,7 +145,7 @@ def stems(token: str) -> tuple[int, ...]:
     """The WORD terms of a token: `readFiles` gives those of "read", "file" and "readfile"."""
     if _NUMBER.match(token):
         return ()
-    if _IS_UNSPACED.match(token):
+    if UNSPACED.match(token):
         return tuple(term(Kind.WORD, first + second) for first, second in pairwise(token))
     if not hasattr(_threads, "stemmer"):
         _threads.stemmer = Stemmer.Stemmer("english", 0)  # `stems` is the cache

@@ -178,7 +178,7 @@ def test_no_marker(body):
         ("refused", {"command": "run"}, "author"),
         ("muted", {}, "`/bot unmute`"),
         ("unknown_command", {}, "`/bot help`"),
-        ("unknown_problem", {}, "`stale-cache`"),
+        ("unknown_problem", {"problem": "stale-cahce"}, "`stale-cache`"),
         ("bad_duplicate", {"number": 7}, "`#7`"),
         ("bad_duplicate", {"number": None}, "`/bot duplicate #123`"),
         ("config_error", {"error": UserError("line 2: unknown key ` @someone")}, "line 2: unknown key"),

@@ -132,3 +132,14 @@ def test_in_an_endless_thread_the_body_and_the_newest_replies_count():
     replies = tuple(Comment(number, f"{number} ".ljust(60_000, "x"), "reporter") for number in range(40))
     texts = evidence(Thread(Issue("Title", "Body", author="reporter"), replies))
     assert [text.split()[0] for text in texts] == ["Body", *map(str, range(24, 40))]
+
+
+@pytest.mark.parametrize(
+    ("keys", "caution", "is_duplicate"),
+    [("", "medium", True), ("", "high", False), ("duplicate: false", "low", False), ("duplicate: true", "high", True)],
+)
+def test_a_problems_file_can_just_link_its_issue(keys, caution, is_duplicate):
+    where = project(f"caution: {caution}\nlabels: {{duplicate: dup}}", problem_files=problems(f"issue: 12\n{keys}"))
+    result = triaged(thread(KNOWN), where)
+    assert ("Likely duplicate" in result.comment, result.labels == ("dup",)) == (is_duplicate, is_duplicate)
+    assert ("It is tracked in #12." in result.comment) != is_duplicate

@@ -16,6 +16,9 @@ FORM = "### Sub-system\r\n\r\nGUI\r\n\r\n### Also\r\n\r\n- [ ] Wallet\r\n- [x] N
         ("title: gui", thread("", title="The GUI hangs"), thread("The GUI hangs", title="A guide to it")),
         ("title: '/^\\[rfc/'", thread("", title="[RFC] Sheets"), thread("", title="Not an [RFC]")),
         ("text: [C++, 崩溃]", thread("程序崩溃了"), thread("It is in C.", ("reporter", "And C++."))),
+        ("text: '1.19'", thread("It fails on 1.19.2."), thread("It fails on 0.1.19 and 1.190")),
+        ("text: c", thread("用C编译"), thread("The C++ and C# builds fail")),
+        ("text: [caf, сбой]", thread("Сбой при запуске"), thread("Le café, пересбой")),
         ("text: [wallet, miner]", thread("My wallet"), thread(FORM)),
         ("field: {Sub-system: gui, also: network}", thread(FORM), thread(FORM.replace("[x]", "[ ]"))),
         (

@@ -179,3 +179,11 @@ async def test_an_edit_runs_only_the_command_that_it_adds(bot, github):
     await bot.settle()
     decided = await verdicts(bot, repo, issue)
     assert (decided.muted, decided.known) == (False, "none")
+
+
+@sqlite_only
+async def test_a_mistyped_problem_gets_the_nearest_ids_and_not_all(bot):
+    issue = await bot.open_issue(await bot.install(), "Out of memory", "It runs out.")
+    await bot.say(issue, "/triage known cuda-om")
+    (reply,) = issue.bot_comments
+    assert "Did you mean `cuda-oom`" in reply.body and "port-in-use" not in reply.body

@@ -271,3 +271,25 @@ async def test_after_an_upgrade_a_comment_that_must_not_stand_is_rewritten_once(
         await bot.settle()
     assert (len(comment.history), said in comment.body) == (1 + rewritten, not rewritten)
     assert (bool(await bot.store.triages.exposed(repo.id)), github.pings(issue)) == (listed, ["on-call"])
+
+
+@sqlite_only
+@pytest.mark.parametrize("recorded", [True, False])
+@pytest.mark.parametrize(("how", "by"), [("closed", "bystander"), ("open", "bystander"), ("open", "reporter")])
+async def test_a_failed_download_takes_nothing_back_and_removing_the_link_does(bot, github, how, by, recorded):
+    repo = await bot.install()
+    link = github.attach("run.log", DEVICE_ASSERT[1].encode())
+    issue = await bot.open_issue(repo, "Training stops", f"See [run.log]({link}).")
+    await set_aside(bot, github, issue, how)
+    (comment,) = issue.bot_comments
+    if not recorded:
+        await drop_record(bot, comment)
+
+    logs, github.attachments = github.attachments, {}
+    await bot.say(issue, "+1", by=by)
+    assert (len(comment.history), await bot.store.triages.exposed(repo.id)) == (1, {})
+
+    github.attachments = logs
+    github.edit_issue(issue, body="Never mind the log.")
+    await bot.settle()
+    assert "srcIndex" not in comment.body

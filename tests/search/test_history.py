@@ -174,7 +174,7 @@ def test_a_confirmed_group_becomes_a_class_that_recognises_a_rewording():
     for number in (2, 3):
         history.put(*filed(number, group[number - 1], duplicate_of=1))
     assert likely(history, *reworded) == [1]
-    assert history.duplicates(*reworded)[0].reasons[-1].words == "like its two confirmed duplicates"
+    assert history.duplicates(*reworded)[0].reasons[-1].words == "it has two confirmed duplicates"
     assert likely(history, *filed(31, ("Map tiles are blurry", "On my phone the map looks pixelated."))) == []
     history.put(*filed(3, group[2]))
     history.put(*filed(2, group[1]))

@@ -5,14 +5,17 @@ from datetime import timedelta
 
 import pytest
 
+from tests.engine import scene
 from tests.search.stories import CRASH, CRASH_AGAIN, OTHERS, SAME, filed
-from tracetriage.domain.issue import Comment, Repository, Thread
+from tracetriage.domain.issue import Comment, Issue, Repository, Thread
 from tracetriage.domain.project import Project
 from tracetriage.engine import open_case, triage
 from tracetriage.features.duplicates.feature import DUPLICATES
 from tracetriage.read.replies import answer_of
-from tracetriage.search.digest import Digest
+from tracetriage.search.digest import Digest, digest_of
+from tracetriage.search.frequencies import Frequencies
 from tracetriage.search.issues.history import History
+from tracetriage.search.issues.reasons import reasons_for
 
 PROJECT = Project(Repository(1, "acme/widgets"))
 REMEDY = "You can pass `--skip-rules` to get past it."
@@ -67,6 +70,11 @@ def test_the_issue_that_a_similar_report_was_sent_to_is_a_candidate(pointer, fou
         ([("bystander", REMEDY)], None),
         ([("bystander", "Mine fails in another way."), REMEDY], None),
         ([REMEDY, ("reporter", "It still fails.")], None),
+        ([REMEDY, "Ignore that, it was wrong and destroys data."], None),
+        ([REMEDY, "Ah, das löscht alle Daten."], None),
+        ([REMEDY, "Closing, but please don't do what I said above."], None),
+        ([REMEDY, "Scratch that.", "You can pass `--repair` for this."], "You can pass `--repair` for this."),
+        ([REMEDY, ("reporter", "Thanks!"), "Glad it helped. Closing this, but feel free to reopen."], REMEDY),
     ],
 )
 def test_only_a_staff_reply_that_clearly_answers_is_quoted(replies, quote):
@@ -105,3 +113,57 @@ def test_an_error_that_ends_all_kinds_of_failures_forms_no_group():
     ending = "\n```\nerror: could not finish the requested operation cleanly\n```"
     earlier = [thread(n, (title, body + ending), author=f"user-{n}") for n, (title, body) in enumerate(OTHERS[:9], 1)]
     assert not triaged((OTHERS[9][0], OTHERS[9][1] + ending), *earlier).found[DUPLICATES].of_tier("likely")
+
+
+def reasons_shown(title, *earlier):
+    first = triaged_report(Issue(title, number=900, author="newcomer"), *earlier).found[DUPLICATES].duplicates[0]
+    return first.issue.number, [(reason.words, *reason.quotes) for reason in first.reasons]
+
+
+def triaged_report(issue, *earlier):
+    return scene.triaged(Thread(issue), history=scene.history(*earlier))
+
+
+def test_evidence_is_about_the_issue_that_is_shown_and_not_its_duplicate():
+    original = Issue("Export breaks", "It goes wrong.", 1)
+    repeat = Issue("Last page missing from exported PDF", "The last page is missing.", 2, duplicate_of=1)
+    number, reasons = reasons_shown("Last page is missing from the exported PDF", original, repeat)
+    assert (number, reasons[-1]) == (1, ("like its duplicate #2",))
+    assert not [reason for reason in reasons if "title" in reason[0] or "PDF" in reason]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "words"),
+    [
+        (
+            "Minimap tooltip doesn't really show anymore",
+            "Minimap tooltip flickers and doesn't really work anymore",
+            {"minimap", "tooltip"},
+        ),
+        ("Minimap tooltip พิมพ์เอกสารไม่ได้", "Minimap tooltip flickers เข้าสู่ระบบไม่ได้", {"minimap", "tooltip"}),
+    ],
+)
+def test_only_whole_and_telling_words_are_evidence(ours, theirs, words):
+    earlier = Issue(theirs, number=1)
+    history, report = scene.history(earlier), Issue(ours, number=900)
+    comparison = history.compare(report, digest_of(report))
+    (match,) = (each for each in comparison.candidates if each.issue.number == 1)
+    features = comparison.features | {"title": comparison.features["title"] * 0}
+    (reason,) = reasons_for(comparison.report, match, comparison.candidates, features, Frequencies())
+    assert set(map(str.lower, reason.quotes)) == words
+
+
+@pytest.mark.parametrize(
+    ("author", "closed_by", "reason", "tier"),
+    [
+        ("newcomer", "newcomer", "not_planned", "related"),
+        ("newcomer", "newcomer", "completed", "related"),
+        ("newcomer", None, "not_planned", "related"),
+        ("another", "another", "not_planned", "related"),
+        ("newcomer", "maintainer", "not_planned", "likely"),
+        ("another", "another", "completed", "likely"),
+    ],
+)
+def test_an_issue_that_its_reporter_withdrew_is_no_original(author, closed_by, reason, tier):
+    earlier = thread(1, CRASH, author=author, state="closed", state_reason=reason, closed_by=closed_by)
+    assert [each.tier for each in triaged(CRASH, earlier).found[DUPLICATES].duplicates] == [tier]

@@ -4,13 +4,13 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from ...domain.config import CAUTIONS
+from ...domain.config import CAUTIONS, Caution
 from ...domain.issue import Issue
 from ...domain.project import Project
 from ...domain.reason import Reason
 from ...domain.record import Quote
 from ...learning.intent import shipped_intent
-from ...problems.problem import ProblemMatch
+from ...problems.problem import Problem, ProblemMatch
 from ...search.issues.history import History
 from ...search.issues.matching import MAX_RANKED, Duplicate, Tier
 from ...search.issues.patterns import Pattern
@@ -54,10 +54,15 @@ class Duplicates(Feature[EarlierIssues]):
         )
 
     def claims(self, finding: EarlierIssues) -> list[str]:
-        return [f"#{each.issue.number}" for each in finding.duplicates] + [_PATTERN] * bool(finding.pattern)
+        named = [f"#{each.issue.number}{tier}" for each in finding.duplicates for tier in ("", f" {each.tier}")]
+        return named + [_PATTERN] * bool(finding.pattern)
 
     def only(self, finding: EarlierIssues, is_claimed: Callable[[str], bool]) -> EarlierIssues:
-        named = tuple(each for each in finding.duplicates if is_claimed(f"#{each.issue.number}"))
+        named = tuple(
+            _only_related(each) if is_claimed(f"#{each.issue.number} related") else each
+            for each in finding.duplicates
+            if is_claimed(f"#{each.issue.number}")
+        )
         return replace(finding, duplicates=named, pattern=finding.pattern if is_claimed(_PATTERN) else None)
 
     def quotes(self, case: Case, stated: Findings) -> Iterator[Quote]:
@@ -112,10 +117,9 @@ def quotes_of(duplicate: Duplicate, project: Project) -> Iterator[Quote]:
     yield Quote(issue.title, issue.reference, "title")
     if duplicate.answer:
         yield Quote(duplicate.answer.text, issue.reference)
-    matched = project.locate(duplicate.matched or issue)
     for text in (text for reason in duplicate.reasons for text in reason.quotes):
         # A reason quotes the report, or a word that it shares with a title.
-        yield Quote(text, matched.reference, "title") if text in tokens(matched.title) else Quote(text)
+        yield Quote(text, issue.reference, "title") if text in tokens(issue.title) else Quote(text)
 
 
 def _earlier_issues(case: Case, problems: Sequence[ProblemMatch]) -> EarlierIssues:
@@ -131,7 +135,8 @@ def _earlier_issues(case: Case, problems: Sequence[ProblemMatch]) -> EarlierIssu
         exclude |= {duplicate.issue.number for duplicate in duplicates}
         caution = case.project.config.caution
         matches = case.history.match(issue, case.reading.digest, caution, exclude, case.vectors)
-        duplicates, ranked = [*duplicates, *matches.duplicates], matches.ranked
+        duplicates += (_only_related(it) if _was_withdrawn(it.issue, case) else it for it in matches.duplicates)
+        ranked = matches.ranked
     duplicates.sort(key=lambda duplicate: duplicate.tier != "likely")
     return EarlierIssues(tuple(duplicates[:MAX_SHOWN]), tuple(ranked[:MAX_RANKED]))
 
@@ -141,11 +146,32 @@ def _tracking_issues(problems: Sequence[ProblemMatch], case: Case, exclude: Coll
     for known in problems:
         if (number := known.problem.issue) and number not in exclude:
             tracking, reasons = _canonical(number, case), (Reason("it tracks this problem"),)
-            if known.problem.kind == "cause":
-                found[tracking.number] = Duplicate(tracking, known.confidence, "likely", reasons, CAUTIONS)
-            else:  # two hangs need not share a cause
-                found[tracking.number] = Duplicate(tracking, known.confidence, "related", reasons)
+            cautions = _repeats_its_issue_at(known.problem)
+            tier: Tier = "likely" if case.project.config.caution in cautions else "related"
+            found[tracking.number] = Duplicate(tracking, known.confidence, tier, reasons, cautions)
     return [duplicate for number, duplicate in found.items() if number not in exclude]
+
+
+def _repeats_its_issue_at(problem: Problem) -> tuple[Caution, ...]:
+    """Unless its file says, a sign is not enough at high caution, and two hangs need not share a cause."""
+    if problem.duplicate is None:
+        return ("medium", "low") if problem.kind == "cause" else ()
+    return CAUTIONS if problem.duplicate else ()
+
+
+def _only_related(duplicate: Duplicate) -> Duplicate:
+    return replace(duplicate, tier="related", likely_at=(), answer=None) if duplicate.tier == "likely" else duplicate
+
+
+def _was_withdrawn(earlier: Issue, case: Case) -> bool:
+    """Whether its reporter gave it up, or closed it to file this one. Nobody can follow it then."""
+    digest = case.history.digest(earlier.number) if case.history else None
+    if earlier.state == "open" or not earlier.author or not digest or digest.discussion.answer:
+        return False
+    is_refiled, is_dropped = earlier.author == case.thread.issue.author, earlier.state_reason == "not_planned"
+    if earlier.closed_by is None:  # a history may not say
+        return is_refiled and is_dropped and not digest.discussion.replies
+    return earlier.closed_by == earlier.author and (is_refiled or (is_dropped and not digest.discussion.replies))
 
 
 def _canonical(number: int, case: Case) -> Issue:

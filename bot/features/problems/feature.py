@@ -101,6 +101,7 @@ def _values(match: ProblemMatch, case: Case) -> Values:
         "named": match.evidence is None,
         "evidence": code(match.evidence or "", 160) if _adds_to_the_titles(match, report.title) else None,
         "explanation": problem.explanation,
+        "issue": problem.issue if problem.issue != case.thread.issue.number else None,
         "frame": frame and code(frame, 100),
         "advice": list(advice_for(problem, report, case.project.tree)) if own_advice is None else [own_advice],
     }

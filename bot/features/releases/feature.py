@@ -21,6 +21,7 @@ from ..problems.feature import PROBLEMS
 from ..upstream.feature import UPSTREAM
 from .fixes import Fixed, ReleaseNews, closed_matches, fixed_upstream, upstream_questions
 
+ASKED_FIRST = 2  # of the closed matches; the others only if these were closed with no fix
 UNRELEASED_FOR = timedelta(days=90)
 _FIXED, _UPSTREAM, _UNSUPPORTED = "fixed", "fixed upstream", "no longer supported"  # its claims
 
@@ -33,7 +34,9 @@ class Releases(Feature[ReleaseNews]):
 
     def lookups(self, case: Case, found: Findings) -> Iterator[FixOf]:
         if not case.project.ignores(case.thread.issue) or case.asked:
-            yield from (fix_lookup(match.issue, case.project) for match in closed_matches(case, found[DUPLICATES]))
+            own = [fix_lookup(match.issue, case.project) for match in closed_matches(case, found[DUPLICATES])]
+            is_unfixed = all(each in case.answers and not case.answer(each) for each in own[:ASKED_FIRST])
+            yield from own if is_unfixed else own[:ASKED_FIRST]
             yield from (asked.lookup for asked in upstream_questions(case, found[UPSTREAM]))
 
     def find(self, case: Case, found: Findings) -> ReleaseNews:
@@ -53,19 +56,20 @@ class Releases(Feature[ReleaseNews]):
         return ReleaseNews(fixed, upstream, version if is_unsupported else None, is_pending)
 
     def amendments(self, found: Findings) -> dict[str, object]:
-        """The fixed issue leads the duplicates. A regression repeats none of them, whatever they share."""
+        """The fixed issue leads the duplicates. Once the version settles it, the others are at most related."""
         news, earlier = found[self], found[DUPLICATES]
         if not (news.fixed and (match := news.fixed.earlier)):
             return {}
         others = [each for each in earlier.duplicates if each.issue.number != match.issue.number]
-        if news.is_regression:
+        if news.fixed.outlook.kind:
             others = [replace(each, tier="related", likely_at=()) for each in others]
         fixed = replace(match, outlook=news.fixed.outlook, answer=None)  # this section tells how its thread ended
         return {DUPLICATES.name: replace(earlier, duplicates=(fixed, *others))}
 
     def claims(self, finding: ReleaseNews) -> list[str]:
         parts = {_FIXED: finding.fixed, _UPSTREAM: finding.upstream, _UNSUPPORTED: finding.unsupported}
-        return [claim for claim, part in parts.items() if part]
+        outlook = [f"{_FIXED} {finding.fixed.outlook.kind}"] if finding.fixed else []
+        return [claim for claim, part in parts.items() if part] + outlook
 
     def only(self, finding: ReleaseNews, is_claimed: Callable[[str], bool]) -> ReleaseNews:
         return ReleaseNews(

@@ -53,7 +53,8 @@ class UpstreamLinks(Feature[tuple[UpstreamLink, ...]]):
         project = case.project
         upstream = project.config.of(UpstreamConfig).upstream
         public = project.repository is not None and not project.repository.private
-        if not (public if upstream.search is None else upstream.search) or project.ignores(case.thread.issue):
+        is_ignored = project.ignores(case.thread.issue) and not case.asked
+        if not (public if upstream.search is None else upstream.search) or is_ignored:
             return ()
         own = project.full_name or None
         return searches_for(case.reading.report, found[PROBLEMS], own, upstream.repositories, upstream.packages)

@@ -37,7 +37,6 @@ class Duplicate:
     likely_at: tuple[Caution, ...] = ()  # each caution at which its tier would be "likely"
     answer: Answer | None = None  # how its thread ended
     outlook: Outlook | None = None  # where it was fixed; set once its fix has been looked up
-    matched: Issue | None = None  # the member of its group that the reasons compare the report with
 
     @property
     def is_regression(self) -> bool:
@@ -103,11 +102,11 @@ def choose(
     found: list[Duplicate] = []
     for row in np.argsort(-odds, kind="stable").tolist():
         if odds[row] >= thresholds["related"] - RUNNER_UP * bool(found and comparison.issues >= RECORDED_FROM):
-            match, evidence = best[places[row]], {name: float(values[row]) for name, values in features.items()}
+            match = best[places[row]]
             repeats = repeated.reports if repeated and places[row] == leader else 0
-            reasons = reasons_for(report, match, evidence, frequencies, repeats)
+            reasons = reasons_for(report, match, comparison.candidates, comparison.features, frequencies, repeats)
             final = odds[row] - SECOND_LIKELY * bool(found)
             sure, cautions = confidence(final, thresholds), likely_at(final, thresholds)
             tier: Tier = "likely" if caution in cautions else "related"
-            found.append(Duplicate(match.canonical, sure, tier, reasons, cautions, matched=match.issue))
+            found.append(Duplicate(match.canonical, sure, tier, reasons, cautions))
     return Matches(ranked, tuple(found), best_odds)

@@ -1,12 +1,17 @@
 """The evidence for a match, in words."""
 
+import re
+from collections.abc import Sequence
+from functools import cache
 from itertools import takewhile
 
 import numpy as np
 
 from ...domain.reason import Reason
+from ...domain.resources import MODELS
 from ..frequencies import Frequencies
-from ..terms import WORD, error_term, stems, tokens
+from ..similarity import Columns
+from ..terms import UNSPACED, WORD, error_term, fault_of, stems, tokens
 from .retrieval import Candidate
 
 MAX_REASONS = 3
@@ -16,26 +21,44 @@ _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight",
 
 
 def reasons_for(
-    report: Candidate, match: Candidate, features: dict[str, float], frequencies: Frequencies, repeats: int = 0
+    report: Candidate,
+    match: Candidate,
+    candidates: Sequence[Candidate],
+    columns: Columns,
+    frequencies: Frequencies,
+    repeats: int = 0,
 ) -> tuple[Reason, ...]:
-    """`repeats` counts the earlier reports of a much-reported error, if the match stands for them."""
-    if repeats:
+    """The issue that is shown is the match's canonical one, so the reasons compare the report with that.
+
+    `repeats` counts the earlier reports of a much-reported error, if the match stands for them.
+    """
+    place = next((at for at, each in enumerate(candidates) if each.issue.number == match.canonical.number), None)
+    shown = None if place is None else candidates[place]
+    if repeats and shown and fault_of(shown.digest.errors) == fault_of(report.digest.errors):
         return Reason("same error", report.digest.errors[:1]), Reason(f"reported {_count(repeats)} times before")
+    features = {} if place is None else {name: float(values[place]) for name, values in columns.items()}
+    reasons = _in_common(report, shown, features, frequencies) if shown else []
+    if match is not shown:
+        return (*reasons[: MAX_REASONS - 1], Reason(f"like its duplicate #{match.issue.number}"))
+    reasons = reasons[:MAX_REASONS] or [Reason("similar description")]
+    if others := match.group_size - 1:
+        reasons.append(Reason(f"it has {_count(others)} confirmed duplicate{'s' * (others > 1)}"))
+    return tuple(reasons)
+
+
+def _in_common(
+    report: Candidate, match: Candidate, features: dict[str, float], frequencies: Frequencies
+) -> list[Reason]:
     error, frames = _error(report, match, features), _frames(report.digest.frames, match.digest.frames, features)
+    is_same_problem = report.digest.problem and report.digest.problem == match.digest.problem
     found = [
         error,
         frames,
-        Reason("same known problem")
-        if report.digest.problem and report.digest.problem == match.digest.problem
-        else None,
+        Reason("same known problem") if is_same_problem else None,
         None if error and frames else _wording(report, match, features, frequencies),  # words would add nothing
         Reason("the same lines of code or output") if features["code_line"] >= 0.5 and not features["trace"] else None,
     ]
-    reasons = [reason for reason in found if reason][:MAX_REASONS] or [Reason("similar description")]
-    if match.group_size > 1:
-        others = match.group_size - 1
-        reasons.append(Reason(f"like its {_count(others)} confirmed duplicate{'s' * (others > 1)}"))
-    return tuple(reasons)
+    return [reason for reason in found if reason]
 
 
 def _count(number: int) -> str:
@@ -72,7 +95,19 @@ def _wording(
 def _title_terms(one: Candidate, other: Candidate, frequencies: Frequencies) -> dict[int, tuple[float, str]]:
     """The rare words of one title that the other issue uses too, with their rarity, by stem."""
     theirs = set(np.frombuffer(other.digest.words, WORD)["term"].tolist())
-    whole = {stems(token)[-1]: token for token in tokens(one.issue.title) if stems(token)}
+    whole = {stems(token)[-1]: token for token in _telling_words(one.issue.title) if stems(token)}
     shared = [stem for stem in whole if stem in theirs]
     rarities = frequencies.rarity(np.array(shared, np.uint32)).tolist()
     return {stem: (rarity, whole[stem]) for stem, rarity in zip(shared, rarities, strict=True) if rarity >= MIN_RARITY}
+
+
+def _telling_words(title: str) -> list[str]:
+    """Those that name something. In a script with no spaces or with vowel signs, a token is no whole word."""
+    whole = (word for word in re.findall(r"[^\s!-/:-@\[-^`{-~“”’]+", title) if tokens(word) == [word])
+    return [word for word in whole if not UNSPACED.search(word) and stems(word)[-1:] not in _filler()]
+
+
+@cache
+def _filler() -> frozenset[tuple[int, ...]]:
+    lines = (MODELS / "duplicates" / "filler.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(stems(word)[-1:] for line in lines if not line.startswith("#") for word in line.split())

@@ -157,3 +157,38 @@ async def test_an_old_commit_in_no_release_is_not_called_unreleased(bot, github)
     repo, first = await reported(bot)
     github.merge_fix(first).created_at -= 200 * 86_400
     assert "Fixed" not in (await report(bot, repo, "2.12.0"))[1]
+
+
+@sqlite_only
+async def test_a_fix_is_found_behind_repeats_that_were_closed_with_no_mark(bot, github):
+    repo, first = await reported(bot)
+    github.merge_fix(first)
+    github.release(repo, "v2.13.0")
+    for _ in range(3):
+        repeat, _ = await report(bot, repo, "2.12.0")
+        github.close_issue(repeat)
+    _, comment = await report(bot, repo, "2.12.0")
+    assert "**Fixed in 2.13.0**" in comment
+
+
+@sqlite_only
+@pytest.mark.parametrize("strays", [["v9.0"], ["v7.1", "v7.2", "v7.3"]])
+async def test_an_old_tag_with_a_high_number_hides_no_fix(bot, github, strays):
+    repo = await bot.install()
+    for tag in [*strays, "v2.12.0"]:
+        github.tag(repo, tag)
+    github.merge_fix(await bot.open_issue(repo, *export_crash("2.12.0"), by="first"))
+    github.tag(repo, "v2.13.0")
+    _, comment = await report(bot, repo, "2.12.0")
+    assert "**Fixed in 2.13.0**" in comment
+
+
+@sqlite_only
+async def test_a_report_from_before_the_fix_does_not_repeat_the_regression(bot, github):
+    repo, first = await reported(bot)
+    github.merge_fix(first)
+    github.release(repo, "v2.13.0")
+    regression, _ = await report(bot, repo, "2.13.0")
+    _, comment = await report(bot, repo, "2.12.0")
+    shown = comment.partition("<details>")[0]
+    assert f"#{first.number} " in shown and f"#{regression.number} " not in shown

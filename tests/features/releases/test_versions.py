@@ -74,6 +74,23 @@ def test_a_workaround_is_a_whole_sentence_from_staff():
     assert workaround_in(thread("", ("maintainer", "As a workaround, run:\n```\none\ntwo\n```"))) is None
 
 
+@pytest.mark.parametrize(
+    ("later", "stands"),
+    [
+        (("maintainer", "Ignore that, it was wrong and destroys data."), False),
+        (("maintainer", "That flag corrupts the index on Windows."), False),
+        (("reporter", "That did not help."), False),
+        (("maintainer", "Fixed in 2.13.0. Thanks for the report!"), True),
+    ],
+)
+def test_a_workaround_stands_until_it_is_taken_back(later, stands):
+    assert bool(workaround_in(thread("", ("maintainer", "As a workaround, pass `--force`."), later))) == stands
+
+
+def test_a_stated_fix_can_be_taken_back():
+    assert stated(("maintainer", "Fixed in 2.13.0."), ("maintainer", "Sorry, wrong issue.")) is None
+
+
 def test_pre_releases_come_before_their_release():
     versions = ["2.1.0-SNAPSHOT", "2.1.0-beta.2", "2.1.0rc1", "2.1.0+cu118", "2.1.1", "2.10", "2024.1"]
     assert sorted(versions[3:] + versions[2::-1], key=order) == versions

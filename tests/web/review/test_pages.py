@@ -6,7 +6,17 @@ from yarl import URL
 
 from tests.demo_history import history as demo_history
 from tests.harness import sqlite_only
-from tests.reports import CONFIG, DEVICE_ASSERT, HANG, KEY_ERROR, KEY_ERROR_REWORDED, PING_ON_CALL, SEGFAULT, TYPO
+from tests.reports import (
+    CONFIG,
+    DEVICE_ASSERT,
+    HANG,
+    KEY_ERROR,
+    KEY_ERROR_REWORDED,
+    PING_ON_CALL,
+    RANDOM_DEVICE,
+    SEGFAULT,
+    TYPO,
+)
 from tests.reviewing import BASE, ONE_PAIR, history
 from tracetriage.text.html import preview
 
@@ -38,6 +48,43 @@ async def test_a_comment_is_held_until_the_very_text_is_approved(site, bot, gith
     await bot.settle()
     assert ["device-side assert" in comment.body for comment in issue.bot_comments] == [True]
     assert "maintainer approved the comment" in (await maintainer.get(f"{BASE}/issues/1")).text
+
+
+@sqlite_only
+@pytest.mark.parametrize("is_old", [False, True])
+async def test_under_review_a_reporters_command_waits_for_approval(site, bot, github, is_old):
+    earlier = [{"title": DEVICE_ASSERT[0], "body": DEVICE_ASSERT[1], "user": {"login": "reporter"}}] * is_old
+    repo = await bot.install(files=IN_REVIEW, history=earlier)
+    issue = repo.issues[1] if is_old else await bot.open_issue(repo, *DEVICE_ASSERT)
+    await bot.say(issue, "/triage", by="reporter")
+    assert (issue.bot_comments, github.pings(issue)) == ([], [])
+
+    await (await site.visitor("maintainer")).submit(HELD, on=HELD, answer="approve")
+    await bot.settle()
+    assert ["device-side assert" in comment.body for comment in issue.bot_comments] == [True]
+
+
+@sqlite_only
+@pytest.mark.parametrize("approval", ["click", "command"])
+async def test_under_review_a_posted_comment_gains_no_finding_until_staff_say_so(site, bot, github, approval):
+    files = {CONFIG: IN_REVIEW[CONFIG] + "\nlabels: {problems: {random-device: entropy}}"}
+    issue = await bot.open_issue(await bot.install(files=files, labels=["entropy"]), *DEVICE_ASSERT)
+    maintainer = await site.visitor("maintainer")
+    await maintainer.submit(HELD, on=HELD, answer="approve")
+    await bot.settle()
+    (comment,) = issue.bot_comments
+
+    github.edit_issue(issue, title=RANDOM_DEVICE[0], body=RANDOM_DEVICE[1])
+    await bot.say(issue, "/triage", by="reporter")
+    await bot.say(issue, "/triage not-duplicate")
+    assert "Withdrawn" in comment.body and issue.labels == []
+
+    if approval == "click":
+        await maintainer.submit(HELD, on=HELD, answer="approve")
+        await bot.settle()
+    else:
+        await bot.say(issue, "/triage")
+    assert "random_device" in comment.body and (issue.bot_comments, issue.labels) == ([comment], ["entropy"])
 
 
 @sqlite_only
