@@ -74,7 +74,7 @@ async def test_with_the_sentence_model_it_guesses_for_words_that_it_has_never_se
     bot = await start_bot(sentence_model=sentence_model())
     repo = await bot.install(history=labelled_history(), roles=STAFF)
     classifier = (await bot.service.learned.current(repo.id)).labels
-    assert classifier.likeness.vectors.any(axis=(1, 2)).all()
+    assert classifier.similarity.vectors.any(axis=(1, 2)).all()
     issue = await bot.open_issue(repo, "Authentication rejects valid credentials", "")
     vectors = (await bot.store.learned.vectors(repo.id, [issue.number]))[issue.number]
     guesses = classifier.guess(opened_as(Thread(Issue(issue.title)), (), vectors), ["ui"])
