@@ -91,7 +91,8 @@ def record_of(comment: str, project: Project, part: Part = "unknown") -> Comment
     text = without_markers(comment)
     # The text of a link that leaves the repository is another tracker's title, which no thread here holds.
     links = (link[2] if link[2].startswith(f"{project.url}/") else link[0] for link in _LINK.finditer(text))
-    words = words_in(text) - words_in(*links, *mentioned([text])) - _earlier_wording() - _own_wording(project)
+    whole = words_in(_CUT_WORD.sub("", text))
+    words = whole - words_in(*links, *mentioned([text])) - _earlier_wording() - _own_wording(project)
     quoted = fingerprints(word for word in words if not (word.isdigit() and len(word) < 5))  # counts and dates
     named = (RecordedQuote((), number) for number in sorted(own_citations([text], project.full_name)))
     return CommentRecord(quotes=(RecordedQuote(tuple(quoted), 0, part), *named), unrecorded_text=text)
