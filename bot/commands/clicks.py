@@ -90,6 +90,8 @@ class Answers:
 
 @dataclass(frozen=True)
 class Recent:
+    """One person's latest answers. An answer stands only once the executor has carried it out."""
+
     verdicts: Sequence[Verdict]  # oldest first
     skips: Sequence[Verdict]  # of any age
 

@@ -57,6 +57,7 @@ def from_each(features: Features, ask: Callable[[Feature[Any]], Iterable[T]]) ->
 
 
 def write_comment(case: Case, stated: Findings, features: Features, pings: Sequence[Owner], withdrawn: bool) -> str:
+    """Every value that the templates are given is Markdown that is safe to print."""
     values = _common_values(case, pings) | {"withdrawn": withdrawn, "answered": withdrawn and is_answered(case)}
     values |= from_each(features, lambda feature: feature.values(case, stated).items())
     for failed in (feature for feature in FEATURES if feature not in features):
@@ -114,6 +115,7 @@ def _nearest(typed: str, ids: list[str]) -> list[str]:
 
 
 def new_pings(owners: Sequence[Owner], thread: Thread, done: Done) -> tuple[str, ...]:
+    """Three at most in an issue's life, each once."""
     room = MAX_PINGS - len(done.pinged)
     if not owners or room <= 0:
         return ()

@@ -94,6 +94,8 @@ class Access:
 
 
 class TokenRoles:
+    """Who is staff, asked with a person's token. GitHub shows roles only to those who may push."""
+
     def __init__(self, api: RepositoryApi) -> None:
         self.hidden = False
         self._api = api

@@ -32,6 +32,8 @@ class LongThread:
 
 
 class Remembered:
+    """Earlier answers, so that only what changed is fetched. GitHub confirms each use."""
+
     def __init__(self) -> None:
         self.responses: TTLCache[Hashable, httpx.Response] = TTLCache(BYTES, SECONDS, getsizeof=_response_bytes)
         self.threads: TTLCache[int, LongThread] = TTLCache(BYTES, SECONDS, getsizeof=_thread_bytes)  # by the issue's id

@@ -221,6 +221,7 @@ def actor_json(actor: Any) -> dict[str, str] | None:
 
 
 async def fetch_tree(api: RepositoryApi, branch: str) -> frozenset[str]:
+    """GitHub cuts a large tree short, and then it is fetched folder by folder."""
     try:
         return await _walk(api, branch)
     except GitHubError as error:

@@ -47,6 +47,7 @@ SHIPPED_BAR = 0.75
 
 @lru_cache(maxsize=10_000)
 def is_stage(label: str) -> bool:
+    """Whether it records a stage of work or a decision. No report's text settles those, so they are never guessed."""
     words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", label).lower())
     return bool(_GROUP.match(label) or _STAGE.search(" ".join(words)))
 

@@ -139,6 +139,8 @@ def _opened_unseen(issue: Issue, stored: dict[int, Issue], installed: Installed)
 
 @dataclass(frozen=True)
 class ThreadSync:
+    """Copies replies and label events, of open and recent issues first."""
+
     store: Store
     queue: Queue
     access: Access

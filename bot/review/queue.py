@@ -118,6 +118,7 @@ def score(queue: ReviewQueue) -> dict[str, Counter[Fate]]:
 
 
 def _counted(queue: ReviewQueue) -> Iterator[tuple[Suggestion, Fate]]:
+    """One answer counts once, however many suggestions it settles."""
     joined = Groups({number for each in queue.suggestions for number in (each.number, each.other)})
     seen: set[frozenset[int]] = set()
     for suggestion in queue.suggestions:

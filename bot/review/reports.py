@@ -92,6 +92,7 @@ def outline(
     mark_code_line: Callable[[str], list[Span]] = _unmarked,
     is_trace: Callable[[str], bool] = lambda code: False,
 ) -> Outline:
+    """Only the outline of the Markdown is followed: all of it stays text."""
     lines, blocks = re.split(r"\r\n?|\n", text[:MAX_TEXT]), []
     for token in _BLOCKS.parse(text[:MAX_TEXT]):
         if token.level or not token.map:

@@ -44,6 +44,8 @@ MACHINE_FACTS = ("os", "architecture", "gpu")
 
 @dataclass(frozen=True, slots=True)
 class Discussion:
+    """What is kept of the replies. It grows a reply at a time, so a simulation stays cheap."""
+
     replies: int = 0  # by people other than the issue's author
     last_reply: float | None = None  # a timestamp
     cited: tuple[int, ...] = ()  # issues of the same repository

@@ -149,6 +149,8 @@ def _set_pragmas(connection: Any, _: object) -> None:
 
 
 class GroupCommit(Generic[T]):
+    """What arrives during one commit shares the next, so a flood costs few round trips and disk syncs."""
+
     def __init__(self, save: Callable[[list[T]], Awaitable[None]]) -> None:
         self._save = save
         self._batch: list[T] = []

@@ -72,6 +72,8 @@ class Searched:
 
 
 class Searches:
+    """All results are from public repositories. A query quotes an issue, so only its hash is kept."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 

@@ -26,6 +26,7 @@ SIGNIFICANT = 0.05
 Truth = Mapping[int, Collection[int]]  # for each issue that counts, the earlier issues of its marked group
 
 
+# The baseline is TF-IDF cosine, with term weights from the whole history.
 def nearest_earlier(issues: Sequence[Issue]) -> Iterator[Neighbours]:
     """For each of the issues, which come oldest first."""
     vectorizer = TfidfVectorizer(sublinear_tf=True, stop_words="english", dtype=np.float32)

@@ -22,52 +22,52 @@ class History:
 
     def __init__(self, model: Model | None = None) -> None:
         self._model = model
-        self._corpus = IssueIndex()
-        self.past_scores = PastScores(self._corpus)
+        self._index = IssueIndex()
+        self.past_scores = PastScores(self._index)
         self._reports: dict[int, ReportFacts] = {}
         self._vectors: dict[int, Vectors | None] = {}
         self._rejected: dict[int, set[int]] = {}
 
     def __len__(self) -> int:
-        return len(self._corpus.entries)
+        return len(self._index.entries)
 
     @property
     def nbytes(self) -> int:
         """About how much memory it takes."""
-        return self._corpus.nbytes
+        return self._index.nbytes
 
     def put(self, issue: Issue, digest: Digest, vectors: Vectors | None = None) -> None:
         """Add or replace an issue. Its `duplicate_of` is staff's mark. Given no vectors, it keeps those it has."""
         if vectors:
             self._vectors[issue.number] = vectors
-        self._corpus.put(issue, digest, self._vectors.get(issue.number))
+        self._index.put(issue, digest, self._vectors.get(issue.number))
         self._reports[issue.number] = _facts(issue, digest)
 
     def set_vectors(self, number: int, vectors: Vectors | None) -> None:
         """They may come before the issue does."""
         self._vectors[number] = vectors
-        if (entry := self._corpus.entries.get(number)) and entry.vectors != vectors:
-            self._corpus.put(entry.document, entry.digest, vectors)
+        if (entry := self._index.entries.get(number)) and entry.vectors != vectors:
+            self._index.put(entry.document, entry.digest, vectors)
 
     def remove(self, number: int) -> None:
-        self._corpus.remove(number)
+        self._index.remove(number)
         self._reports.pop(number, None)
         self._vectors.pop(number, None)
 
     def get(self, number: int) -> Issue | None:
         """The issue, without its body."""
-        entry = self._corpus.entries.get(number)
+        entry = self._index.entries.get(number)
         return entry.document if entry else None
 
     def digest(self, number: int) -> Digest | None:
-        entry = self._corpus.entries.get(number)
+        entry = self._index.entries.get(number)
         return entry.digest if entry else None
 
     def vectors(self, number: int) -> Vectors | None:
         return self._vectors.get(number)
 
     def canonical(self, number: int) -> int:
-        return self._corpus.groups.canonical(number)
+        return self._index.groups.canonical(number)
 
     def reject(self, number: int, other: int) -> None:
         """Staff said that these two are no duplicates."""
@@ -105,27 +105,27 @@ class History:
         matches = choose(
             comparison,
             self._model or shipped_model(),
-            self._corpus.frequencies,
+            self._index.frequencies,
             caution=caution,
             rejected=rejected,
             excluded={self.canonical(number) for number in exclude},
             false_alarms=self.past_scores.false_alarms(before=position(issue)[0]),
-            marked=len(self._corpus.groups) / comparison.issues,
-            doubt=doubt(len(self._corpus.groups), rejections),
+            marked=len(self._index.groups) / comparison.issues,
+            doubt=doubt(len(self._index.groups), rejections),
         )
         self.past_scores.note(issue.number, matches.best_odds)
         return matches
 
     def compare(self, issue: Issue, digest: Digest, vectors: Vectors | None = None) -> Comparison | None:
         """The candidates and their features, which training reads too. None if no older issue is anything like it."""
-        corpus, entry = self._corpus, Entry(issue, digest, vectors or self.vectors(issue.number))
+        index, entry = self._index, Entry(issue, digest, vectors or self.vectors(issue.number))
         with self._counting(entry):
-            found = candidates(corpus, entry)
+            found = candidates(index, entry)
             if not found:
                 return None
             report = Candidate(issue, digest, entry.vectors, issue)
-            features = describe(report, found, corpus)
-            return Comparison(report, found, features, corpus.frequencies.issues, repeated_error(corpus, entry))
+            features = describe(report, found, index)
+            return Comparison(report, found, features, index.frequencies.issues, repeated_error(index, entry))
 
     def reports(self) -> Iterable[ReportFacts]:
         return self._reports.values()
@@ -136,17 +136,17 @@ class History:
     @contextmanager
     def _counting(self, report: Entry[Issue]) -> Iterator[None]:
         """Count the report once in the term weights, whether or not it has been put yet."""
-        stored = self._corpus.entries.get(report.document.number)
+        stored = self._index.entries.get(report.document.number)
         changes = [(report, 1), (stored, -1)] if stored else [(report, 1)]
         if stored and (stored.digest, stored.vectors) == (report.digest, report.vectors):
             changes = []
         for counted, change in changes:
-            self._corpus.count(counted, change)
+            self._index.count(counted, change)
         try:
             yield
         finally:
             for counted, change in changes:
-                self._corpus.count(counted, -change)
+                self._index.count(counted, -change)
 
 
 def _facts(issue: Issue, digest: Digest) -> ReportFacts:

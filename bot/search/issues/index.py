@@ -132,19 +132,19 @@ class IssueIndex(Index[Issue]):
 class PastScores:
     """How sure the best match of each past report was. It calibrates the thresholds."""
 
-    def __init__(self, corpus: IssueIndex) -> None:
-        self._corpus = corpus
+    def __init__(self, index: IssueIndex) -> None:
+        self._index = index
         self._odds = array("d")  # by row
 
     def note(self, number: int, odds: float | None) -> None:
-        if entry := self._corpus.entries.get(number):
+        if entry := self._index.entries.get(number):
             self._odds.extend([nan] * (entry.row + 1 - len(self._odds)))
             self._odds[entry.row] = nan if odds is None else odds
 
     def false_alarms(self, before: float) -> NDArray[np.float64]:
         """Those of the latest reports that have no mark and no pointer."""
         odds = np.array(self._odds)
-        opened, linked = (np.array(column[: len(odds)]) for column in (self._corpus.opened, self._corpus.linked))
+        opened, linked = (np.array(column[: len(odds)]) for column in (self._index.opened, self._index.linked))
         rows = np.flatnonzero(~np.isnan(odds) & (opened < before) & (linked == 0))
         since = np.partition(opened[rows], -RECENT)[-RECENT] if len(rows) > RECENT else -np.inf
         return odds[rows[opened[rows] >= since]]

@@ -41,17 +41,17 @@ class Candidate(NamedTuple):
     last_cited: datetime | None = None  # when the newest of those was opened
 
 
-def candidates(corpus: IssueIndex, report: Entry[Issue]) -> list[Candidate]:
+def candidates(index: IssueIndex, report: Entry[Issue]) -> list[Candidate]:
     now = position(report.document)
     groups: dict[int, list[Issue]] = {}  # the older members, by canonical issue
     chosen: dict[int, int] = {}
-    for number in _retrieve(corpus, report):
-        if number not in corpus.groups:
-            chosen[number], groups[number] = number, [corpus.entries[number].document]
+    for number in _retrieve(index, report):
+        if number not in index.groups:
+            chosen[number], groups[number] = number, [index.entries[number].document]
             continue
-        canonical = chosen[number] = corpus.groups.canonical(number)
+        canonical = chosen[number] = index.groups.canonical(number)
         if canonical not in groups:
-            members = (corpus.entries[member].document for member in corpus.groups.members(canonical))
+            members = (index.entries[member].document for member in index.groups.members(canonical))
             groups[canonical] = sorted((each for each in members if position(each) < now), key=position)
     limit = len(chosen) + RELATIVES
     for canonical, older in groups.items():
@@ -59,42 +59,42 @@ def candidates(corpus: IssueIndex, report: Entry[Issue]) -> list[Candidate]:
             chosen |= {each.number: canonical for each in (older[0], *older[1 - RELATIVES_OF_EACH :])}
 
     def candidate(entry: Entry[Issue], canonical: Issue, group: list[Issue]) -> Candidate:
-        citing = corpus.citations.citing(entry.document.number) | corpus.citations.citing(canonical.number)
+        citing = index.citations.citing(entry.document.number) | index.citations.citing(canonical.number)
         citing = frozenset(number for number in citing if number < now[1])
-        last_cited = corpus.entries[max(citing)].document.created_at if citing else None
+        last_cited = index.entries[max(citing)].document.created_at if citing else None
         return Candidate(
             entry.document, entry.digest, entry.vectors, canonical, len(group), group[-1].created_at, citing, last_cited
         )
 
     return [
-        candidate(corpus.entries[number], corpus.entries[canonical].document, groups[canonical])
+        candidate(index.entries[number], index.entries[canonical].document, groups[canonical])
         for number, canonical in chosen.items()
     ]
 
 
-def same_error(corpus: IssueIndex, report: Entry[Issue]) -> list[int]:
+def same_error(index: IssueIndex, report: Entry[Issue]) -> list[int]:
     """The older reports of its main error. Those that people are sent to come first, then open ones, oldest first."""
 
     def fame(number: int) -> tuple[int, bool, int]:
-        sent = corpus.citations.citing(number) | corpus.groups.members(number)
-        return -len(sent - {number, report.document.number}), corpus.entries[number].document.state == "closed", number
+        sent = index.citations.citing(number) | index.groups.members(number)
+        return -len(sent - {number, report.document.number}), index.entries[number].document.state == "closed", number
 
-    return sorted(_older(corpus, report, corpus.faults.get(fault_of(report.digest.errors), ())), key=fame)
+    return sorted(_older(index, report, index.faults.get(fault_of(report.digest.errors), ())), key=fame)
 
 
-def _retrieve(corpus: IssueIndex, report: Entry[Issue]) -> list[int]:
-    numbers, opened, closed = map(np.array, (corpus.numbers, corpus.opened, corpus.closed))
+def _retrieve(index: IssueIndex, report: Entry[Issue]) -> list[int]:
+    numbers, opened, closed = map(np.array, (index.numbers, index.opened, index.closed))
     now, own = position(report.document)
     is_older = ((opened < now) | ((opened == now) & (numbers < own))) & (numbers != own)
-    found = corpus.retrieve(report, is_older * (_liveliness(now, opened, closed) if now < inf else 1.0))
-    followed = [*_older(corpus, report, report.digest.cited), *(n for each in found for n in each[:FOLLOWED])]
-    cited = dict.fromkeys(other for number in followed for other in sorted(cited_by(corpus.entries[number].digest)))
-    found += [_older(corpus, report, cited)[:BY_CITATION], same_error(corpus, report)[:BY_ERROR]]
+    found = index.retrieve(report, is_older * (_liveliness(now, opened, closed) if now < inf else 1.0))
+    followed = [*_older(index, report, report.digest.cited), *(n for each in found for n in each[:FOLLOWED])]
+    cited = dict.fromkeys(other for number in followed for other in sorted(cited_by(index.entries[number].digest)))
+    found += [_older(index, report, cited)[:BY_CITATION], same_error(index, report)[:BY_ERROR]]
     return list(dict.fromkeys(number for each in found for number in each))
 
 
-def _older(corpus: IssueIndex, report: Entry[Issue], numbers: Iterable[int]) -> list[int]:
-    now, entries = position(report.document), corpus.entries
+def _older(index: IssueIndex, report: Entry[Issue], numbers: Iterable[int]) -> list[int]:
+    now, entries = position(report.document), index.entries
     return [n for n in numbers if n in entries and n != report.document.number and position(entries[n].document) < now]
 
 
@@ -106,19 +106,21 @@ def _liveliness(now: float, opened: Scores, closed: Scores) -> Scores:
 
 
 class Repeated(NamedTuple):
+    """The more reports an error has, the less any one match stands out, so they count as one group."""
+
     number: int  # of the report that people are sent to
     reports: int  # earlier ones
 
 
-def repeated_error(corpus: IssueIndex, report: Entry[Issue]) -> Repeated | None:
+def repeated_error(index: IssueIndex, report: Entry[Issue]) -> Repeated | None:
     """None for an error like "build failed", whose reports are each about something else."""
-    numbers = same_error(corpus, report)
-    others = [corpus.entries[number] for number in numbers[:COMPARED]]
+    numbers = same_error(index, report)
+    others = [index.entries[number] for number in numbers[:COMPARED]]
     if len({other.document.author or other.document.number for other in others}) < MIN_REPORTS:
         return None
     error = report.digest.errors[0]
     words = words_of(" ".join(masked(error.partition(": ")[2] or error)))
-    if len(words) < MIN_WORDS or corpus.frequencies.is_ordinary(error):
+    if len(words) < MIN_WORDS or index.frequencies.is_ordinary(error):
         return None
     about_it = [other for other in others if _is_about(other, words) or _crash_alike(other, report)]
     if len(about_it) < MIN_AGREEING * len(others):

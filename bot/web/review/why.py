@@ -148,6 +148,7 @@ async def blank(staff: StaffRequest) -> web.Response:
 @routes.post(f"{REPOSITORY}/try")
 @staff_page
 async def attempt(staff: StaffRequest) -> web.Response:
+    """Nothing is stored, posted or searched for."""
     title, body = (staff.visitor.form.get(name, "").replace("\r\n", "\n") for name in ("title", "body"))
     if fault := _fault(title, body):
         return await staff.page("try.html.j2", status=400, title=title, body=body, analysis=None, fault=fault)
