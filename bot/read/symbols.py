@@ -90,6 +90,8 @@ def _without_parameters(name: str) -> str:
 
 
 class _Helper:
+    """Demangles in a process of its own: a symbol of 150 characters can take the library minutes and gigabytes."""
+
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._spent = False

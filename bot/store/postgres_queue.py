@@ -70,7 +70,10 @@ def create_queue_tables(connection: Connection) -> None:
 
 
 async def place_in_lanes(database: Database, jobs: list[Job]) -> list[tuple[Job, int]]:
-    """Give a priority to each job whose like isn't waiting already."""
+    """Give a priority to each job whose like isn't waiting already.
+
+    Priority falls by one along a lane, and a quiet lane joins at the turn that is being served.
+    """
     lanes = list({job.lane for job in jobs})
     keys = [job.key for job in jobs]
     ((turn, lasts, waiting),) = await database.rows(_STANDING.bindparams(lanes=lanes, keys=keys))

@@ -182,7 +182,6 @@ def _record(row: AnyRow) -> TriageRecord:
     return TriageRecord(**values)
 
 
-# When text leaves a thread, it must leave all that quotes the thread.
 async def forget_quotes(connection: AsyncConnection, repository: int, numbers: Collection[int]) -> None:
     """Erase the stored quotes of these issues, and flag the comments that name them for a redact job."""
     ours = triages.c.repository_id == repository
