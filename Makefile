@@ -4,7 +4,7 @@ SAMPLES ?= ../shared
 TRACKERS ?= $(SAMPLES)/trackers
 BENCH := $(BIN)/python -m benchmarks
 
-.PHONY: demo demo-pages serve test test-full lint lock bench bench-duplicates bench-labels bench-reading bench-service
+.PHONY: demo demo-pages serve test test-full lint lock models bench bench-duplicates bench-labels bench-reading bench-service
 
 demo: .venv/installed
 	@$(BIN)/python -m tests.demo
@@ -28,6 +28,18 @@ lint: .venv/installed
 	@mkdir -p .cache/typed && ln -sfn ../../bot .cache/typed/tracetriage  # the name that benchmarks import
 	MYPYPATH=.cache/typed $(BIN)/mypy -p tracetriage -p benchmarks
 	PYTHONPATH=.cache/typed $(BIN)/lint-imports --no-cache
+
+# Rebuilds every shipped model from the trackers named here. Known problems come after kinds, which they use.
+# With one thread, sums are added in one order, so a rebuild gives the same bytes.
+trackers = $(foreach name,$(1),$(TRACKERS)/$(name).jsonl.gz)
+models: export OMP_NUM_THREADS = 1
+models: export OPENBLAS_NUM_THREADS = 1
+models: .venv/installed
+	$(BIN)/tracetriage fetch-model
+	$(BIN)/tracetriage train-kinds $(call trackers,bitcoin nlbse2024 rocm rust titanium uv)
+	$(BIN)/tracetriage train-problems \
+		$(call trackers,bitcoin hadoop nlbse2024 pytorch rocm rust shellcheck tensorflow titanium uv)
+	$(BIN)/tracetriage train $(call trackers,bitcoin hadoop nlbse2024 rocm rust shellcheck titanium uv)
 
 # It takes an hour or two. TRACKERS is a folder of issue histories; $(SAMPLES)/bench has the scorers.
 bench: bench-duplicates bench-labels bench-reading bench-service

@@ -24,7 +24,7 @@ from tracetriage.search.issues.weights import Model
 from tracetriage.search.vectors import Encode
 from tracetriage.settings import load_settings
 from tracetriage.training.duplicates import fit_model
-from tracetriage.training.trackers import training_set
+from tracetriage.training.examples import training_set
 
 FIGURES = [
     "recall@1",
@@ -90,7 +90,7 @@ def main() -> None:
         model = fit_model([each for other, each in sets.items() if other != path]) if sets else None
         methods = {"words": predicted(file, model, None)}
         if encode:
-            methods["words and meaning"] = predicted(file, model, encode)
+            methods["words and vectors"] = predicted(file, model, encode)
         print_rows(name, file, (kept(arguments.keep, name) if arguments.keep else {}) | methods)
         if arguments.keep:
             lines = (json.dumps({"number": n, **said._asdict()}) for n, said in [*methods.values()][-1].items())

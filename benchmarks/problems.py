@@ -15,6 +15,7 @@ from tracetriage.problems.catalog import shipped_catalog
 from tracetriage.problems.problem import ProblemMatch
 from tracetriage.read import read_report
 from tracetriage.read.report import Report
+from tracetriage.training.trackers import files_in
 
 CASES = Path(__file__).parent / "cases" / "problems.jsonl"  # held out: never tune on these
 LONGEST_BODY = 65_536  # GitHub's limit
@@ -64,8 +65,7 @@ def measure_growth() -> None:
 @click.argument("folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--only", multiple=True, help="A tracker's name, such as tensorflow.")
 def main(folder: Path | None, only: tuple[str, ...]) -> None:
-    trackers = sorted(folder.glob("*.jsonl.gz")) if folder else []
-    paths = [path for path in trackers if not only or path.name.partition(".")[0] in only]
+    paths = [path for name, path in (files_in(folder) if folder else {}).items() if not only or name in only]
     print(f"loading: {recognise(Report('It hangs', ''))[1]:.2f} s")
     measure_growth()
     measure_cases()

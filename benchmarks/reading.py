@@ -13,6 +13,7 @@ from pathlib import Path
 from time import process_time
 
 from tracetriage.read import read_report
+from tracetriage.training.trackers import files_in
 
 LONGEST_BODY = 65_536  # GitHub's limit
 PYTHON_FRAME = re.compile(r'File "[^"\n]+", line \d+, in ')
@@ -122,6 +123,6 @@ def measure_repeated_tokens() -> None:
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         raise SystemExit(__doc__)
-    for tracker in sorted(Path(sys.argv[1]).glob("*.jsonl.gz")):
+    for tracker in files_in(Path(sys.argv[1])).values():
         measure_tracker(tracker)
     measure_repeated_tokens()

@@ -1,46 +1,53 @@
-"""`tracetriage train-kinds`: rebuild the model that a young repository's labels come from."""
+"""`tracetriage train-kinds`: rebuild the model that tells bugs, requests and questions apart."""
 
-from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 
 import click
 import numpy as np
 
 from ..domain.errors import writing
-from ..domain.issue import Issue
-from ..learning.kinds import KINDS_FILE, likeliest_kind
+from ..learning.kinds import KINDS_FILE, failure_odds, likeliest_kind
 from ..learning.labels import SHIPPED_BAR
-from ..training.kinds import fit_kinds, sorted_issues
-from ..training.trackers import BACKGROUND_NAME, files_in, histories, labelled_lines
+from ..training.kinds import Example, examples_in, fit_kinds
+from ..training.provenance import write_note
+from ..training.trackers import files_in
 
 
 @click.command()
-@click.argument("data_folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.option("--out", type=click.Path(dir_okay=False, path_type=Path), default=KINDS_FILE, help="Where to write it.")
+@click.argument("data", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--out",
+    type=click.Path(dir_okay=False, path_type=Path),
+    default=KINDS_FILE,
+    help="Write the model to this file, and leave the shipped one alone.",
+)
 @click.option("--test", is_flag=True, help="Also test on each project a model that has not seen it.")
-def command(data_folder: Path, out: Path, test: bool) -> None:
+def command(data: tuple[Path, ...], out: Path, test: bool) -> None:
     """Rebuild the model that tells bugs, requests and questions apart.
 
-    DATA_FOLDER holds one .jsonl or .jsonl.gz file for each tracker, with labels such as "bug" and "question".
+    DATA is a .jsonl or .jsonl.gz file for each tracker, or a folder of them, with labels such as "bug" and "question".
+    A note of the inputs is written beside the model.
     """
-    issues = [
-        each for name, threads in histories(data_folder) for each in sorted_issues(name, (t.issue for t in threads))
-    ]
-    projects: defaultdict[str, list[Issue]] = defaultdict(list)
-    if several := files_in(data_folder).get(BACKGROUND_NAME):
-        for line in labelled_lines(several):
-            projects[line.repo].append(replace(line.issue, labels=(line.label,)))
-    issues += [each for name, own in projects.items() for each in sorted_issues(name, own)]
-    model = fit_kinds(issues)
+    by_file = {path: examples_in(name, path) for name, path in files_in(*data).items()}
+    examples = [example for each in by_file.values() for example in each]
+    model = fit_kinds(examples)
     with writing(out), out.open("wb") as file:
         np.save(file, model)
-    click.echo(f"Wrote {len(model):,} terms from {len(issues):,} issues to {out}")
-    for project in sorted({each.project for each in issues}) if test else ():
-        unseen = fit_kinds([each for each in issues if each.project != project])
-        guesses = [(likeliest_kind(np.array(e.terms, "u4"), unseen), e.kind) for e in issues if e.project == project]
-        right = [kind == truth for (kind, _), truth in guesses]
-        sure = [kind == truth for (kind, chance), truth in guesses if chance >= SHIPPED_BAR]
-        click.echo(
-            f"{project}: {sum(right)} of {len(right)} right, and {sum(sure)} of the {len(sure)} that it would add"
-        )
+    write_note(out, {path: len(each) for path, each in by_file.items() if each})
+    click.echo(f"Wrote {len(model):,} terms from {len(examples):,} issues to {out}")
+    if test:
+        for project in sorted({each.project for each in examples}):
+            click.echo(f"{project}: {_held_out_score(project, examples)}")
+
+
+def _held_out_score(project: str, examples: list[Example]) -> str:
+    model = fit_kinds([each for each in examples if each.project != project])
+    tests = [each for each in examples if each.project == project]
+    guesses = [(likeliest_kind(each.terms, model), each.kind) for each in tests]
+    right = [kind == truth for (kind, _), truth in guesses]
+    sure = [kind == truth for (kind, chance), truth in guesses if chance >= SHIPPED_BAR]
+    told = [(failure_odds(each.terms, model) > 0) == (each.kind == "bug") for each in tests if each.kind != "question"]
+    return (
+        f"{sum(right)} of {len(right)} right, and {sum(sure)} of the {len(sure)} that it would add; "
+        f"bug or request, {sum(told)} of {len(told)}"
+    )

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +12,14 @@ from ..domain.config import Kind
 from ..domain.issue import Issue
 from ..domain.resources import MODELS
 from ..read.report import Report
-from ..text.forms import filled_in
-from .intent import shipped_intent
 from .terms import Terms, terms_of
 
-SURE = 0.6
+KINDS: tuple[Kind, ...] = ("bug", "request", "question")
+SURE = 0.6  # a guess of "request" or "question" with less chance gives way to "bug", if the text reads as a failure
+
+KINDS_FILE = MODELS / "labels" / "kinds.npy"
+# The model is linear over TF-IDF. Its first row is the bias, and the rest are sorted by term.
+ROW = np.dtype([("term", "<u4"), ("rarity", "<f2"), ("weights", "<f2", len(KINDS))])
 
 # As types, labels and tags in titles name them. Forms set "bug" first, so a label of another kind is a correction.
 _NAMES: dict[Kind, re.Pattern[str]] = {
@@ -29,11 +31,7 @@ _NAMES: dict[Kind, re.Pattern[str]] = {
 }
 _TAG = re.compile(r"\s*(?:\[[^\]]{1,30}\]|[\w ]{1,20}:)")
 
-KINDS_FILE = MODELS / "labels" / "kinds.npy"
-KINDS = ("bug", "request", "question")
-# Sorted by term. The first row is the bias.
-ROW = np.dtype([("term", "<u4"), ("rarity", "<f2"), ("weights", "<f2", len(KINDS))])
-
+# Labels that mean a kind and nothing more, so that the bot may add them and learn from them.
 _GROUP = r"(?:(?:type|kind|category|issue|c|t) )?"
 _EXACT_NAMES = {
     "bug": re.compile(rf"{_GROUP}(?:bugs?|bug report|defect)"),
@@ -55,10 +53,9 @@ def kind_of(issue: Issue, report: Report) -> Kind:
     tag = _TAG.match(issue.title)
     if said := named_kind([issue.type]) or named_kind(issue.labels) or named_kind([tag and tag[0]]):
         return said
-    kind, chance = likeliest_kind(terms_of(issue))
-    # Terse reports leave that model unsure. The one that knows only failures from requests then decides.
-    is_failure = chance < SURE and shipped_intent().failure_odds(issue.title, filled_in(issue.body)) > 0
-    return "bug" if report.traces or is_failure else cast(Kind, kind)
+    terms = terms_of(issue)
+    kind, chance = likeliest_kind(terms)
+    return "bug" if report.traces or (chance < SURE and failure_odds(terms) > 0) else kind
 
 
 @lru_cache(maxsize=10_000)
@@ -73,14 +70,31 @@ def own_names(labels: Iterable[str]) -> dict[str, str]:
     return {kind: label for label in reversed(list(labels)) if (kind := kind_named(label))}
 
 
-def likeliest_kind(terms: Terms, model: NDArray[np.void] | None = None) -> tuple[str, float]:
-    """And its chance."""
+def likeliest_kind(terms: Terms, model: NDArray[np.void] | None = None) -> tuple[Kind, float]:
+    """The kind that the wording suggests, and its chance."""
+    chances = softmax(_scores(terms, model))
+    return KINDS[int(chances.argmax())], float(chances.max())
+
+
+def failure_odds(terms: Terms, model: NDArray[np.void] | None = None) -> float:
+    """Log-odds of a bug against a request. Questions take no side, as many are about a failure."""
+    bug, request, _ = _scores(terms, model)
+    return float(bug - request)
+
+
+def request_odds(terms: Terms) -> float:
+    """Log-odds of a request against a bug or a question, either of which may come from someone who has a problem."""
+    bug, request, question = _scores(terms, None)
+    return float(request - np.logaddexp(bug, question))
+
+
+def _scores(terms: Terms, model: NDArray[np.void] | None) -> NDArray[np.float64]:
     model = _shipped() if model is None else model
     rows = model[np.minimum(np.searchsorted(model["term"], terms), len(model) - 1)]
     known = rows[rows["term"] == terms]
     rarity = known["rarity"].astype(float)
-    chances = softmax(model["weights"][0] + rarity @ known["weights"] / max(float(np.linalg.norm(rarity)), 1))
-    return KINDS[int(chances.argmax())], float(chances.max())
+    scores: NDArray[np.float64] = model["weights"][0] + rarity @ known["weights"] / max(np.linalg.norm(rarity), 1)
+    return scores
 
 
 @cache

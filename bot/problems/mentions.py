@@ -1,4 +1,7 @@
-"""Describes how a report mentions a problem: is it reported, or only denied, wished away or remembered?"""
+"""Describes how a report mentions a problem: is it reported, or only denied, wished away or remembered?
+
+The description is the classifier's input. It comes with the words that a comment quotes as evidence.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,22 +10,25 @@ from functools import cache
 from itertools import takewhile
 from math import sqrt
 
+from ..domain.issue import Issue
 from ..domain.resources import read_data
-from ..learning.intent import OPENING, shipped_intent
+from ..learning.kinds import request_odds
+from ..learning.terms import terms_of
 from .signs import Hit, Page
 
 REACH = 160  # bytes on each side of a hit that can belong to its sentence
-LATER = 600
+OPENING = 600  # bytes of the body that say what kind of issue it is
+LATER = 600  # bytes after the last hit in which the report may say that it is mended
 NEAR = 3  # words
 SENTENCE = 12  # words on each side
 FULL_DESCRIPTION = 8  # words
+MAX_QUOTE = 120  # characters
 
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\.)[.!]\)?\s|(?<=\?)\s(?!(?i:no)\b)|[。！？]")
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]{1,20}(?:'[a-z]{1,2})?")
 _OUTPUT_START = re.compile(r"^[\s\d\[\]*]*$|(?:Error|Exception|\.so[.\d]*|error|ERROR|\]):?\s*$")
 
-MAX_QUOTE = 120  # characters
-
+# For cutting a quote out of a line.
 _LEAD = re.compile(
     r"""
     (?: (?: \A | (?: (?: (?:[A-Z][A-Za-z]+[ ]){1,2} (?:error|exhausted|found)    # labels, such as "CUDA error:",
@@ -78,8 +84,8 @@ def best_mention(problem: str, page: Page, hits: Sequence[Hit]) -> Mention:
     marks += ["repeated"] * (len({place.hit.start // REACH for place in clean}) > 1)
     features = dict.fromkeys(marks, 2.0)  # a larger value is penalised less
     if not is_pasted:
-        odds = _failure_odds(page, written)
-        features |= {"failure odds": max(odds, 0), "request odds": max(-odds, 0)}
+        odds = _request_odds(page, written)
+        features |= {"request odds": max(odds, 0), "failure odds": max(-odds, 0)}
     heading = _WORD.findall(best.parts["title"].lower())
     features |= _title_terms(heading, "named" if in_title else "unnamed")
     for place in (clean or places)[: 1 if exact else 2]:
@@ -163,13 +169,13 @@ def _preference(place: _Place, page: Page) -> tuple[bool, bool, int, bool]:
     return bool(place.doubts), False, hit.rank, in_title
 
 
-def _failure_odds(page: Page, hits: Sequence[Hit]) -> float:
+def _request_odds(page: Page, hits: Sequence[Hit]) -> float:
     """The signs are blanked, since a request that names a crash would otherwise sound like one."""
     text = bytearray(page.text[: min(page.title_end + OPENING, page.text_end)])
     for hit in hits:
         text[hit.start : hit.end] = b" " * len(text[hit.start : hit.end])
     title, _, body = text.decode(errors="ignore").partition("\n")
-    return shipped_intent().failure_odds(title, body)
+    return request_odds(terms_of(Issue(title, body)))
 
 
 def _evidence(page: Page, places: Sequence[_Place]) -> str:

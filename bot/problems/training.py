@@ -17,45 +17,58 @@ from .mentions import Mention, best_mention
 from .problem import Example, Problem
 from .signs import Page, Scanner
 
+Answers = Mapping[str, bool]  # by problem, whether a report has it
 Sample = tuple[Mention, bool]  # True where the report has the problem
 
 LABELS_FILE = MODELS / "recognition" / "labels.tsv"
+# The written files that the shipped weights are made from.
+SOURCES = (
+    MODELS / "problems",
+    LABELS_FILE,
+    *(LABELS_FILE.with_name(f"{it}.yml") for it in ("cues", "none", "wordings")),
+)
 FILLINGS = 3  # how many errors each wording is filled with
 
-PENALTY = 0.4
+PENALTY = 0.4  # L2
 MIN_SAMPLES = 3  # a rarer feature would only remember its report
-SMALLEST_WEIGHT = 0.03
+SMALLEST_WEIGHT = 0.03  # smaller ones are dropped, to keep the file short
 
 
-def samples_in(report: Report, answers: Mapping[str, bool], scanner: Scanner) -> Iterator[Sample]:
-    """`answers` says, by problem, whether the report has it."""
+def samples_in(report: Report, answers: Answers, scanner: Scanner) -> Iterator[Sample]:
     page = Page(report)
     for problem, hits in scanner.scan(page).items():
         if problem in answers:
             yield best_mention(problem, page, hits), answers[problem]
 
 
-def own_samples(problem: Problem, scanner: Scanner) -> Iterator[Sample]:
-    for examples, has_it in [(problem.examples, True), (problem.look_alikes, False)]:
-        for example in examples:
-            yield from samples_in(Report(example.title, example.text), {problem.id: has_it}, scanner)
+def own_samples(problem: Problem, scanner: Scanner) -> list[Sample]:
+    return [sample for report, answers in _own_reports(problem) for sample in samples_in(report, answers, scanner)]
 
 
 def written_samples(problems: Collection[Problem], scanner: Scanner) -> list[Sample]:
-    """From the problems' examples, reports of no problem, and wordings that mean the same for any error."""
-    samples = [sample for problem in problems for sample in own_samples(problem, scanner)]
+    return [sample for report, answers in written_reports(problems) for sample in samples_in(report, answers, scanner)]
+
+
+def _own_reports(problem: Problem) -> Iterator[tuple[Report, Answers]]:
+    for examples, has_it in [(problem.examples, True), (problem.look_alikes, False)]:
+        yield from ((Report(example.title, example.text), {problem.id: has_it}) for example in examples)
+
+
+def written_reports(problems: Collection[Problem]) -> Iterator[tuple[Report, Answers]]:
+    """The problems' examples, reports of no problem, and wordings that mean the same for any error."""
+    for problem in problems:
+        yield from _own_reports(problem)
     none = {problem.id: False for problem in problems}
     for example in read_data("recognition/none.yml"):
-        samples += samples_in(Report(example["title"], example["text"]), none, scanner)
+        yield Report(example["title"], example["text"]), none
     errors = cycle(
         (problem.id, sign.text) for problem in problems for sign in problem.signs[:3] if sign.text and not sign.when
     )
     for verdict, wordings in read_data("recognition/wordings.yml").items():
         for wording in map(Example.model_validate, wordings):
-            for problem, error in islice(errors, FILLINGS):
+            for key, error in islice(errors, FILLINGS):
                 report = Report(wording.title.replace("ERROR", error), wording.text.replace("ERROR", error))
-                samples += samples_in(report, {problem: verdict == "reported"}, scanner)
-    return samples
+                yield report, {key: verdict == "reported"}
 
 
 def read_labels() -> dict[str, dict[int, dict[str, bool]]]:

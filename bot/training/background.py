@@ -13,7 +13,8 @@ from ..search.digest import digest
 from ..search.frequencies import BACKGROUND, all_terms
 from ..search.terms import CLUE, WORD, Line, Terms
 
-ORDINARY_SHARE = 0.15
+ORDINARY_FILE = MODELS / "duplicates" / "ordinary.txt"  # errors that any project has
+ORDINARY_SHARE = 0.15  # the least share that their terms get
 MIN_PROJECTS = 2  # a term that only one project uses is that project's own
 
 
@@ -35,7 +36,7 @@ def background_shares(samples: Iterable[tuple[str, Issue]]) -> NDArray[np.void]:
 
 def _ordinary_terms() -> set[int]:
     found: set[int] = set()
-    for line in (MODELS / "duplicates" / "ordinary.txt").read_text(encoding="utf-8").splitlines():
+    for line in ORDINARY_FILE.read_text(encoding="utf-8").splitlines():
         if not line.startswith("#"):
             terms = Terms(line, [Line(line, is_prose=False, error=line)])
             terms.add_error(line)

@@ -1,4 +1,8 @@
-"""Fits the ranker and the judges to trackers' examples, with each weight held to a range."""
+"""Fits the duplicate model to trackers' examples.
+
+The ranker is a softmax over each report's candidates. The judges are logistic regressions over the ranker's best few,
+one for small repositories and one for large. A weight may be held to a range where the marks are too few to set it.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf
@@ -14,16 +18,26 @@ from ..search.issues.confidence import ALARMS, JUDGED, best_of_each_group, judge
 from ..search.issues.features import EMBEDDING
 from ..search.issues.weights import Judge, Linear, Model, Weights
 from ..search.similarity import Column, Columns
+from ..search.vectors import SENTENCE_MODEL
 from .examples import Example, TrainingSet
 
-Bounds = dict[str, tuple[float, float]]
+Bounds = dict[str, tuple[float, float]]  # by feature, the range of its weight
+Loss = Callable[[Column], tuple[float, Column]]  # from scores to the loss and its gradient
+Examples = Sequence[Sequence[Example]]  # by tracker
+
+MIN_DUPLICATES = 10
+POINTER = 0.4  # what a reply's pointer to an issue is worth beside a mark: many lead to one that is only related
+LINKED = 0.4  # the share of true duplicates that people ever link
+SMALL_ALARMS = {"high": 0.005, "medium": 0.012, "low": 0.04, "related": 0.15}  # as `ALARMS`, for the small judge
 FREE = (-inf, inf)
 
+# What two issues have in common, which can only speak for a match.
 _SHARED = (
     "text description title title_to_text text_to_title our_title_found their_title_found titles_found title_letters "
     "rare_mass error_words error_words_mass distinctive_error trace frame_mass confirmed_class "
     "embedding_title embedding_opening embedding_ours embedding_theirs embedding_and_words embedding_both_ways"
 )
+# What only one of them has, which can only speak against it.
 _APART = "our_title_missing their_title_missing error_unshared frame_unshared name_unshared same_batch"
 # How alive the earlier issue is, where its neighbours were sent, and how much there is to compare.
 _CONTEXT = (
@@ -32,22 +46,13 @@ _CONTEXT = (
     "our_prose_length our_code_length their_prose_length"
 )
 
-Loss = Callable[[Column], tuple[float, Column]]  # from scores to the loss and its gradient
-
-MIN_DUPLICATES = 10
-POINTER = 0.4  # what a pointer is worth beside a mark: many lead to an issue that is only related
-LINKED = 0.4  # the share of true duplicates that people ever link
-SMALL_ALARMS = {"high": 0.005, "medium": 0.012, "low": 0.04, "related": 0.15}
-
-Examples = Sequence[Sequence[Example]]  # by tracker
-
 
 def _signs(rising: str, falling: str) -> Bounds:
     return dict.fromkeys(rising.split(), (0, inf)) | dict.fromkeys(falling.split(), (-inf, 0))
 
 
 def _at_least(**weights: float) -> Bounds:
-    """So far from zero, or further."""
+    """Each weight is at least this far from zero, on the same side."""
     return {name: (weight, inf) if weight > 0 else (-inf, weight) for name, weight in weights.items()}
 
 
@@ -56,15 +61,15 @@ RANKER = _signs("trace same_signature same_fault frame frame_mass error error_ma
 # Marks say little of these: traces are rare among them, nobody marks an issue that was posted twice and closed by
 # its author, sibling tasks cite each other, and spam is marked as a duplicate of spam.
 # So their weights have a least size, in log-odds.
-_PLAIN = _at_least(
+_FLOORS = _at_least(
     same_crash=3, posted_again=1, other_crash=-3, other_numbers=-2, other_tags=-0.5, chore=-1.5, blank=-3
 )
-_PLAIN |= _at_least(other_subject=-3, sibling_task=-3, stock_title=-3, vague=-2)
+_FLOORS |= _at_least(other_subject=-3, sibling_task=-3, stock_title=-3, vague=-2)
 
 SMALL_JUDGE = (
-    _signs(f"{_SHARED} class pair description_mass code_line", _APART) | _PLAIN | _at_least(same_error=2, same_crash=5)
+    _signs(f"{_SHARED} class pair description_mass code_line", _APART) | _FLOORS | _at_least(same_error=2, same_crash=5)
 )
-LARGE_JUDGE = _PLAIN | dict.fromkeys(_CONTEXT.split(), FREE)
+LARGE_JUDGE = _FLOORS | dict.fromkeys(_CONTEXT.split(), FREE)
 LARGE_JUDGE |= _signs(
     f"{_SHARED} score lead is_first group_size version name code_name same_error same_fault replies_title_found",
     f"{_APART} pair prose_line closed closed_for same_author our_regular",
@@ -125,13 +130,14 @@ def fit_model(trackers: Sequence[TrainingSet]) -> Model:
             f"training needs {MIN_DUPLICATES} marked duplicates of similar, earlier issues, and found {solvable}"
         )
     with_vectors = [TrainingSet(_with_vectors(each.large), _with_vectors(each.small)) for each in trackers]
-    return Model(
-        words=_fit_weights(trackers, lambda name: not name.startswith(EMBEDDING)),
-        embedding=_fit_weights(with_vectors, lambda _: True) if _solvable(with_vectors) >= MIN_DUPLICATES else None,
-    )
+    words = _fit_weights(trackers, lambda name: not name.startswith(EMBEDDING))
+    if _solvable(with_vectors) < MIN_DUPLICATES:
+        return Model(words, embedding=None, sentence_model=None)
+    return Model(words, _fit_weights(with_vectors, lambda _: True), SENTENCE_MODEL)
 
 
 def _solvable(trackers: Sequence[TrainingSet]) -> int:
+    """How many marked duplicates have their original among the candidates."""
     return sum(bool(example.is_marked.any()) for each in trackers for example in each.large)
 
 
@@ -142,11 +148,12 @@ def _with_vectors(examples: Iterable[Example]) -> list[Example]:
 def _fit_weights(trackers: Sequence[TrainingSet], is_used: Callable[[str], bool]) -> Weights:
     large, small = [each.large for each in trackers if each.large], [each.small for each in trackers if each.small]
     ranker = fit_ranker(large, [name for name in large[0][0].names if is_used(name)])
-    inputs = ({name: each[name] for name in each if is_used(name)} for each in (SMALL_JUDGE, LARGE_JUDGE))
+    small_inputs = {name: bounds for name, bounds in SMALL_JUDGE.items() if is_used(name)}
+    large_inputs = {name: bounds for name, bounds in LARGE_JUDGE.items() if is_used(name)}
     return Weights(
         ranker,
-        fit_judge(next(inputs), ranker, small, SMALL_ALARMS, linked=1, penalty=0.05),
-        fit_judge(next(inputs), ranker, large, ALARMS, linked=LINKED, penalty=0.2),
+        fit_judge(small_inputs, ranker, small, SMALL_ALARMS, linked=1, penalty=0.05),
+        fit_judge(large_inputs, ranker, large, ALARMS, linked=LINKED, penalty=0.2),
     )
 
 
@@ -188,6 +195,7 @@ def shortlist(ranker: Linear, examples: Sequence[Example], names: Iterable[str])
 def fit_judge(
     inputs: Bounds, ranker: Linear, trackers: Examples, alarms: dict[str, float], linked: float, penalty: float
 ) -> Judge:
+    """Each threshold lets its share of `alarms` pass, of the unlinked reports in the median tracker."""
     lists = [shortlist(ranker, examples, inputs) for examples in trackers]
     weights = [np.array([example.weight for example in examples]) for examples in trackers]
     # Some trackers link far more than others, which says nothing about any one pair.
@@ -207,6 +215,7 @@ def fit_judge(
 
 
 def _false_alarms(odds: Linear, matches: Shortlist, examples: Sequence[Example]) -> Column:
+    """The best log-odds of each report that nobody linked to an earlier issue."""
     best = np.full(len(examples), -100.0)
     np.maximum.at(best, matches.report, odds(matches.features))
     unlinked = best[[not example.is_linked for example in examples]]

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..domain.issue import Thread
+from ..domain.project import Project
+from ..evaluate.simulator import simulate
 from ..evaluate.truth import MarkedGroups
 from ..features.case import Case
 from ..search.digest import Digest
@@ -16,16 +18,18 @@ from ..search.issues.history import History
 from ..search.issues.index import position
 from ..search.issues.matching import Comparison
 from ..search.similarity import Columns
-from ..search.vectors import Vectors
+from ..search.vectors import Encode, Vectors
 
 UNLINKED = 2000  # reports with no mark or pointer that are drawn from a tracker
-SMALL_DUPLICATES, SMALL_OTHERS = 300, 500
-SMALL_GROUP = 4
+SMALL_DUPLICATES, SMALL_OTHERS = 300, 500  # reports of a tracker that are also put in made-up small repositories
+SMALL_GROUP = 4  # the most members of a duplicate group that go with them
 TOO_CLOSE = 2  # the nearest issues are often duplicates that nobody marked, so they make bad counter-examples
 
 
 @dataclass(frozen=True, slots=True)
 class Example:
+    """One report and its candidates. A mark says "duplicate of"; a pointer is a reply that cites an earlier issue."""
+
     number: int
     is_duplicate: bool  # of an earlier issue, whether or not that is among the candidates
     is_linked: bool  # by a mark or a pointer
@@ -51,17 +55,21 @@ class Example:
 class TrainingSet:
     """What one tracker has to teach."""
 
-    large: Sequence[Example]
-    small: Sequence[Example]
+    large: Sequence[Example]  # its reports among all their earlier issues
+    small: Sequence[Example]  # some of them again, each among a few
 
 
-class Tracker:
+def training_set(threads: Sequence[Thread], encode: Encode | None = None) -> TrainingSet:
+    return _Tracker(threads).training_set(step.case for step in simulate(threads, Project(), encode=encode))
+
+
+class _Tracker:
     def __init__(self, threads: Sequence[Thread]) -> None:
         self._threads = sorted(threads, key=lambda thread: position(thread.issue))
         self._rows = {thread.issue.number: row for row, thread in enumerate(self._threads)}
         self._groups = MarkedGroups(thread.issue for thread in threads)
         self._read: dict[int, tuple[Digest, Vectors | None]] = {}
-        self._chance = random.Random(0)
+        self._random = random.Random(0)
 
     def training_set(self, cases: Iterable[Case]) -> TrainingSet:
         """`cases` are the tracker's issues, each with the history of its day."""
@@ -75,7 +83,7 @@ class Tracker:
         return TrainingSet(large, [example for example in small if example])
 
     def _sample(self, examples: list[Example], most: int) -> list[Example]:
-        return self._chance.sample(examples, min(most, len(examples)))
+        return self._random.sample(examples, min(most, len(examples)))
 
     def _examples(self, cases: Iterable[Case]) -> Iterator[Example]:
         share = min(UNLINKED / len(self._threads), 1)
@@ -84,7 +92,7 @@ class Tracker:
             final, self._read[number] = self._threads[self._rows[number]], (digest, case.vectors)
             pointers = self._groups.pointers(final, repository)
             is_linked = bool(pointers or self._groups.earlier_duplicates(number))
-            if (is_linked or self._chance.random() < share) and not self._groups.gives_itself_away(
+            if (is_linked or self._random.random() < share) and not self._groups.gives_itself_away(
                 final.issue, repository
             ):
                 assert case.history is not None
@@ -93,16 +101,16 @@ class Tracker:
 
     def _small_example(self, example: Example, *, with_duplicates: bool) -> Example | None:
         """The same report in a repository of a few issues: some neighbours in time, and some on its topic."""
-        row, chance = self._rows[example.number], self._chance
+        row, rng = self._rows[example.number], self._random
         earlier = self._groups.earlier_duplicates(example.number)
         recent = [thread.issue.number for thread in self._threads[max(row - 300, 0) : row]]
         on_topic = example.numbers[TOO_CLOSE:].tolist()
         others = {
-            *chance.sample(recent, min(chance.choice([0, 1, 3, 8, 16]), len(recent))),
-            *chance.sample(on_topic, min(chance.choice([0, 1, 2, 4, 12]), len(on_topic))),
+            *rng.sample(recent, min(rng.choice([0, 1, 3, 8, 16]), len(recent))),
+            *rng.sample(on_topic, min(rng.choice([0, 1, 2, 4, 12]), len(on_topic))),
         }.difference(earlier)
-        history, with_marks = History(), chance.random() < 0.5
-        for number in [*others, *([chance.choice(earlier)] if with_duplicates else [])]:
+        history, with_marks = History(), rng.random() < 0.5
+        for number in [*others, *([rng.choice(earlier)] if with_duplicates else [])]:
             group = [other for other in self._groups.members(number) if self._rows[other] < row]
             for member in {number, *group[-SMALL_GROUP:]} if with_marks else [number]:
                 issue = self._threads[self._rows[member]].issue

@@ -1,41 +1,54 @@
-"""The folder of histories that training and the benchmarks read."""
+"""The files of issues that training and the benchmarks read."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from ..domain.errors import UserError
 from ..domain.issue import Issue, Thread
-from ..domain.project import Project
-from ..evaluate.simulator import simulate
 from ..files.histories import read_history, read_lines
-from ..search.vectors import Encode
-from .examples import Tracker, TrainingSet
+from ..problems.training import Answers
 
-BACKGROUND_NAME = "nlbse2024"  # several projects' issues, with no numbers or marks
+BACKGROUND_NAME = "nlbse2024"  # no history: several projects' issues, each with one label and no number
 
-
-def files_in(folder: Path) -> dict[str, Path]:
-    """By name, without the ending."""
-    paths = sorted(path for path in folder.iterdir() if path.name.lower().endswith((".jsonl", ".jsonl.gz")))
-    return {path.name[: path.name.lower().rindex(".jsonl")]: path for path in paths}
+_ENDING = re.compile(r"\.jsonl(?:\.gz)?\Z", re.IGNORECASE)
+_NOT_ISSUES = (".pulls", ".docs", ".releases")  # as in uv.pulls.jsonl.gz, which lies beside uv.jsonl.gz
 
 
-def histories(folder: Path) -> Iterator[tuple[str, list[Thread]]]:
-    return ((name, read_history(path).threads) for name, path in files_in(folder).items() if name != BACKGROUND_NAME)
+def files_in(*paths: Path) -> dict[str, Path]:
+    """These files and those in these folders, by name without the ending. Sorted, as the order changes a fit."""
+    found: dict[str, Path] = {}
+    for path in paths:
+        if not path.is_dir() and not _holds_issues(path):
+            raise UserError(f"{path} is not a .jsonl or .jsonl.gz file of issues")
+        for file in filter(_holds_issues, sorted(path.iterdir()) if path.is_dir() else [path]):
+            name = _ENDING.sub("", file.name)
+            if not found.setdefault(name, file).samefile(file):
+                raise UserError(f"{found[name]} and {file} are both named {name}: leave one out")
+    return dict(sorted(found.items()))
 
 
-def marked_histories(folder: Path) -> dict[str, list[Thread]]:
-    found = {name: threads for name, threads in histories(folder) if any(each.issue.duplicate_of for each in threads)}
-    if not found:
-        raise UserError(f'{folder} has no .jsonl or .jsonl.gz history in which an issue has a "duplicate_of"')
-    return found
+def _holds_issues(path: Path) -> bool:
+    name, endings = _ENDING.subn("", path.name)
+    return bool(endings) and not name.lower().endswith(_NOT_ISSUES)
+
+
+def histories(*paths: Path) -> Iterator[tuple[str, list[Thread]]]:
+    return ((name, read_history(path).threads) for name, path in files_in(*paths).items() if name != BACKGROUND_NAME)
 
 
 def issues_by_project(path: Path) -> Iterator[tuple[str, Issue]]:
     """From a file of several projects' issues, in which each line names its "repo"."""
-    lines = (line for _, line in read_lines(path))
-    return ((str(line.repo), line.to_issue()) for line in lines)
+    return ((line.repo, line.issue) for line in labelled_lines(path))
+
+
+def labelled_issues(path: Path, labels: Mapping[int, Answers]) -> Iterator[tuple[Issue, Answers]]:
+    """Those that were labelled for known problems. An issue with no number is known by its line."""
+    for place, (_, line) in enumerate(read_lines(path), 1):
+        issue = line.to_issue()
+        if answers := labels.get(issue.number or place):
+            yield issue, answers
 
 
 class Labelled(NamedTuple):
@@ -48,7 +61,3 @@ class Labelled(NamedTuple):
 def labelled_lines(path: Path) -> Iterator[Labelled]:
     """From a file of several projects' issues, in which each line also has a "split" and a "label"."""
     return (Labelled(str(line.repo), str(line.split), str(line.label), line.to_issue()) for _, line in read_lines(path))
-
-
-def training_set(threads: Sequence[Thread], encode: Encode | None = None) -> TrainingSet:
-    return Tracker(threads).training_set(step.case for step in simulate(threads, Project(), encode=encode))

@@ -1,8 +1,11 @@
 import json
 import random
+import shutil
 from datetime import timedelta
+from hashlib import sha256
 
 import numpy as np
+import pytest
 from click.testing import CliRunner
 
 from tests.search.stories import START, filed
@@ -17,7 +20,8 @@ from tracetriage.search.issues.weights import Model
 from tracetriage.search.terms import stems
 from tracetriage.training.background import background_shares
 from tracetriage.training.duplicates import fit, logistic_loss
-from tracetriage.training.trackers import issues_by_project, training_set
+from tracetriage.training.examples import training_set
+from tracetriage.training.trackers import histories, issues_by_project
 
 
 def write_tracker(path, seed, size=80):
@@ -67,11 +71,40 @@ def test_too_few_marks_are_refused(tmp_path):
     assert not (tmp_path / "weights.json").exists()
 
 
+def test_the_note_names_the_inputs_and_a_refit_gives_the_same_bytes(tmp_path):
+    for name, seed in [("one", 1), ("two", 2)]:
+        write_tracker(tmp_path / f"{name}.jsonl", seed)
+    assert train(tmp_path).exit_code == 0
+    named = [str(tmp_path / "two.jsonl"), str(tmp_path / "one.jsonl")]
+    assert CliRunner().invoke(main, ["train", *named, "--out", str(tmp_path / "again.json")]).exit_code == 0
+    assert (tmp_path / "again.json").read_bytes() == (tmp_path / "weights.json").read_bytes()
+    note = (tmp_path / "weights.inputs.json").read_text()
+    assert json.loads(note)["data"] == [
+        {"file": name, "sha256": sha256((tmp_path / name).read_bytes()).hexdigest(), "issues_used": 80}
+        for name in ("one.jsonl", "two.jsonl")
+    ]
+    assert str(tmp_path) not in note
+
+
+@pytest.mark.parametrize("name", ["one.pulls.jsonl", "one.docs.jsonl.gz", "one.releases.jsonl", "one.pairs.tsv"])
+def test_the_other_files_of_a_tracker_are_no_histories(tmp_path, name):
+    write_tracker(tmp_path / "one.jsonl", seed=1)
+    (tmp_path / name).write_text('{"tag_name": "1.0"}')
+    assert [name for name, _ in histories(tmp_path)] == ["one"]
+    assert "is not a .jsonl or .jsonl.gz file of issues" in train(tmp_path / name).output
+
+
+def test_two_trackers_of_one_name_are_refused(tmp_path):
+    write_tracker(tmp_path / "one.jsonl", seed=1)
+    shutil.copy(tmp_path / "one.jsonl", tmp_path / "one.jsonl.gz")
+    assert "are both named one" in train(tmp_path).output
+
+
 def test_a_report_that_names_its_original_teaches_nothing():
     story = ("Export is slow", "It takes an hour.")
     filings = [filed(1, story, duplicate_of=2), filed(2, story), filed(3, (story[0], "See #1"), duplicate_of=2)]
-    lessons = training_set([Thread(issue) for issue, _ in filings])
-    assert [(example.number, example.is_right.tolist()) for example in lessons.large] == [(2, [True])]
+    examples = training_set([Thread(issue) for issue, _ in filings])
+    assert [(example.number, example.is_right.tolist()) for example in examples.large] == [(2, [True])]
 
 
 def test_a_weight_keeps_to_its_range():

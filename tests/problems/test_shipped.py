@@ -1,4 +1,4 @@
-"""The shipped files, on reports that the model did not learn from and on damaged text."""
+"""The shipped problems and classifier. `MESSAGES` and the held-out cases are checked to be in no training report."""
 
 import json
 import re
@@ -17,32 +17,33 @@ from tracetriage.problems.catalog import THRESHOLD, shipped_catalog
 from tracetriage.problems.mentions import MAX_QUOTE
 from tracetriage.problems.problem import shipped_problems
 from tracetriage.problems.signs import Page, Scanner
-from tracetriage.problems.training import fit, own_samples, written_samples
+from tracetriage.problems.training import fit, own_samples, read_labels, written_reports, written_samples
 from tracetriage.read import read_report
 from tracetriage.read.report import Frame, Report, Trace
+from tracetriage.training.trackers import labelled_issues
 
 PROBLEMS = shipped_problems()
 
 MESSAGES = [
-    ("random-device", "terminate called after throwing an instance of 'std::runtime_error'\n  what():  random_device could not be read"),
+    ("random-device", "terminate called after throwing an instance of 'std::system_error'\n  what():  random_device could not be read: Bad file descriptor"),
     ("cuda-device-assert", "Loss.cu:250: nll_loss_forward: block: [0,0,0], thread: [9,0,0] Assertion `t >= 0 && t < n_classes` failed."),
     ("native-segfault", "run.sh: line 4: 8121 Segmentation fault (core dumped) ./a.out"),
-    ("cuda-oom", "RuntimeError: CUDA out of memory. Tried to allocate 20.00 MiB"),
+    ("cuda-oom", "render.py: CUDA out of memory. Tried to allocate 20.00 MiB"),
     ("nccl-timeout", "Watchdog caught collective operation timeout: WorkNCCL(SeqNum=5, OpType=ALLREDUCE)"),
-    ("dataloader-worker-killed", "RuntimeError: DataLoader worker (pid 1290) is killed by signal: Killed."),
+    ("dataloader-worker-killed", "RuntimeError: DataLoader worker (pid 1290) is killed by signal: Terminated."),
     ("dataloader-worker-killed", "RuntimeError: DataLoader worker (pid(s) 12, 13) exited unexpectedly"),
-    ("cuda-fork", "RuntimeError: Cannot re-initialize CUDA in forked subprocess."),
+    ("cuda-fork", "celery.WorkerError: Cannot re-initialize CUDA in forked subprocess."),
     ("cudnn-error", "RuntimeError: cuDNN error: CUDNN_STATUS_NOT_INITIALIZED"),
-    ("cuda-driver-mismatch", "Failed to initialize NVML: Driver/library version mismatch"),
-    ("cuda-no-kernel-image", "CUDA error: no kernel image is available for execution on the device"),
-    ("cuda-illegal-memory", "CUDA error 700: an illegal memory access was encountered"),
+    ("cuda-driver-mismatch", "gpu-exporter: Failed to initialize NVML: Driver/library version mismatch"),
+    ("cuda-no-kernel-image", "launch of matmul failed with CUDA error: no kernel image is available for execution on the device"),
+    ("cuda-illegal-memory", "cudaMemcpy returned CUDA error 700: an illegal memory access was encountered"),
     ("undefined-symbol", "ImportError: /env/_ext.so: undefined symbol: _ZN2at5emptyE"),
     ("glibcxx-missing", "/lib/libstdc++.so.6: version `GLIBCXX_3.4.30' not found (required by ./app)"),
     ("numpy-abi", "ValueError: numpy.ndarray size changed, may indicate binary incompatibility. Expected 88 from C header, got 80"),
-    ("numpy-abi", "RuntimeError: module compiled against API version 0xf but this version of numpy is 0xd"),
+    ("numpy-abi", "ImportError: module compiled against API version 0xf but this version of numpy is 0xd"),
     ("duplicate-openmp", "OMP: Error #15: Initializing libiomp5md.dll, but found libiomp5md.dll already initialized."),
-    ("illegal-instruction", "Illegal instruction (core dumped)"),
-    ("protobuf-descriptors", "TypeError: Descriptors cannot not be created directly."),
+    ("illegal-instruction", "start.sh: line 9: 311 Illegal instruction (core dumped) ./encoder"),
+    ("protobuf-descriptors", "Loading the schema raised TypeError: Descriptors cannot not be created directly."),
     ("static-tls", "ImportError: libgomp.so.1: cannot allocate memory in static TLS block"),
     ("library-not-found", "ImportError: libffi.so.7: cannot open shared object file: No such file or directory"),
 ]  # fmt: skip
@@ -50,6 +51,35 @@ MESSAGES = [
 
 def recognise(title, *texts):
     return shipped_catalog().recognise(read_report(title, *texts))
+
+
+def held_out_cases():
+    return [json.loads(line) for line in CASES.read_text(encoding="utf-8").splitlines()]
+
+
+def seen_in(training_texts):
+    """The messages and held-out cases that are part of one of the texts, whatever their numbers and punctuation."""
+
+    def words(text):
+        return " ".join(re.findall(r"[^\W\d]+", text.lower()))
+
+    learned = "\n".join(map(words, training_texts))
+    tests = [message for _, message in MESSAGES] + [f"{case['title']} {case['body']}" for case in held_out_cases()]
+    return [text for text in tests if words(text) in learned]
+
+
+def test_no_written_example_holds_a_test_report():
+    assert seen_in(f"{report.title} {report.text}" for report, _ in written_reports(PROBLEMS.values())) == []
+
+
+@pytest.mark.slow
+def test_no_labelled_issue_holds_a_test_report():
+    issues = [
+        issue
+        for tracker, labels in read_labels().items()
+        for issue, _ in labelled_issues(sample(f"trackers/{tracker}.jsonl.gz"), labels)
+    ]
+    assert issues and seen_in(f"{issue.title} {issue.body}" for issue in issues) == []
 
 
 def test_each_example_has_a_sign_and_each_problem_a_look_alike():
@@ -72,7 +102,7 @@ def test_a_problem_is_recognised_by_a_model_that_never_saw_its_examples():
 
 
 def test_held_out_reports():
-    cases = [json.loads(line) for line in CASES.read_text(encoding="utf-8").splitlines()]
+    cases = held_out_cases()
     assert len(wrong_answers(cases)) <= 0.1 * len(cases)
 
 

@@ -170,15 +170,19 @@ def test_a_confirmed_group_becomes_a_class_that_recognises_a_rewording():
         ),
     )
     history = history_of(*group, *OTHERS)
+    unmarked = history.duplicates(*reworded)
     assert likely(history, *reworded) == []
     for number in (2, 3):
         history.put(*filed(number, group[number - 1], duplicate_of=1))
-    assert likely(history, *reworded) == [1]
+    assert likely(history, *reworded, "low") == [1]
+    assert logit(history.duplicates(*reworded)[0].confidence) > 1 + max(
+        (logit(each.confidence) for each in unmarked), default=-np.inf
+    )
     assert history.duplicates(*reworded)[0].reasons[-1].words == "it has two confirmed duplicates"
     assert likely(history, *filed(31, ("Map tiles are blurry", "On my phone the map looks pixelated."))) == []
     history.put(*filed(3, group[2]))
     history.put(*filed(2, group[1]))
-    assert likely(history, *reworded) == []
+    assert history.duplicates(*reworded) == unmarked
 
 
 def test_reports_carry_what_patterns_need():

@@ -1,4 +1,8 @@
-"""A new repository has few issues and no marks, and the shipped weights must still tell its bugs apart."""
+"""A new repository has few issues and no marks, and the shipped weights must still tell its bugs apart.
+
+A shared trace, error or text is enough for "likely". A retelling in other words is near that threshold, which training
+sets by false alarms, so two equally good fits may put one such pair on different sides of it.
+"""
 
 import pytest
 
@@ -16,12 +20,24 @@ from tests.search.stories import (
 from tracetriage.domain.reason import Reason
 from tracetriage.search.issues.history import History
 
+RETOLD = ["same description", "same story, longer", "same story in a form", "same story in Chinese"]
+
+
+def is_likely(name, others, caution="medium"):
+    first, second = SAME[name]
+    return likely(history_of(first, *OTHERS[:others]), *filed(20, second), caution) == [1]
+
 
 @pytest.mark.parametrize("others", [0, len(OTHERS)])
-@pytest.mark.parametrize("name", SAME)
-def test_a_second_report_is_a_likely_duplicate(name, others):
-    first, second = SAME[name]
-    assert likely(history_of(first, *OTHERS[:others]), *filed(20, second)) == [1]
+@pytest.mark.parametrize("name", [name for name in SAME if name not in RETOLD])
+def test_a_second_report_with_the_same_evidence_is_a_likely_duplicate(name, others):
+    assert is_likely(name, others)
+
+
+@pytest.mark.parametrize("others", [0, len(OTHERS)])
+def test_every_retelling_is_likely_at_low_caution_and_half_at_medium(others):
+    assert [name for name in RETOLD if not is_likely(name, others, "low")] == []
+    assert sum(is_likely(name, others) for name in RETOLD) >= len(RETOLD) / 2
 
 
 @pytest.mark.parametrize("others", [0, len(OTHERS)])

@@ -9,7 +9,8 @@ from ...domain.issue import Issue
 from ...domain.project import Project
 from ...domain.reason import Reason
 from ...domain.record import Quote
-from ...learning.intent import shipped_intent
+from ...learning.kinds import failure_odds
+from ...learning.terms import terms_of
 from ...problems.problem import Problem, ProblemMatch
 from ...search.issues.history import History
 from ...search.issues.matching import MAX_RANKED, Duplicate, Tier
@@ -192,7 +193,7 @@ def _is_request(case: Case) -> bool:
     issue, report = case.thread.issue, case.reading.report
     if report.traces or report.errors:
         return False
-    return issue.title.rstrip().endswith("?") or shipped_intent().failure_odds(issue.title, issue.body) < 0
+    return issue.title.rstrip().endswith("?") or failure_odds(terms_of(issue)) < 0
 
 
 def _duplicate_values(duplicate: Duplicate, project: Project) -> Values:

@@ -1,4 +1,8 @@
-"""How sure a match is: what the judges make of the best few, against thresholds that the repository's past moves."""
+"""How sure a match is.
+
+Two linear judges, for small and large repositories, give log-odds for the ranker's best few. Those are compared with
+thresholds, which start as shipped and then move with the repository's own false alarms.
+"""
 
 from collections.abc import Sequence
 from math import exp, log
@@ -17,11 +21,10 @@ ALARMS = {"high": 0.002, "medium": 0.007, "low": 0.02, "related": 0.095}
 USUALLY_MARKED = 0.03  # the share of a tracker's issues that are marked as duplicates
 PRIOR_ALARMS = 5  # the shipped threshold counts as much as a past in which this many reports would pass it
 MAX_DOWN, MAX_UP = 0.5, 1.0  # in log-odds; where nothing repeats, no share of the matches is right
-
-Thresholds = dict[str, float]
-
 JUDGED = 3  # the best groups whose confidence is worked out
-MAX_LEAD = 8
+MAX_LEAD = 8  # in the ranker's score: a match with no rival leads by this much
+
+Thresholds = dict[str, float]  # in log-odds, by the names in ALARMS
 
 
 def judge(weights: Weights, features: Columns, issues: int) -> tuple[Column, Thresholds]:
@@ -63,6 +66,7 @@ def likely_at(odds: float, thresholds: Thresholds) -> tuple[Caution, ...]:
 
 
 def _size(issues: int) -> float:
+    """The large judge's say, from 0 to 1."""
     return float(np.interp(log(issues), [log(SMALL), log(LARGE)], [0, 1]))
 
 

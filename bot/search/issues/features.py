@@ -16,9 +16,10 @@ from .index import IssueIndex, cited_by
 from .retrieval import DAY, Candidate
 from .titles import read_title
 
-CLASS_SIZE = 3
+CLASS_SIZE = 3  # from this size on, a marked group is known well enough to be matched as a whole
 MAX_DISTINCTIVENESS = 5.0
 UNKNOWN_AGE = 90.0  # days
+# These also get a column "…_relative": their share of the best candidate's value.
 _RELATIVE = (
     "text",
     "description",
@@ -35,32 +36,30 @@ _RELATIVE = (
 EMBEDDING = "embedding"  # begins the name of each feature that needs sentence vectors
 
 
-def describe(report: Candidate, candidates: Sequence[Candidate], corpus: IssueIndex) -> Columns:
+def describe(report: Candidate, candidates: Sequence[Candidate], index: IssueIndex) -> Columns:
     """One named column for each feature, with a value for each candidate."""
-    digests, frequencies = [candidate.digest for candidate in candidates], corpus.frequencies
+    digests, frequencies = [candidate.digest for candidate in candidates], index.frequencies
     columns = similarities(report.digest, digests, frequencies, [each.canonical.number for each in candidates])
     for name in _RELATIVE:
         columns[f"{name}_relative"] = columns[name] / (columns[name].max() + 0.05)
     columns |= (
-        _standing(report, candidates) | _crash(report.digest, digests, frequencies) | _kinship(report, candidates)
+        _activity(report, candidates) | _crash(report.digest, digests, frequencies) | _siblings(report, candidates)
     )
     columns["confirmed_class"] = columns["class"] * [candidate.group_size >= CLASS_SIZE for candidate in candidates]
     citing = _citing(candidates)
     columns |= _votes("text", columns["text_relative"], citing) | _links(report, candidates)
-    columns |= _regulars(report, candidates, corpus)
+    columns |= _regulars(report, candidates, index)
     if report.vectors and 2 * sum(bool(candidate.vectors) for candidate in candidates) > len(candidates):
-        columns |= _embedding_similarities(report, candidates, corpus, columns["text"])
+        columns |= _embedding_similarities(report, candidates, index, columns["text"])
         columns |= _votes(EMBEDDING, columns["embedding_opening_relative"], citing)
     return columns
 
 
 def _embedding_similarities(
-    report: Candidate, candidates: Sequence[Candidate], corpus: IssueIndex, text: Column
+    report: Candidate, candidates: Sequence[Candidate], index: IssueIndex, text: Column
 ) -> Columns:
     known = np.array([candidate.vectors is not None for candidate in candidates])
-    vectors = unit(
-        unpacked([each.vectors for each in (report, *candidates) if each.vectors]) - corpus.embeddings.centre
-    )
+    vectors = unit(unpacked([each.vectors for each in (report, *candidates) if each.vectors]) - index.embeddings.centre)
     cosines = vectors[1:] @ vectors[0].T
     pairs = {
         "title": (TITLE, TITLE),
@@ -70,7 +69,7 @@ def _embedding_similarities(
     }
     columns = {}
     for name, (theirs, ours) in pairs.items():
-        # A candidate whose vectors are not made yet stands as high by its meaning as by its words.
+        # A candidate whose vectors are not made yet stands as high by them as by its words.
         values = np.interp(text, np.sort(text[known]), np.sort(cosines[:, theirs, ours]))
         values[known] = cosines[:, theirs, ours]
         columns[f"{EMBEDDING}_{name}"] = values
@@ -106,11 +105,11 @@ def _links(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
     )
 
 
-def _regulars(report: Candidate, candidates: Sequence[Candidate], corpus: IssueIndex) -> Columns:
+def _regulars(report: Candidate, candidates: Sequence[Candidate], index: IssueIndex) -> Columns:
     """Those who open many issues know the tracker: theirs are often tasks that read alike, or tracking issues."""
     author = report.issue.author
-    ours = corpus.authors[author] - (report.issue.number in corpus.entries) if author else 0
-    theirs = [corpus.authors[each.issue.author] if each.issue.author else 1 for each in candidates]
+    ours = index.authors[author] - (report.issue.number in index.entries) if author else 0
+    theirs = [index.authors[each.issue.author] if each.issue.author else 1 for each in candidates]
     return _columns(our_regular=np.full(len(candidates), np.log1p(ours)), their_regular=np.log(theirs))
 
 
@@ -118,7 +117,7 @@ def _days(now: datetime | None, moments: Sequence[datetime | None]) -> list[floa
     return [(now - moment).total_seconds() / DAY if now and moment else UNKNOWN_AGE for moment in moments]
 
 
-def _standing(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
+def _activity(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
     """How alive each candidate was: most duplicates repeat an issue that is open, recent or often reported."""
     now = report.issue.created_at
     canonical = [candidate.canonical for candidate in candidates]
@@ -165,7 +164,7 @@ def _distinctiveness(error: str, frequencies: Frequencies) -> float:
     return min(weight * float((frequencies.rarity(words) ** 2).sum()), MAX_DISTINCTIVENESS)
 
 
-def _kinship(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
+def _siblings(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
     """Signs of sibling tasks and recurring chores, which read alike and are no duplicates."""
     ours, theirs = read_title(report.issue.title), [read_title(each.issue.title) for each in candidates]
     same_title = np.array([ours == other for other in theirs])

@@ -178,7 +178,8 @@ def test_a_repeated_request_is_no_regression():
             f"Printed charts need a dark theme.\n\nwidgets version: {version}",
         )
         first = thread(body, ("maintainer", "Fixed in 2.13.0"), title=title, number=7, state="closed", created_at=START)
-        case = replace(open_case(thread(body, title=title), project()), history=history(first.issue))
+        again = thread(body, title=title, author="another")  # from the same person, it would look like a chore
+        case = replace(open_case(again, project()), history=history(first.issue))
         return triage_offline(case, {7: first}).comment
 
     assert "**Fixed in 2.13.0**" in comment("2.12.0")
