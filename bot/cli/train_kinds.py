@@ -41,7 +41,8 @@ def command(data: tuple[Path, ...], out: Path, test: bool) -> None:
 
 
 def _held_out_score(project: str, examples: list[Example]) -> str:
-    model = fit_kinds([each for each in examples if each.project != project])
+    name = project.rpartition("/")[2]  # a project may be in two files, as NAME and as OWNER/NAME
+    model = fit_kinds([each for each in examples if each.project.rpartition("/")[2] != name])
     tests = [each for each in examples if each.project == project]
     guesses = [(likeliest_kind(each.terms, model), each.kind) for each in tests]
     right = [kind == truth for (kind, _), truth in guesses]

@@ -69,7 +69,7 @@ def test_bugs_and_requests_of_projects_that_the_model_never_saw():
         return examples_in(name, sample(f"trackers/{name}.jsonl.gz"))
 
     model = fit_kinds([each for name in ("bitcoin", "rocm", "rust", "titanium", "uv") for each in examples(name)])
-    tests = examples("nlbse2024")
+    tests = [each for each in examples("nlbse2024") if each.project != "bitcoin/bitcoin"]
     for kind, sign in [("bug", 1), ("request", -1)]:
         own = [each for each in tests if each.kind == kind]
         assert np.mean([sign * failure_odds(each.terms, model) > 0 for each in own]) >= 0.78
