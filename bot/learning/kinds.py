@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
@@ -12,6 +13,7 @@ from ..domain.config import Kind
 from ..domain.issue import Issue
 from ..domain.resources import MODELS
 from ..read.report import Report
+from ..text.forms import filled_in, without_headings
 from .terms import Terms, terms_of
 
 KINDS: tuple[Kind, ...] = ("bug", "request", "question")
@@ -21,14 +23,23 @@ KINDS_FILE = MODELS / "labels" / "kinds.npy"
 # The model is linear over TF-IDF. Its first row is the bias, and the rest are sorted by term.
 ROW = np.dtype([("term", "<u4"), ("rarity", "<f2"), ("weights", "<f2", len(KINDS))])
 
-# As types, labels and tags in titles name them. Forms set "bug" first, so a label of another kind is a correction.
-_NAMES: dict[Kind, re.Pattern[str]] = {
-    "question": re.compile(r"question|discussion|^\W*(?:(?:type|kind)\W+)?(?:support|help|usage)\W*$", re.I),
-    "request": re.compile(
-        r"feature|enhancement|proposal|suggestion|\b(?:feat|fr|rfc|idea|docs?|documentation|task|epic)\b", re.I
+# As types, labels and tags in titles name them; the first that fits counts. Forms set "bug" at once, so a label of
+# another kind is a correction. But it must be the whole label: "feature-flags" is a part of the product.
+_PREFIX = r"(?:(?:type|kind|category|issue|[a-z]) )?"
+_WISH = r"(?:feat(?:ure)?|enhancement|improvement|proposal|suggestion|fr|rfc|idea)"
+_NAMES: list[tuple[Kind, re.Pattern[str]]] = [
+    (
+        "question",
+        re.compile(rf"{_PREFIX}(?:(?:user |usage )?questions?(?: and help)?|support(?: request)?|help|usage)"),
     ),
-    "bug": re.compile(r"\b(?:bugs?|defect|crash|regression)\b", re.I),
-}
+    (
+        "request",
+        re.compile(rf"{_PREFIX}(?:new )?{_WISH}s?(?: request)?"),
+    ),
+    ("bug", re.compile(r"(?!.*\bnot\b).*\b(?:bugs?|defect|crash|regression)\b.*")),
+    ("question", re.compile(rf"{_PREFIX}discussion")),
+    ("request", re.compile(rf"{_PREFIX}(?:docs?|documentation|task|epic)(?: request| issue)?")),
+]
 _TAG = re.compile(r"\s*(?:\[[^\]]{1,30}\]|[\w ]{1,20}:)")
 
 # Labels that mean a kind and nothing more, so that the bot may add them and learn from them.
@@ -42,10 +53,8 @@ _EXACT_NAMES = {
 
 def named_kind(names: Iterable[str | None]) -> Kind | None:
     """The kind that one of these types, labels or tags stands for."""
-    names = list(names)
-    return next(
-        (kind for kind, pattern in _NAMES.items() if any(name and pattern.search(name) for name in names)), None
-    )
+    spellings = [_words(name) for name in names if name]
+    return next((kind for kind, pattern in _NAMES if any(map(pattern.fullmatch, spellings))), None)
 
 
 def kind_of(issue: Issue, report: Report) -> Kind:
@@ -55,14 +64,16 @@ def kind_of(issue: Issue, report: Report) -> Kind:
         return said
     terms = terms_of(issue)
     kind, chance = likeliest_kind(terms)
+    if kind == "question":  # a form's own questions tell which form was used, but are not the reporter's
+        terms = terms_of(replace(issue, body=without_headings(filled_in(issue.body))))
+        kind, chance = likeliest_kind(terms)
     return "bug" if report.traces or (chance < SURE and failure_odds(terms) > 0) else kind
 
 
 @lru_cache(maxsize=10_000)
 def kind_named(label: str) -> str | None:
     """Such as "bug" for "Type: Bug" or ":bug: bug", but not for "compiler bug"."""
-    words = " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<!\w):\w+:", "", label.lower())))
-    return next((kind for kind, pattern in _EXACT_NAMES.items() if pattern.fullmatch(words)), None)
+    return next((kind for kind, pattern in _EXACT_NAMES.items() if pattern.fullmatch(_words(label))), None)
 
 
 def own_names(labels: Iterable[str]) -> dict[str, str]:
@@ -86,6 +97,11 @@ def request_odds(terms: Terms) -> float:
     """Log-odds of a request against a bug or a question, either of which may come from someone who has a problem."""
     bug, request, question = _scores(terms, None)
     return float(request - np.logaddexp(bug, question))
+
+
+def _words(label: str) -> str:
+    """Without punctuation, emoji and their :names:."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<!\w):\w+:", "", label.lower())))
 
 
 def _scores(terms: Terms, model: NDArray[np.void] | None) -> NDArray[np.float64]:

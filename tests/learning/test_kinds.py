@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from tests.needs import sample
 from tracetriage.cli import main
 from tracetriage.domain.issue import Issue
-from tracetriage.learning.kinds import failure_odds, kind_of, likeliest_kind, request_odds
+from tracetriage.learning.kinds import failure_odds, kind_of, likeliest_kind, named_kind, request_odds
 from tracetriage.learning.terms import terms_of
 from tracetriage.read import read_report
 from tracetriage.training.kinds import examples_in, fit_kinds
@@ -74,3 +74,32 @@ def test_bugs_and_requests_of_projects_that_the_model_never_saw():
         own = [each for each in tests if each.kind == kind]
         assert np.mean([sign * failure_odds(each.terms, model) > 0 for each in own]) >= 0.78
         assert np.mean([sign * failure_odds(each.title_alone, model) > 0 for each in own]) >= 0.65
+
+
+@pytest.mark.parametrize(
+    ("labels", "kind"),
+    [
+        *(
+            (["bug", other], "bug")
+            for other in ("area: task-runner", "feature-flags", "needs discussion", "docs", "help wanted")
+        ),
+        (["bug", "Type: Feature Request"], "request"),
+        (["bug", ":question: question"], "question"),
+        (["C-feature-request"], "request"),
+        (["documentation"], "request"),
+        (["confirmed-bug"], "bug"),
+        (["not a bug", "feature-flags", "questionnaire"], None),
+    ],
+)
+def test_only_a_label_that_is_a_kinds_name_corrects_bug(labels, kind):
+    assert named_kind(labels) == kind
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [("What happened?", "How can we reproduce it?"), ("What did you do?", "How do I see it? Is there a way to?")],
+)
+def test_a_forms_questions_do_not_make_a_report_a_question(headings):
+    answers = ("After saving, the empty sheet is gone.", "Add an empty sheet, save, and open the file again.")
+    body = "\n\n".join(f"### {heading}\n\n{answer}" for heading, answer in zip(headings, answers, strict=True))
+    assert kind_of(Issue("Empty sheet is lost", body), read_report("", body)) == "bug"
