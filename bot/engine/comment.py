@@ -19,7 +19,7 @@ from ..features.feature import Feature, Findings, Values
 from ..features.registry import FEATURES
 from ..problems.catalog import catalog_of
 from ..text.citations import already_involved, mentioned
-from ..text.quoting import reasons_text, verbatim
+from ..text.quoting import ping_reason, verbatim
 from ..text.templates import render
 from .marker import read_marker
 from .quotes import Sources, record_quotes
@@ -86,7 +86,7 @@ def _common_values(case: Case, pings: Sequence[Owner]) -> Values:
     return {
         "asked": case.asked,
         "pings": [
-            {"mentions": [f"@{owner.handle}" for owner in owners], "reason": reasons_text([reason])}
+            {"mentions": [f"@{owner.handle}" for owner in owners], "reason": ping_reason(reason)}
             for reason, owners in groupby(pings, key=lambda owner: owner.reason)
         ],
         "greeting": config.greeting,

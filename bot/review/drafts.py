@@ -18,7 +18,7 @@ from ..search.digest import Digest
 from ..store.backlog import Group
 from ..text.masking import masked
 from ..text.quoting import plain
-from ..text.redaction import GAP, redacted
+from ..text.redaction import GAP, common_words
 
 MOST = 0.75  # of a group's reports
 DEPTHS = range(3, 9)  # how many frames a draft names: the fewest that keep other reports out
@@ -111,7 +111,7 @@ def _recognised(key: str, text: str, reports: Iterable[Report]) -> int:
 
 def _common_error(errors: Sequence[str]) -> str:
     """The most typical one, with a gap for each value and for each word that most of the others lack."""
-    wordings = [redacted(_MODULE.sub("", error)).split()[:ERROR_WORDS] for error in errors]
+    wordings = [common_words(_MODULE.sub("", error)).split()[:ERROR_WORDS] for error in errors]
     counts = Counter(word for words in wordings for word in {word.strip(".,:") for word in words})
 
     def is_common(word: str) -> bool:

@@ -10,7 +10,7 @@ from sqlalchemy.exc import OperationalError
 
 from ..domain.job import Job
 from ..text.masking import masked
-from ..text.redaction import redacted
+from ..text.redaction import common_words
 
 current_job: ContextVar[Job | None] = ContextVar("current_job", default=None)
 
@@ -38,7 +38,7 @@ class JsonFormatter(logging.Formatter):
             return f"{_first_line(record.getMessage())}: {_first_line(str(error.__cause__ or error))}"
         text = super().format(record)
         for line in sorted(_quoting_lines(error), key=len, reverse=True):
-            text = text.replace(line, redacted(line))
+            text = text.replace(line, common_words(line))
         return text
 
 

@@ -5,14 +5,14 @@ A backslash does not stop GitHub from linking `@name` or `#1`, since it does tha
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import groupby
 from urllib.parse import quote, urlsplit
 
 from ..domain.reason import Reason
 from .colours import without_colours
 from .masking import masked
-from .redaction import LONGEST, redacted
+from .redaction import GAP, LONGEST, is_telling, redacted, redacted_name, redacted_title
 
 # Words of any script, and version numbers, with the punctuation of a sentence around them.
 _HARMLESS = re.compile(
@@ -23,14 +23,25 @@ _AUTOLINKED = re.compile(r"\b[0-9a-fA-F]{7,}\b|(?i:gh)-\d|[A-Z]{2}-\d|www\.|&\S"
 _MAX_REASONS = 3
 
 
-def line(text: str, limit: int = 200) -> str:
-    """`text` on one line, without its values, and shortened. It is safe inside a code span or a fence only."""
-    return _shortened(redacted(_visible(text)), limit)
+def error_line(text: str, limit: int = 200, known: Collection[str] = ()) -> str:
+    """What may be shown of an error, or nothing if that would be mostly gaps. For a code span or a fence only."""
+    quote = redacted(_visible(text), known)
+    return _shortened(quote, limit) if is_telling(quote) else ""
+
+
+def error_code(text: str, limit: int = 120, known: Collection[str] = ()) -> str:
+    return _span(error_line(text, limit, known))
+
+
+def name_line(text: str, limit: int = 200) -> str:
+    """The name of a function or file. For a code span or a fence only."""
+    return _shortened(redacted_name(_visible(text)), limit)
 
 
 def code(text: str, limit: int = 120) -> str:
-    """A stranger's message or name as a code span."""
-    return _span(line(text, limit))
+    """A name as a code span. An error goes through `error_code` instead."""
+    name = name_line(text, limit)
+    return "" if name == GAP else _span(name)
 
 
 def verbatim(text: str, limit: int = 120) -> str:
@@ -40,7 +51,7 @@ def verbatim(text: str, limit: int = 120) -> str:
 
 def plain(text: str, limit: int = 120) -> str:
     """A stranger's title as words, with those that GitHub would act on set as code. Not for the start of a line."""
-    words = _shortened(redacted(_visible(text.replace("`", "")), prose=True), limit).split()
+    words = _shortened(redacted_title(_visible(text.replace("`", ""))), limit).split()
     runs = groupby(words, key=_is_harmless)
     return " ".join(" ".join(words) if harmless else _span(" ".join(words)) for harmless, words in runs)
 
@@ -56,17 +67,26 @@ def staff_words(text: str) -> str:
 
 
 def fenced(lines: Iterable[str]) -> str:
-    """A code block of lines that have been through `line`."""
+    """A code block of lines that have been through `error_line` or `name_line`."""
     content = "\n".join(lines)
     fence = "`" * max(3, _longest_backticks(content) + 1)
     return f"{fence}text\n{content}\n{fence}"
 
 
 def reasons_text(reasons: Sequence[Reason]) -> str:
-    return "; ".join(
-        f"{reason.words} {', '.join(code(quote, 80) for quote in reason.quotes[:_MAX_REASONS])}".strip()
-        for reason in reasons[:_MAX_REASONS]
-    )
+    """Why two issues match. A quote of several words is an error, and a single word is a name."""
+    phrases = []
+    for reason in reasons[:_MAX_REASONS]:
+        quotes = [error_code(quote, 80) if " " in quote else code(quote, 80) for quote in reason.quotes]
+        shown = ", ".join([quote for quote in quotes if quote][:_MAX_REASONS])
+        if shown or not quotes or reason.words.startswith("same"):  # "same error" says something by itself
+            phrases.append(f"{reason.words} {shown}".strip())
+    return "; ".join(phrases)
+
+
+def ping_reason(reason: Reason) -> str:
+    """It quotes the repository's own paths, labels and rules."""
+    return f"{reason.words} {', '.join(verbatim(quote, 80) for quote in reason.quotes[:_MAX_REASONS])}".strip()
 
 
 def link_target(url: str) -> str:

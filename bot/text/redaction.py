@@ -1,121 +1,189 @@
-"""Keeps a message's words, and the names of modules, symbols, libraries and flags. Its values are left out.
+"""Repeats of a stranger's text only what is known to be safe, and puts a gap for the rest.
 
-Any value may be a secret, so nothing here asks whether one is. A value is known by its place (in quotes, in an address,
-after `=`, a flag or a word such as "password") or by its shape, which is neither a word's nor a name's.
+Any word of an error may be a secret, so `redacted` keeps only wording that many other reporters' errors have too.
+Titles and the names in a trace would be useless that way, so they keep whatever has the shape of a word or a name.
 """
 
 import re
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from ..domain.resources import MODELS
 from .masking import MASK, is_random, masked, syllables
 
 GAP = "…"
 LONGEST = 1000  # characters that are read
-_CONTEXT = 80  # characters before a word that can announce it
+VOCABULARY_FILE = MODELS / "quoting" / "vocabulary.txt"
+MIN_RUN = 3  # words; two common ones often meet in a passphrase by chance
+MAX_GAPS = 3
+REACH = 4  # words after "password" that may be its value, in a title
 
-_QUOTED = re.compile(
-    r"""(?<![A-Za-z0-9])(?P<open>[bru]?(?P<mark>["'`])(?=\S)|[“‘«])
-        (?P<inside>.*?) (?P<close>(?(mark)(?:(?P=mark)|(?<=[^\s(])'(?=\ (?:failed|not))) | [”’»])(?![A-Za-z0-9])|\Z)""",
-    re.VERBOSE | re.DOTALL,
+_QUOTES = "\"'`“”„‘’‚«»‹›「」『』"
+_WORD = re.compile(rf"(?=\S)((?:[(\[{{<]|(?:\b[bru])?[{_QUOTES}]){{0,4}})(\S+?)([)\]}}>{_QUOTES}.,:;!?]{{0,4}})(?!\S)")
+_QUOTED_WORDS = re.compile(rf"(?<!\w)([bru]?[{_QUOTES}])(?=[^\s{_QUOTES}]+ )(?:[^{_QUOTES}]|(?<=\w)['’](?=\w))+")
+_LABEL = re.compile("error|exception|fatal|panic|warning")
+_OPERATOR = re.compile(r"[<>=!]=|[-<>=:|]|&&|\|\||->")
+_ERROR_TYPE = re.compile(r"(?:[a-z_]+\d?(?:\.|::))*(?:[A-Z][A-Za-z]*(?:Error|Exception|Warning)|SIG[A-Z]{3,6})")
+_LINKER_NAME = re.compile(r"[\w.+-]+\.(?:so(?:\.\d{1,3})*|dll|dylib|pyd)|_?_Z[NTS]\w+|[A-Z]+_\d(?:\.\d\d?){1,3}")
+# What follows these is suspect even if its words are common.
+_ANNOUNCES = re.compile(
+    r"(?i)pass(?:w|phrase|code)|\b(?:pwd|(?-i:PIN)|passe|senha|clave)\b|secret|mnemonic|kennwort|contraseña|wachtwoord|hasło"
+    r"|парол|密码|密碼|パスワード|비밀번호"
 )
-_ADDRESS = re.compile(
-    r"""(?<![\w.+-])[a-z][\w+.-]*+://\S+
-      | (?<![^\s(\[=,"'`])(?:[A-Za-z]:|~|…|\.\.?)?[/\\][^\s"'`]++(?:\ [^\s/\\]++[/\\]\S*+)*+  # even through "Ann Lee/"
-      | (?<![^\s(\[=,"'`])[^\s(\[=,"'`@]++@(?!v?\d+\.\d+(?:\.\d+)?(?![.\d])|latest)\S+
-      | (?<![\w.-])(?:[a-z0-9-]++\.)+(?:com|org|net|io|dev|app|cloud|local|internal|lan)(?![\w(-]|\.\w)(?:[:/]\S+)?""",
-    re.VERBOSE,
-)
-_REST = r"""(?=[^\s"'`]*\w)(?![bru]?["'`])[^\s"'`]*[^\s"'`,;:)\]]"""
-_ASSIGNED = re.compile(rf"( = |(?<![=<>!~])=(?![=>])|(?<=[\w\]])(?<!\d):(?![:\d/\\])){_REST}", re.ASCII)
-_GLUED_TO_FLAG = re.compile(rf"""((?<![^\s'"`])-[A-Za-z]){_REST}""", re.ASCII)
-_ATOM = re.compile(r"\w(?:[\w.+/\\-]*\w)?", re.ASCII)
-_WORD = re.compile(r"""([(\[{"'`]*)(\S*?)([)\]}"'`.,:;!?]*)(?!\S)""")
 
-_VERSION = re.compile(r"(?!(?:\d{1,3}\.){3}\d{1,3}$)v?\d{1,4}(?:\.\d{1,5}){1,3}(?:[.+-]?[a-z]{1,7}\d{0,8}){0,2}")
+_VERSION = re.compile(
+    r"(?!(?:\d{1,3}\.){3}\d{1,3}$|\d+\.\d{3,4}\.\d{4}$)"  # an address or a phone number
+    r"v?\d{1,4}(?:\.\d{1,5}){1,3}(?:[.+-]?[a-z]{1,7}\d{0,8}){0,2}"
+)
 _CODE_FILE = re.compile(
     r"[\w.+-]+\.(?:so(?:\.\d+)*|dll|dylib|exe|node|jar|py[dxi]?|[ch](?:c|pp|xx|uh?)?|mm?|[mc]?[jt]sx?|go|rs|rb|lua"
     r"|java|kt|scala|cs|php|dart|swift|exs?|erl|jl|R|hs|p[lm]|sh|ps1|vue)(?::\d+){0,2}"
 )
 _GO_FUNCTION = re.compile(r"[a-z]\w*\.(?:\(\*?\w+\)\.\w|[A-Z][a-z])[\w.]*")  # after its import path
-_CODE = re.compile(
-    rf"--?[A-Za-z][\w-]*|{_CODE_FILE.pattern}|\S*(?:\w::\w|\w\(\)|\w\($)\S*|_?_Z\w+|None|Err|null|nil|undefined"
+_ADDRESS = re.compile(
+    r"""(?<![\w.+-])[a-z][\w+.-]*+://\S+
+      | (?<![^\s(\[=,"'`])(?:[A-Za-z]:|~|…|\.\.?)?[/\\][^\s"'`]++(?:\ [^\s/\\]++[/\\]\S*+)*+  # even through "Ann Lee/"
+      | (?<![^\s(\[=,"'`])[^\s(\[=,"'`@]++@(?!v?\d+\.\d+(?:\.\d+)?(?![.\d])|latest)\S+
+      | (?<![\w.-])(?:[a-z0-9-]++\.)+(?:com|org|net|io|dev|app|cloud|local|internal|lan)(?![\w(-]|\.\w)(?:[:/]\S+)?
+      | (?<![\w:])(?=[a-fA-F:]*\d)(?:[\da-fA-F]{0,4}:){2,7}[\da-fA-F]{1,4}(?![\w:])  # IPv6 or hardware""",
+    re.VERBOSE,
 )
-_SYMBOL = re.compile(r"[a-z]*(?:_+[a-z\d]+)+_*|[A-Z]+(?:_[A-Z\d]+)+|[a-z]\w*(?:\.[A-Za-z_]\w*)+|\w+(?:Error|Exception)")
-_NAMES_IT = re.compile(
-    r"(?i)(?:\b(?:module|named?|attribute|symbol|library|function|method|property|reading|class|type|package|crate"
-    r"|assembly|import|keyword argument|option|flag|feature|constant|identifier|namespace|reference to|instance of"
-    r"|assertion|version|build|compile)|KeyError)\W{0,3}$"
+_IN_GROUPS = re.compile(
+    r"""(?<![\w.-])(?!CVE-)(?: (?:[A-Z]{2}\d\d\ (?:[A-Z]{4}\ )?|\+|\()?\d(?:[ ()/–-]{0,2}\d){6,}+(?!\.\d)  # a card, a phone
+                             | [A-Z\d]{3,}+(?:-[A-Z\d]{3,}+){2,} )  # a licence key""",
+    re.VERBOSE,
 )
-_NAMED_BY = re.compile(r" (?:object|codec|undeclared|(?:is|was) not (?:defined|declared|a function))")
-# How many words after each of these may be its value.
-_REACH = {
-    **dict.fromkeys(["password", "passwd", "passphrase", "pwd", "secret", "credential", "credentials", "token"], 5),
-    **dict.fromkeys(["key", "apikey", "authorization", "cookie", "login"], 2),
-    **dict.fromkeys(["pass", "pin", "auth", "bearer", "session", "user", "username", "account", "value"], 1),
-}
+_ASSIGNED = re.compile(r"""( = |(?<![=<>!~])=(?![=>]))(?:"[^"]*"|'[^']*'|\S*[^\s"'`,;:)\]])""")
+_ATOM = re.compile(r"\w(?:[\w.+/\\-]*\w)?", re.ASCII)
 
 
-def redacted(text: str, *, prose: bool = False) -> str:
-    """In `prose`, such as a title, quotation marks around several words hold a message, and not a value."""
-    text = masked(text[:LONGEST]).replace(MASK, GAP)
-    text = _QUOTED.sub(lambda match: _quoted(match, prose), text)
-    text = _ADDRESS.sub(lambda match: _file_name(match[0]), text)
-    text = _ASSIGNED.sub(rf"\1{GAP}", text if prose else _GLUED_TO_FLAG.sub(rf"\1{GAP}", text))
-    text = _WORD.sub(lambda match: match[1] + GAP + match[3] if _is_value(match, prose) else match[0], text)
-    text = _ATOM.sub(lambda match: match[0] if _is_name(match[0]) else _file_name(match[0]), text)
-    return re.sub(rf"{GAP}(?: ?{GAP})+", GAP, text)
+class Word(NamedTuple):
+    """What stands between two spaces."""
+
+    before: str  # brackets and quotation marks
+    text: str
+    after: str  # those, and punctuation
+
+    @property
+    def key(self) -> str:
+        return self.text.lower().replace("’", "'")
 
 
-def _quoted(match: re.Match[str], prose: bool) -> str:
-    before, inside = _before(match), match["inside"]
-    if " " in inside:
-        is_kept = prose or before.lower().rstrip(": ").endswith("assertion")
-    elif before.endswith("KeyError: "):  # a table may be keyed by tokens, so only a field's name stays
-        is_kept = bool(re.fullmatch(r"[A-Za-z][a-z]*(?:[_.][a-z]+|[A-Z][a-z]+)*|[A-Z_]+", inside))
-    else:
-        is_named = _NAMES_IT.search(before) or _NAMED_BY.match(match.string, match.end())
-        is_kept = bool(is_named or _CODE.fullmatch(re.split(r"[/\\]", inside)[-1]) or _is_symbol(inside))
-    if is_kept and not before.rstrip().endswith("="):
-        return match["open"] + _QUOTED.sub(lambda inner: _quoted(inner, prose=False), inside) + match["close"]
-    return match["open"] + GAP + match["close"]
+def split_words(text: str) -> list[Word]:
+    return [Word(*parts) for parts in _WORD.findall(text[:LONGEST])]
 
 
-def _file_name(address: str) -> str:
-    """Of an address, only the name of a library, source file or function says something about the program."""
+def redacted(message: str, known: Collection[str] = ()) -> str:
+    """An error as a comment may show it: its type, runs of common wording, and the `known` words, in lower case."""
+    words = _message_words(message)
+    is_safe = [_is_known(word, known) for word in words]
+    for run in _common_runs(words):
+        starts_clause = run[0] == 0 or bool(words[run[0] - 1].after)
+        ends_clause = run[-1] == len(words) - 1 or bool(words[run[-1]].after)
+        if len(run) >= MIN_RUN or (len(run) > 1 and starts_clause and ends_clause):
+            is_safe[run[0] : run[-1] + 1] = [True] * len(run)
+    # By itself, a frame's or a sign's everyday word is as likely to be part of a value.
+    beside = [False, *is_safe, False]
+    for place, word in enumerate(words):
+        if word.key.isalpha() and word.key in _vocabulary() and not _is_known(word, ()):
+            is_safe[place] &= beside[place] or beside[place + 2] or len(words) == 1
+    if words and _LABEL.fullmatch(words[0].key):
+        is_safe[0] = True
+    # Beyond a few gaps, what is left reads as noise.
+    *parts, rest = _joined(words, is_safe).split(GAP, MAX_GAPS)
+    return GAP.join([*parts, rest if len(parts) < MAX_GAPS else ""])
+
+
+def common_words(message: str) -> str:
+    """An error for a search, a log or a draft, which the public does not see: each common word stays, in any order."""
+    words = _message_words(message)
+    is_safe = [_is_known(word, _vocabulary()) and not (word.text.isdigit() or _is_quoted(word)) for word in words]
+    return _joined(words, is_safe)
+
+
+def is_telling(quote: str) -> bool:
+    """Whether enough is left of an error to be worth reading."""
+    words = [word for word in split_words(quote) if re.search(r"\w", word.text)]
+    return len(words) >= max(MIN_RUN * quote.count(GAP), 1) + quote.startswith(GAP)
+
+
+def redacted_name(name: str) -> str:
+    """A function, package or version, without addresses, assigned values, long numbers and generated tokens."""
+    name = _ADDRESS.sub(lambda match: file_name(match[0]), masked(name[:LONGEST]).replace(MASK, GAP))
+    name = _ASSIGNED.sub(rf"\1{GAP}", _IN_GROUPS.sub(GAP, name))
+    return _closed_up(_ATOM.sub(lambda match: match[0] if _is_name(match[0]) else file_name(match[0]), name))
+
+
+def redacted_title(title: str) -> str:
+    """As a name, and without uncommon words that are quoted, follow "password" or end in a number."""
+    words = split_words(redacted_name(title))
+    shown = []
+    for place, word in enumerate(words):
+        is_announced = any(_ANNOUNCES.search(each.text) for each in words[max(place - REACH, 0) : place])
+        is_value = word.text.isalnum() and _is_quoted(word)
+        is_suspect = is_announced or is_value or re.fullmatch(r"[^\W\d_][^\W\d_A-Z]{4,}\d+", word.text)
+        is_common = word.key in _vocabulary() or _VERSION.fullmatch(word.text)
+        shown.append(word._replace(text=GAP) if is_suspect and not is_common else word)
+    return _closed_up(" ".join(map("".join, shown)))
+
+
+def file_name(address: str) -> str:
+    """Of a path or address, only the name of a library, source file or function says something about the program."""
     path = address.rstrip(".,:;)]")
     *folders, name = re.split(r"[/\\]", re.split(r"[?#]", path)[0])
-    is_code = _CODE_FILE.fullmatch(name) or _GO_FUNCTION.fullmatch(name)
-    is_kept = folders and is_code and _is_name(name.partition(":")[0])
+    is_kept = (
+        folders and (_CODE_FILE.fullmatch(name) or _GO_FUNCTION.fullmatch(name)) and _is_name(name.partition(":")[0])
+    )
     return (f"{GAP}/{name}" if is_kept else GAP) + address[len(path) :]
 
 
-def _is_value(match: re.Match[str], prose: bool) -> bool:
-    """Whether this word stands where a value is expected. The commonest words are the sentence's own even there."""
-    word, before = match[2], _before(match)
-    earlier = before.split()[:-6:-1]  # the nearest first
-    if not (earlier and re.search("[A-Za-z0-9]", word)) or GAP in word:
-        return False
-    if _CODE.fullmatch(word) or _VERSION.fullmatch(word) or _NAMES_IT.search(before):
-        return False
-    is_announced = any(distance < _REACH.get(_last_syllable(each), 0) for distance, each in enumerate(earlier))
-    ends_clause = bool(match[3].strip(":\"'`")) or match.end() == len(match.string)
-    stands_alone = earlier[0].endswith(":") and ends_clause
-    if (stands_alone and is_announced) or (re.fullmatch("-[A-Za-z]", earlier[0]) and not prose):
-        return True
-    if re.sub("n?['’].*", "", word.lower()) in _ordinary_words():
-        return False
-    is_argument = any(re.match("--?[A-Za-z]", each) for each in earlier[: 1 if prose else None])
-    is_status = _is_symbol(word) or re.fullmatch(r"\d+|(?:[A-Z][a-z]+){2}", word)
-    return is_announced or is_argument or (stands_alone and not (prose or is_status))
+def _message_words(message: str) -> list[Word]:
+    """Without what may be a passphrase: several words in quotation marks, and all that follows "password"."""
+    words = split_words(_QUOTED_WORDS.sub(lambda match: match[1] + GAP, _IN_GROUPS.sub(GAP, message[:LONGEST])))
+    for place, word in enumerate(words[:-1]):
+        if _ANNOUNCES.search(word.text) and not _ERROR_TYPE.fullmatch(word.text):
+            return [*words[: place + 1], Word("", GAP, "")]
+    return words
 
 
-def _last_syllable(word: str) -> str:
-    return "".join(syllables(word)[-1:]).lower()
+def _common_runs(words: Sequence[Word]) -> Iterator[list[int]]:
+    """The words' places, cut wherever two neighbours are no common pair."""
+    run = [0]
+    for place, (first, second) in enumerate(pairwise(words), 1):
+        if second.key not in _vocabulary().get(first.key, ()):
+            yield run
+            run = []
+        run.append(place)
+    if words:
+        yield run
 
 
-def _is_symbol(word: str) -> bool:
-    return bool(_SYMBOL.fullmatch(word)) and not any(_REACH.get(each.lower(), 0) > 2 for each in syllables(word))
+def _is_known(word: Word, known: Collection[str]) -> bool:
+    is_programs = _ERROR_TYPE.fullmatch(word.text) or _LINKER_NAME.fullmatch(word.text)
+    return word.key in known or bool(is_programs and _is_name(word.text))
+
+
+def _is_quoted(word: Word) -> bool:
+    return bool(set(word.before) & set(_QUOTES) and set(word.after) & set(_QUOTES))
+
+
+def _joined(words: Sequence[Word], is_safe: Sequence[bool]) -> str:
+    parts = []
+    for safe, pairs in groupby(zip(words, is_safe, strict=True), key=lambda pair: pair[1]):
+        run = [word for word, _ in pairs]
+        if safe or (parts and len(run) == 1 and _OPERATOR.fullmatch(run[0].text)):
+            parts += map("".join, run)
+        elif len(run) == 1 and _is_quoted(run[0]):
+            parts.append(run[0].before + GAP + run[0].after)
+        else:
+            parts.append(GAP + re.sub("[^.,:;]", "", run[-1].after)[-1:].strip("."))
+    return " ".join(parts)
+
+
+def _closed_up(text: str) -> str:
+    return re.sub(rf"{GAP}(?: ?{GAP})+", GAP, text)
 
 
 def _is_name(atom: str) -> bool:
@@ -133,10 +201,8 @@ def _is_readable(part: str) -> bool:
     return not (is_hex or is_random(part) or any(unspeakable) or re.search(r"\d{6}|[a-z]{24}|[A-Z]{24}", part))
 
 
-def _before(match: re.Match[str]) -> str:
-    return match.string[max(match.start() - _CONTEXT, 0) : match.start()]
-
-
 @cache
-def _ordinary_words() -> frozenset[str]:
-    return frozenset((MODELS / "words.txt").read_text(encoding="utf-8").partition("\n")[2].split())
+def _vocabulary() -> dict[str, frozenset[str]]:
+    """Each common word, with the words that commonly follow it in an error."""
+    lines = (line.split() for line in VOCABULARY_FILE.read_text(encoding="utf-8").splitlines())
+    return {word: frozenset(followers) for word, *followers in lines if word != "#"}

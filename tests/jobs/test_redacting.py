@@ -12,7 +12,7 @@ from tracetriage.domain.job import BacklogJob
 from tracetriage.store import tables
 
 OWNED = {"app/main.py": "", "app/storage.py": "", "CODEOWNERS": "* @on-call"}
-PRIVATE = KEY_ERROR[1].replace("KeyError:", "KeyError: swordfish")
+PRIVATE = KEY_ERROR[1].replace(", in ", ", in swordfish_")  # a frame's name is quoted, however rare
 
 
 async def set_aside(bot, github, issue, how):

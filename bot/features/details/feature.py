@@ -1,17 +1,19 @@
 """The folded part of the comment: the frames that matter, and the environment."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import groupby
 
 from ...domain.record import Quote
-from ...read.own_code import OwnFrame
-from ...read.report import Environment, Frame, Report, display_name
+from ...problems.known_words import known_words
+from ...read.report import Environment, Error, Frame, Report, display_name
 from ...read.signature import main_trace, significant_frames
-from ...text.quoting import code, fenced, line, plain
+from ...text.quoting import code, error_line, fenced, name_line, plain
+from ...text.redaction import GAP, LONGEST, file_name
 from ..case import Case
 from ..feature import Feature, Findings, Trigger, Values
 from ..owners.feature import OWNERS
+from ..problems.feature import PROBLEMS
 
 _MAX_FRAMES = 8
 _MAX_PACKAGES = 8
@@ -41,18 +43,19 @@ class Details(Feature[Report | None]):
         report = case.reading.report
         return {
             "regression": _regression_values(report.environment),
-            "trace": _trace_values(report, stated[OWNERS].frame),
+            "trace": _trace_values(case, stated),
             "environment": _environment_values(report),
         }
 
     def quotes(self, case: Case, stated: Findings) -> Iterator[Quote]:
         report = case.reading.report
-        yield Quote(str((_trace_values(report, stated[OWNERS].frame) or {}).get("block", "")).replace("`text\n", "", 1))
+        yield Quote(str((_trace_values(case, stated) or {}).get("block", "")).replace("`text\n", "", 1))
         yield from map(Quote, _environment_values(report))
         yield from (Quote(str(text)) for text in (_regression_values(report.environment) or {}).values() if text)
 
 
-def _trace_values(report: Report, own: OwnFrame | None) -> Values | None:
+def _trace_values(case: Case, stated: Findings) -> Values | None:
+    report, own = case.reading.report, stated[OWNERS].frame
     trace = main_trace(report.traces)
     if trace is None:
         return None
@@ -61,15 +64,18 @@ def _trace_values(report: Report, own: OwnFrame | None) -> Values | None:
     shown = list(range(min(len(runs), _MAX_FRAMES)))
     if marked is not None and marked not in shown:
         shown[-1] = marked
-    lines = [line(str(trace.error), 300)] if trace.error else []
+    error, known = trace.error or Error(), known_words(report, stated[PROBLEMS])
+    kind = error_line(error.type or "", 60, known)
+    lines = list(filter(None, [error_line(str(error), 300, known) or kind]))
     for index in shown:
         frame, times = runs[index]
         if index >= _MAX_FRAMES:
             lines.append("  …")
-        lines.append(f"{'→' if index == marked else ' '} {_frame(frame)}" + f" ({times} times)" * (times > 1))
+        text = _frame(frame, own.path if own and index == marked else _public_path(frame.file or "", case.project.tree))
+        lines.append(f"{'→' if index == marked else ' '} {text}" + f" ({times} times)" * (times > 1))
     return {
         "language": display_name(trace.language),
-        "error": code(trace.error.type, 60) if trace.error and trace.error.type else None,
+        "error": code(kind, 60) or None,
         "innermost": code(runs[0][0].function or "", 100),
         "block": fenced(lines),
         "frames_shown": sum(runs[index][1] for index in shown),
@@ -89,7 +95,8 @@ def _environment_values(report: Report) -> list[str]:
         ("", environment.gpu),
         *((name, environment.packages[name]) for name in _telling_packages(report)),
     ]
-    return [plain(f"{name} {value}", 60) for name, value in facts if value]
+    phrases = (plain(f"{name} {value}", 60) for name, value in facts if value)
+    return [phrase for phrase in phrases if GAP not in phrase]
 
 
 def _regression_values(environment: Environment) -> Values | None:
@@ -110,16 +117,25 @@ def _telling_packages(report: Report) -> list[str]:
     return packages[: min(max(len(named.intersection(packages)), _FEW_PACKAGES), _MAX_PACKAGES)]
 
 
-def _frame(frame: Frame) -> str:
-    # The last folders say which file it is; the first ones only say where the reporter keeps things.
-    file = line(_INSTALLED.split((frame.file or "").replace("\\", "/"))[-1], 1000)
-    parts = file.split("/")
-    place = _place(line(file if len(parts) <= 4 else "/".join(parts[-3:]), 100), frame.line) if file else ""
-    return "  ".join(filter(None, [line(frame.function or "", 100), place])) or "?"
+def _frame(frame: Frame, path: str) -> str:
+    place = name_line(path, 100)
+    place = "" if place == GAP else place
+    return (
+        "  ".join(
+            filter(None, [name_line(frame.function or "", 100), place + f":{frame.line}" * bool(place and frame.line)])
+        )
+        or "?"
+    )
 
 
-def _place(file: str, number: int | None) -> str:
-    return f"{file}:{number}" if number else file
+def _public_path(file: str, tree: Collection[str]) -> str:
+    """Only the folders of this repository or of an installed package. Others may name the reporter or a customer."""
+    *outside, inside = _INSTALLED.split(re.sub(r"[/\\]+", "/", file[-LONGEST:]))
+    parts = inside.split("/")
+    if outside or len(parts) == 1:
+        return inside if len(parts) <= 4 else "/".join(parts[-3:])
+    endings = ("/".join(parts[start:]) for start in range(len(parts) - 1))
+    return next((path for path in endings if path in tree), None) or file_name(inside)
 
 
 FEATURE = Details()

@@ -10,11 +10,12 @@ from ...domain.record import Quote
 from ...learning.kinds import named_kind
 from ...problems.advice import advice_for, stack_command
 from ...problems.catalog import catalog_of
+from ...problems.known_words import known_words
 from ...problems.problem import Problem, ProblemMatch, Stance
 from ...read.report import Report
 from ...read.signature import main_trace, significant_frames
 from ...text.patterns import encode, squash
-from ...text.quoting import code
+from ...text.quoting import code, error_code
 from ..case import Case
 from ..feature import Feature, Findings, Trigger, Values
 
@@ -94,12 +95,13 @@ def _values(match: ProblemMatch, case: Case) -> Values:
     problem, report = match.problem, case.reading.report
     own_advice = case.project.config.advice.get(problem.id)
     frame = hidden_frame(report) if problem.kind == "symptom" else None
+    evidence = error_code(match.evidence or "", 160, known_words(report, [match]))
     return {
         "id": problem.id,
         "title": problem.title,
         "kind": problem.kind,
         "named": match.evidence is None,
-        "evidence": code(match.evidence or "", 160) if _adds_to_the_titles(match, report.title) else None,
+        "evidence": evidence if evidence and _adds_to_the_titles(match, report.title) else None,
         "explanation": problem.explanation,
         "issue": problem.issue if problem.issue != case.thread.issue.number else None,
         "frame": frame and code(frame, 100),

@@ -8,7 +8,7 @@ from ...domain.lookup import Search
 from ...problems.problem import ProblemMatch
 from ...read.report import Error, Frame, Report
 from ...read.signature import frame_key
-from ...text.redaction import redacted
+from ...text.redaction import common_words
 from .dependencies import Fault, find_fault, shipped_table
 
 MAX_SEARCHES = 3
@@ -82,7 +82,7 @@ def message_phrases(error: Error) -> list[str]:
     """The runs of plain words in the message, in order. Values, numbers and paths come between them."""
     if _SIGNAL.match(error.type or "") and "assert" not in (error.message or "").lower():
         return []  # every segmentation fault reads the same
-    message = redacted((error.message or "").partition("\n")[0][:MAX_MESSAGE])
+    message = common_words((error.message or "").partition("\n")[0][:MAX_MESSAGE])
     runs: list[list[str]] = [[]]
     for token in _PARTICULAR.sub(" \0 ", message).split():
         if word := _WORD.fullmatch(token):

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...domain.reason import Reason
 from ...domain.resources import MODELS
+from ...text.redaction import redacted_title
 from ..frequencies import Frequencies
 from ..similarity import Columns
 from ..terms import UNSPACED, WORD, error_term, fault_of, stems, tokens
@@ -95,7 +96,7 @@ def _wording(
 def _title_terms(one: Candidate, other: Candidate, frequencies: Frequencies) -> dict[int, tuple[float, str]]:
     """The rare words of one title that the other issue uses too, with their rarity, by stem."""
     theirs = set(np.frombuffer(other.digest.words, WORD)["term"].tolist())
-    whole = {stems(token)[-1]: token for token in _telling_words(one.issue.title) if stems(token)}
+    whole = {stems(token)[-1]: token for token in _telling_words(redacted_title(one.issue.title)) if stems(token)}
     shared = [stem for stem in whole if stem in theirs]
     rarities = frequencies.rarity(np.array(shared, np.uint32)).tolist()
     return {stem: (rarity, whole[stem]) for stem, rarity in zip(shared, rarities, strict=True) if rarity >= MIN_RARITY}
