@@ -32,6 +32,7 @@ _ANNOUNCES = re.compile(
     r"(?i)pass(?:w|phrase|code)|\b(?:pwd|(?-i:PIN)|passe|senha|clave)\b|secret|mnemonic|kennwort|contraseña|wachtwoord|hasło"
     r"|парол|密码|密碼|パスワード|비밀번호"
 )
+_NAMES_A_VALUE = {"=", "account", "basic", "bearer", "key", "login", "token", "user", "username"}
 
 _VERSION = re.compile(
     r"(?!(?:\d{1,3}\.){3}\d{1,3}$|\d+\.\d{3,4}\.\d{4}$)"  # an address or a phone number
@@ -51,8 +52,9 @@ _ADDRESS = re.compile(
     re.VERBOSE,
 )
 _IN_GROUPS = re.compile(
-    r"""(?<![\w.-])(?!CVE-)(?: (?:[A-Z]{2}\d\d\ (?:[A-Z]{4}\ )?|\+|\()?\d(?:[ ()/–-]{0,2}\d){6,}+(?!\.\d)  # a card, a phone
-                             | [A-Z\d]{3,}+(?:-[A-Z\d]{3,}+){2,} )  # a licence key""",
+    r"""(?<![A-Za-z\d_.-]) (?!CVE-)
+        (?: (?:[A-Z]{2}\d\d\ (?:[A-Z]{4}\ )?|\+|\()? \d(?:[ ()/–-]{0,2}\d){6,}+ (?!\.\d)  # an account, card or phone
+          | [A-Z\d]{3,}+ (?:-[A-Z\d]{3,}+){2,} )  # a licence key""",
     re.VERBOSE,
 )
 _ASSIGNED = re.compile(r"""( = |(?<![=<>!~])=(?![=>]))(?:"[^"]*"|'[^']*'|\S*[^\s"'`,;:)\]])""")
@@ -97,9 +99,12 @@ def redacted(message: str, known: Collection[str] = ()) -> str:
 
 
 def common_words(message: str) -> str:
-    """An error for a search, a log or a draft, which the public does not see: each common word stays, in any order."""
+    """An error for a search, a log or a draft, which are not published: common words stay in any order."""
     words = _message_words(message)
     is_safe = [_is_known(word, _vocabulary()) and not (word.text.isdigit() or _is_quoted(word)) for word in words]
+    for place, (first, second) in enumerate(pairwise(words), 1):
+        if first.key in _NAMES_A_VALUE or first.text.startswith("-"):
+            is_safe[place] &= _is_common_pair(first, second)
     return _joined(words, is_safe)
 
 
@@ -152,12 +157,16 @@ def _common_runs(words: Sequence[Word]) -> Iterator[list[int]]:
     """The words' places, cut wherever two neighbours are no common pair."""
     run = [0]
     for place, (first, second) in enumerate(pairwise(words), 1):
-        if second.key not in _vocabulary().get(first.key, ()):
+        if not _is_common_pair(first, second):
             yield run
             run = []
         run.append(place)
     if words:
         yield run
+
+
+def _is_common_pair(first: Word, second: Word) -> bool:
+    return second.key in _vocabulary().get(first.key, ())
 
 
 def _is_known(word: Word, known: Collection[str]) -> bool:

@@ -118,7 +118,7 @@ def test_a_title_stays_readable(title):
         "AttributeError: 'NoneType' object has no attribute 'shape'",
         "libwidgets.so.8: cannot open shared object file: No such file or directory",
         "undefined symbol: _ZN7widgets5SheetD1Ev",
-        "version `GLIBCXX_3.4.30' not found",
+        "libstdc++.so.6: `GLIBCXX_3.4.30' not found",
         "SIGSEGV: Segmentation fault",
         "widgets.errors.SheetLockedError: Permission denied",
     ],

@@ -66,7 +66,7 @@ def _trace_values(case: Case, stated: Findings) -> Values | None:
         shown[-1] = marked
     error, known = trace.error or Error(), known_words(report, stated[PROBLEMS])
     kind = error_line(error.type or "", 60, known)
-    lines = list(filter(None, [error_line(str(error), 300, known) or kind]))
+    lines = list(filter(None, [error_line(str(error), 300, known) or (kind and f"{kind}: {GAP}")]))
     for index in shown:
         frame, times = runs[index]
         if index >= _MAX_FRAMES:

@@ -17,6 +17,7 @@ from ...read.signature import frame_key, main_trace, significant_frames
 from ...search.digest import digest
 from ...search.issues.history import History
 from ...search.terms import masked
+from ...text.redaction import redacted_title
 from .dependencies import shipped_table
 from .searches import message_phrases
 
@@ -77,7 +78,8 @@ def gather(error: Error, report: Report, other: Report) -> Evidence:
 
 def _is_stock(error: Error) -> bool:
     text = str(error)[:500]
-    return not message_phrases(error) or any(pattern.search(text) for pattern in shipped_table().stock_messages)
+    phrases = message_phrases(error, redacted_title)  # with its rare words, as these are not sent anywhere
+    return not phrases or any(pattern.search(text) for pattern in shipped_table().stock_messages)
 
 
 def _words(error: Error) -> list[str]:

@@ -1,7 +1,7 @@
 """Builds the GitHub searches that could find a report's fault upstream, from words that every report of it has."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from textwrap import shorten
 
 from ...domain.lookup import Search
@@ -17,12 +17,10 @@ MAX_PHRASES = 3
 MAX_PHRASE_LENGTH = 70
 SPECIFIC_WORDS = 6  # a shorter message is searched together with the error's type
 SEARCHED_FRAMES = 6
-
-_REPOSITORY = re.compile(r"[\w.-]+/[\w.-]+", re.A)
-
 MIN_WORDS = 3  # in a message that can be told from others
 MAX_MESSAGE = 400
 
+_REPOSITORY = re.compile(r"[\w.-]+/[\w.-]+", re.A)
 _IN_CONDITION = re.compile(r"(?<![\w'\"@])[a-z]{2,15}(?:_[a-z]{2,15}|[A-Z][a-z]{1,15}){1,4}(?=[.(-]| [<>=!])")
 _PARTICULAR = re.compile(r"\[[^\[\]]*+\]|\{[^{}]*+\}")  # shapes and lists differ from one report to the next
 _WORD = re.compile(
@@ -78,11 +76,11 @@ def _quoted(terms: Sequence[str]) -> str:
     return " ".join(quoted)
 
 
-def message_phrases(error: Error) -> list[str]:
+def message_phrases(error: Error, redact: Callable[[str], str] = common_words) -> list[str]:
     """The runs of plain words in the message, in order. Values, numbers and paths come between them."""
     if _SIGNAL.match(error.type or "") and "assert" not in (error.message or "").lower():
         return []  # every segmentation fault reads the same
-    message = common_words((error.message or "").partition("\n")[0][:MAX_MESSAGE])
+    message = redact((error.message or "").partition("\n")[0][:MAX_MESSAGE])
     runs: list[list[str]] = [[]]
     for token in _PARTICULAR.sub(" \0 ", message).split():
         if word := _WORD.fullmatch(token):
