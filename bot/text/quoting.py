@@ -51,9 +51,12 @@ def verbatim(text: str, limit: int = 120) -> str:
 
 def plain(text: str, limit: int = 120) -> str:
     """A stranger's title as words, with those that GitHub would act on set as code. Not for the start of a line."""
-    words = _shortened(redacted_title(_visible(text.replace("`", ""))), limit).split()
-    runs = groupby(words, key=_is_harmless)
-    return " ".join(" ".join(words) if harmless else _span(" ".join(words)) for harmless, words in runs)
+    return _as_words(_shortened(redacted_title(_visible(text.replace("`", ""))), limit))
+
+
+def plain_name(text: str, limit: int = 60) -> str:
+    """A package or system, perhaps with its version, as words."""
+    return _as_words(name_line(text.replace("`", ""), limit))
 
 
 def staff_words(text: str) -> str:
@@ -101,7 +104,7 @@ def site_of(url: str) -> str:
     """Where a thread is, such as "owner/repository", in a form that is no reference."""
     parts = urlsplit(url)
     repository = re.match(r"/([^/]+/[^/]+)/(?:issues|pull|discussions)/", parts.path)
-    return plain(repository[1] if repository else parts.netloc)
+    return plain_name(repository[1] if repository else parts.netloc, 120)
 
 
 def _visible(text: str) -> str:
@@ -116,6 +119,11 @@ def _shortened(text: str, limit: int) -> str:
     text = re.sub(r"(?i)(duplicate) +(of)", r"\1-\2", text).strip()
     text = re.sub(r"<!--+", "<!-", text)
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
+
+
+def _as_words(text: str) -> str:
+    runs = groupby(text.split(), key=_is_harmless)
+    return " ".join(" ".join(words) if harmless else _span(" ".join(words)) for harmless, words in runs)
 
 
 def _is_harmless(word: str) -> bool:

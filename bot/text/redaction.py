@@ -24,6 +24,7 @@ _QUOTES = "\"'`“”„‘’‚«»‹›「」『』"
 _WORD = re.compile(rf"(?=\S)((?:[(\[{{<]|(?:\b[bru])?[{_QUOTES}]){{0,4}})(\S+?)([)\]}}>{_QUOTES}.,:;!?]{{0,4}})(?!\S)")
 _QUOTED_WORDS = re.compile(rf"(?<!\w)([bru]?[{_QUOTES}])(?=[^\s{_QUOTES}]+ )(?:[^{_QUOTES}]|(?<=\w)['’](?=\w))+")
 _LABEL = re.compile("error|exception|fatal|panic|warning")
+_NUMBERS = re.compile(r"(?<![\w.])\d++(?:,? \d++)+")
 _OPERATOR = re.compile(r"[<>=!]=|[-<>=:|]|&&|\|\||->")
 _ERROR_TYPE = re.compile(r"(?:[a-z_]+\d?(?:\.|::))*(?:[A-Z][A-Za-z]*(?:Error|Exception|Warning)|SIG[A-Z]{3,6})")
 _LINKER_NAME = re.compile(r"[\w.+-]+\.(?:so(?:\.\d{1,3})*|dll|dylib|pyd)|_?_Z[NTS]\w+|[A-Z]+_\d(?:\.\d\d?){1,3}")
@@ -70,7 +71,8 @@ class Word(NamedTuple):
 
     @property
     def key(self) -> str:
-        return self.text.lower().replace("’", "'")
+        """As the vocabulary has it. An index or a count of one or two digits is the same word as any other."""
+        return "0" if len(self.text) <= 2 and self.text.isdigit() else self.text.lower().replace("’", "'")
 
 
 def split_words(text: str) -> list[Word]:
@@ -145,8 +147,9 @@ def file_name(address: str) -> str:
 
 
 def _message_words(message: str) -> list[Word]:
-    """Without what may be a passphrase: several words in quotation marks, and all that follows "password"."""
-    words = split_words(_QUOTED_WORDS.sub(lambda match: match[1] + GAP, _IN_GROUPS.sub(GAP, message[:LONGEST])))
+    """Without numbers in groups, several words in quotation marks, and all that follows "password"."""
+    message = _NUMBERS.sub(GAP, _IN_GROUPS.sub(GAP, message[:LONGEST]))
+    words = split_words(_QUOTED_WORDS.sub(lambda match: match[1] + GAP, message))
     for place, word in enumerate(words[:-1]):
         if _ANNOUNCES.search(word.text) and not _ERROR_TYPE.fullmatch(word.text):
             return [*words[: place + 1], Word("", GAP, "")]

@@ -39,5 +39,5 @@ def _wordings(report: Report) -> set[tuple[str, ...]]:
     found: set[tuple[str, ...]] = {(word.key,) for word in split_words(report.title)}
     for line in lines:
         keys = [word.key for word in split_words(line)]
-        found.update(zip(keys), (pair for pair in pairwise(keys) if not "".join(pair).isdigit()))
+        found.update(zip(keys), pairwise(keys))
     return {words for words in found if all(map(_WORD.fullmatch, words))}

@@ -132,6 +132,8 @@ def test_common_wording_and_the_programs_own_names_stay(message):
     [
         ("No such file or directory: '/home/ann/tax.pdf'", "No such file or directory: '…'"),
         ("ModuleNotFoundError: No module named 'lantern'", "ModuleNotFoundError: No module named '…'"),
+        ("returned non-zero exit status 17", "returned non-zero exit status 17"),
+        ("returned non-zero exit status 17 04 85", "returned non-zero exit status …"),
         ("Zugriff auf Tabelle verweigert", ""),
         ("ValueError: Zugriff auf Tabelle verweigert", ""),
     ],

@@ -8,7 +8,7 @@ from ...domain.record import Quote
 from ...problems.known_words import known_words
 from ...read.report import Environment, Error, Frame, Report, display_name
 from ...read.signature import main_trace, significant_frames
-from ...text.quoting import code, error_line, fenced, name_line, plain
+from ...text.quoting import code, error_line, fenced, name_line, plain_name
 from ...text.redaction import GAP, LONGEST, file_name
 from ..case import Case
 from ..feature import Feature, Findings, Trigger, Values
@@ -95,7 +95,7 @@ def _environment_values(report: Report) -> list[str]:
         ("", environment.gpu),
         *((name, environment.packages[name]) for name in _telling_packages(report)),
     ]
-    phrases = (plain(f"{name} {value}", 60) for name, value in facts if value)
+    phrases = (plain_name(f"{name} {value}") for name, value in facts if value)
     return [phrase for phrase in phrases if GAP not in phrase]
 
 
@@ -103,9 +103,9 @@ def _regression_values(environment: Environment) -> Values | None:
     if not (regression := environment.regression):
         return None
     return {
-        "package": regression.package and plain(regression.package, 60),
-        "works": plain(regression.works, 40),
-        "fails": plain(regression.fails, 40),
+        "package": regression.package and plain_name(regression.package),
+        "works": plain_name(regression.works, 40),
+        "fails": plain_name(regression.fails, 40),
     }
 
 

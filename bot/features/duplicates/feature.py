@@ -16,7 +16,7 @@ from ...search.issues.history import History
 from ...search.issues.matching import MAX_RANKED, Duplicate, Tier
 from ...search.issues.patterns import Pattern
 from ...search.terms import tokens
-from ...text.quoting import link_target, plain, reasons_text, staff_words
+from ...text.quoting import link_target, plain, plain_name, reasons_text, staff_words
 from ..case import Case
 from ..feature import Feature, Findings, Trigger, Values
 from ..problems.feature import PROBLEMS
@@ -215,8 +215,8 @@ def _pattern_values(pattern: Pattern) -> Values:
     return {
         "reports": pattern.reports,
         "of": pattern.of,
-        "shared": [plain(fact, 60) for fact in pattern.shared],
-        "first_seen": pattern.first_seen and plain(pattern.first_seen, 60),
+        "shared": [plain_name(fact) for fact in pattern.shared],
+        "first_seen": pattern.first_seen and plain_name(pattern.first_seen),
     }
 
 

@@ -13,7 +13,7 @@ from ...domain.release import PENDING, Fix, outlook_for
 from ...domain.version import is_older, order
 from ...learning.kinds import kind_of
 from ...read.releases import fix_lookup
-from ...text.quoting import link_target, plain, reasons_text, staff_words
+from ...text.quoting import link_target, plain, plain_name, reasons_text, staff_words
 from ..case import Case
 from ..duplicates.feature import DUPLICATES, quotes_of
 from ..feature import Feature, Findings, Trigger, Values
@@ -108,7 +108,7 @@ class Releases(Feature[ReleaseNews]):
             "fixed_upstream": [
                 {
                     "url": link_target(each.url),
-                    "package": plain(each.package),
+                    "package": plain_name(each.package),
                     "fixed_in": plain(each.outlook.fixed_in or ""),
                     "version": plain(each.outlook.version or ""),
                 }
