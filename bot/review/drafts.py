@@ -18,7 +18,7 @@ from ..search.digest import Digest
 from ..store.backlog import Group
 from ..text.masking import masked
 from ..text.quoting import plain
-from ..text.redaction import GAP, common_words
+from ..text.redaction import GAP, common_words, redacted_title, split_words
 
 MOST = 0.75  # of a group's reports
 DEPTHS = range(3, 9)  # how many frames a draft names: the fewest that keep other reports out
@@ -65,14 +65,16 @@ def known_as(group: Group, digest: Digest | None, problems: Mapping[str, Problem
 
 def draft_problem(
     reports: Sequence[Report],
+    authors: Sequence[str | None],
     members: Collection[int],
     history: Mapping[int, Digest],
     tracking: int,
     taken: Collection[str],
 ) -> Draft | NoDraft:
-    """`reports` are some of the group's `members`. `taken` are the ids in use."""
+    """`reports` are some of the group's `members`, and `authors` wrote them. `taken` are the ids in use."""
     failures = [failure for failure in map(failure_of, reports) if any(failure)]
-    error, frames = _common_error([failure.error for failure in failures]), _common_frames(failures)
+    error = _common_error([failure.error for failure in failures], _shared_words(reports, authors))
+    frames = _common_frames(failures)
     clues = len(re.findall(r"\w+", error)[1:]) + len(_own_frames(reports).intersection(frames))
     if clues < MIN_CLUES or (not error and any(failure.error for failure in failures)):
         return NoDraft("Its reports have too little in common to tell this crash from others.")
@@ -109,9 +111,16 @@ def _recognised(key: str, text: str, reports: Iterable[Report]) -> int:
     return sum(any(match.problem.id == key for match in catalog.recognise(report)) for report in reports)
 
 
-def _common_error(errors: Sequence[str]) -> str:
+def _shared_words(reports: Sequence[Report], authors: Sequence[str | None]) -> set[str]:
+    """Those in the errors of two people. One person may paste the same secret in each report."""
+    errors = (redacted_title(_MODULE.sub("", failure_of(report).error)) for report in reports)
+    written = {(word.key, author) for error, author in zip(errors, authors, strict=True) for word in split_words(error)}
+    return {word for word, people in Counter(word for word, author in written if author).items() if people > 1}
+
+
+def _common_error(errors: Sequence[str], shared: Collection[str]) -> str:
     """The most typical one, with a gap for each value and for each word that most of the others lack."""
-    wordings = [common_words(_MODULE.sub("", error)).split()[:ERROR_WORDS] for error in errors]
+    wordings = [common_words(_MODULE.sub("", error), shared).split()[:ERROR_WORDS] for error in errors]
     counts = Counter(word for words in wordings for word in {word.strip(".,:") for word in words})
 
     def is_common(word: str) -> bool:

@@ -100,10 +100,13 @@ def redacted(message: str, known: Collection[str] = ()) -> str:
     return GAP.join([*parts, rest if len(parts) < MAX_GAPS else ""])
 
 
-def common_words(message: str) -> str:
+def common_words(message: str, known: Collection[str] = ()) -> str:
     """An error for a search, a log or a draft, which are not published: common words stay in any order."""
     words = _message_words(message)
-    is_safe = [_is_known(word, _vocabulary()) and not (word.text.isdigit() or _is_quoted(word)) for word in words]
+    is_safe = [
+        (word.key in _vocabulary() or _is_known(word, known)) and not (word.text.isdigit() or _is_quoted(word))
+        for word in words
+    ]
     for place, (first, second) in enumerate(pairwise(words), 1):
         if first.key in _NAMES_A_VALUE or first.text.startswith("-"):
             is_safe[place] &= _is_common_pair(first, second)

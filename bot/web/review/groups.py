@@ -75,7 +75,8 @@ async def show_draft(staff: StaffRequest) -> web.Response:
         threads = await staff.store.threads.get(staff.repository, group.members[-DRAFTED_FROM:])
         reports = await asyncio.to_thread(_reports, threads.values(), await staff.project())
         tracking = staff.queue.canonical(group.members[0])
-        drafted = await asyncio.to_thread(draft_problem, reports, set(group.members), history, tracking, problems)
+        authors, members = [thread.issue.author for thread in threads.values()], set(group.members)
+        drafted = await asyncio.to_thread(draft_problem, reports, authors, members, history, tracking, problems)
     issues = await staff.store.issues.get(staff.repository, drafted.outside[:LISTED])
     values: dict[str, object] = {"outside": [issues[number] for number in drafted.outside if number in issues]}
     if isinstance(drafted, Draft):

@@ -36,10 +36,11 @@ def java(error, *functions):
     return "\n".join([f"java.lang.{error}", *(f"\tat org.shelf.{name}(Shelf.java:7)" for name in functions)])
 
 
-def drafted(group, others=()):
+def drafted(group, others=(), authors=("first", "second")):
     readings = [open_case(Thread(Issue("It fails", body=body)), Project()).reading for body in [*group, *others]]
     digests = {number: reading.digest for number, reading in enumerate(readings, 1)}
-    return draft_problem([each.report for each in readings[: len(group)]], range(1, len(group) + 1), digests, 1, ())
+    reports = [each.report for each in readings[: len(group)]]
+    return draft_problem(reports, authors, range(1, len(group) + 1), digests, 1, ())
 
 
 def titles(draft, body):
@@ -68,6 +69,12 @@ def test_a_common_error_and_function_name_catch_no_other_crash():
     draft = drafted([crash, crash], others)
     assert (draft.file_name, draft.outside) == ("nullpointerexception-in-init.yml", [])
     assert [titles(draft, body) for body in [crash, *others]] == [["NullPointerException in init"], [], []]
+
+
+def test_an_uncommon_word_is_drafted_only_if_two_people_have_it():
+    group = [java("IllegalStateException: the table plumtree has no rows", "Rows.pick", "Rows.sort")] * 2
+    assert "plumtree" in drafted(group).text
+    assert "plumtree" not in drafted(group, authors=("first", "first")).text
 
 
 def test_other_errors_from_the_same_frames_are_not_caught():
