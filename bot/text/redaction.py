@@ -176,7 +176,7 @@ def _is_common_pair(first: Word, second: Word) -> bool:
 
 
 def _is_known(word: Word, known: Collection[str]) -> bool:
-    is_programs = _ERROR_TYPE.fullmatch(word.text) or _LINKER_NAME.fullmatch(word.text)
+    is_programs = (word.after == ":" and _ERROR_TYPE.fullmatch(word.text)) or _LINKER_NAME.fullmatch(word.text)
     return word.key in known or bool(is_programs and _is_name(word.text))
 
 
