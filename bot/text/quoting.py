@@ -12,7 +12,7 @@ from urllib.parse import quote, urlsplit
 from ..domain.reason import Reason
 from .colours import without_colours
 from .masking import masked
-from .redaction import GAP, LONGEST, is_telling, redacted, redacted_name, redacted_title
+from .redaction import GAP, LONGEST, is_telling, redacted, redacted_name, redacted_title, type_alone
 
 # Words of any script, and version numbers, with the punctuation of a sentence around them.
 _HARMLESS = re.compile(
@@ -77,10 +77,10 @@ def fenced(lines: Iterable[str]) -> str:
 
 
 def reasons_text(reasons: Sequence[Reason]) -> str:
-    """Why two issues match. A quote of several words is an error, and a single word is a name."""
+    """Why two issues match."""
     phrases = []
     for reason in reasons[:_MAX_REASONS]:
-        quotes = [error_code(quote, 80) if " " in quote else code(quote, 80) for quote in reason.quotes]
+        quotes = list(map(_evidence, reason.quotes))
         shown = ", ".join([quote for quote in quotes if quote][:_MAX_REASONS])
         if shown or not quotes or reason.words.startswith("same"):  # "same error" says something by itself
             phrases.append(f"{reason.words} {shown}".strip())
@@ -105,6 +105,13 @@ def site_of(url: str) -> str:
     parts = urlsplit(url)
     repository = re.match(r"/([^/]+/[^/]+)/(?:issues|pull|discussions)/", parts.path)
     return plain_name(repository[1] if repository else parts.netloc, 120)
+
+
+def _evidence(quote: str) -> str:
+    """Several words are an error, and a single one is a name."""
+    if len(quote.split()) == 1:
+        return code(quote, 80)
+    return error_code(quote, 80) or _span(_shortened(type_alone(_visible(quote)), 80))
 
 
 def _visible(text: str) -> str:

@@ -113,6 +113,12 @@ def common_words(message: str, known: Collection[str] = ()) -> str:
     return _joined(words, is_safe)
 
 
+def type_alone(message: str) -> str:
+    """Such as "KeyError: …", or nothing if the error does not start with a type."""
+    kind = message.partition(": ")[0]
+    return f"{kind}: {GAP}" if _is_known(Word("", kind, ":"), ()) else ""
+
+
 def is_telling(quote: str) -> bool:
     """Whether enough is left of an error to be worth reading."""
     words = [word for word in split_words(quote) if re.search(r"\w", word.text)]

@@ -145,6 +145,7 @@ def test_a_gap_marks_what_was_left_out_unless_little_else_is_left(message, quote
 def test_a_reason_does_without_a_quote_that_would_be_gaps():
     reasons = [Reason("same error", ("Zugriff verweigert",)), Reason("both mention", ("48213977",))]
     assert reasons_text(reasons) == "same error"
+    assert reasons_text([Reason("same error", ("KeyError: 'plumtree'",))]) == "same error `KeyError: …`"
 
 
 @pytest.mark.parametrize(
