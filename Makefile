@@ -36,6 +36,8 @@ models: export OMP_NUM_THREADS = 1
 models: export OPENBLAS_NUM_THREADS = 1
 models: .venv/installed
 	$(BIN)/tracetriage fetch-model
+	$(BIN)/tracetriage train-vocabulary \
+		$(call trackers,bitcoin hadoop nlbse2024 pytorch rocm rust shellcheck tensorflow titanium uv)
 	$(BIN)/tracetriage train-kinds $(call trackers,bitcoin nlbse2024 rocm rust titanium uv)
 	$(BIN)/tracetriage train-problems \
 		$(call trackers,bitcoin hadoop nlbse2024 pytorch rocm rust shellcheck tensorflow titanium uv)

@@ -12,9 +12,10 @@ from tracetriage.problems import classifier
 from tracetriage.search.frequencies import BACKGROUND_FILE
 from tracetriage.search.issues import weights
 from tracetriage.search.vectors import SENTENCE_MODEL
+from tracetriage.text.redaction import VOCABULARY_FILE
 from tracetriage.training.provenance import checksum, note_of
 
-BUILT = [KINDS_FILE, classifier.WEIGHTS_FILE, BACKGROUND_FILE, weights.WEIGHTS_FILE]
+BUILT = [KINDS_FILE, classifier.WEIGHTS_FILE, BACKGROUND_FILE, weights.WEIGHTS_FILE, VOCABULARY_FILE]
 
 
 def note(model):
@@ -32,7 +33,12 @@ def test_a_model_is_unedited_and_was_built_on_the_shipped_ones(model):
 def test_make_models_names_the_data_that_the_notes_do():
     recipe = (ROOT / "Makefile").read_text(encoding="utf-8").replace("\\\n", "")
     named = dict(re.findall(r"tracetriage (train\S*)\s+\$\(call trackers,(.*)\)", recipe))
-    built_by = {"train-kinds": BUILT[:1], "train-problems": BUILT[1:2], "train": BUILT[2:]}
+    built_by = {
+        "train-kinds": BUILT[:1],
+        "train-problems": BUILT[1:2],
+        "train": BUILT[2:4],
+        "train-vocabulary": BUILT[4:],
+    }
     for command, models in built_by.items():
         noted = {each["file"].removesuffix(".jsonl.gz") for model in models for each in note(model)["data"]}
         assert noted == set(named[command].split())
