@@ -38,7 +38,7 @@ def command(data: tuple[Path, ...], out: Path) -> None:
                 issue = line.to_issue()
                 counts[path] += 1
                 # One project may be in two files, as "owner/name" in one of them.
-                yield (line.repo or name).rpartition("/")[2], issue.author, read_report(issue.title, issue.body)
+                yield str(line.repo or name).rpartition("/")[2], issue.author, read_report(issue.title, issue.body)
 
     vocabulary = build_vocabulary(reports())
     with writing(out):

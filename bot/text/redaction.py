@@ -191,7 +191,7 @@ def _is_quoted(word: Word) -> bool:
 
 
 def _joined(words: Sequence[Word], is_safe: Sequence[bool]) -> str:
-    parts = []
+    parts: list[str] = []
     for safe, pairs in groupby(zip(words, is_safe, strict=True), key=lambda pair: pair[1]):
         run = [word for word, _ in pairs]
         if safe or (parts and len(run) == 1 and _OPERATOR.fullmatch(run[0].text)):
