@@ -4,7 +4,7 @@ ENV PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1 PIP_ROOT_USER_ACTION=igno
 WORKDIR /src
 COPY requirements.txt .
 RUN pip install -r requirements.txt
-COPY pyproject.toml README.md LICENSE app.yml ./
+COPY pyproject.toml setup.py README.md LICENSE app.yml ./
 COPY bot bot
 COPY models models
 COPY templates templates

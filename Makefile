@@ -77,13 +77,13 @@ bench-service: .venv/installed
 	$(BENCH).limits
 	$(BENCH).pages $(TRACKERS)/uv.jsonl.gz --store .cache/pages
 
-# Needs uv. Pins are by version alone.
+# Needs uv, on any system but Alpine. Pins are by version alone.
 lock:
 	uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate -o requirements.txt
 	uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate -o requirements-dev.txt \
 		--extra dev -c requirements.txt
 
-.venv/installed: pyproject.toml requirements-dev.txt
+.venv/installed: pyproject.toml setup.py requirements-dev.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: try make PYTHON=python3.12")'
 	@echo "Creating .venv, which takes a minute or two the first time"
 	@$(PYTHON) -m venv .venv

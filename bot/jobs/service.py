@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import signal
+import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import aclosing, asynccontextmanager, suppress
 from functools import partial
@@ -12,6 +13,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from ..commands.clicks import Clicks
 from ..commands.slash import SlashCommands
+from ..domain.errors import UserError
 from ..domain.job import Job, Queue
 from ..embeddings.model import Loader
 from ..executor.fetched import Cases, Fetcher
@@ -113,6 +115,8 @@ class Service:
 
 @asynccontextmanager
 async def open_service(settings: Settings) -> AsyncIterator[Service]:
+    if sys.platform == "win32":  # stopping cleanly needs POSIX signals
+        raise UserError("the service does not run on Windows itself: run it in WSL (`wsl --install`) or in a container")
     async with (
         open_store(settings, working=True) as (store, queue),
         Connection(settings.github_api_url, settings.github_api_version, settings.github_timeout_seconds) as connection,
