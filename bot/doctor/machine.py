@@ -1,6 +1,7 @@
 """Checks of what is on this machine: the files with settings and secrets, and the database."""
 
 import os
+import sys
 from collections.abc import Iterator
 from difflib import get_close_matches
 from shlex import quote
@@ -8,7 +9,7 @@ from shlex import quote
 from sqlalchemy.exc import SQLAlchemyError
 
 from ..domain.errors import UserError
-from ..embeddings.model import NoModel, model_folder
+from ..embeddings.model import NoModel, NoRuntime, load_encoder, model_folder
 from ..settings import ENV_FILE, Settings
 from ..settings.env_file import read_env_file
 from ..store.database import database_url, sqlite_file
@@ -28,6 +29,8 @@ def check_files(settings: Settings) -> Iterator[Finding]:
         yield warning(
             "settings", "WEBHOOK_PROXY_URL in .env is Probot's alone", "Set POLLING=true: it needs no tunnel."
         )
+    if sys.platform == "win32":  # there, a file's mode says nothing of who can read it
+        return
     key_file = None if settings.private_key else settings.private_key_path
     for path in filter(None, [ENV_FILE if written.keys() & SECRETS else None, settings.saved_app, key_file]):
         if os.path.isfile(path) and path.stat().st_mode & 0o004:  # noqa: PTH113 (a key in place of a path is too long)
@@ -38,11 +41,16 @@ def check_files(settings: Settings) -> Iterator[Finding]:
 
 def check_model(settings: Settings) -> Finding:
     try:
+        load_encoder(settings, fetch=False)
         return ok("sentence model", f"it is in {model_folder(settings, fetch=False)}")
     except NoModel as reason:
         text = f"issues are matched by their words alone: {reason}"
         if settings.sentence_model == "off":
             return ok("sentence model", text)
+        if isinstance(reason, NoRuntime):
+            return warning(
+                "sentence model", text, "If onnxruntime does not run on this system, set SENTENCE_MODEL=off."
+            )
         return warning("sentence model", text, "`tracetriage fetch-model` fetches it, as `serve` does after an import.")
 
 

@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
+import os
 import time
 from hashlib import file_digest
+from importlib.util import find_spec
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,14 +20,27 @@ SHA256 = {
     NETWORK: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
     TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
 }
+FETCH_AGAIN_SECONDS = 3600
 
 log = logging.getLogger(__name__)
-
-FETCH_AGAIN_SECONDS = 3600
 
 
 class NoModel(UserError):
     pass
+
+
+class NoRuntime(NoModel):
+    """Fetching the model would not help."""
+
+
+def load_encoder(settings: Settings, *, fetch: bool) -> Encoder:
+    if settings.sentence_model != "off" and not find_spec("onnxruntime"):
+        raise NoRuntime("onnxruntime, which runs the sentence model, is not installed")
+    folder = model_folder(settings, fetch=fetch)
+    try:
+        return Encoder(folder)
+    except Exception as error:  # such as a library that this system is too old for
+        raise NoRuntime(f"the sentence model does not start: {error}") from error
 
 
 def model_folder(settings: Settings, *, fetch: bool) -> Path:
@@ -45,6 +60,7 @@ def model_folder(settings: Settings, *, fetch: bool) -> Path:
 
 
 def download(folder: Path, name: str) -> None:
+    os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
     from huggingface_hub import hf_hub_download  # slow to import
 
     log.info("Fetching %s of %s into %s", name, NAME, folder)
@@ -62,7 +78,7 @@ def download(folder: Path, name: str) -> None:
 def batch_encoder(settings: Settings, *, fetch: bool) -> Encode | None:
     """For a command that reads a whole history. None, with a warning, where there is no model."""
     try:
-        return CachedEncoder(Encoder(model_folder(settings, fetch=fetch)), settings.data_dir / "vectors.sqlite")
+        return CachedEncoder(load_encoder(settings, fetch=fetch), settings.data_dir / "vectors.sqlite")
     except NoModel as reason:
         if settings.sentence_model != "off":
             log.warning("Matching by words alone: %s", reason)
@@ -78,6 +94,8 @@ def _is_right(folder: Path, name: str) -> bool:
 
 
 class Loader:
+    """The service's one encoder."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._encoder: Encoder | None = None
@@ -101,9 +119,9 @@ class Loader:
 
     async def _load(self, *, fetch: bool) -> None:
         try:
-            self._encoder = await asyncio.to_thread(lambda: Encoder(model_folder(self._settings, fetch=fetch)))
+            self._encoder = await asyncio.to_thread(load_encoder, self._settings, fetch=fetch)
         except NoModel as reason:
             if str(reason) != self._reason:
-                is_fault = fetch or self._settings.sentence_model not in (None, "off")
+                is_fault = fetch or isinstance(reason, NoRuntime) or self._settings.sentence_model not in (None, "off")
                 log.log(logging.WARNING if is_fault else logging.INFO, "matching by words alone: %s", reason)
             self._reason = str(reason)

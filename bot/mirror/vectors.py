@@ -2,13 +2,17 @@
 
 import asyncio
 import logging
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from ..domain.issue import Issue
 from ..domain.job import BacklogJob, LearnJob, Queue, VectorsJob
 from ..embeddings.model import Loader
 from ..search.issues.history import History
 from ..search.issues.matching import RECORDED_FROM
+from ..search.vectors import Encode, is_readable, passages
 from ..store import Store
+from ..store.vectors import UNREADABLE
 from .indexes import Indexes
 
 BATCH = 50
@@ -43,14 +47,15 @@ class Vectorizer:
             await self.queue.put(LearnJob.about(installed), BacklogJob.about(installed))
 
     async def make_some(self, repository: int, number: int | None = None) -> int:
-        """For one batch, or the one issue. Return how many there were."""
+        """For one batch, or the one issue. Return how many no longer lack their vectors."""
         encode = await self.model.present()
         if encode is None or not (numbers := await self.store.vectors.lacking(repository, BATCH, number)):
             return 0
         issues = (await self.store.issues.get(repository, numbers)).values()
         # The model releases the interpreter while it runs, so a thread will do.
-        await self.store.vectors.save(repository, await asyncio.to_thread(lambda: [(it, encode(it)) for it in issues]))
-        return len(numbers)
+        made = await asyncio.to_thread(_encoded, encode, issues)
+        await self.store.vectors.save(repository, made)
+        return len(made)
 
     async def _judge_some(self, repository: int) -> bool:
         is_importing = len(await self.store.threads.stale(repository, BATCH)) == BATCH  # replies change the odds
@@ -64,6 +69,12 @@ class Vectorizer:
         if odds:
             await self.store.vectors.save_odds(repository, odds)
         return bool(odds)
+
+
+def _encoded(encode: Encode, issues: Iterable[Issue]) -> list[tuple[Issue, bytes]]:
+    """One on which the runtime failed is left out, and so is tried again after the next sync."""
+    made = ((issue, encode(issue)) for issue in issues)
+    return [(issue, vectors or UNREADABLE) for issue, vectors in made if vectors or not is_readable(*passages(issue))]
 
 
 def _best_odds(history: History, numbers: list[int]) -> dict[int, float | None]:

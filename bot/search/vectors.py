@@ -17,7 +17,7 @@ TITLE, OPENING = 0, 1
 
 # The title's vector and then the opening's, a signed byte for each dimension. Only their directions count.
 Vectors = NewType("Vectors", bytes)
-Encode = Callable[[Document], Vectors]
+Encode = Callable[[Document], Vectors | None]  # None where the model can't read the document
 
 MAX_TITLE = 300
 MAX_BODY = 20_000
@@ -26,6 +26,8 @@ MAX_OPENING = 800  # characters: more than the model is given tokens for
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _RULE = re.compile(r"([^\w\s])\1{2,}")  # each dash of a rule would cost a token
 _WORD = re.compile(r"[^\W\d_]{2}")
+_LETTER = re.compile(r"[^\W\d_]")
+_LATIN = re.compile(r"[A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
 
 BLOCK = 64  # rows; the table grows by blocks, so it is never copied
 PRIOR_ISSUES = 30  # the mean of a few issues is their own subject, and not yet the repository's
@@ -56,6 +58,17 @@ def passages(document: Document) -> tuple[str, str]:
     lines.sort(key=lambda line: not (line.error or (line.is_prose and len(line.text.split()) > 3)))
     opening = _RULE.sub(" ", " ".join(dict.fromkeys(line.text for line in lines)))
     return title, " ".join(f"{title}. {opening}".split())[:MAX_OPENING]
+
+
+def is_readable(*texts: str) -> bool:
+    """Whether the model can read all of them. To it, any two texts in another script than Latin look much the same."""
+    return all(text.isascii() or _is_mostly_latin(text) for text in texts)
+
+
+def _is_mostly_latin(text: str) -> bool:
+    """Two thirds of it. Other letters count by their bytes, as a Chinese one says as much as several Latin ones."""
+    other, latin = _LATIN.subn("", "".join(_LETTER.findall(text)))
+    return latin > 2 * len(other.encode())
 
 
 def _whole(vectors: NDArray[np.float32]) -> NDArray[np.float32]:

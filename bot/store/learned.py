@@ -70,7 +70,7 @@ class LearnedModels:
         query = select(vectors.c.number, vectors.c.vectors).where(
             _with_vectors(repository), vectors.c.number.in_(numbers)
         )
-        return {row.number: Vectors(row.vectors) for row in await self._database.rows(query)}
+        return {row.number: Vectors(row.vectors) for row in await self._database.rows(query) if row.vectors}
 
     async def clicked(self, repository: int) -> dict[int, set[str]]:
         """By issue, the labels that the bot wrote because staff told it to."""

@@ -13,6 +13,7 @@ from .repositories import next_revision
 from .tables import issues, same_issue, vectors
 
 BATCH = 2000
+UNREADABLE = b""  # in place of the vectors of an issue that the model can't read, so that it is not tried again
 _OF_ISSUE = same_issue(vectors, issues)
 # Another model's vectors count as none, and so are made again.
 IS_CURRENT = vectors.c.vectors.is_not(None) & vectors.c.model.is_not_distinct_from(SENTENCE_MODEL)

@@ -1,5 +1,8 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -9,7 +12,7 @@ from tracetriage.cli import main
 from tracetriage.domain.issue import Issue
 from tracetriage.embeddings.encoder import NETWORK, CachedEncoder, Encoder
 from tracetriage.embeddings.model import NoModel, model_folder
-from tracetriage.search.vectors import passages
+from tracetriage.search.vectors import is_readable, passages
 from tracetriage.settings import Settings
 
 # The two share no word.
@@ -60,3 +63,64 @@ def test_the_cache_goes_by_the_text_and_works_where_it_cannot_be_kept(tmp_path):
     assert CachedEncoder(encoder, tmp_path / "cache")(issue) == encoder(issue)
     assert CachedEncoder(None, tmp_path / "cache")(Issue("Crash \ud800", number=9)) == encoder(issue)
     assert CachedEncoder(encoder, tmp_path / "cache" / "under a file")(issue) == encoder(issue)
+
+
+def test_a_damaged_cache_costs_only_itself(tmp_path, caplog):
+    encoder, issue, file = Encoder(sentence_model()), Issue("Export stops halfway"), tmp_path / "cache"
+    first = CachedEncoder(encoder, file)
+    first(issue)
+    first._database.close()
+    file.write_bytes(file.read_bytes()[:4096].ljust(file.stat().st_size, b"\0"))
+    cached = CachedEncoder(encoder, file)
+    assert [cached(issue), cached(issue)] == [encoder(issue)] * 2
+    assert caplog.text.count("without the cache") == 1
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "readable"),
+    [
+        ("บันทึกไฟล์ช้ามาก", "", False),
+        ("导出很慢", "Traceback (most recent call last): and a great deal more in English", False),
+        ("Windows 11 Electron 导出很慢", "", False),
+        ("Export", "Экспорт таблицы занимает несколько минут.", False),
+        ("تعذر حفظ الملف", "", False),
+        ("저장이 느립니다", "", False),
+        ("🔥🔥", "", False),
+        ("Saving fails if the file is named 表格.txt", "", True),
+        ("🐛 Café’s menu doesn’t open", "├─▶ no route ───────────────", True),
+        ("", "Only a body.", True),
+        ("404", "", True),
+    ],
+)
+def test_the_model_reads_only_text_that_is_mostly_in_latin_letters(title, body, readable):
+    assert is_readable(*passages(Issue(title, body))) == readable
+
+
+def test_an_unreadable_text_gets_no_vectors_though_the_cache_has_some(tmp_path):
+    encoder, issue = Encoder(sentence_model()), Issue("导出很慢")
+    cached = CachedEncoder(encoder, tmp_path / "cache")
+    assert cached._cached(passages(issue))
+    assert (encoder(issue), cached(issue)) == (None, None)
+
+
+@pytest.mark.parametrize("fault", ["is missing", "does not start", "fails"])
+def test_without_a_working_runtime_it_goes_on_by_words(tmp_path, monkeypatch, caplog, fault):
+    def fail(*_, **__):
+        raise RuntimeError("illegal instruction")
+
+    model = sentence_model()
+    Encoder(model)  # so that the runtime is loaded as the bot loads it
+    if fault == "is missing":
+        monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    else:
+        monkeypatch.setattr(f"onnxruntime.InferenceSession.{'run' if fault == 'fails' else '__init__'}", fail)
+    result = run(tmp_path, "replay", model=model)
+    assert json.loads(result.stdout.splitlines()[1])["ranked"] == []
+    assert caplog.text.count("by words alone") == 1
+
+
+def test_telemetry_is_off_before_the_runtime_loads(tmp_path):
+    (tmp_path / "onnxruntime.py").write_text("import os; print(os.environ['ORT_DISABLE_TELEMETRY']); raise SystemExit")
+    code = "from tracetriage.embeddings.encoder import Encoder; Encoder(None)"
+    environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment, text=True) == "1\n"

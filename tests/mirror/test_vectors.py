@@ -79,3 +79,26 @@ async def test_a_quoted_answer_leaves_the_comment_when_it_leaves_its_thread(bot,
     await bot.settle()
     assert "skip-rules" not in again.bot_comments[0].body
     assert "Likely duplicate" in again.bot_comments[0].body
+
+
+async def test_issues_in_another_script_are_matched_by_words_and_not_tried_again(start_bot):
+    bot = await start_bot(sentence_model=sentence_model())
+    repo = await bot.install(history=[{"title": "บันทึกไฟล์ช้ามาก", "body": "ต้องรอหลายนาทีทุกครั้ง"}])
+    other = await bot.open_issue(repo, "ตัวอักษรเล็กเกินไป", "อ่านเมนูแทบไม่ออกเลย")
+    assert other.bot_comments == []
+    assert await bot.store.vectors.lacking(repo.id, limit=5) == []
+    assert await bot.store.learned.vectors(repo.id, [1, 2]) == {}
+
+
+@sqlite_only
+async def test_while_the_runtime_fails_issues_are_matched_by_words_and_get_vectors_later(start_bot, monkeypatch):
+    bot = await start_bot(sentence_model=sentence_model())
+    repo = await bot.install()
+    with monkeypatch.context() as broken:
+        broken.setattr("onnxruntime.InferenceSession.run", lambda *_: 1 / 0)
+        await bot.open_issue(repo, *KEY_ERROR)
+        again = await bot.open_issue(repo, *KEY_ERROR_REWORDED, by="newcomer")
+    assert "Likely duplicate" in again.bot_comments[0].body
+    await bot.service.queue.put(VectorsJob.about(await bot.store.repositories.get(repo.id)))
+    await bot.settle()
+    assert (await bot.store.learned.vectors(repo.id, [1, 2])).keys() == {1, 2}

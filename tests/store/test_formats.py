@@ -75,6 +75,21 @@ async def test_a_kept_export_imports_whole(database, version):
         await check(store, queue)
 
 
+async def test_an_upgrade_drops_the_vectors_of_text_that_the_model_cannot_read(tmp_path):
+    file = tmp_path / "tracetriage.db"
+    file.write_bytes(gzip.decompress((KEPT / "0002.db.gz").read_bytes()))
+    with closing(sqlite3.connect(file)) as old, old:
+        old.execute("UPDATE issues SET title = '导出很慢' WHERE number = 2")
+        old.execute(
+            "REPLACE INTO vectors (repository_id, number, revision, judged, vectors)"
+            " SELECT repository_id, number, 1, TRUE, x'0102' FROM issues"
+        )
+    async with open_store(Settings(data_dir=tmp_path, database_url=None)) as (store, _):
+        (installed,) = await store.repositories.all()
+        assert await store.learned.vectors(installed.repository.id, [1, 2]) == {1: b"\x01\x02"}
+        assert await store.vectors.lacking(installed.repository.id, limit=5) == []
+
+
 async def check_reviewed(store, queue):
     """Format 0001 with a mark, each kind of answer from the review pages, and a waiting job of each kind."""
     (installed,) = await store.repositories.all()

@@ -5,6 +5,9 @@ from datetime import UTC, datetime
 import sqlalchemy as sa
 from alembic import op
 
+from tracetriage.domain.issue import Issue
+from tracetriage.search.vectors import is_readable, passages
+
 revision = "0003"
 down_revision = "0002"
 
@@ -22,7 +25,25 @@ def upgrade() -> None:
     op.add_column("triages", sa.Column("exposed_comment_id", sa.BigInteger()))
     op.add_column("vectors", sa.Column("model", sa.Text()))
     op.execute(sa.text("UPDATE vectors SET model = :name WHERE vectors IS NOT NULL").bindparams(name=_SENTENCE_MODEL))
+    _drop_unreadable_vectors()
     _merge_analyses()
+
+
+def _drop_unreadable_vectors() -> None:
+    """Format 0002 had vectors for every text, though in other scripts they are all much the same."""
+    connection = op.get_bind()
+    query = sa.text("SELECT repository_id, number, title, body FROM issues JOIN vectors USING (repository_id, number)")
+    unreadable = [
+        {"repository": repository, "number": number, "none": b"", "model": _SENTENCE_MODEL}
+        for repository, number, title, body in connection.execute(query.execution_options(yield_per=1000))
+        if not (title + body).isascii() and not is_readable(*passages(Issue(title, body)))
+    ]
+    if unreadable:
+        change = (
+            "UPDATE vectors SET vectors = :none, model = :model, odds = NULL, judged = FALSE"
+            " WHERE repository_id = :repository AND number = :number"
+        )
+        connection.execute(sa.text(change), unreadable)
 
 
 def _merge_analyses() -> None:
