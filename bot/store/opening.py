@@ -1,5 +1,6 @@
 """Open a store: bring its schema up to date, and pair it with the queue that suits its database."""
 
+import sqlite3
 from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
@@ -16,6 +17,8 @@ from .migrating import migrate, stored_format
 from .postgres_queue import PostgresQueue, create_queue_tables
 from .sqlite_queue import SqliteQueue
 
+OLDEST_SQLITE = (3, 35)  # the first with RETURNING
+
 
 @asynccontextmanager
 async def open_store(
@@ -26,6 +29,11 @@ async def open_store(
     `must_exist` refuses a database that holds no store, where otherwise its tables would be created.
     """
     database = Database(database_url(settings))
+    if database.file and sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise UserError(
+            f"this Python has SQLite {sqlite3.sqlite_version}, and the store needs 3.35 or later: "
+            "use a newer Python or the container, or set DATABASE_URL to PostgreSQL"
+        )
     if database.file and not working and not database.file.exists():
         raise UserError(f"there is no store at {database.file}: run this where the service runs, or set DATA_DIR")
     async with AsyncExitStack() as stack:

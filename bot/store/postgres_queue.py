@@ -20,6 +20,7 @@ from ..settings import Settings
 from .database import CONNECT_SECONDS, Database, GroupCommit
 
 BULK_YIELDS = 20  # turns that bulk work lets new issues go first
+POLL_SECONDS = 0.5  # nothing announces that a lock came free or a delay ran out
 
 queued = table("procrastinate_jobs", *map(column, ("id", "args", "scheduled_at")))
 _BY_LOCK = "tracetriage_jobs_by_lock"
@@ -33,8 +34,6 @@ _STANDING = text("""
         ) AS last_in_each_lane,
         ARRAY(SELECT queueing_lock FROM waiting WHERE queueing_lock = ANY(:keys)) AS keys_waiting
 """)
-
-POLL_SECONDS = 0.5  # nothing announces that a lock came free or a delay ran out
 
 log = logging.getLogger(__name__)
 
@@ -147,13 +146,15 @@ class PostgresQueue:
         self._handler = handler
         working = asyncio.create_task(self._keep_working(until_idle))
         others = [asyncio.create_task(self._keep_recovering()), asyncio.create_task(self._stopping.wait())]
+        heartbeat = asyncio.create_task(self._keep_beating())
+        working.add_done_callback(lambda _: heartbeat.cancel())
         try:
             await asyncio.wait([working, *others], return_when=asyncio.FIRST_COMPLETED)
         finally:
             self._stopping.set()
             for task in (working, *others):
                 task.cancel()  # Procrastinate's worker takes this as a request to finish the jobs in hand
-            await asyncio.wait([working, *others])
+            await asyncio.wait([working, heartbeat, *others])
 
     def stop(self) -> None:
         self._stopping.set()
@@ -176,6 +177,14 @@ class PostgresQueue:
             except Exception:
                 log.exception("the worker stopped")
             await self._wait_for_database()
+
+    async def _keep_beating(self) -> None:
+        """Procrastinate's own heartbeat ends as its worker begins to stop, and others would take the jobs in hand."""
+        while True:
+            await asyncio.sleep(self._settings.stalled_seconds / 6)
+            if self._in_hand and self._worker_id is not None:
+                with suppress(ConnectorException):
+                    await self._app.job_manager.update_heartbeat(self._worker_id)
 
     async def _wait_for_database(self) -> None:
         while not self._stopping.is_set():

@@ -65,3 +65,10 @@ async def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     async with open_store(Settings(database_url="sqlite:///~/store.db"), working=True):
         assert [path.parent.name for path in tmp_path.glob("*/store.db")] == ["home"]
+
+
+async def test_a_sqlite_that_is_too_old_is_named_at_the_start(tmp_path, monkeypatch):
+    monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 34, 1))
+    with pytest.raises(UserError, match=r"needs 3\.35 or later"):
+        async with open_store(Settings(data_dir=tmp_path, database_url=None), working=True):
+            pass

@@ -102,6 +102,25 @@ async def test_a_job_counts_the_processes_that_died_running_it(database):
         assert await asyncio.wait_for(process.wait(), 60) == 10 + earlier_deaths
 
 
+async def test_a_stopping_worker_keeps_its_long_job(postgres):
+    settings, runs = Settings(database_url=postgres.new_database(), stalled_seconds=1), []
+    async with open_store(settings, working=True) as (_, first), open_store(settings, working=True) as (_, second):
+
+        async def note(job):
+            runs.append(job)
+
+        async def outlast(job):
+            first.stop()
+            other = asyncio.create_task(second.work(note))
+            await asyncio.sleep(settings.stalled_seconds * 4)
+            second.stop()
+            await other
+
+        await first.put(issue(1))
+        await first.work(outlast)
+        assert (runs, await first.waiting()) == ([], [])
+
+
 async def test_a_failed_commit_fails_all_who_shared_it_and_no_later_one():
     saved = []
 
