@@ -32,11 +32,16 @@ runs:
         "$PYTHON" -m venv "$RUNNER_TEMP/tracetriage-venv"
         "$RUNNER_TEMP/tracetriage-venv/bin/pip" install --quiet --no-compile --no-deps -r requirements.txt .
 
+    # The path is part of an entry's identity, so it is relative to the workspace, which differs between runners.
+    # A self-hosted runner keeps its workspace, and a checkout could bring such a folder, so it is cleared first.
+    - shell: bash
+      run: rm -rf .tracetriage-data
+
     # An entry never changes, so each save has a key of its own, and the newest is restored.
     - id: history
       uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
-        path: ${{ runner.temp }}/tracetriage-data
+        path: .tracetriage-data
         key: tracetriage-2-${{ github.run_id }}-${{ github.run_attempt }}
         restore-keys: tracetriage-2-
 
@@ -47,7 +52,7 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         GITHUB_TOKEN: ${{ inputs.token }}
         BOT_LOGIN: ${{ inputs.login }}
-        DATA_DIR: ${{ runner.temp }}/tracetriage-data
+        DATA_DIR: .tracetriage-data
       run: |
         export LD_LIBRARY_PATH="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
         "$RUNNER_TEMP/tracetriage-venv/bin/tracetriage" action
@@ -56,5 +61,9 @@ runs:
     - if: ${{ !cancelled() && steps.triage.outputs.save == 'true' }}
       uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
-        path: ${{ runner.temp }}/tracetriage-data
+        path: .tracetriage-data
         key: ${{ steps.history.outputs.cache-primary-key }}
+
+    - if: ${{ always() }}
+      shell: bash
+      run: rm -rf .tracetriage-data

@@ -4,7 +4,15 @@ import math
 import pytest
 
 from tests.harness import sqlite_only
-from tests.reports import CONFIG, DEVICE_ASSERT, DEVICE_ASSERT_REWORDED, HANG, PING_ON_CALL
+from tests.reports import (
+    CONFIG,
+    DEVICE_ASSERT,
+    DEVICE_ASSERT_REWORDED,
+    HANG,
+    KEY_ERROR,
+    KEY_ERROR_REWORDED,
+    PING_ON_CALL,
+)
 
 pytestmark = sqlite_only
 
@@ -86,6 +94,48 @@ async def test_a_deleted_issue_is_erased_and_no_longer_named(start_polling, gith
     github.delete_issue(first)
     await github.until(lambda: "Likely duplicate" not in comment.body)
     assert (await bot.store.issues.get(repo.id, [1, 2])).keys() == {2}
+
+
+async def test_a_deleted_reply_is_found_even_beyond_what_one_round_counts(start_polling, github, repo, monkeypatch):
+    monkeypatch.setattr("tracetriage.jobs.catch_up.COUNTED_PER_ROUND", 50)
+    github.clock.skew = -7200
+    first = github.open_issue(repo, *KEY_ERROR)
+    answer = github.comment(first, "You can pass `--lantern` to get past it.", by="maintainer")
+    github.close_issue(first, by="maintainer")
+    github.clock.skew = -3600
+    for number in range(100):
+        github.close_issue(github.open_issue(repo, f"Wish {number}", ""))
+    github.clock.skew = 0
+    bot = await start_polling(seconds=0.1)
+
+    async def has_replies():
+        thread = (await bot.store.threads.get(repo.id, [first.number])).get(first.number)
+        return thread and thread.comments
+
+    await eventually(has_replies)
+    comment = await github.wait_for_comment(github.open_issue(repo, *KEY_ERROR_REWORDED, by="newcomer"), "--lantern")
+    github.delete_comment(answer)
+    await github.until(lambda: "lantern" not in comment.body)
+    assert not await has_replies()
+
+
+@pytest.mark.parametrize("gap", ["suspension", "outage"])
+async def test_with_webhooks_too_a_missed_deletion_is_found(start_bot, github, gap):
+    bot = await start_bot()
+    repo = await bot.install()
+    first = await bot.open_issue(repo, *DEVICE_ASSERT)
+    (comment,) = (await bot.open_issue(repo, *DEVICE_ASSERT_REWORDED, by="second-reporter")).bot_comments
+    assert first.title in comment.body
+    if gap == "suspension":
+        github.suspend(installation := github.installation_for(repo))
+        github.delete_issue(first)
+        github.unsuspend(installation)
+    else:
+        await bot.stop()
+        github.webhook_url = None  # so that there is no delivery to ask for again
+        github.delete_issue(first)
+        await start_bot()
+    await github.until(lambda: first.title not in comment.body)
 
 
 async def rounds(github, how_many):

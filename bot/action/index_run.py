@@ -13,13 +13,14 @@ from ..domain.project import Installed
 from ..github.client import RESERVED
 from ..github.errors import RateLimited
 from ..jobs.service import Service
-from ..mirror.deletions import deleted_issues
+from ..mirror.deletions import deleted_issues, with_fewer_replies
 from .cache import delete_history, require_deletion
 from .quotes import redact
 from .steps import drain, learn_from, register, retrying, workflow_changes
 from .workflow import Workflow
 
 RUN_SECONDS = 20 * 60  # then the cache is saved, and the next run goes on
+COUNTED_PAGES = 500  # of issues whose replies are counted: half of what the token may ask in an hour
 
 
 async def update_index(service: Service, workflow: Workflow) -> str:
@@ -54,9 +55,7 @@ async def _update(service: Service, workflow: Workflow, installed: Installed) ->
 
     await service.queue.put(SyncJob.about(installed))
     try:
-        repository, api = installed.repository.id, service.access.api(installed)
-        for number in await retry(partial(deleted_issues, service.store.issues, api, repository)):
-            await service.copier.delete(DeleteJob.about(installed, number=number))
+        await _erase_deleted(service, installed)
         await drain(service.store.parked, service.queue, handle, lambda job: isinstance(job, SyncJob | ThreadsJob))
         before, installed = installed, await service.store.repositories.get(installed.repository.id) or installed
         if installed.progress.listed and not before.progress.listed:
@@ -79,6 +78,18 @@ async def _update(service: Service, workflow: Workflow, installed: Installed) ->
         raise UserError(f"the history is cached, but the config is broken: {installed.config_error}")
     done = installed.progress.imported_at and not threads
     return f"Issues in the cache: {count}." + ("" if done else " The next run goes on from here.")
+
+
+async def _erase_deleted(service: Service, installed: Installed) -> None:
+    """Deleted issues and replies, which no sync brings."""
+    retry, api = retrying(service.settings), service.access.api(installed)
+    issues, repository = service.store.issues, installed.repository.id
+    for number in await retry(partial(deleted_issues, issues, api, repository)):
+        await service.copier.delete(DeleteJob.about(installed, number=number))
+    if installed.progress.synced_until:  # else the cache is new
+        shrunk, _ = await retry(partial(with_fewer_replies, issues, api, repository, COUNTED_PAGES))
+        for number in shrunk:
+            await retry(partial(_revisit, service, installed, number))
 
 
 async def _revisit(service: Service, installed: Installed, number: int) -> None:

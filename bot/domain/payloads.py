@@ -3,6 +3,7 @@
 githubkit's own models reject some payloads that GitHub really sends, so they are not used.
 """
 
+from collections.abc import Iterable
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
@@ -30,6 +31,7 @@ def _title(milestone: object) -> object:
 
 
 Text = Annotated[str, BeforeValidator(_storable)]
+LabelName = Annotated[str | None, BeforeValidator(_label_name)]  # GitHub's schemas allow a null label, and a null name
 Moment = Annotated[datetime, AfterValidator(_in_utc)]
 Id = Annotated[int, Field(ge=0, lt=2**63)]
 
@@ -69,12 +71,12 @@ class IssueJson(BaseModel):
     closed_by: UserJson | None = None
     state: Annotated[Literal["open", "closed"], BeforeValidator(lambda state: str(state).lower())] | None = None
     state_reason: Text | None = None
-    labels: list[Annotated[str, BeforeValidator(_label_name)]] | None = None
+    labels: list[LabelName] | None = None
     assignees: list[UserJson | None] | None = None
     locked: bool | None = None
     author_association: Text | None = None
     milestone: Annotated[str | None, BeforeValidator(_title)] = None
-    type: Annotated[str | None, BeforeValidator(_label_name)] = None
+    type: LabelName = None
     comments: Any = None  # a count from the API, a list in files
     pull_request: Any = None
     duplicate_of: Id | None = None  # only in history files
@@ -93,7 +95,7 @@ class IssueJson(BaseModel):
             closed_by=_login(self.closed_by),
             state=self.state or "open",
             state_reason=self.state_reason,
-            labels=tuple(self.labels or ()),
+            labels=tuple(filter(None, self.labels or ())),
             assignees=tuple(filter(None, map(_login, self.assignees or ()))),
             locked=bool(self.locked),
             comment_count=self.comments if isinstance(self.comments, int) else 0,
@@ -139,15 +141,21 @@ class CommentJson(BaseModel):
 
 class LabelEventJson(BaseModel):
     event: Literal["labeled", "unlabeled"] = "labeled"
-    label: Annotated[str, BeforeValidator(_label_name)]
+    label: LabelName = None
     created_at: Moment
     actor: UserJson | None = None
     by_author: bool | None = None  # in a history that does not name the actor
 
-    def to_event(self, author: UserJson | None = None) -> LabelEvent:
-        actor = self.actor or (author if self.by_author else None)
+
+def label_events(events: Iterable[LabelEventJson], author: UserJson | None = None) -> tuple[LabelEvent, ...]:
+    """Those that name their label."""
+    found = []
+    for event in events:
+        actor = event.actor or (author if event.by_author else None)
         is_bot = actor is not None and actor.is_bot
-        return LabelEvent(self.label, self.event == "labeled", self.created_at, _login(actor), is_bot)
+        if event.label:
+            found.append(LabelEvent(event.label, event.event == "labeled", event.created_at, _login(actor), is_bot))
+    return tuple(found)
 
 
 class _ReplyJson(CommentJson):
@@ -169,7 +177,7 @@ class ThreadJson(IssueJson):
         thread = Thread(
             replace(self.to_issue(), comment_count=len(self.comments)),
             tuple(comment.to_comment() for comment in self.comments),
-            label_events=tuple(event.to_event(self.user) for event in self.label_events or ()),
+            label_events=label_events(self.label_events or (), self.user),
         )
         return replace(thread, staff=thread.apparent_staff())
 

@@ -6,10 +6,11 @@ import re
 import zlib
 from collections.abc import Iterable
 
-import aiohttp
+import httpx
 from yarl import URL
 
 from ..text.decoding import decode
+from .connection import certificates
 
 MAX_FILES = 3
 MAX_BYTES = 25 * 2**20  # the most that GitHub accepts
@@ -41,30 +42,31 @@ async def fetch_attachments(links: list[str], server_url: str) -> tuple[str, ...
     if not links:
         return ()
     allowed = {URL(server_url).origin(), *STORAGE_ORIGINS}
-    async with aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar()) as session:
-        return tuple(filter(None, await asyncio.gather(*(_fetch(session, link, allowed) for link in links))))
+    async with httpx.AsyncClient(verify=certificates(), timeout=MAX_SECONDS) as client:
+        return tuple(filter(None, await asyncio.gather(*(_fetch(client, link, allowed) for link in links))))
 
 
-async def _fetch(session: aiohttp.ClientSession, link: str, allowed: set[URL]) -> str | None:
+async def _fetch(client: httpx.AsyncClient, link: str, allowed: set[URL]) -> str | None:
     url = URL(link)
     try:
         async with asyncio.timeout(MAX_SECONDS):
             for _ in range(MAX_REDIRECTS + 1):
                 if url.origin() not in allowed:
                     raise ValueError(f"{url.host} is not one of GitHub's attachment hosts")
-                async with session.get(url, allow_redirects=False, raise_for_status=True) as response:
-                    if "Location" not in response.headers:
+                async with client.stream("GET", str(url)) as response:
+                    if not response.has_redirect_location:
+                        response.raise_for_status()
                         return await asyncio.to_thread(_text, await _content(response), link.lower().endswith(".gz"))
                     url = url.join(URL(response.headers["Location"], encoded=True))  # the address is signed
             raise ValueError("too many redirects")
-    except (aiohttp.ClientError, TimeoutError, ValueError, zlib.error) as error:
+    except (httpx.HTTPError, httpx.InvalidURL, TimeoutError, ValueError, zlib.error) as error:
         log.warning("attachment not read: %s", error if isinstance(error, ValueError) else type(error).__name__)
         return None
 
 
-async def _content(response: aiohttp.ClientResponse) -> bytes:
+async def _content(response: httpx.Response) -> bytes:
     content = bytearray()
-    async for chunk in response.content.iter_any():
+    async for chunk in response.aiter_bytes():
         content += chunk
         if len(content) > MAX_BYTES:
             raise ValueError(f"it is over {MAX_BYTES // 2**20} MB")

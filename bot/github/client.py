@@ -13,8 +13,7 @@ from .connection import Connection
 from .errors import TooHeavy, Unauthorized, Unavailable, graphql_error
 
 GRAPHQL_TIMEOUTS = (502, 504)
-
-RESERVED = 0.2
+RESERVED = 0.2  # of the quota, for new issues
 
 
 class Credential(Protocol):
@@ -108,6 +107,10 @@ def next_page(response: httpx.Response) -> str | None:
     return response.links.get("next", {}).get("url")
 
 
+def has_quota(quota: Quota | None, reserved: float = RESERVED) -> bool:
+    return not quota or quota.remaining >= quota.limit * reserved or quota.resets_at <= time.time()
+
+
 def leave_quota(quota: Quota | None, reserved: float = RESERVED) -> None:
-    if quota and quota.remaining < quota.limit * reserved and quota.resets_at > time.time():
+    if quota and not has_quota(quota, reserved):
         raise Later("the rest of this hour's requests are for new issues", quota.resets_at - time.time())

@@ -19,9 +19,8 @@ from ..settings.addresses import API_URL, API_VERSION
 from .errors import Refused, Unavailable, error_for
 
 PER_PAGE = 100
-SECONDS = 3600
+SECONDS = 3600  # for which an answer is remembered
 BYTES = 32 * 2**20  # for each of the two kinds
-
 NOT_MODIFIED = 304
 
 
@@ -54,7 +53,7 @@ def _thread_bytes(thread: LongThread) -> int:
 
 
 @cache
-def _certificates() -> SSLContext:
+def certificates() -> SSLContext:
     """Loading them is slow, and each connection would do it again."""
     return httpx.create_ssl_context()
 
@@ -87,7 +86,7 @@ class Connection:
             base_url=self.api_url,
             user_agent="tracetriage",
             timeout=timeout,
-            ssl_verify=_certificates(),
+            ssl_verify=certificates(),
             auto_retry=False,
             follow_redirects=False,
             http_cache=False,

@@ -6,7 +6,8 @@ import time
 import httpx
 
 SECONDARY_LIMIT_WAIT = 60  # seconds; GitHub's advice when it names no time
-_LIMIT = re.compile("rate limit|abuse", re.IGNORECASE)
+_LIMIT = re.compile("rate limit|abuse detection", re.IGNORECASE)  # with a space, which no quoted name has
+_READ_ONLY = re.compile(r" (?:locked|archived|read-only)(?![\w/-])", re.IGNORECASE)
 
 
 class GitHubError(Exception):
@@ -82,7 +83,7 @@ def error_for(response: httpx.Response) -> GitHubError:
         return RateLimited(message, wait)
     if status == 403 and "not accessible by" in said:
         return NoPermission(message, status)
-    if status == 403 and any(word in said.lower() for word in ("locked", "archived", "read-only")):
+    if status == 403 and _READ_ONLY.search(said):
         return ReadOnly(message, status)
     if status == 410 and "version" in said.lower():  # a retired API version, not a deleted issue
         return Refused(message, status)

@@ -28,7 +28,7 @@ _NUMBERS = """
 issues(first: 100, after: $after, orderBy: {field: CREATED_AT, direction: DESC}) {
   totalCount
   pageInfo { hasNextPage endCursor }
-  nodes { number createdAt }
+  nodes { number createdAt comments(first: 1) { totalCount } }
 }
 """
 
@@ -43,6 +43,7 @@ class IssuePast:
 @dataclass(frozen=True)
 class NumberPage:
     opened: dict[int, datetime]  # by number
+    comment_counts: dict[int, int]
     total: int
     cursor: str | None  # None on the last page
 
@@ -63,9 +64,10 @@ async def issue_past(api: RepositoryApi, number: int) -> IssuePast:
 async def number_page(api: RepositoryApi, cursor: str | None) -> NumberPage:
     """The issues that exist, newest first."""
     issues = await _ask(api, _NUMBERS, "issues", after=cursor)
-    opened = {node["number"]: datetime.fromisoformat(node["createdAt"]) for node in issues["nodes"] if node}
-    info = issues["pageInfo"]
-    return NumberPage(opened, issues["totalCount"], info["endCursor"] if info["hasNextPage"] else None)
+    nodes, info = list(filter(None, issues["nodes"])), issues["pageInfo"]
+    opened = {node["number"]: datetime.fromisoformat(node["createdAt"]) for node in nodes}
+    comment_counts = {node["number"]: node["comments"]["totalCount"] for node in nodes}
+    return NumberPage(opened, comment_counts, issues["totalCount"], info["endCursor"] if info["hasNextPage"] else None)
 
 
 async def issue_counts(client: Client, repositories: Sequence[Repository]) -> dict[int, int]:

@@ -1,20 +1,28 @@
 """A repository's releases and tags, what closed an issue, and whether a tag holds a commit."""
 
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
+import httpx
 from pydantic import BaseModel
 
 from ..domain.payloads import Moment, Text
 from ..domain.release import Change, Closing, Release
 from .client import next_page
 from .connection import PER_PAGE
-from .errors import NotFound
+from .errors import NotFound, Refused
 from .repository import RepositoryApi, ask_repository
 
 MAX_PAGES = 10  # of releases, and of tags
 
+_TAGS = """
+refs(refPrefix: "refs/tags/", first: 100, after: $after, orderBy: {field: TAG_COMMIT_DATE, direction: DESC}) {
+  pageInfo { hasNextPage endCursor }
+  nodes { name }
+}
+"""
 _CLOSING = """
 timelineItems(last: 10, itemTypes: [CLOSED_EVENT, REOPENED_EVENT]) {
   nodes {
@@ -40,18 +48,37 @@ class _ReleaseJson(BaseModel):
 
 
 async def list_releases(api: RepositoryApi, known: list[Release]) -> list[Release]:
-    """Both lists start with their newest, so `known` stands for the rest where their first pages hold nothing else."""
-    pages = [await api.get(path, {"per_page": PER_PAGE}, conditional=True) for path in ("releases", "tags")]
-    found: list[list[Any]] = [page.json() for page in pages]
-    if any(map(next_page, pages)):
-        released, tags = set(_merged(found[0], [])), {tag["name"] for tag in found[1]}
-        if known and released <= set(known) and tags <= {release.tag for release in known}:
-            return known
-    for page, items in zip(pages, found, strict=True):
-        while (link := next_page(page)) and len(items) < MAX_PAGES * PER_PAGE:
-            page = await api.client.get(link)
-            items += page.json()
-    return _merged(*found)
+    """`known` stands for the older ones, where the newest page of each list holds nothing else."""
+    releases, tags = [await api.get(path, {"per_page": PER_PAGE}, conditional=True) for path in ("releases", "tags")]
+    known_tags = {release.tag for release in known}
+    names = await _newest_tags(api, known_tags) if next_page(tags) else None
+    names = names or [tag["name"] for tag in await _all_from(api, tags)]
+    if next_page(releases) and set(_merged(releases.json(), [])) <= set(known) and set(names) <= known_tags:
+        return known
+    return _merged(await _all_from(api, releases), names)
+
+
+async def _all_from(api: RepositoryApi, page: httpx.Response) -> list[Any]:
+    items = list(page.json())
+    while (link := next_page(page)) and len(items) < MAX_PAGES * PER_PAGE:
+        page = await api.client.get(link)
+        items += page.json()
+    return items
+
+
+async def _newest_tags(api: RepositoryApi, known: set[str]) -> list[str] | None:
+    """REST lists tags by name, so the newest may be on any page. None where GraphQL refuses, as without a token."""
+    names: list[str] = []
+    cursor = None
+    with suppress(Refused):
+        while refs := (await ask_repository(api, _TAGS, after=cursor))["refs"]:
+            names += [node["name"] for node in refs["nodes"] if node]
+            if known.issuperset(names):
+                return list(dict.fromkeys([*names, *sorted(known)]))
+            if not refs["pageInfo"]["hasNextPage"] or len(names) >= MAX_PAGES * PER_PAGE:
+                return names
+            cursor = refs["pageInfo"]["endCursor"]
+    return None
 
 
 async def closing_of(api: RepositoryApi, number: int) -> Closing:
@@ -70,9 +97,9 @@ async def holds(api: RepositoryApi, tag: str, commit: str) -> bool:
     return comparison.json()["status"] in ("behind", "identical")
 
 
-def _merged(releases: list[Any], tags: list[Any]) -> list[Release]:
+def _merged(releases: list[Any], tags: list[str]) -> list[Release]:
     listed = [_ReleaseJson.model_validate(item) for item in releases]
-    by_tag = {tag["name"]: Release(tag["name"]) for tag in tags}
+    by_tag = {tag: Release(tag) for tag in tags}
     by_tag |= {each.tag_name: Release(each.tag_name, each.published_at, each.prerelease) for each in listed}
     drafts = {each.tag_name for each in listed if each.draft}
     return [release for tag, release in by_tag.items() if tag not in drafts]

@@ -24,14 +24,12 @@ Role = Literal["triage", "write"]  # write, or above
 WRITE_ROLES = {"write", "maintain", "admin"}
 STALE_CURSOR = 422
 LAG = timedelta(seconds=5)  # a change may take a moment to show in a list
-
 EMPTY_REPOSITORY = 409
 MOST_FOLDERS = 200
+RESULTS = 20  # of a search
+FIELDS = ("number", "title", "body", "state", "state_reason", "created_at", "closed_at", "html_url")
 
 log = logging.getLogger(__name__)
-
-RESULTS = 20
-FIELDS = ("number", "title", "body", "state", "state_reason", "created_at", "closed_at", "html_url")
 
 
 @dataclass(frozen=True)
@@ -118,6 +116,9 @@ class RepositoryApi:
 
     async def labels(self) -> frozenset[str]:
         return frozenset(label["name"] for label in await self._all("labels", conditional=True))
+
+    async def assignable(self) -> list[str]:
+        return [UserJson.model_validate(user).login for user in await self._all("assignees")]
 
     async def is_staff(self, login: str) -> bool:
         """Whether they have the triage role or above."""

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from ..domain.issue import Comment, Issue, LabelEvent, Thread
-from ..domain.payloads import CommentJson, LabelEventJson
+from ..domain.payloads import CommentJson, LabelEventJson, label_events
 from .errors import NotFound, Refused, TooHeavy
 from .repository import RepositoryApi, actor_json, ask_repository
 
@@ -45,7 +45,7 @@ async def fetch_events(api: RepositoryApi, number: int) -> Events:
     labelling = (event for event in events if event["event"] in ("labeled", "unlabeled"))
     closes = (event for event in events if event["event"] == "closed")
     return Events(
-        tuple(LabelEventJson.model_validate(event).to_event() for event in labelling),
+        label_events(map(LabelEventJson.model_validate, labelling)),
         tuple(((each["actor"] or {}).get("login"), datetime.fromisoformat(each["created_at"])) for each in closes),
         any(event["event"].startswith("issue_type") for event in events),
     )
@@ -96,7 +96,7 @@ def _is_whole(node: Any) -> bool:
 
 def _thread(issue: Issue, node: Any) -> Thread:
     comments = tuple(map(_comment, node["comments"]["nodes"]))
-    return Thread(issue, comments, label_events=tuple(map(_label_event, node["timelineItems"]["nodes"])))
+    return Thread(issue, comments, label_events=label_events(map(_label_event, node["timelineItems"]["nodes"])))
 
 
 def _comment(node: Any) -> Comment:
@@ -105,10 +105,10 @@ def _comment(node: Any) -> Comment:
     return CommentJson.model_validate(fields | times | {"author_association": node["authorAssociation"]}).to_comment()
 
 
-def _label_event(node: Any) -> LabelEvent:
+def _label_event(node: Any) -> LabelEventJson:
     kind = "labeled" if node["__typename"] == "LabeledEvent" else "unlabeled"
     fields = {"event": kind, "label": node["label"], "actor": actor_json(node["actor"])}
-    return LabelEventJson.model_validate(fields | {"created_at": node["createdAt"]}).to_event()
+    return LabelEventJson.model_validate(fields | {"created_at": node["createdAt"]})
 
 
 async def _by_rest(api: RepositoryApi, issue: Issue) -> Thread:

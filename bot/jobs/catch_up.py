@@ -4,16 +4,18 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Awaitable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from itertools import count
+from math import ceil
 
-from ..domain.job import DeleteJob, InstallationJob, Queue
+from ..domain.job import DeleteJob, InstallationJob, IssueJob, Queue
 from ..domain.project import Installed
 from ..github.access import Access
 from ..github.app import Delivery, GitHubApp, Installation
+from ..github.connection import PER_PAGE
 from ..github.errors import GitHubError, Refused
-from ..mirror.deletions import deleted_issues, with_fewer_issues
+from ..mirror.deletions import deleted_issues, with_fewer_issues, with_fewer_replies
 from ..settings import Settings
 from ..store import Store
 from .follow_up import FollowUp
@@ -24,6 +26,7 @@ REDELIVERY_ROUNDS = 3
 OUTAGE_ATTEMPTS = 500  # about three days of rounds
 POLLS_PER_SYNC = 20
 DELETION_ROUND_SECONDS = 600
+COUNTED_PER_ROUND = 5000  # issues of one installation whose replies are counted; the next round goes on from there
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +37,8 @@ class CatchUp:
     queue: Queue
     access: Access
     settings: Settings
+    _suspended: set[int] = field(default_factory=set)  # installations
+    _counted_to: dict[int, str | None] = field(default_factory=dict)  # each repository's cursor
 
     async def keep_catching_up(self) -> None:
         app, interval, polling = await self._app(), self.settings.catch_up_seconds, self.settings.polling
@@ -56,16 +61,18 @@ class CatchUp:
             await asyncio.sleep(interval)
 
     async def sync_after(self, missed_an_event: asyncio.Event) -> None:
-        """An issue whose event could not be stored does not wait for the next round."""
+        """What happened while events were not sent, or could not be stored, does not wait for the next round."""
         app = await self._app()
         while await missed_an_event.wait():
             await asyncio.sleep(self.settings.retry_seconds * 5)
             missed_an_event.clear()
-            if not await _survive(self._sync_installations(app, None)):
+            if await _survive(self._sync_installations(app, None)):
+                await _survive(self._find_all_deletions())
+            else:
                 missed_an_event.set()
 
     async def keep_finding_deletions(self) -> None:
-        """For polling, where nothing announces them."""
+        """With webhooks too: none is sent during a suspension, and one that failed is kept for only three days."""
         await self._app()
         while True:
             await _survive(self._find_all_deletions())
@@ -85,6 +92,8 @@ class CatchUp:
         try:
             found |= {item.id: item for item in await app.installations()}
         finally:
+            self._suspended.clear()
+            self._suspended.update(item.id for item in found.values() if item.suspended_at)
             for item in found.values():
                 if not item.suspended_at and (not item.account or self.settings.serves(item.account.login)):
                     since = polled_at and max(polled_at, item.created_at or polled_at)
@@ -103,15 +112,27 @@ class CatchUp:
             if installed.repository.takes_issues and self.settings.serves(installed.repository.owner):
                 by_installation[installed.installation].append(installed)
         for installation, repositories in by_installation.items():
-            await _survive(self._find_deletions_among(installation, repositories))
+            if installation not in self._suspended:
+                await _survive(self._find_deletions_among(installation, repositories))
 
     async def _find_deletions_among(self, installation: int, repositories: list[Installed]) -> None:
         for installed in await with_fewer_issues(self.store.issues, self.access.client(installation), repositories):
             await _survive(self._find_deletions(installed))
+        sizes = [await self.store.issues.count(each.repository.id) for each in repositories]
+        share = COUNTED_PER_ROUND / max(sum(sizes), COUNTED_PER_ROUND)
+        for installed, size in zip(repositories, sizes, strict=True):
+            await _survive(self._find_deleted_replies(installed, pages=ceil(size * share / PER_PAGE)))
 
     async def _find_deletions(self, installed: Installed) -> None:
         numbers = await deleted_issues(self.store.issues, self.access.api(installed), installed.repository.id)
         await self.queue.put(*(DeleteJob.about(installed, number=number) for number in numbers))
+
+    async def _find_deleted_replies(self, installed: Installed, pages: int) -> None:
+        repository, api = installed.repository.id, self.access.api(installed)
+        numbers, self._counted_to[repository] = await with_fewer_replies(
+            self.store.issues, api, repository, pages, self._counted_to.get(repository)
+        )
+        await self.queue.put(*(IssueJob.about(installed, number=number) for number in numbers))
 
 
 async def _survive(step: Awaitable[None]) -> bool:

@@ -1,16 +1,20 @@
-"""Without webhooks, nothing announces a deleted or transferred issue. So the store is compared with GitHub."""
+"""Finds deleted issues and replies, by comparing the store with GitHub.
+
+Only a webhook announces a deletion or a transfer: the list of issues that changed shows neither.
+"""
 
 import logging
 from collections.abc import Sequence
 
 from ..domain.project import Installed
-from ..github.client import Client
-from ..github.errors import NotFound, Refused
+from ..github.client import Client, has_quota
+from ..github.errors import NotFound, Refused, TooHeavy
 from ..github.past import issue_counts, number_page
 from ..github.repository import RepositoryApi
 from ..store.issues import Issues
 
 COUNTED_AT_ONCE = 50
+RESERVED = 0.5  # of GraphQL's quota, which counting replies leaves for other work
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +28,26 @@ async def deleted_issues(issues: Issues, api: RepositoryApi, repository: int, mo
         except NotFound:
             deleted.append(number)
     return deleted if deleted and (await api.repository()).has_issues else []
+
+
+async def with_fewer_replies(
+    issues: Issues, api: RepositoryApi, repository: int, pages: int, cursor: str | None = None
+) -> tuple[list[int], str | None]:
+    """The issues that have lost a reply, among some pages from the newest on. Also return where to go on, if at all."""
+    found: list[int] = []
+    for _ in range(pages):
+        if not has_quota(api.client.graphql_quota, RESERVED):
+            break
+        try:
+            page = await number_page(api, cursor)
+        except (Refused, TooHeavy) as error:
+            log.info("deleted replies can't be looked for: %s", error)
+            return found, None
+        stored = await issues.comment_counts(repository, page.comment_counts)
+        found += [number for number, count in stored.items() if page.comment_counts[number] < count]
+        if not (cursor := page.cursor):
+            break
+    return found, cursor
 
 
 async def with_fewer_issues(issues: Issues, client: Client, among: Sequence[Installed]) -> list[Installed]:

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
@@ -23,6 +24,7 @@ from .copier import Copier
 FRESH_FOR = timedelta(minutes=15)  # an App may not hear of releases, and none hears of bare tags
 UPSTREAM_FRESH_FOR = timedelta(hours=6)
 ASKED_AGAIN_AFTER = timedelta(days=1)  # where no commit shows: a reply may come, or GraphQL may have refused
+MOST_FAILED_COMPARISONS = 3  # then it is an outage
 
 log = logging.getLogger(__name__)
 
@@ -90,8 +92,8 @@ class Fixes:
         change = resolution.closing.change
         if change or resolution.statement or (thread and stated_fix(thread, lookup.names)):
             shipped = product_releases(await self._listed(repository, source, api), lookup.names, lookup.tag_prefix)
-            while change and (tag := next_to_compare(shipped, change, resolution.holds)):
-                resolution.holds[tag] = await holds(api, tag, change.commit)
+            async for tag, is_held in _comparisons(api, shipped, resolution):
+                resolution.holds[tag] = is_held
                 await releases.save_resolution(repository, source, lookup.issue.number, resolution)
 
     async def _own_thread(self, repository: int, number: int, api: RepositoryApi) -> Thread | None:
@@ -114,10 +116,33 @@ class Fixes:
 async def fetch_upstream_fix(api: RepositoryApi, lookup: FixOf) -> Fix | None:
     """With no store."""
     resolution = await _fetch_resolution(api, lookup)
-    shipped, change = product_releases(await list_releases(api, []), lookup.names), resolution.closing.change
-    while change and (tag := next_to_compare(shipped, change, resolution.holds)):
-        resolution.holds[tag] = await holds(api, tag, change.commit)
+    shipped = product_releases(await list_releases(api, []), lookup.names)
+    async for tag, is_held in _comparisons(api, shipped, resolution):
+        resolution.holds[tag] = is_held
     return _fix(resolution.statement, resolution, shipped) if shipped else None
+
+
+async def _comparisons(
+    api: RepositoryApi, shipped: list[Shipped], resolution: Resolution
+) -> AsyncIterator[tuple[str, bool]]:
+    """Tags, and whether each holds the fix, until the answers that the caller adds to `resolution` settle it.
+
+    GitHub fails on some comparisons every time. Such a tag is passed over, unless it may be the first with the fix.
+    """
+    change, failed = resolution.closing.change, dict[str, Unavailable]()
+    while change and len(failed) < MOST_FAILED_COMPARISONS:
+        others = {each.tag: each for each in shipped if each.tag not in failed}
+        if not (tag := next_to_compare(list(others.values()), change, resolution.holds)):
+            break
+        try:
+            yield tag, await holds(api, tag, change.commit)
+        except Unavailable as error:
+            if (published_at := others[tag].published_at) and change.merged_at and published_at < change.merged_at:
+                yield tag, False
+            else:
+                failed[tag] = error
+    if failed and releases_containing(shipped, resolution.holds) is None:
+        raise failed.popitem()[1]
 
 
 def _fix(statement: Statement | None, resolution: Resolution | None, shipped: list[Shipped]) -> Fix | None:

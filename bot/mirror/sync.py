@@ -24,10 +24,9 @@ from .digests import Digests
 from .projects import Projects
 
 OVERLAP = timedelta(minutes=1)
+RESERVED_FROM_THREADS = 0.5  # more than a sync leaves, so that syncs go on while threads wait
 
 log = logging.getLogger(__name__)
-
-RESERVED_FROM_THREADS = 0.5  # more than a sync leaves, so that syncs go on while threads wait
 
 
 @dataclass(frozen=True)

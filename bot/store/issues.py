@@ -50,6 +50,10 @@ class Issues:
         (row,) = await self._database.rows(select(func.count()).where(_living(repository)))
         return int(row[0])
 
+    async def comment_counts(self, repository: int, numbers: Collection[int]) -> dict[int, int]:
+        query = select(issues.c.number, issues.c.comment_count).where(_living(repository), issues.c.number.in_(numbers))
+        return {row.number: row.comment_count for row in await self._database.rows(query)}
+
     async def save(self, repository: int, fetched: Sequence[Issue]) -> bool:
         """An older copy never replaces a newer or deleted one. Return whether a title or body was edited."""
         if not fetched:

@@ -55,9 +55,9 @@ def _chores(service: Service) -> Iterator[Coroutine[None, None, None]]:
     catch_up = CatchUp(service.store, service.queue, service.access, service.settings)
     yield catch_up.keep_catching_up()
     yield catch_up.sync_after(service.missed_an_event)
+    yield catch_up.keep_finding_deletions()
     if service.settings.polling:
         log.info("polling GitHub every %.0f s", service.settings.catch_up_seconds)
-        yield catch_up.keep_finding_deletions()
     else:
         yield catch_up.keep_redelivering()
 

@@ -48,15 +48,17 @@ async def _jobs(request: web.Request, service: Service, delivery: str) -> list[J
     if not event:
         raise web.HTTPBadRequest(text="the X-GitHub-Event header is missing")
     try:
-        jobs = jobs_for(event, _payload(body), delivery)
+        jobs = jobs_for(event, payload := _payload(body), delivery)
     except ValidationError as error:
         raise web.HTTPBadRequest(text=first_fault(error)) from None
     if not all(job.installation for job in jobs):
         raise web.HTTPBadRequest(text="installation: missing; the webhook must be the App's, not a repository's")
+    if (event, payload.get("action")) == ("installation", "unsuspend"):  # meanwhile, none was sent
+        service.missed_an_event.set()
     return jobs
 
 
-def _payload(body: bytes) -> object:
+def _payload(body: bytes) -> dict[str, object]:
     """A hook sends JSON, or a form with the JSON in one field."""
     try:
         payload = json.loads(parse_qs(body.decode())["payload"][0] if body.startswith(b"payload=") else body)

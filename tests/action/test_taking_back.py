@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tests.reports import DEVICE_ASSERT, DEVICE_ASSERT_REWORDED, TYPO
+from tests.reports import DEVICE_ASSERT, DEVICE_ASSERT_REWORDED, KEY_ERROR, KEY_ERROR_REWORDED, TYPO
 from tracetriage.domain.errors import UserError
 
 pytestmark = pytest.mark.slow
@@ -111,3 +111,23 @@ async def test_an_old_title_leaves_other_issues_comments(runner, github, change,
     assert "device-side assert" in comment.body
     assert second.bot_comments == [comment]
     assert github.pings(second) == ["on-call"]
+
+
+@pytest.mark.parametrize("own_run", ["ran", "was lost"])
+async def test_a_reply_deleted_from_a_long_quiet_issue_leaves_the_cache_and_comments(runner, github, own_run):
+    github.clock.skew = -7200
+    first = github.open_issue(runner.repo, *KEY_ERROR)
+    answer = github.comment(first, "You can pass `--lantern` to get past it.", by="maintainer")
+    github.close_issue(first, by="maintainer")
+    await runner.index()
+    github.clock.skew = 0
+    (comment,) = (await runner.open_issue(KEY_ERROR_REWORDED, by="newcomer")).bot_comments
+    await runner.index()
+    assert "--lantern" in comment.body
+    github.delete_comment(answer)
+    if own_run == "ran":
+        await runner.handle()
+        assert "lantern" not in comment.body
+    await runner.index()
+    assert "lantern" not in comment.body
+    assert runner.cache and b"lantern" not in runner.cached()

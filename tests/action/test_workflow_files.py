@@ -58,3 +58,11 @@ def test_the_steps_of_the_action_are_valid(lint):
     }
     assert lint(yaml.safe_dump(workflow)) == (0, "")
     assert not any("${{" in step.get("run", "") for step in action["runs"]["steps"])
+
+
+def test_the_caches_path_is_the_same_on_every_runner():
+    steps = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"]
+    paths = [
+        path for step in steps if (path := step.get("with", {}).get("path") or step.get("env", {}).get("DATA_DIR"))
+    ]
+    assert paths == [".tracetriage-data"] * 3

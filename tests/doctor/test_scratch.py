@@ -41,9 +41,10 @@ async def test_every_assumption_holds_on_the_fake_and_it_tidies_up(github, repo,
     assert (result.exit_code, marked(result, "FAIL")) == (0, []), result.output
     assert marked(result, "skip") == ([] if is_app else ["authorship"])
     assert {"closing as duplicate", "replies", "releases", "fixes"} <= set(marked(result, "ok"))
+    assert {"assigning", "issue types", "deleting a comment"} <= set(marked(result, "ok"))
     assert "mark an issue? Yes." in result.stdout
     opened = [issue for issue in repo.issues.values() if issue.title.startswith("tracetriage check")]
-    assert [(issue.state, issue.labels) for issue in opened] == [("closed", [])] * 2
+    assert [(issue.state, issue.labels, issue.assignees) for issue in opened] == [("closed", [], [])] * 2
     assert (repo.issues[1].comments, github.notifications) == ([], [])
 
 

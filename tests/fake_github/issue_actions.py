@@ -311,6 +311,7 @@ class IssueActions(RepositoryActions):
 
     def _comment_changed(self, comment: Comment, action: str, by: Who, **fields: object) -> None:
         issue = comment.issue
-        self._touch(issue)
+        if action != "deleted":  # which leaves the issue's `updated_at` alone
+            self._touch(issue)
         shown = {"issue": shapes.announced_issue(self, issue), "comment": shapes.comment(self, comment)}
         self.announce("issue_comment", action, issue.repository, by, **shown, **fields)

@@ -107,6 +107,7 @@ class Tag:
     holds: frozenset[str]  # of the commits that closed issues
     published_at: int | None = None  # as a release
     prerelease: bool = False
+    is_comparable: bool = True  # GitHub fails on some comparisons every time
 
 
 @dataclass(eq=False)

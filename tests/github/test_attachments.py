@@ -83,3 +83,19 @@ async def test_a_stalled_download_is_given_up(monkeypatch):
     monkeypatch.setattr(attachments, "MAX_SECONDS", 0.05)
     async with await serve(stall) as server:
         assert await fetch_attachments([str(server.make_url("/a.txt"))], str(server.make_url(""))) == ()
+
+
+async def test_they_go_through_the_operators_proxy_and_take_no_password_along(monkeypatch, tmp_path):
+    async def direct(request):
+        return web.Response(text="direct")
+
+    async def relay(request):
+        return web.Response(text=f"relayed with {request.headers.get('Authorization')}")
+
+    (tmp_path / "netrc").write_text("default login operator password plum")
+    async with await serve(direct) as server, await serve(relay) as proxy:
+        monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+        monkeypatch.setenv("http_proxy", str(proxy.make_url("")))
+        for spared, wanted in (("", "relayed with None"), ("127.0.0.1", "direct")):
+            monkeypatch.setenv("no_proxy", spared)
+            assert await fetch_attachments([str(server.make_url("/a.txt"))], str(server.make_url(""))) == (wanted,)

@@ -15,9 +15,10 @@ from ..finding import Finding
 from .checks import LABEL, READING, WRITING, Broken, Check, Trial, Untried, closing_as_not_planned
 
 PLAN = (
-    f"It opens two issues, posts up to 3 comments, edits and reacts to one, and adds and removes the label {LABEL}. "
-    "It closes one issue as a duplicate and reopens it, and at the end closes both. It mentions nobody and touches no "
-    "other issue. The two issues and the label stay in the repository."
+    f"It opens two issues, posts up to 3 comments, edits, reacts to and deletes one, and adds and removes the label "
+    f"{LABEL}. It sets one issue's type, and assigns it for a moment to you or another collaborator, whom GitHub may "
+    "notify. It closes one issue as a duplicate and reopens it, and at the end closes both. It mentions nobody and "
+    "touches no other issue. The two issues and the label stay in the repository."
 )
 CHECKS: tuple[Check, ...] = (*WRITING, *READING, closing_as_not_planned)
 

@@ -12,20 +12,19 @@ from ...github import writes
 from ...github.access import Access
 from ...github.errors import Refused
 from ...github.marks import mark_of, mark_page
-from ...github.past import issue_past, latest_issues
+from ...github.past import issue_past, latest_issues, number_page
 from ...github.releases import closing_of, holds, list_releases
 from ...github.repository import RepositoryApi, fetch_tree, search_issues
 from ...github.threads import fetch_threads
 from ...settings.addresses import API_URL
 
 LABEL = "tracetriage-check"
+TYPE = "Task"  # organisations have it unless they took it away
 TRIES = 4
-
 TITLE = "tracetriage check"
 LONGEST_COMMENT = 65_536
 INVALID = 422
 _MARKER = write_marker(Done(commented=True))
-
 PUBLIC_REPOSITORY = "python/cpython"
 CLOSED_ISSUES = 10  # that are searched for one that a pull request closed
 
@@ -151,6 +150,28 @@ async def labelling(trial: Trial) -> None:
         raise Broken("The timeline shows no removal.")
 
 
+async def assigning(trial: Trial) -> None:
+    """An issue can be assigned and unassigned, and the answers show it."""
+    issue, people = trial.pair()[1], await trial.api.assignable()
+    if not people:
+        raise Untried("Nobody can be assigned in this repository.")
+    login = next((each for each in (issue.author, trial.repository.owner) if each and each in people), people[0])
+    expect(login in await writes.assign(trial.api, issue.number, login), True, "Being assigned")
+    expect(login in await writes.unassign(trial.api, issue.number, login), False, "Still being assigned")
+
+
+async def issue_types(trial: Trial) -> None:
+    """An issue's type can be set, and the answer shows it."""
+    if trial.repository.owner_is_person:
+        raise Untried("Only organisations have issue types.")
+    try:
+        expect(await writes.set_type(trial.api, trial.pair()[1].number, TYPE), TYPE, "The type")
+    except Refused as error:
+        if error.status != INVALID:
+            raise
+        raise Untried(f"The organisation has no issue type {TYPE}.") from error
+
+
 async def replies(trial: Trial) -> None:
     """GraphQL gives an issue's replies and label events, under the ids that REST has."""
 
@@ -205,6 +226,19 @@ async def long_comments(trial: Trial) -> str:
     return yes_or_no(False)
 
 
+async def deleting_a_comment(trial: Trial) -> None:
+    """A comment can be deleted, and GraphQL's count then falls, by which a missed deletion is found."""
+    number = trial.pair()[1].number
+    await writes.delete_comment(trial.api, trial.comment().id)
+    left = await trial.api.comments(number)
+    expect(trial.comment().id in {each.id for each in left}, False, "Still being listed")
+
+    async def is_counted() -> bool:
+        return (await number_page(trial.api, None)).comment_counts.get(number) == len(left)
+
+    expect(await trial.soon(is_counted), True, "Having the right count")
+
+
 async def closing_as_not_planned(trial: Trial) -> None:
     """An issue can be closed as not planned, which tidies up."""
     if not trial.issues:
@@ -220,8 +254,8 @@ async def _is_marked(trial: Trial, number: int, original: int) -> bool:
 
 
 WRITING = (
-    *(opening, listing, commenting, authorship, editing, reacting, labelling, replies),
-    *(closing_as_duplicate, reopening, marking_by_comment, long_comments),
+    *(opening, listing, commenting, authorship, editing, reacting, labelling, assigning, issue_types, replies),
+    *(closing_as_duplicate, reopening, marking_by_comment, long_comments, deleting_a_comment),
 )
 
 

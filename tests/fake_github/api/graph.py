@@ -106,7 +106,7 @@ def _comments(issue: Issue, _: object, **arguments: Any) -> Json:
         }
         for comment in issue.comments[:size]
     ]
-    return {"nodes": nodes, "pageInfo": {"hasNextPage": len(issue.comments) > size}}
+    return {"nodes": nodes, "totalCount": len(issue.comments), "pageInfo": {"hasNextPage": len(issue.comments) > size}}
 
 
 def _issue(call: Call, issue: Issue | None) -> Json | None:
@@ -189,6 +189,19 @@ def _issues(call: Call, repository: Repository, _: object, **arguments: Any) -> 
     }
 
 
+def _tags(call: Call, repository: Repository, _: object, **arguments: Any) -> Json:
+    """Tags count as made in the order of their commits."""
+    if not access.permitted(call.hub, call.token, repository, "contents:read"):
+        raise _error("FORBIDDEN", "Resource not accessible by integration")
+    order = arguments.get("orderBy") or {}
+    names = list(repository.tags) if order.get("field") == "TAG_COMMIT_DATE" else sorted(repository.tags)
+    names = names[::-1] if order.get("direction") == "DESC" else names
+    start = int(arguments.get("after") or 0)
+    end = start + _page_size(arguments.get("first"), "refs")
+    info = {"hasNextPage": end < len(names), "endCursor": str(end)}
+    return {"nodes": [{"name": name} for name in names[start:end]], "pageInfo": info}
+
+
 def _repository(call: Call, repository: Repository) -> Json:
     return {
         "id": shapes.short_repository(repository)["node_id"],
@@ -198,6 +211,7 @@ def _repository(call: Call, repository: Repository) -> Json:
         "isPrivate": repository.private,
         "issue": partial(_one_issue, call, repository),
         "issues": partial(_issues, call, repository),
+        "refs": partial(_tags, call, repository),
     }
 
 

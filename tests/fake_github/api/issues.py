@@ -220,6 +220,13 @@ def remove_label(call: Call) -> Reply:
     return Reply(shapes.labels(call.hub, issue))
 
 
+@route("issues/list-assignees", "GET /repos/{owner}/{repo}/assignees", "issues:read")
+def list_assignees(call: Call) -> Reply:
+    repository = access.repository(call)
+    people = [each for each in call.hub.accounts.values() if each.type == "User" and repository.allows(each, "triage")]
+    return paging.by_number(call, people, partial(shapes.user, call.hub))
+
+
 @route("issues/add-assignees", f"POST {ISSUE}/assignees", "issues:write")
 def add_assignees(call: Call) -> Reply:
     """Someone who has no role and has not taken part is dropped without a word."""

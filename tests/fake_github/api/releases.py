@@ -3,7 +3,7 @@
 from .. import shapes
 from ..model import Json, Tag
 from . import access, paging
-from .call import Call, Reply, not_found, route
+from .call import Call, Refusal, Reply, not_found, route
 from .repositories import REPOSITORY, commit_shape
 
 
@@ -23,7 +23,7 @@ def list_tags(call: Call) -> Reply:
         commit = {"sha": f"{tag.id:040x}", "url": url}
         return {"name": tag.name, "node_id": f"T_{tag.id}", "commit": commit, "zipball_url": url, "tarball_url": url}
 
-    return paging.by_number(call, list(reversed(repository.tags.values())), shape)
+    return paging.by_number(call, sorted(repository.tags.values(), key=lambda tag: tag.name, reverse=True), shape)
 
 
 @route("repos/compare-commits", f"GET {REPOSITORY}/compare/{{base}}...{{head}}", "contents:read")
@@ -33,6 +33,8 @@ def compare(call: Call) -> Reply:
     tag = repository.tags.get(call.path["base"])
     if tag is None or head not in (tag.name, *(commit.sha for commit in repository.fixes)):
         raise not_found()
+    if not tag.is_comparable:
+        raise Refusal(500, "Server Error")
     status = "identical" if head == tag.name else "behind" if head in tag.holds else "diverged"
     return Reply(
         dict.fromkeys(("url", "html_url", "permalink_url", "diff_url", "patch_url"), str(call.url))

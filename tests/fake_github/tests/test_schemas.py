@@ -83,6 +83,7 @@ async def test_every_route_answers_as_described(github, repo, installation, call
             (f"GET {HOME}/issues/comments",),
             (f"GET {HOME}/issues/2/labels",),
             (f"GET {HOME}/labels",),
+            (f"GET {HOME}/assignees",),
             (f"DELETE {HOME}/issues/2/labels/area%2Fnew%20one",),
             (f"POST {comment}/reactions", {"content": "eyes"}),
             (f"GET {comment}/reactions",),

@@ -109,6 +109,21 @@ async def test_a_failed_lookup_costs_only_its_section(bot, github, times):
 
 
 @sqlite_only
+@pytest.mark.parametrize(("broken", "is_named"), [("v2.15.0", True), ("v2.12.0", True), ("v2.13.0", False)])
+async def test_a_tag_that_cannot_be_compared_matters_only_if_it_may_be_the_first_fixed(bot, github, broken, is_named):
+    github.clock.skew = -3600
+    repo = await bot.install()
+    github.release(repo, "v2.12.0")
+    github.clock.skew = 0
+    github.merge_fix(await bot.open_issue(repo, *export_crash("2.12.0"), by="first"))
+    for name in ("v2.13.0", "v2.14.0", "v2.15.0"):
+        github.tag(repo, name)
+    repo.tags[broken].is_comparable = False
+    _, comment = await report(bot, repo, "2.12.0")
+    assert ("Fixed in 2.13.0" in comment, "Fixed" in comment) == (is_named, is_named)
+
+
+@sqlite_only
 async def test_the_backlog_has_regressions_and_a_group_shows_its_fix(site, bot, github):  # noqa: F811
     repo = github.create_repository()
     first, *_ = github.seed(repo, history(*map(export_crash, ["2.12.0", "2.9.1", "2.12.0", "2.15.0"])))
