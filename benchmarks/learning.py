@@ -24,6 +24,7 @@ from tracetriage.files.histories import read_history
 from tracetriage.jobs.service import open_service
 from tracetriage.settings import Settings, load_settings
 from tracetriage.store.opening import open_store
+from tracetriage.store.vectors import UNREADABLE
 
 SIZE, BATCH = 20_000, 500
 REPOSITORY = Repository(1, "acme/app")
@@ -48,7 +49,7 @@ async def fill(settings: Settings, trackers: Path) -> None:
         for batch in (threads[start : start + BATCH] for start in range(0, len(threads), BATCH)):
             await store.issues.save(1, [thread.issue for thread in batch])
             await store.threads.save(1, batch, await store.issues.revision(1))
-            await store.vectors.save(1, [(thread.issue, encode(thread.issue)) for thread in batch])
+            await store.vectors.save(1, [(thread.issue, encode(thread.issue) or UNREADABLE) for thread in batch])
 
 
 def fill_store(settings: Settings, trackers: Path) -> None:

@@ -224,7 +224,7 @@ def remove_label(call: Call) -> Reply:
 def list_assignees(call: Call) -> Reply:
     repository = access.repository(call)
     people = [each for each in call.hub.accounts.values() if each.type == "User" and repository.allows(each, "triage")]
-    return paging.by_number(call, people, partial(shapes.user, call.hub))
+    return paging.by_number(call, people, lambda account: shapes.user(call.hub, account) or {})
 
 
 @route("issues/add-assignees", f"POST {ISSUE}/assignees", "issues:write")
