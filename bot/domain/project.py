@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict
 from .config import BaseConfig
 from .document import Document
 from .issue import Issue, Repository
+from .release import Release
 
 D = TypeVar("D", bound=Document)
 
@@ -37,6 +38,7 @@ class Project:
     tree: frozenset[str] = frozenset()  # the paths of the default branch's files
     labels: frozenset[str] | None = None  # those that exist; None where that is unknown
     issue_templates: tuple[tuple[str, str], ...] = ()  # (file name, text)
+    releases: tuple[Release, ...] = ()  # as last listed; the newest may be missing
     server_url: str = "https://github.com"
     templates: Path | None = None  # the operator's folder
     may_ping_teams: bool = True

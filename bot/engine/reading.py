@@ -2,17 +2,19 @@
 
 import logging
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import accumulate
 
 from ..domain.issue import Thread
 from ..domain.project import Project
+from ..domain.release import Release
 from ..domain.verdict import Ruling
 from ..features.case import Case, Reading
 from ..problems.catalog import catalog_of
 from ..problems.problem import ProblemMatch
 from ..read import holds_fault, read_report
 from ..read.product import product_names, product_version, with_product
+from ..read.releases import product_releases
 from ..read.report import Report
 from ..search.digest import Digest, digest, discussion_of
 from ..text.citations import cited_issues, own_citations
@@ -32,10 +34,16 @@ def open_case(thread: Thread, project: Project, ruling: Ruling | None = None) ->
     problems = _problems(report, project, ruling)
     cited = frozenset(cited_issues([issue.title, *texts], project.full_name))
     names = product_names(project.full_name, project.config.product)
-    version = product_version(report, names)
+    released = _released(project.releases, names, project.config.releases.tag_prefix)
+    version = product_version(report, names, project.issue_templates, released)
     problem = problems[0].problem.id if problems else None
     digesting = cache(partial(_digest, thread, project.full_name, with_product(report, names, version), problem))
     return Case(thread, project, Reading(report, problems, cited, digesting, version), ruling)
+
+
+@lru_cache(maxsize=64)
+def _released(releases: tuple[Release, ...], names: tuple[str, ...], prefix: str | None) -> list[tuple[int, ...]]:
+    return [shipped.order.release for shipped in product_releases(releases, names, prefix)]
 
 
 def _digest(thread: Thread, repository: str, report: Report, problem: str | None) -> Digest:

@@ -1,20 +1,30 @@
-"""Reads which version of the repository's own product the reporter runs."""
+"""Reads which version of the repository's own product the reporter runs.
+
+Fields and mentions each make a claim, and the most trusted claim wins. A wrong version is worse than none, because the
+bot would tell the reporter to upgrade, so a number that may well be another program's makes no claim.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from enum import IntEnum
 from functools import lru_cache
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from ..domain.errors import UserError
 from ..domain.resources import read_data
 from ..domain.version import DOTTED, release
+from ..text.forms import Templates, field_name
+from ..text.yaml_document import Document
 from .environment.clues import is_wanted, lead_in, outcome
-from .environment.names import any_of, known, spellings
+from .environment.names import KNOWN_NAME, any_of, has_majors, known, plausible, spellings
 from .environment.systems import system_in
 from .environment.text import prepare
 from .report import Report
+
+Numbers = tuple[int, ...]
 
 WORDS: dict[str, frozenset[str]] = {
     key: frozenset(words.split()) for key, words in read_data("environment/product.yml").items()
@@ -22,6 +32,8 @@ WORDS: dict[str, frozenset[str]] = {
 PACKAGING = rf"-(?:{'|'.join(sorted(WORDS['packagings']))})\b"
 
 _PART = rf"(?:{'|'.join(sorted(WORDS['parts']))})\b"
+_ADD_ON = rf"(?:{'|'.join(sorted(WORDS['add_ons']))}|add-on|plug-in)"
+_IS_ABOUT_AN_ADD_ON = re.compile(r"\b(?:th(?:e|is)|your|custom) (?:plug-?in|add-?on|mod|extension|integration|adapter)\b")
 _LINKS = frozenset({"version", "versions", "ver", "ver.", "v", "release", "tag", "is", "was"})
 _JOINED = re.compile(r"(?:[=@/\\\"']|\w[-_.])v?$|= $")  # as package managers and paths write a version
 
@@ -42,11 +54,19 @@ _LEFT_BEHIND = re.compile(
 _A_BUILD_NUMBER = re.compile(r"\+.*|(?<=\.\d\.\d)\.\d{4,}$")
 _GAP = re.compile(r"[ \t]++")
 
+_WANTED = re.compile(r"[~^]?\d\S{0,30} => (?=\d)")  # envinfo's "wanted => installed"
+
 _ANSWER_LINES = 4
-_QUESTION_WORDS = WORDS["question"] | WORDS["parts"]
-_ASKS = re.compile(r"version|release|版本")
+_ASKS = re.compile("|".join(["versions?(?![eó])", "release", *sorted(WORDS["version"])]))
+_UNSPACED = "|".join(word for word in sorted(WORDS["question"] | WORDS["add_ons"]) if word > "\u3000")
+_WORD = re.compile(rf"{_UNSPACED}|[^\W_]+?(?={_UNSPACED}|[\W_]|$)")
+_OF_WHAT = re.compile(r"(?: numbers?)? (?:of|for|de[lrs]?|d[uaoi]|von) (.*?)(?: (?:are|do|did|does|is|ha[sd]|you|that)\b|$)")
+_ANOTHER_TIME = re.compile(r"\b(?:work(?:s|ed|ing)|good|previous\w*|prior|old|last|fix\w*|expected|minimum|available)\b")
 _ASIDE = re.compile(r"\([^()]{0,90}\)")
-_PLAIN_LINE = re.compile(r"\W*version\s*:")
+_LEVEL = re.compile(r"^\[?(?:info|debug|note)\]?:? +(?=version)")
+_LABEL_END = re.compile(r"[:?|]|[ =\[-]+(?=v?\d+\.\d\S*(?: \(.*\))?$)")
+_RULE = re.compile(r"[ :|]*+-[ :|-]++")
+_A_KNOWN_NAME = re.compile(rf"\b{KNOWN_NAME}\b")
 _A_BRANCH = re.compile(r"\b(?:master|main|trunk|nightly|head|commit|(?=[a-f]*+\d)(?=\d*+[a-f])[\da-f]{7,40})\b")
 _IN_A_LISTING = re.compile(r"(?:package|(?:file)?name|product|vendor|source|description|id)\s*[:=]")
 
@@ -64,6 +84,7 @@ _PLANS = re.compile(r"\brelease (?:schedule|notes|process|plan)")
 # For a number that comes with no name.
 _A_QUESTION = re.compile(r"(?:(?:(?:^|\n)#|version)[^\n]*+\n|[:?] *+\n|\n\W*version ?:)\W*v?\Z")
 _ANOTHER_TOPIC = re.compile(r"kernel|//|already|\b(?:if the|version of|implemented)\b")
+_A_LABEL = re.compile(r"(?:^\W*version\W*|\w ?: ?)v?$")
 _OF = re.compile(" of (?:the )?")
 _NOT_OURS = re.compile(r"/|\.[^\s.]|-(?:\d+-)?[a-z]{2,}-|-\d+-[a-z]| (?:lts|kernel|drivers?)\b")
 _A_DATE = re.compile(
@@ -72,11 +93,42 @@ _A_DATE = re.compile(
 _CALLED_A_VERSION = re.compile(r"\b(?:v ?|(?:version|ver|release|core|client)(?: is)?\W{1,3})$")
 _A_BUILD = re.compile(r" ?(?:official|stable|qt|binar|client|executable|beta|rc ?\d|self.compiled)")
 _MOVES_TO = re.compile(r"\b(?:upgrad|updat|switch)\w* (?:from \S+ )?to (?:the )?(?:version )?v?$")
+_FROM_ONE_TO = re.compile(r"from v?\d+\.\d+\.\d\S* to v?$")
+_AFTER_ADD_ON = re.compile(
+    r"\b(?:plug-?in|add-?on|mod|extension|integration|adapter)(?: version)?(?: is| to| from \S+ to)?[ (]+v?$"
+)
+
+
+class Source(IntEnum):
+    PART = 1  # "Server version: 1.2", which may be that of a server that the product talks to
+    UNNAMED = 2  # prose such as "I'm using version 1.2"
+    SHORT_NAME = 3  # "Nimbus version: 1.2" in terraform-provider-nimbus
+    PACKAGE = 4  # one of those that a distribution splits the product into
+    PATH = 5
+    LIST = 6
+    PROSE = 7
+    FAILING = 8  # prose that says where it fails, or the title
+    PLAIN_FIELD = 9  # "Version: 1.2", which some take to ask for their system's
+    ADD_ON_FIELD = 10  # "Plugin version: 1.2"
+    OUTPUT = 11  # a line that holds the name, the version and no sentence
+    FIELD = 12
+
+
+_BY_NAME = frozenset({Source.LIST, Source.OUTPUT, Source.FIELD})
+
+
+class Claim(NamedTuple):
+    source: Source
+    version: str | None  # None: a build that is no release
 
 
 class Product(NamedTuple):
     name: re.Pattern[str]
     before_version: re.Pattern[str]
+    words: frozenset[str]  # of its name
+    short_name: str
+    is_add_on: bool
+    is_well_known: bool
 
 
 def product_names(repository: str, configured: Sequence[str] = ()) -> tuple[str, ...]:
@@ -84,16 +136,42 @@ def product_names(repository: str, configured: Sequence[str] = ()) -> tuple[str,
     owner, _, name = repository.lower().rpartition("/")
     bare = re.sub(rf"^(?:python|py|node|go|rust)-|[-._](?:{_PART}|jl|nvim|net|python|go)$", "", name)
     names = [each.lower() for each in configured] or ([owner] if name in WORDS["parts"] else [name, bare])
+    if not configured and owner and _is_add_on(name) and (short := _short_name(name)):
+        names.append(f"{owner}/{short}")  # as registries list it
     return tuple(dict.fromkeys(spelling for each in names if each for spelling in (each, *spellings(each))))
+
+
+def _is_add_on(name: str) -> bool:
+    words = field_name(name).split()
+    return len(words) > 1 and not (WORDS["add_ons"] | WORDS["hosts"]).isdisjoint(words)
+
+
+def _short_name(name: str) -> str:
+    """Without the host and the kind: "nimbus" for terraform-provider-nimbus."""
+    words = field_name(re.sub(rf"^\w+-{_ADD_ON}-|home.assistant", "", name)).split()
+    dropped = WORDS["add_ons"] | WORDS["hosts"] | WORDS["editions"] | WORDS["parts"]
+    return "-".join(word for word in words if word not in dropped and not known(word))
 
 
 @lru_cache(maxsize=256)
 def product_called(names: tuple[str, ...]) -> Product:
     # "foo-NAME" is another package, unless it is the folder of a release build.
-    start = r"(?<![a-z\d])(?:(?<![a-z\d][-_])|(?=\w+-rel\b))"
-    name = rf"{start}{any_of(names)}d?(?:[ ._-]?{_PART}|{PACKAGING}){{0,2}}(?: \w+ {_PART})?" if names else "(?!)"
-    word = r"(?:'s| node| binary| is)?(?:[ _.(-]{0,3}(?:versions?|ver\.?|release|rel)_{0,2})?(?: is| was| to| at|,)?"
-    return Product(re.compile(rf"{name}(?![a-z])"), re.compile(rf"{name}{word}[ :=@/\\|(\"'-]{{0,6}}+v?\.? ?$"))
+    start = r"(?<![a-z\d])(?<!@types/)(?:(?<![a-z\d][-_])|(?=\w+-rel\b))"
+    # A repository's name runs words together that people write apart.
+    spaced = any_of(" ".join(re.sub(r"[ _-]", "", each)).replace(" ", "", 1) or each for each in names)
+    ending = rf"d?(?:[ ./_-]?{_PART}|{PACKAGING}| {_ADD_ON}){{0,2}}(?: \w+ {_PART})?"
+    name = rf"{start}{spaced}{ending}" if names else "(?!)"
+    word = r"(?:'s| node| binary| is)?(?:[ _.(-]{0,3}(?:versions?|ver\.?|release|rel|版本)_{0,2})?"
+    link = r"(?: is| was| (?:from \S+ )?to| at|,)?[ :=@/\\|(\[\"'-]{0,6}+v?\.? ?$"
+    first = names[0] if names else ""
+    return Product(
+        re.compile(rf"{name}(?![a-z])"),
+        re.compile(name + word + link),
+        frozenset(field_name(first).split()),
+        _short_name(first).replace("-", ""),
+        _is_add_on(first),
+        any(map(known, names)),
+    )
 
 
 def has_an_owner(before: str) -> bool:
@@ -102,7 +180,7 @@ def has_an_owner(before: str) -> bool:
     while words and words[-1] in _LINKS:
         words.pop()
     earlier, last = ["", "", *words][-2:]
-    if _JOINED.search(before) or known(earlier):
+    if _JOINED.search(before) or known(earlier) or known(last):
         return True
     if not last or last.endswith((".", "!", "?")):
         return False
@@ -110,30 +188,13 @@ def has_an_owner(before: str) -> bool:
     return (earlier, last) == ("such", "as") or not (is_a_verb or last in WORDS["plain"] or last in WORDS["parts"])
 
 
-class Source(IntEnum):
-    UNNAMED = 1  # prose such as "I'm using version 1.2"
-    PACKAGE = 2  # one of those that a distribution splits the product into
-    PATH = 3
-    LIST = 4
-    PROSE = 5
-    FAILING = 6  # prose that says where it fails, or the title
-    PLAIN_FIELD = 7  # "Version: 1.2", which some take to ask for their system's
-    OUTPUT = 8  # a line that holds the name, the version and no sentence
-    FIELD = 9
-
-
-class Claim(NamedTuple):
-    source: Source
-    version: str | None  # None: a build that is no release
-
-
 def numbers_in(text: str) -> Iterator[re.Match[str]]:
     found = (number for number in _NUMBER.finditer(text) if not _A_QUANTITY.match(text, number.end()))
     return (number for number in found if not _is_an_address(release(number[0])))
 
 
-def _is_an_address(parts: tuple[int, ...]) -> bool:
-    return max(parts) == 0 or (len(parts) == 4 and 100 <= max(parts) <= 255)
+def _is_an_address(parts: Numbers) -> bool:
+    return max(parts) == 0 or (len(parts) == 4 and parts[0] >= 10 and 100 <= max(parts) <= 255)
 
 
 def words_before(number: re.Match[str]) -> str:
@@ -150,24 +211,109 @@ def release_at(text: str, start: int) -> str | None:
     return _A_BUILD_NUMBER.sub("", number[0]) if number and not _NO_RELEASE.match(text, start) else None
 
 
-def field_claims(text: str, product: Product) -> Iterator[Claim]:
-    lines = [line.strip()[: 3 * REACH] for line in text.split("\n") if line.strip()]
-    asking = [index for index, line in enumerate(lines) if _ASKS.search(line, 0, REACH)][:MOST_NUMBERS]
-    is_repeated = sum(bool(_PLAIN_LINE.match(lines[index])) for index in asking) > 1
-    for index in asking:
-        label, *rest = re.split("[:?|]", _ASIDE.sub("", lines[index], count=1).lstrip("| "), maxsplit=1)
-        if not (_ASKS.search(label) and _QUESTION_WORDS.issuperset(re.findall(r"\w+", product.name.sub(" ", label)))):
+class Field(NamedTuple):
+    line: int
+    source: Source
+    answers: list[str]
+    is_heading: bool
+
+
+def field_claims(text: str, product: Product, forms: Templates) -> Iterator[Claim]:
+    lines = _with_columns_as_lines([line.strip()[: 3 * REACH] for line in text.split("\n") if line.strip()])
+    fields = list(islice(_fields(lines, product, _form_fields(forms, product)), MOST_NUMBERS))
+    # Each entry of a listing has its "Version".
+    plain = {field.answers[0] for field in fields if field.source == Source.PLAIN_FIELD and not field.is_heading}
+    for line, source, answers, is_heading in fields:
+        if source == Source.PART and product.is_add_on:
             continue
-        is_named = product.name.search(label) is not None
+        is_unnamed = source in (Source.PART, Source.PLAIN_FIELD) and not is_heading
+        if is_unnamed and _is_anothers(lines[max(0, line - 6) : line], answers[0], len(plain) > 1, product):
+            continue
+        yield from _answer(answers, product, source)
+
+
+def _with_columns_as_lines(lines: list[str]) -> list[str]:
+    """Adds a "label: answer" line for each column of a table with one row."""
+    added = []
+    for header, rule, row, after in zip(lines, lines[1:], lines[2:], [*lines[3:], ""], strict=False):
+        if "|" in header and "|" in row and "|" not in after and _RULE.fullmatch(rule):
+            cells = zip(header.strip("|").split("|"), row.strip("|").split("|"), strict=False)
+            added += [f"{label.strip()}: {answer.strip()}" for label, answer in cells]
+    return [*lines, "#", *added]
+
+
+def _fields(lines: Sequence[str], product: Product, in_forms: dict[str, Source | None]) -> Iterator[Field]:
+    for index, line in enumerate(lines):
+        is_in_form = line.startswith("### ") and field_name(line) in in_forms
+        if not (is_in_form or _ASKS.search(line, 0, REACH)):
+            continue
+        label, *rest = _LABEL_END.split(_LEVEL.sub("", _ASIDE.sub("", line, count=1).lstrip("| ")), maxsplit=1)
+        if not (source := in_forms[field_name(line)] if is_in_form else _asked_by(label, product)):
+            continue
         answers = [answer] if (answer := "".join(rest).strip(" \t:|")) else []
         below = lines[index + 1 : index + 1 + _ANSWER_LINES]
-        if label.startswith("#") or lines[index].endswith("?"):
+        if is_heading := label.startswith("#") or line.endswith("?"):
             answers += takewhile(lambda line: not line.startswith("#") and not line.endswith("?"), below)
-        elif not is_named and _is_anothers(lines[max(0, index - 6) : index], answer, is_repeated, product):
-            continue
         elif not answers:
             answers = [line for line in below[:1] if re.match(r"\W*v?\d", line) or product.name.match(line)]
-        yield from _answer(answers, product, is_named)
+        if answers:
+            yield Field(index, source, answers, is_heading)
+
+
+def _asked_by(label: str, product: Product) -> Source | None:
+    """How surely a label asks for the product's version. None where it asks for something else."""
+    label = product.name.sub(" NAME ", label.replace("add-on", "addon").replace("plug-in", "plugin"))
+    if not _ASKS.search(label) or _ANOTHER_TIME.search(label):
+        return None
+    before, after = _ASKS.split(label, maxsplit=1)
+    of_what, following = _OF_WHAT.match(after), _WORD.findall(after)
+    if of_what:
+        following = _WORD.findall(of_what[1])
+    elif label.startswith("#") and following[:1] in (["and"], ["or"], ["you"], ["where"], ["that"]):
+        following = []  # "App version and where you got it"
+    words = [word for word in (*_WORD.findall(before), *following) if not word.isdigit()]
+    subject = [word for word in words if word not in WORDS["question"]]
+    rest = [word for word in subject if word not in WORDS["parts"] and word not in WORDS["add_ons"]]
+    if set(rest) == {"NAME"} or (label.startswith("#") and before.rstrip().endswith("NAME") and not following):
+        return Source.FIELD
+    is_short_name = "".join(rest) in (product.short_name, re.sub(r"\d\w?$", "", product.short_name))
+    if not WORDS["add_ons"].isdisjoint(subject) and (is_short_name or product.words.issuperset(rest)):
+        return Source.PART if product.is_well_known else Source.ADD_ON_FIELD
+    if rest:
+        return Source.SHORT_NAME if is_short_name else None
+    if "app" in words and product.is_add_on:
+        return Source.PART
+    return Source.PLAIN_FIELD if product.words.issuperset(subject) else Source.PART
+
+
+@lru_cache(maxsize=64)
+def _form_fields(forms: Templates, product: Product) -> dict[str, Source | None]:
+    """What the repository's forms say of their fields, by label. An issue shows neither their ids nor their hints."""
+    fields: dict[str, Source | None] = {}
+    for text in (text for name, text in forms if not name.lower().endswith(".md")):
+        with suppress(UserError, TypeError, KeyError, AttributeError):  # GitHub does not offer a malformed form
+            for item in Document(text).values["body"]:
+                if item["type"] in ("input", "dropdown", "textarea"):
+                    label, hint = (str(item["attributes"].get(key, "")).lower() for key in ("label", "description"))
+                    key = field_name(str(item.get("id", "")))
+                    fields |= _form_field(label[:REACH], key[:REACH], hint[: 3 * REACH], product)
+    return fields
+
+
+def _form_field(label: str, key: str, hint: str, product: Product) -> dict[str, Source | None]:
+    by_label = _asked_by(f"# {_ASIDE.sub('', label)}", product)
+    by_others = [_asked_by(text, product) for text in (key, *re.split(r"[.?,(]", hint)) if _ASKS.search(text)]
+    if by_label == Source.FIELD or _ANOTHER_TIME.search(label) or _is_a_platform(label):
+        return {}
+    if Source.FIELD in by_others or (by_label != Source.PLAIN_FIELD and key == "version"):
+        is_about_another = by_label is None and _ASKS.search(label) and _asked_by(key, product) != Source.FIELD
+        return {} if is_about_another else {field_name(label): Source.FIELD}
+    is_anothers = by_label == Source.PLAIN_FIELD and _ASKS.search(key) and _is_a_platform(key)
+    return {field_name(label): None} if is_anothers else {}
+
+
+def _is_a_platform(words: str) -> bool:
+    return bool(_A_KNOWN_NAME.search(words) or system_in(words) or re.search(r"\b(?:os|system|browser)\b", words))
 
 
 def _is_anothers(above: Sequence[str], answer: str, is_repeated: bool, product: Product) -> bool:
@@ -175,16 +321,30 @@ def _is_anothers(above: Sequence[str], answer: str, is_repeated: bool, product: 
     subject = _IN_A_LISTING.match(above[-1]) if above else None
     if subject and product.name.fullmatch(above[-1][subject.end() :].strip()):
         return False
-    return is_repeated or answer.startswith(("'", '"')) or any(map(_IN_A_LISTING.match, above))
+    if is_repeated or answer.startswith(("'", '"')) or any(map(_IN_A_LISTING.match, above)):
+        return True
+    number = _NUMBER.search(answer)
+    return bool(number) and any(_may_have(line, number[0]) for line in above[-2:] if number and len(line) < 60)
 
 
-def _answer(lines: Sequence[str], product: Product, is_named: bool) -> list[Claim]:
+def _may_have(line: str, version: str) -> bool:
+    """Whether a line such as "Browser: Firefox" names something that the "Version" below it could be of."""
+    if "browser" in line and "." not in line and 10 <= release(version)[0] < 200:
+        return True
+    system, name = system_in(line), _A_KNOWN_NAME.search(line)
+    if system and system != "Linux" and release(version)[0] >= 7:
+        return version.startswith((system_in(f"{system.partition(' 1')[0].lower()} {version}") or "?").split()[-1][:2])
+    usual = known(name[0]) if name and not re.search(r"\d", line) else None
+    return bool(usual and has_majors(usual) and plausible(usual, version))
+
+
+def _answer(lines: Sequence[str], product: Product, source: Source) -> list[Claim]:
+    is_direct = source in (Source.FIELD, Source.ADD_ON_FIELD)
     numbers = [number for line in lines for number in numbers_in(line) if not is_left_behind(number)]
     named = [number for number in numbers if product.before_version.search(words_before(number))]
-    others = {number[0] for number in numbers if _is_owned(number, is_direct=is_named and number.string == lines[0])}
-    source = Source.FIELD if named or is_named else Source.PLAIN_FIELD
+    others = {number[0] for number in numbers if _is_owned(number, is_direct and number.string == lines[0])}
     if chosen := named or [number for number in numbers if number[0] not in others]:
-        return [Claim(source, release_at(chosen[0].string, chosen[0].start()))]
+        return [Claim(Source.FIELD if named else source, release_at(chosen[0].string, chosen[0].start()))]
     is_a_branch = any(_A_BRANCH.search(line) for line in lines if len(line) < REACH)  # a longer one is the form's hint
     return [Claim(source, None)] * is_a_branch
 
@@ -209,7 +369,7 @@ def mention_claims(text: str, product: Product) -> Iterator[Claim]:
         after = _OF.match(text, number.end())
         if not named and after and not product.name.match(text, after.end()):
             continue
-        if not named and (is_a_plan or number[0] in elsewhere or not _is_unnamed(number, in_title)):
+        if not named and (is_a_plan or number[0] in elsewhere or not _is_unnamed(number, in_title, product)):
             continue
         if is_left_behind(number) or _MOVES_ON.match(text, number.end()):
             continue
@@ -221,6 +381,8 @@ def _printed(number: re.Match[str], named: re.Match[str]) -> Source | None:
     before = named.string
     if re.search(PACKAGING, named[0]):
         return Source.PACKAGE
+    if before.endswith("@", 0, named.start()) and not before[: named.start()].strip(" @-*"):  # a scope of npm's
+        return Source.LIST
     if re.search(r"[/\\]|-rel\b", named[0]) or before.endswith(("/", "\\"), 0, named.start()):
         return Source.PATH
     is_alone = _OPENS_A_LINE.fullmatch(before, 0, named.start()) and _ENDS_A_LINE.match(number.string, number.end())
@@ -247,16 +409,20 @@ def _is_surely_anothers(number: re.Match[str], product: Product) -> bool:
     return bool(is_named) and not product.before_version.search(before)
 
 
-def _is_unnamed(number: re.Match[str], in_title: bool) -> bool:
+def _is_unnamed(number: re.Match[str], in_title: bool, product: Product) -> bool:
     """Whether it is a version, and the sentence leaves no owner for it but the product."""
     text, start, before = number.string, number.start(), words_before(number)
     if _NOT_OURS.match(text, number.end()) or _A_DATE.match(number[0]) or _ANOTHER_TOPIC.search(lead_in(text, start)):
         return False
+    if product.is_add_on:  # a number with no name is as often its host's
+        kind = _AFTER_ADD_ON.search(before)
+        return bool(kind) and not has_an_owner(before[: kind.start() if kind else 0])
     # An answer is the product's only if the question was about the product, which is for the fields to say.
-    if not in_title and _A_QUESTION.search(text[max(0, start - 2 * REACH) : start]):
+    if not in_title and (_A_LABEL.search(before) or _A_QUESTION.search(text[max(0, start - 2 * REACH) : start])):
         return False
-    if _MOVES_TO.search(before):
-        return True
+    if move := _MOVES_TO.search(before) or _FROM_ONE_TO.search(before):
+        leading = before[: move.start()]
+        return not _is_a_platform(leading[-25:]) and (move.re is _MOVES_TO or not has_an_owner(leading))
     is_a_version = (
         re.search(r"\..*\.|rc|beta", number[0])
         or _CALLED_A_VERSION.search(before)
@@ -273,9 +439,6 @@ def _follows_a_run(before: str) -> bool:
     return next(words, "") in WORDS["runs"]
 
 
-__all__ = ["names_a_build", "product_key", "product_names", "product_version", "with_product"]
-
-
 def product_key(names: Sequence[str]) -> str | None:
     """Its name among an environment's packages."""
     return known(names[0]) or names[0] if names else None
@@ -289,10 +452,13 @@ def with_product(report: Report, names: Sequence[str], version: str | None) -> R
     return replace(report, environment=replace(report.environment, packages=packages))
 
 
-def product_version(report: Report, names: tuple[str, ...]) -> str | None:
-    """None where it states none, or runs a commit or a nightly. With no names, only a plain "Version" field counts."""
+def product_version(
+    report: Report, names: tuple[str, ...], forms: Templates = (), released: Sequence[Numbers] = ()
+) -> str | None:
+    """None where it states none, or runs a commit or a nightly. `released` is in order, and empty if unknown."""
+    claims = [claim for claim in _claims(report, names, forms) if _may_be_released(claim, released)]
     # The first of the most trusted claims wins, and others may only make it more exact.
-    claims = sorted(_claims(report, names), key=lambda claim: -claim.source)
+    claims.sort(key=lambda claim: -claim.source)
     best = claims[0].version if claims else None
     if best is None or len(release(best)) > 2:
         return best
@@ -301,14 +467,30 @@ def product_version(report: Report, names: tuple[str, ...]) -> str | None:
     return next((other for other in others if other and exact.match(other)), best)
 
 
-def names_a_build(report: Report, names: tuple[str, ...]) -> bool:
+def _may_be_released(claim: Claim, released: Sequence[Numbers]) -> bool:
+    """A number that the product never had is another program's. The list may lack the newest and the oldest."""
+    if claim.version is None or not released:
+        return True
+    numbers, is_named = release(claim.version), claim.source in _BY_NAME
+    if any(numbers[: len(each)] == each[: len(numbers)] for each in released):
+        return True
+    if numbers < released[-1]:
+        return is_named and numbers < released[0]
+    place, step = next((at, a - b) for at, (a, b) in enumerate(zip(numbers, released[-1], strict=False)) if a != b)
+    return (is_named and place > 0) or (step <= (2 if place else 1) and max(numbers[place + 1 : 2], default=0) <= 2)
+
+
+def names_a_build(report: Report, names: tuple[str, ...], forms: Templates = ()) -> bool:
     """Whether the reporter says what they run, be it a version, a commit or a nightly."""
-    return bool(_claims(report, names))
+    return bool(_claims(report, names, forms))
 
 
-def _claims(report: Report, names: tuple[str, ...]) -> list[Claim]:
+def _claims(report: Report, names: tuple[str, ...], forms: Templates) -> list[Claim]:
     text, product = prepare(f"{report.text}\n.\n{report.title}").full, product_called(names)
-    claims = list(field_claims(text, product))
+    text = _WANTED.sub("", text) if " => " in text else text
+    if not product.is_well_known and _IS_ABOUT_AN_ADD_ON.search(text):
+        product = product._replace(is_add_on=True)
+    claims = list(field_claims(text, product, forms))
     if names:
         listed = (report.environment.packages.get(known(name) or name) for name in names)
         claims += mention_claims(text, product)

@@ -27,7 +27,7 @@ MAX_CITED = 50
 FIRST_REPLIES = 3
 
 # Raise this when reading or digesting changes: stored issues are then read again in the background.
-DIGEST_VERSION = 4
+DIGEST_VERSION = 5
 # Until an issue has been read again, its older digest is used if it is of one of these versions.
 # Raise the start when `from_bytes` could no longer load an older one, or when terms are hashed differently.
 USABLE_VERSIONS = range(2, DIGEST_VERSION + 1)

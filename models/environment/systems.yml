@@ -53,6 +53,21 @@ Raspberry Pi OS:
 Armbian: {spellings: [armbian]}
 Raspbian: {spellings: [raspbian], codenames: *debian_releases}
 OpenWrt: {spellings: [openwrt]}
+Synology DSM: {spellings: [synology dsm, synology], everyday: [dsm], version: '[5-7](?:\.\d){0,2}'}
+QNAP QTS: {spellings: [qnap qts, qnap], everyday: [qts]}
+Unraid: {spellings: [unraid]}
+TrueNAS: {spellings: [truenas, truenas scale]}
+Proxmox VE: {spellings: [proxmox, proxmox ve]}
+OpenMediaVault: {spellings: [openmediavault]}
+Home Assistant OS: {spellings: [home assistant os, haos, hassos]}
+LibreELEC: {spellings: [libreelec]}
+DietPi: {spellings: [dietpi]}
+Bazzite: {spellings: [bazzite]}
+Nobara: {spellings: [nobara]}
+Garuda Linux: {spellings: [garuda linux], everyday: [garuda]}
+Artix Linux: {spellings: [artix]}
+MX Linux: {spellings: [mx linux]}
+KDE neon: {spellings: [kde neon]}
 Yocto: {spellings: [yocto]}
 Windows:
   family: Windows

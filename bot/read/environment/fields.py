@@ -12,7 +12,7 @@ from .hardware import architecture_in, gpu_in
 from .names import KNOWN_NAME, QUESTION_WORDS, base_package, could_be_package, known, package_clues, plausible
 from .systems import system_in
 
-_BULLET = re.compile(r"\A(?:[\s>*+•·#$%│├└─-]|\d{1,2}[.)] |\[x\])++")
+_BULLET = re.compile(r"\A(?:[\s>*+•·#$%│├└─-]|\d{1,2}[.)] |\[x\]|(?:info|note): (?=[\w ]{1,20}: ))++")
 _PAIR = re.compile(
     r"((?:[^:=?\t( ]++|\([^()]{0,90}+\)| (?![-–—] |-+> |→|  (?! *+[:=])))++)"
     r"(?:\?:?|:(?!:)|=>?|\t| [-–—] | -+> | →|   )(.*)"
@@ -32,7 +32,7 @@ _SYSTEM = re.compile(
     r"(?:(?:host|desktop|client|server|device|mobile|guest|test|target|python) )?"
     r"(?:(?:os|operating systems?|platforms?|system|distro|distribution|linux distro|linux distribution|pretty_name"
     r"|goos|sys\.platform|os\.name|os_name|osname"
-    r"|betriebssystem|sistema operativo|syst me d exploitation|description|under)[ /]*+)+"
+    r"|betriebssystem|sistema operacional|syst me|host_os|device|phone|environment|sistema operativo|syst me d exploitation|description|under)[ /]*+)+"
     r"(?:release|build|arch|architecture|processor architecture|browser|kernel)?"
 )
 _SYSTEM_ELSEWHERE = ("系统", "операционная система", "운영체제")
@@ -148,7 +148,7 @@ def _question(label: str) -> Question | None:
     words = [word for word in words if word not in QUESTION_WORDS]
     subject = " ".join(words)
     if _SYSTEM.fullmatch(subject) or any(word in label for word in _SYSTEM_ELSEWHERE):
-        return Question("os", certain=subject != "description")
+        return Question("os", certain=subject not in ("description", "environment", "device", "phone"))
     if _GPU.fullmatch(subject) or "显卡" in label:
         return Question("gpu")
     if label.startswith("驱动"):

@@ -1,7 +1,7 @@
 """Operating systems, named the same however they were spelt."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -60,6 +60,7 @@ _ENDS_ITEM = re.compile(r" ?(?:$|[,()\]]|x64|x86|arm64|64|(?:pro|air|m[1-5]|unst
 _MACHINE = re.compile(r" (?:container|vm|machine|box|laptop|workstation)\b")
 _SCREEN_WINDOWS = re.compile(r"windows|Windows (?:are|do|don't|get|have|open|close|keep|not)\b")
 _WINDOWS_KERNELS = {"6.1": "7", "6.2": "8", "6.3": "8.1", "10.0": "10"}
+_A_RELEASE = re.compile(r"\d\.\d")
 _MOST_MENTIONS = 200
 _FIRST_WINDOWS_11 = 22000
 
@@ -88,6 +89,15 @@ def system_clues(words: str) -> Iterator[Clue]:
             continue
         if trust := prose_trust(words, mention.start(), end):
             yield Clue("os", value, min(trust, Trust.HINT) if in_a_name or end == mention.end() else trust)
+
+
+def same_machine_clues(words: str, clues: Sequence[Clue]) -> Iterator[Clue]:
+    """In "2.8 works on Linux, but 3.1 does not", it is the version that differs, and the system is the reporter's."""
+    systems = [clue for clue in clues if clue.name == "os"]
+    if len(systems) == 1 and systems[0].trust == Trust.WORKING and len(list(islice(_NAME.finditer(words), 2))) == 1:
+        mention = next(_NAME.finditer(words))
+        if _A_RELEASE.search(lead_in(words, mention.start())):
+            yield systems[0]._replace(trust=Trust.HINT)
 
 
 def title_clues(title: str) -> Iterator[Clue]:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 
 from ..report import Error, Trace
 from ..rules import Rule
-from ..stacks import error_of, last_lines
-from .printed import Placed, errors_in, logged_errors
+from ..stacks import FENCE, error_of, last_lines
+from .printed import Placed, errors_in, logged_errors, mild_lines
 from .shapes import Weight
 
 MOST_ERRORS = 20
@@ -45,6 +46,12 @@ _COMPLAINT = re.compile(
     re.IGNORECASE,
 )
 _PERSON_OR_CODE = re.compile(r"\b(?:I|[Ww]e|[Mm]y|me)\b|^[$>#{!\[*-]|[;{=?]$")
+_FAILED = Rule(
+    ("ailed", "annot", "ould not", "nable to", "denied", "refused", "not found", "timed out"),
+    r"^(?=.{0,200}(?<![\w-])(?i:failed|cannot|could not|unable to|denied|refused|not found|timed out)\b(?![=-])).{10,300}$",
+)
+_SAID = Rule('"', r'\b(?:say(?:s|ing)|stat(?:es|ing)|shows|reports|error|message|get(?:ting)?|got):? "([^"]{10,300})"')
+_SOURCE_CODE = re.compile(r"""^(?:/[/*]|[+|]|\d+ +\|)|\s(?://|#) |\w\(["']|\b(?:echo|raise|throw|return|assert) |\d+ failed""")
 _MOST_TRIED = 50
 
 
@@ -91,8 +98,18 @@ def error_near(before: str, after: str) -> Error | None:
 def _last_resorts(outputs: Sequence[str]) -> Iterator[Placed]:
     for output in outputs:
         has_field = "rror message" in output or "rror Message" in output
-        if error := (labelled_error(output) if has_field else None) or guessed_error(output):
+        if error := (labelled_error(output) if has_field else None) or guessed_error(output) or _complaint(output):
             yield Placed(Weight.LOGGED, 0, error)
+
+
+def _complaint(output: str) -> Error | None:
+    """With no shape to go by: a line of a code block, or a quotation after "says", in which something failed."""
+    blocks = "\n".join(output.split(FENCE)[1::2])
+    mild = {start for start, _ in mild_lines(blocks)}
+    lines = [line[0].strip() for line in islice(_FAILED.matches(blocks), _MOST_TRIED) if line.start() not in mild]
+    lines += [said[1] for said in islice(_SAID.matches(output), _MOST_TRIED) if _COMPLAINT.search(said[1])]
+    plain = (line for line in lines if line.count(" ") > 1 and not _PERSON_OR_CODE.search(line))
+    return next((error_of(None, line) for line in plain if not _SOURCE_CODE.search(line)), None)
 
 
 def labelled_error(text: str) -> Error | None:

@@ -10,6 +10,7 @@ from ..crashes import CAUSES, KERNEL_FAULT, signal_in
 from ..report import Error
 from ..rules import Rule, Rules, Sieve
 from ..stacks import FENCE, error_of
+from .levels import MILD, SEVERE, log_lines
 from .shapes import SHAPES, Weight
 
 _RULES = Rules((weight, Rule(signs, f"(?x){shape}")) for weight, shapes in SHAPES.items() for signs, shape in shapes)
@@ -49,12 +50,18 @@ _DEATH = Rule(
     | [Ss]ignal:?\ (?:\d+:?,?\ )? \(?SIG[A-Z]+ | \*\*\*\ SIG[A-Z]+ | SIG[A-Z]+\ \(0x | Fatal\ Python\ error:\ .{0,30}
     """,
 )
+# Windows translates the labels, but keeps the order: the module with its version and time stamp, then the code.
 _EVENT_LOG = re.compile(
-    r"Fault(?:ing module n| Module N)ame:\s+(?P<module>[^,\s]{1,100})"
-    r".{0,200}?Exception [Cc]ode:\s+(?:0x)?(?P<code>\w{8})",
-    re.DOTALL,
+    r"""
+    (?: Fault(?:ing\ module\ n|\ Module\ N)ame:\s+(?P<module>[^,\s]{1,100}) .{0,200}? Exception\ [Cc]ode:\s+(?:0x)?
+      | [:：]\ ?(?P<translated>[^,，\s]{1,100}) [,，][^\n]{1,120}0x\w{8}\ *\n{1,2} [^\n:：]{1,40}[:：]\ ?0x(?=[c8e]) )
+    (?P<code>\w{8})\b
+    """,
+    re.DOTALL | re.VERBOSE,
 )
+_MAY_BE_EVENT = Sieve([(True, ("ault Module", "aulting module", re.compile(r"0x\w{8} *\n")))])
 _INDENTED = re.compile(r"\n{1,2}  +(?!at )\S")
+_REASON = re.compile(r"\s{1,20}(?:Problem 1\s{1,20})?(?:- |(?<= ))(\w.{0,300})")
 _MOST_OF_A_SHAPE = 100
 
 _CAUSE = re.compile(r"[\s\d.]{0,16}?(?:(?i:caused by):|[├╰]─[▶>]|[|`]->)\s*")
@@ -63,37 +70,12 @@ _WRAPPED = re.compile(r" {2,}(?:[│|] +)?(?=\S)")
 _END = re.compile(r"```|\s*(?:(?i:hint|help|note|warning|error)\b|(?:TRACE|DEBUG|INFO|WARN) |\[std|\* )")
 _REACH = 1500  # characters
 
-# What may stand before a level: times, names in brackets, a logger's name, a place in a file. Not a sentence.
-_LEAD = (
-    r"^(?:[A-Z][a-z]{2}\ [\ \d]\d\ [\d:]{8}\ \S{1,60}\ )?"  # syslog's date and host
-    r"(?:[^a-zA-Z\[\n]{1,40}+|(?<=\d)[TZ]|\[(?:[^\]\n]{1,80}\])?"
-    r"|[\w./\\-]{1,200}+(?=[:\[]|\ [-|(\[]|\ [A-Z]{3})){0,12}?"
-)
-_GLOG = r"(?:\d{4,8}\ [\d:.]{8,20}\ +\d+)?\ [\w./\\:-]{1,200}:\d+\]"
-_MILD = Rule(
-    ("arning", "WARN", "warn", "INFO", "info", "DEBUG", "debug", "TRACE", "otice", "eprecat", ".cc:", ".cpp:", "W: "),
-    rf"""(?x) {_LEAD} (?<![\w])
-    (?: (?:WARN(?:ING)?|INFO|DEBUG|TRACE)\b(?!:\ task\ ) | [IW]{_GLOG}
-      | (?:PHP\ |npm\ )?(?:\w*[Ww]arning|Notice|Deprecated|W):
-      | npm\ (?:warn|notice) | \[(?:warn(?:ing)?|info|debug|notice)\] | (?:time=\S+\ )?level=(?:warn|info|debug) )
-    (?!.{{0,20}}?(?:\bFATAL|\bERROR\b|Error\ in\ )) .*
-    """,
-)
-_SEVERE = Rule(
-    ("ERR", "error", "SEVERE", "CRITICAL", "=fatal", "[emerg]", "[crit]", ".cc:", ".cpp:", ".go:"),
-    rf"""(?x) {_LEAD} (?<![\w])
-    (?: (?:ERROR|SEVERE|CRITICAL)\b(?::\d[\d@.]*\])? | E{_GLOG} | npm\ (?:ERR!|error)
-      | \[(?:error|crit|emerg)\](?:\ \d+\#\d+)?
-      | (?:time=\S+\ )?level=(?:error|fatal)\ msg= )
-    [\])*:|\s"-]*+ (?:[\[<][^\]>\n]{{1,80}}[\]>]:?\ )*
-    (?!at\ |code\ |path\ |errno\ ) (?P<message>[A-Za-z]\S*\ \S+\ .+)
-    """,
-)
 _RUNS_ON = re.compile(
     r"\n(?![ \t]*(?:error|fatal|panic|terminate|thread|File |at |\S*: error|[×╰├]))(?:[a-z]|  +[\w(]).*"
 )
 _WRAPPED_FROM = 79  # characters; the rest of a shorter line was not cut off
 _MOST_LOGGED = 3
+_SAYS_SOMETHING = re.compile(r"(?!at |code |path |errno )(?:[\"'/]?[^\W\d]\S* \S+ .|\w+ (?:failed|error)|.*[一-鿿]{4})")
 
 
 class Placed(NamedTuple):
@@ -111,10 +93,9 @@ def errors_in(text: str) -> Iterator[Placed]:
     for pattern in chain.from_iterable(_CRASHES(text)):
         for match in pattern.finditer(text):
             yield Placed(Weight.FATAL, match.start(), error_of(match.groupdict().get("type"), match["message"]))
-    for match in _EVENT_LOG.finditer(text):
-        yield Placed(
-            Weight.FATAL, match.start(), Error(f"Exception 0x{match['code'].lower()}", f"in {match['module']}")
-        )
+    for match in _EVENT_LOG.finditer(text) if _MAY_BE_EVENT(text) else ():
+        module = match["module"] or match["translated"]
+        yield Placed(Weight.FATAL, match.start(), Error(f"Exception 0x{match['code'].lower()}", f"in {module}"))
     for match in _DEATH.matches(text):
         if signal := signal_in(match[0]):
             yield Placed(Weight.SIGNAL, match.start(), signal)
@@ -134,8 +115,11 @@ def _error(match: re.Match[str]) -> Error | None:
         return error_of(parts.get("type"), parts["message"].partition('"')[0])  # quoted in a sentence, or in JSON
     if "indented" in parts and not _INDENTED.match(match.string, match.end()):
         return Error(parts["type"]) if parts["type"].lower() != "error" else None
+    if "reasons" in parts and (reason := _REASON.match(match.string, match.end())):
+        return error_of(None, f"{parts['message'].rstrip('.:')}: {reason[1]}")
     message = with_causes(parts.get("message") or "", match.string, match.end())
-    return error_of(parts.get("type"), message) if message else None
+    kind = "panic" if parts.get("type") == "Panic" else parts.get("type")
+    return error_of(kind, message) if message else None
 
 
 def with_causes(message: str, text: str, end: int) -> str:
@@ -157,7 +141,7 @@ def with_causes(message: str, text: str, end: int) -> str:
         elif _END.match(line):
             break
         elif is_open and not (skipped and message and not is_chain):
-            links[-1] += f" {line.strip(' │|').removeprefix('! ')}"
+            links[-1] += f" {line.strip(' │|').removeprefix('! ').removeprefix('Message:')}"
         elif not skipped and (wrapped := _WRAPPED.match(line)) and (is_chain or not message or "│" in wrapped[0]):
             links[-1] += f" {line[wrapped.end() :]}"
         elif is_gradle and not skipped:
@@ -171,12 +155,12 @@ def with_causes(message: str, text: str, end: int) -> str:
 
 def mild_lines(text: str) -> Iterator[tuple[int, int]]:
     """The spans of the warnings and of the lines that only inform."""
-    for line in _MILD.matches(text):
-        rest = _RUNS_ON.match(text, line.end()) if len(line[0]) >= _WRAPPED_FROM else None
-        yield line.start(), (rest or line).end()
+    for line in log_lines(text, MILD):
+        rest = _RUNS_ON.match(text, line.end) if line.end - line.start >= _WRAPPED_FROM else None
+        yield line.start, rest.end() if rest else line.end
 
 
 def logged_errors(text: str) -> Iterator[Placed]:
-    for line in islice(_SEVERE.matches(text), _MOST_LOGGED):
-        message = line["message"].partition('"')[0] if text[line.start("message") - 1] == '"' else line["message"]
-        yield Placed(Weight.LOGGED, line.start(), error_of(None, message))
+    lines = (line for line in log_lines(text, SEVERE) if _SAYS_SOMETHING.match(line.message))
+    for line in islice(lines, _MOST_LOGGED):
+        yield Placed(Weight.LOGGED, line.start, error_of(None, line.message))

@@ -1,7 +1,7 @@
 """The shapes in which programs print an error on a line, and how surely each ended the run.
 
 A shape is the signs and the verbose pattern of a `Rule`. With no `message` group, the message is on the lines below;
-with an `indented` group, only if those are indented.
+with an `indented` group, only if those are indented. With a `reasons` group, the first reason below is added.
 """
 
 import re
@@ -44,6 +44,11 @@ SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
         ("panic! (", r":\ (?P<type>panic)!\ (?P<message>\(.+)"),  # GHC's
         ("internal compiler error", r"(?P<type>internal\ compiler\ error):\ (?P<message>.+)"),
         ("panicked at", rf"(?P<type>panic)ked\ at\ (?:\S{{1,300}}:\d+:(?:\ |$)|'){_QUOTED_PANIC}?"),
+        (
+            "anicked",  # a handler of the program's own, which says what it was doing
+            r"\b(?P<type>[Pp]anic)ked\ (?:at\ \S{1,300}\ )?(?:when|while|in)\ .{1,300}?:\ `?(?P<message>.+?)`?$",
+        ),
+        ("panicked (crashed)", r"(?P<type>panic)ked\ \(crashed\)\.$"),  # color-eyre's
         ("failed at '", rf"task\ (?:'[^'\n]{{0,80}}'\ )?failed\ at\ '{_QUOTED_PANIC}"),
         (
             ("panic: ", "atal error", "fatal: ", "Parse error"),
@@ -122,6 +127,13 @@ SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
             r'(?:^\ *|in\ thread\ "[^"]*"\ )'
             r"(?P<type>(?:\w{1,60}[.\\]){2,12}[A-Z]\w{1,80}(?:Error|Exception))(?P<indented>\ *)$",
         ),
+        (
+            ("ould not be resolved", "unmet dependencies", "compatible set of", "ould not solve", "ompatible versions for"),
+            # A package manager's verdict, with its reasons below.
+            r"""^\ *(?P<message>(?:Your\ (?:requirements|lock\ file)|The\ following\ packages\ have|Could\ not\ solve
+                                 |Bundler\ could|\[!\]\ CocoaPods\ could)\ .+?)(?P<reasons>\ *)$""",
+        ),
+        ("solving failed", r"^\ *(?:(?:So|And),?\ )?(?P<message>[Bb]ecause\ .+version\ solving\ failed)"),
         ("*** No rule", r"\*\*\*\ (?P<message>No\ rule\ to\ make\ .+)"),
         ("E: ", rf"{_START}E:\ (?P<message>[A-Z]\S*\ .+)"),
         (
@@ -159,6 +171,7 @@ SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
     ],
     Weight.LOGGED: [
         ("undefined ", r"(?P<message>undefined\ (?:local\ variable\ or\ )?method\ ?\S{1,100}\ for\ [^`\n]+)"),
+        ("Last logged: ", r"^Last\ logged:\ .*$"),  # an entry copied from a log viewer
         ("*ERROR* ", r"\*ERROR\*\ (?P<message>.+)"),  # a graphics driver's
         ('"error"', r'"error":\ ?(?:\{.{0,40}?"message":\ ?)?"(?P<message>[^"\n\ ]+\ [^"\n]+)'),
         (

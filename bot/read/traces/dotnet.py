@@ -25,7 +25,8 @@ _FRAME = re.compile(
     (?: \ \[0x[0-9a-f]+\] )?
     (?: \s+ (?: \(at | [^\W\d]{{1,12}}:? ) \s+
         (?P<file> (?:[A-Za-z]:)?[^\n:()]{{1,300}}?\.(?:cs|vb|fs|cshtml|razor|xaml) )
-        : (?:[^\W\d]{{1,12}}(?:\ [^\W\d]{{1,12}})?\ ?)? (?P<line>\d{{1,9}}) )?
+        : (?:[^\W\d]{{1,12}}(?:\ [^\W\d]{{1,12}})?\ ?)? (?P<line>\d{{1,9}})
+      | \ \(at\ <[0-9a-f]{{32}}>:\w{{1,10}}\) )?                                   # Unity, with no symbols
     """,
     re.VERBOSE | re.MULTILINE,
 )
@@ -38,7 +39,7 @@ _THROWN = re.compile(
     re.VERBOSE | re.MULTILINE,
 )
 _END_OF_INNER = re.compile(r"---[^\n]{0,60}(?i:inner|intern|внутренн|内部|內部|내부)[^\n]{0,60}---")
-_NO_CALL = re.compile(r"\([A-Z][\w.`\[\]<>&]* \w+[,)]|^Unity")  # a parameter that is declared, not passed
+_NO_CALL = re.compile(r"\([A-Z][\w.`\[\]<>&]* \w+[,)]|^Unity|\) \(at ")  # a parameter that is declared, not passed
 _BRACKETED = re.compile(r"^\[(\w+Exception\b.*)\]$", re.MULTILINE)  # on ASP.NET's error page
 _STACK_HEADING = re.compile(r"\s(?:Stack ?[Tt]race:|Source=)")
 

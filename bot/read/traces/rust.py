@@ -9,7 +9,7 @@ from ..report import Error, Frame
 from ..stacks import Found, Stack, error_of, find_open_frames, last_lines, last_match, stacks
 from ..symbols import function_name
 
-HINTS = (re.compile(r"\d: +(?:0x|[^\n]*::)"), "backtrace:", " - _ZN")
+HINTS = (re.compile(r"\d: +(?:0x|[^\n]*::)"), "backtrace:", "stacktrace:", " - _ZN")
 
 _HEAD = re.compile(
     r"""
@@ -19,11 +19,12 @@ _HEAD = re.compile(
     re.VERBOSE,
 )
 _SOURCE = re.compile(r"\sat\s+(?P<file>\S{1,400}?):(?P<line>\d{1,9})\b")
-_HEADER = re.compile(r"(?i:stack\s+backtrace:)|BACKTRACE ━")
+_HEADER = re.compile(r"(?i:stack\s+backtrace:)|query stacktrace:|BACKTRACE ━")
 _PANIC = re.compile(
     r"""
       (?:panicked|failed)\ at\ '(?P<quoted>.{0,1000}?)',\s+\S{1,300}:\d
     | panicked\ at\ \S{1,300}:\d+:\s+(?P<below>.{0,1000}?)(?=\s*(?:stack\ backtrace:|note:\ |\n\n|\Z))
+    | [Pp]anicked\ (?:at\ \S{1,300}\ )?(?:when|while|in)\ [^\n]{1,300}?:\ `?(?P<handled>[^\n]{1,500}?)`?\n
     | panicked\ \(crashed\)\.\s+Message:\s+(?P<eyre>[^\n]{1,500})
     """,
     re.VERBOSE | re.DOTALL,
@@ -59,7 +60,7 @@ def _frame(head: re.Match[str], rest: str) -> Frame | None:
 
 def _error(stack: Stack) -> Error | None:
     panic = last_match(_PANIC, stack.before)
-    message = panic and (panic["quoted"] or panic["below"] or panic["eyre"])
+    message = panic and (panic["quoted"] or panic["below"] or panic["handled"] or panic["eyre"])
     # The compiler reports its bug, then panics with no message of its own.
     if (not message or message.startswith(("Box<", "~Any"))) and (bug := last_match(_COMPILER_BUG, stack.before)):
         return error_of("internal compiler error", bug["message"])
