@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
@@ -9,13 +10,17 @@ from cachetools import TTLCache
 
 from ..config import configure
 from ..domain.errors import UserError
-from ..domain.issue import Issue
+from ..domain.issue import Issue, Repository
 from ..domain.job import BacklogJob, IssueJob, Queue
 from ..domain.project import ConfigFiles, Installed, Progress, Project
+from ..domain.release import Release
+from ..github.errors import GitHubError
+from ..github.releases import list_releases
 from ..github.repository import RepositoryApi, fetch_tree
 from ..problems.problem_file import MAX_FILES, PROBLEM_SUFFIXES
 from ..settings import Settings
 from ..store import Store
+from ..store.lookups import OWN
 from ..text.forms import MAX_TEMPLATES, Templates, is_template
 
 CONFIG_PATH = ".github/tracetriage.yml"
@@ -23,6 +28,8 @@ PROBLEMS_PATH = ".github/tracetriage/problems"
 CODEOWNERS_PATHS = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 
 LAYOUT_PATHS = 500_000  # held in memory, for all repositories together
+TEMPLATE_SETS = 500
+READING_AIDS_FRESH_FOR = timedelta(days=1)  # the forms and releases that help to read a reporter's version
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +54,7 @@ class Projects:
         self._layouts: TTLCache[tuple[int, datetime | None], _Layout] = TTLCache(
             LAYOUT_PATHS, settings.catch_up_seconds, getsizeof=_paths_in
         )
+        self._templates: TTLCache[int, Templates] = TTLCache(TEMPLATE_SETS, READING_AIDS_FRESH_FOR.total_seconds())
 
     async def stored(self, installed: Installed) -> Project:
         """With the last good config, and without asking GitHub."""
@@ -54,6 +62,7 @@ class Projects:
             installed.repository, server_url=self._settings.github_server_url, templates=self._settings.templates_dir
         )
         project = await asyncio.to_thread(configure, bare, installed.config_files or ConfigFiles())
+        project = replace(project, releases=await self._releases(installed))
         if is_silenced(installed):
             return replace(project, config=project.config.model_copy(update={"mode": "silent"}))
         return project
@@ -75,14 +84,32 @@ class Projects:
         """Add what only the features need. It is as fresh as the config."""
         key = installed.repository.id, installed.config_checked_at
         if not (layout := self._layouts.get(key)):
-            layout = self._layouts[key] = await _fetch_layout(api, project)
+            layout = self._layouts[key] = await self._fetch_layout(installed.repository, project, api)
         return replace(
             project,
             codeowners=layout.codeowners,
             tree=layout.tree,
             labels=layout.labels,
             issue_templates=layout.issue_templates,
+            releases=project.releases or await self._releases(installed),
         )
+
+    async def _fetch_layout(self, repository: Repository, project: Project, api: RepositoryApi) -> _Layout:
+        labels, tree = await api.labels(), await fetch_tree(api, repository.default_branch)
+        # `require` and rules go by a template's exact words. To tell which field holds the version, older ones do.
+        templates = self._templates.get(repository.id)
+        if templates is None or project.config.require or project.config.rules:
+            templates = self._templates[repository.id] = await fetch_issue_templates(api, tree)
+        listed = await self._store.releases.listed(repository.id, OWN)
+        if listed is None or datetime.now(UTC) - listed.fetched_at > READING_AIDS_FRESH_FOR:
+            with suppress(GitHubError):  # versions can be read without them
+                fetched = await list_releases(api, listed.releases if listed else [])
+                await self._store.releases.save(repository.id, OWN, fetched)
+        return _Layout(await fetch_codeowners(api), tree, labels, templates)
+
+    async def _releases(self, installed: Installed) -> tuple[Release, ...]:
+        listed = await self._store.releases.listed(installed.repository.id, OWN)
+        return tuple(listed.releases) if listed else ()
 
     async def _reload(self, installed: Installed, api: RepositoryApi) -> None:
         repositories, repository = self._store.repositories, installed.repository.id
@@ -135,15 +162,6 @@ async def fetch_codeowners(api: RepositoryApi) -> str:
     return ""
 
 
-async def fetch_issue_templates(api: RepositoryApi, project: Project, tree: frozenset[str]) -> Templates:
-    """Only `require` and rules need to tell a template's words from the reporter's."""
-    if not (project.config.require or project.config.rules):
-        return ()
+async def fetch_issue_templates(api: RepositoryApi, tree: frozenset[str]) -> Templates:
     paths = sorted(path for path in tree if is_template(path))[:MAX_TEMPLATES]
     return tuple([(path, await api.file(path) or "") for path in paths])
-
-
-async def _fetch_layout(api: RepositoryApi, project: Project) -> _Layout:
-    assert project.repository
-    labels, tree = await api.labels(), await fetch_tree(api, project.repository.default_branch)
-    return _Layout(await fetch_codeowners(api), tree, labels, await fetch_issue_templates(api, project, tree))

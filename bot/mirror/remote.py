@@ -64,7 +64,7 @@ async def with_repository(project: Project, api: RepositoryApi, keep_config: boo
         repository=repository,
         codeowners=await fetch_codeowners(api),
         tree=tree,
-        issue_templates=await fetch_issue_templates(api, project, tree),
+        issue_templates=await fetch_issue_templates(api, tree),
         labels=await api.labels(),
     )
 

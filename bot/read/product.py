@@ -20,7 +20,7 @@ from ..text.forms import Templates, field_name
 from ..text.yaml_document import Document
 from .environment.clues import is_wanted, lead_in, outcome
 from .environment.names import KNOWN_NAME, any_of, has_majors, known, plausible, spellings
-from .environment.systems import system_in
+from .environment.systems import split_system, system_in
 from .environment.text import prepare
 from .report import Report
 
@@ -93,6 +93,7 @@ _A_DATE = re.compile(
 _CALLED_A_VERSION = re.compile(r"\b(?:v ?|(?:version|ver|release|core|client)(?: is)?\W{1,3})$")
 _A_BUILD = re.compile(r" ?(?:official|stable|qt|binar|client|executable|beta|rc ?\d|self.compiled)")
 _MOVES_TO = re.compile(r"\b(?:upgrad|updat|switch)\w* (?:from \S+ )?to (?:the )?(?:version )?v?$")
+_NOT_YET = re.compile(r"(?:\b(?:try|trying|tried|want|able|unable|fails?|failed|how) to|can.?t|cannot|not) $")
 _FROM_ONE_TO = re.compile(r"from v?\d+\.\d+\.\d\S* to v?$")
 _AFTER_ADD_ON = re.compile(
     r"\b(?:plug-?in|add-?on|mod|extension|integration|adapter)(?: version)?(?: is| to| from \S+ to)?[ (]+v?$"
@@ -125,7 +126,7 @@ class Claim(NamedTuple):
 class Product(NamedTuple):
     name: re.Pattern[str]
     before_version: re.Pattern[str]
-    words: frozenset[str]  # of its name
+    words: tuple[str, ...]  # of its name
     short_name: str
     is_add_on: bool
     is_well_known: bool
@@ -167,7 +168,7 @@ def product_called(names: tuple[str, ...]) -> Product:
     return Product(
         re.compile(rf"{name}(?![a-z])"),
         re.compile(name + word + link),
-        frozenset(field_name(first).split()),
+        tuple(field_name(first).split()) or ("",),
         _short_name(first).replace("-", ""),
         _is_add_on(first),
         any(map(known, names)),
@@ -184,6 +185,8 @@ def has_an_owner(before: str) -> bool:
         return True
     if not last or last.endswith((".", "!", "?")):
         return False
+    if last in WORDS["parts"]:  # "my server 1.2", but "Paper server 1.2"
+        last = earlier or "the"
     is_a_verb = len(last) > 4 and last.endswith(("ing", "ed"))
     return (earlier, last) == ("such", "as") or not (is_a_verb or last in WORDS["plain"] or last in WORDS["parts"])
 
@@ -222,12 +225,14 @@ def field_claims(text: str, product: Product, forms: Templates) -> Iterator[Clai
     lines = _with_columns_as_lines([line.strip()[: 3 * REACH] for line in text.split("\n") if line.strip()])
     fields = list(islice(_fields(lines, product, _form_fields(forms, product)), MOST_NUMBERS))
     # Each entry of a listing has its "Version".
-    plain = {field.answers[0] for field in fields if field.source == Source.PLAIN_FIELD and not field.is_heading}
+    plain = [each.answers[0] for each in fields if each.source == Source.PLAIN_FIELD and not each.is_heading]
+    plain = [answer for answer in plain if not answer.startswith(("'", '"'))]
+    is_repeated = len(plain) > 2 or len(set(plain)) > 1
     for line, source, answers, is_heading in fields:
         if source == Source.PART and product.is_add_on:
             continue
         is_unnamed = source in (Source.PART, Source.PLAIN_FIELD) and not is_heading
-        if is_unnamed and _is_anothers(lines[max(0, line - 6) : line], answers[0], len(plain) > 1, product):
+        if is_unnamed and _is_anothers(lines[max(0, line - 6) : line], answers[0], is_repeated, product):
             continue
         yield from _answer(answers, product, source)
 
@@ -262,6 +267,7 @@ def _fields(lines: Sequence[str], product: Product, in_forms: dict[str, Source |
 
 def _asked_by(label: str, product: Product) -> Source | None:
     """How surely a label asks for the product's version. None where it asks for something else."""
+    label = label.rpartition(" - ")[2] if label.endswith("version") else label  # after an instruction
     label = product.name.sub(" NAME ", label.replace("add-on", "addon").replace("plug-in", "plugin"))
     if not _ASKS.search(label) or _ANOTHER_TIME.search(label):
         return None
@@ -274,16 +280,16 @@ def _asked_by(label: str, product: Product) -> Source | None:
     words = [word for word in (*_WORD.findall(before), *following) if not word.isdigit()]
     subject = [word for word in words if word not in WORDS["question"]]
     rest = [word for word in subject if word not in WORDS["parts"] and word not in WORDS["add_ons"]]
-    if set(rest) == {"NAME"} or (label.startswith("#") and before.rstrip().endswith("NAME") and not following):
+    if rest[-1:] == ["NAME"] and len(rest) <= 3 and (of_what or label.startswith("#") or set(rest) == {"NAME"}):
         return Source.FIELD
     is_short_name = "".join(rest) in (product.short_name, re.sub(r"\d\w?$", "", product.short_name))
-    if not WORDS["add_ons"].isdisjoint(subject) and (is_short_name or product.words.issuperset(rest)):
+    if not WORDS["add_ons"].isdisjoint(subject) and (is_short_name or set(rest) <= set(product.words)):
         return Source.PART if product.is_well_known else Source.ADD_ON_FIELD
     if rest:
-        return Source.SHORT_NAME if is_short_name else None
+        return Source.SHORT_NAME if (is_short_name or rest == [product.words[-1]]) and not known(rest[0]) else None
     if "app" in words and product.is_add_on:
         return Source.PART
-    return Source.PLAIN_FIELD if product.words.issuperset(subject) else Source.PART
+    return Source.PLAIN_FIELD if set(subject) <= set(product.words) else Source.PART
 
 
 @lru_cache(maxsize=64)
@@ -324,7 +330,7 @@ def _is_anothers(above: Sequence[str], answer: str, is_repeated: bool, product: 
     if is_repeated or answer.startswith(("'", '"')) or any(map(_IN_A_LISTING.match, above)):
         return True
     number = _NUMBER.search(answer)
-    return bool(number) and any(_may_have(line, number[0]) for line in above[-2:] if number and len(line) < 60)
+    return number is not None and any(_may_have(line, number[0]) for line in above[-2:] if len(line) < 60)
 
 
 def _may_have(line: str, version: str) -> bool:
@@ -332,8 +338,8 @@ def _may_have(line: str, version: str) -> bool:
     if "browser" in line and "." not in line and 10 <= release(version)[0] < 200:
         return True
     system, name = system_in(line), _A_KNOWN_NAME.search(line)
-    if system and system != "Linux" and release(version)[0] >= 7:
-        return version.startswith((system_in(f"{system.partition(' 1')[0].lower()} {version}") or "?").split()[-1][:2])
+    if system and (major := release(version)[0]) >= 7:  # products' own numbers are mostly lower
+        return f" {major}" in (system_in(f"{split_system(system)[0].lower()} {version}") or "")
     usual = known(name[0]) if name and not re.search(r"\d", line) else None
     return bool(usual and has_majors(usual) and plausible(usual, version))
 
@@ -414,15 +420,19 @@ def _is_unnamed(number: re.Match[str], in_title: bool, product: Product) -> bool
     text, start, before = number.string, number.start(), words_before(number)
     if _NOT_OURS.match(text, number.end()) or _A_DATE.match(number[0]) or _ANOTHER_TOPIC.search(lead_in(text, start)):
         return False
+    if kind := _AFTER_ADD_ON.search(before):
+        return not (product.is_well_known or has_an_owner(before[: kind.start()]))
     if product.is_add_on:  # a number with no name is as often its host's
-        kind = _AFTER_ADD_ON.search(before)
-        return bool(kind) and not has_an_owner(before[: kind.start() if kind else 0])
+        return False
+    is_labelled = _A_LABEL.search(before) and (":" in before[-4:] or _ENDS_A_LINE.match(text, number.end()))
     # An answer is the product's only if the question was about the product, which is for the fields to say.
-    if not in_title and (_A_LABEL.search(before) or _A_QUESTION.search(text[max(0, start - 2 * REACH) : start])):
+    if not in_title and (is_labelled or _A_QUESTION.search(text[max(0, start - 2 * REACH) : start])):
         return False
     if move := _MOVES_TO.search(before) or _FROM_ONE_TO.search(before):
         leading = before[: move.start()]
-        return not _is_a_platform(leading[-25:]) and (move.re is _MOVES_TO or not has_an_owner(leading))
+        if _is_a_platform(leading[-25:]) or _NOT_YET.search(leading):
+            return False
+        return move.re is _MOVES_TO or not (has_an_owner(leading) or leading.endswith(("going ", "update ")))
     is_a_version = (
         re.search(r"\..*\.|rc|beta", number[0])
         or _CALLED_A_VERSION.search(before)

@@ -9,7 +9,7 @@ packagings: dev libs dkms bin common
 # What a product is called that runs inside another. Its reports are full of the other's versions.
 add_ons: >-
   plugin extension addon mod module integration component adapter provider theme card action gem crate package library
-  lib 插件 扩展 模组 プラグイン плагина
+  lib modpack userscript bot 插件 扩展 模组 プラグイン плагина
 
 # A repository whose name has one of these, and more, is an add-on for it.
 hosts: >-
@@ -26,7 +26,7 @@ question: >-
   specify enter output paste and or s number info information details version versions release build commit hash sha git
   tag branch software product program application app tool binary image that where when does were experiencing currently
   name code no if known optional required project stable
-  de la le du des der die das von del da el l di welche quelle qué que verwendete installierte utilisée programm
+  de la le du des der die das von del da el l di welche quelle qué que verwendete installierte utilisée atual actual programm
   aplicación aplicativo приложения программы
   号 软件 应用 程序 当前 使用 你 您 的 信息 アプリ の 앱
 

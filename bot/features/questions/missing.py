@@ -76,7 +76,7 @@ def lacking(names: Iterable[str], case: Case) -> list[str]:
     def has(name: str) -> bool:
         match name:
             case "version":
-                return names_a_build(report, product)
+                return names_a_build(report, product, templates)
             case "os":
                 return bool(report.environment.os) or any(map(_ASKS_FOR_A_SYSTEM.search, fields))
             case "steps":

@@ -15,7 +15,7 @@ from .lists import list_clues
 from .paths import path_clues
 from .prose import mentions, prose_clues
 from .regressions import find_regression
-from .systems import is_phone, narrows, same_machine_clues, system_clues, title_clues
+from .systems import is_phone, narrows, system_clues, title_clues
 from .text import prepare
 from .tools import tool_clues
 
@@ -41,7 +41,7 @@ def read_environment(title: str, text: str, traces: Sequence[Trace]) -> Environm
         *path_clues(prepared.full, traces),
         *title_clues(title),
     ]
-    clues = _where_it_fails([*clues, *same_machine_clues(words, clues)])
+    clues = _where_it_fails(clues)
     values = _settle(clues if _ABOUT_A_BUILD.search(title) else _on_the_phone(clues, words))
     versions = {name: value for name, value in values.items() if name not in _MACHINE}
     regression = find_regression(words, named, versions)

@@ -1,7 +1,7 @@
 """Operating systems, named the same however they were spelt."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -80,7 +80,9 @@ def system_in(answer: str) -> str | None:
 
 
 def system_clues(words: str) -> Iterator[Clue]:
-    for mention in islice(_NAME.finditer(words), _MOST_MENTIONS):
+    mentions = list(islice(_NAME.finditer(words), _MOST_MENTIONS))
+    is_the_only = sum(mention[0] not in _EVERYDAY or mention[0] == "mac" for mention in mentions) == 1
+    for mention in mentions:
         value, end = _read(words, mention)
         if value.startswith(("Ubuntu", "Debian", "Red Hat")) and _COMPILER_BUILD.match(words, mention.end()):
             continue
@@ -88,16 +90,10 @@ def system_clues(words: str) -> Iterator[Clue]:
         if end == mention.end() and (in_a_name or not _is_where_it_runs(words, mention)):
             continue
         if trust := prose_trust(words, mention.start(), end):
+            # In "2.8 on Linux works, but 3.1 does not", the version differs, and the system is the same.
+            if trust == Trust.WORKING and is_the_only and _A_RELEASE.search(lead_in(words, mention.start())):
+                trust = Trust.HINT
             yield Clue("os", value, min(trust, Trust.HINT) if in_a_name or end == mention.end() else trust)
-
-
-def same_machine_clues(words: str, clues: Sequence[Clue]) -> Iterator[Clue]:
-    """In "2.8 works on Linux, but 3.1 does not", it is the version that differs, and the system is the reporter's."""
-    systems = [clue for clue in clues if clue.name == "os"]
-    if len(systems) == 1 and systems[0].trust == Trust.WORKING and len(list(islice(_NAME.finditer(words), 2))) == 1:
-        mention = next(_NAME.finditer(words))
-        if _A_RELEASE.search(lead_in(words, mention.start())):
-            yield systems[0]._replace(trust=Trust.HINT)
 
 
 def title_clues(title: str) -> Iterator[Clue]:

@@ -25,7 +25,7 @@ _FENCE = re.compile(r"```[\w+-]*+$", re.M)
 _MARKUP = re.compile(r"\*\*|`|</?(?:b|i|em|strong|code|pre|p|details|summary|li|ul)>")
 _CELL_TAG = re.compile(r"</t[dh]>\s*+(?:<t[dh]\b[^<>]{0,200}>)?|<t[dh]\b[^<>]{0,200}>")
 _ROW_TAG = re.compile(r"</?(?:tr|table|thead|tbody)\b[^<>]{0,200}>")
-_FRAME = re.compile(r'[ \t]*+(?:file "|at \S++(?:$| ?\()|#\d++ |frame #|from \S+:\d+:in |\[?\d++ ?/ ?\d)')
+_FRAME = re.compile(r'[ \t]*+(?:file "|at \S++(?:$| ?\()|#\d++ |frame #|from \S+:\d+:in |\[?\d++ ?/ ?\d++(?!/))')
 _PATH = re.compile(r"(?<![^\s\"'(=\[])(?:(?:~|\.\.?)?/[\w.@]|[a-z]:[\\/]|(?:[\w.@+-]++[/\\]){3})[^\s\"',)]*+")
 _MACHINE = r"(?:machine|environment|env|system|set-?up|config(?:uration)?|host|computer|pc)s?"
 _SECTION = re.compile(

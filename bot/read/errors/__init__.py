@@ -34,6 +34,8 @@ _ANNOUNCED = re.compile(
     r"|(?:following|this) (?:error|exception|message)\b[^\n:.]{1,80}:) *\n"
     r"\s*+(?:```\s++)?(?P<message>.+)"
 )
+# Copied from a log viewer: a few labelled lines, in any language, then the message.
+_ENTRY = re.compile(r"Logger: \S{1,200}\n(?:[^\n:]{1,40}: .{0,200}\n){1,5}\s*+(?:```\s++)?(?P<message>.+)")
 # As Go and Unix tools chain their context, in lower case: "open db: dial tcp: connection reset".
 _CHAINED = Rule(
     ": ",
@@ -51,7 +53,11 @@ _FAILED = Rule(
     r"^(?=.{0,200}(?<![\w-])(?i:failed|cannot|could not|unable to|denied|refused|not found|timed out)\b(?![=-])).{10,300}$",
 )
 _SAID = Rule('"', r'\b(?:say(?:s|ing)|stat(?:es|ing)|shows|reports|error|message|get(?:ting)?|got):? "([^"]{10,300})"')
-_SOURCE_CODE = re.compile(r"""^(?:/[/*]|[+|]|\d+ +\|)|\s(?://|#) |\w\(["']|\b(?:echo|raise|throw|return|assert) |\d+ failed""")
+# Source code, a count of tests, and a step that a tool does without.
+_NO_FAULT = re.compile(
+    r"""^(?:/[/*]|[+|^]|\d+ +\|)|\s(?://|#) |\w\(f?["']|\b(?:echo|raise|throw|return|assert) |\d+ failed"""
+    r"|skipping|ignoring|(?:: |\.\.\. ?)(?i:could not \w+|not found|failed)$"
+)
 _MOST_TRIED = 50
 
 
@@ -109,7 +115,7 @@ def _complaint(output: str) -> Error | None:
     lines = [line[0].strip() for line in islice(_FAILED.matches(blocks), _MOST_TRIED) if line.start() not in mild]
     lines += [said[1] for said in islice(_SAID.matches(output), _MOST_TRIED) if _COMPLAINT.search(said[1])]
     plain = (line for line in lines if line.count(" ") > 1 and not _PERSON_OR_CODE.search(line))
-    return next((error_of(None, line) for line in plain if not _SOURCE_CODE.search(line)), None)
+    return next((error_of(None, line) for line in plain if not _NO_FAULT.search(line)), None)
 
 
 def labelled_error(text: str) -> Error | None:
@@ -129,7 +135,7 @@ def _value(field: re.Match[str]) -> str:
 
 
 def guessed_error(text: str) -> Error | None:
-    candidates = [*_ANNOUNCED.finditer(text), *_CHAINED.matches(text)][:_MOST_TRIED]
+    candidates = [*_ENTRY.finditer(text), *_ANNOUNCED.finditer(text), *_CHAINED.matches(text)][:_MOST_TRIED]
     lines = (candidate["message"].strip() for candidate in candidates)
     complaints = (line for line in lines if line.count(" ") > 1 and _COMPLAINT.search(line))
     return next((error_of(None, line) for line in complaints if not _PERSON_OR_CODE.search(line)), None)

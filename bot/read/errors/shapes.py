@@ -171,7 +171,6 @@ SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
     ],
     Weight.LOGGED: [
         ("undefined ", r"(?P<message>undefined\ (?:local\ variable\ or\ )?method\ ?\S{1,100}\ for\ [^`\n]+)"),
-        ("Last logged: ", r"^Last\ logged:\ .*$"),  # an entry copied from a log viewer
         ("*ERROR* ", r"\*ERROR\*\ (?P<message>.+)"),  # a graphics driver's
         ('"error"', r'"error":\ ?(?:\{.{0,40}?"message":\ ?)?"(?P<message>[^"\n\ ]+\ [^"\n]+)'),
         (
