@@ -92,7 +92,7 @@ _A_DATE = re.compile(
 )  # Ubuntu's too
 _CALLED_A_VERSION = re.compile(r"\b(?:v ?|(?:version|ver|release|core|client)(?: is)?\W{1,3})$")
 _A_BUILD = re.compile(r" ?(?:official|stable|qt|binar|client|executable|beta|rc ?\d|self.compiled)")
-_MOVES_TO = re.compile(r"\b(?:upgrad|updat|switch)\w* (?:from \S+ )?to (?:the )?(?:version )?v?$")
+_MOVES_TO = re.compile(r"\b(?:upgrad|updat|switch)\w* (?:(?:the|my) app )?(?:from \S+ )?to (?:the )?(?:version )?v?$")
 _NOT_YET = re.compile(r"(?:\b(?:try|trying|tried|want|able|unable|fails?|failed|how) to|can.?t|cannot|not) $")
 _FROM_ONE_TO = re.compile(r"from v?\d+\.\d+\.\d\S* to v?$")
 _AFTER_ADD_ON = re.compile(
@@ -286,10 +286,17 @@ def _asked_by(label: str, product: Product) -> Source | None:
     if not WORDS["add_ons"].isdisjoint(subject) and (is_short_name or set(rest) <= set(product.words)):
         return Source.PART if product.is_well_known else Source.ADD_ON_FIELD
     if rest:
-        return Source.SHORT_NAME if (is_short_name or rest == [product.words[-1]]) and not known(rest[0]) else None
+        is_ours = is_short_name or rest == [product.words[-1]]  # "Operator version" in sheets-operator
+        return Source.SHORT_NAME if is_ours and rest[0] not in WORDS["hosts"] and not _is_a_platform(rest[0]) else None
+    if _is_of_its_client(label, product):
+        return None
     if "app" in words and product.is_add_on:
         return Source.PART
     return Source.PLAIN_FIELD if set(subject) <= set(product.words) else Source.PART
+
+
+def _is_of_its_client(words: str, product: Product) -> bool:
+    return product.words[-1].endswith("server") and re.search(r"\b(?:app|client)\b", words) is not None
 
 
 @lru_cache(maxsize=64)
@@ -422,7 +429,7 @@ def _is_unnamed(number: re.Match[str], in_title: bool, product: Product) -> bool
         return False
     if kind := _AFTER_ADD_ON.search(before):
         return not (product.is_well_known or has_an_owner(before[: kind.start()]))
-    if product.is_add_on:  # a number with no name is as often its host's
+    if product.is_add_on or _is_of_its_client(before[-20:], product):  # an add-on's is as often its host's
         return False
     is_labelled = _A_LABEL.search(before) and (":" in before[-4:] or _ENDS_A_LINE.match(text, number.end()))
     # An answer is the product's only if the question was about the product, which is for the fields to say.
@@ -470,11 +477,18 @@ def product_version(
     # The first of the most trusted claims wins, and others may only make it more exact.
     claims.sort(key=lambda claim: -claim.source)
     best = claims[0].version if claims else None
+    if best and claims[0].source == Source.UNNAMED and _disagree(claims):
+        return None
     if best is None or len(release(best)) > 2:
         return best
     exact = re.compile(rf"{re.escape(best.removesuffix('.x'))}\.\d\d?(?!\d)")  # a longer number counts builds
     others = (claim.version for claim in claims if claim.source != Source.PACKAGE)
     return next((other for other in others if other and exact.match(other)), best)
+
+
+def _disagree(claims: Sequence[Claim]) -> bool:
+    """Numbers with no name and from different major versions are unlikely to be all the product's."""
+    return len({release(claim.version)[0] for claim in claims if claim.version and claim.source == Source.UNNAMED}) > 1
 
 
 def _may_be_released(claim: Claim, released: Sequence[Numbers]) -> bool:

@@ -15,6 +15,7 @@ add_ons: >-
 hosts: >-
   ha hass hassio hacs homeassistant lovelace homebridge iobroker obsidian vscode intellij terraform minecraft bukkit spigot
   fabric forge wordpress wp comfyui kodi blender foundryvtt fvtt mmm octoprint logseq zotero
+  nvim vim emacs tmux homebrew jenkins
 
 # They say where a product runs or what its repository is for, and people leave them out of its name.
 editions: android ios mac macos windows linux web mobile for custom issues feedback releases public community oss ce

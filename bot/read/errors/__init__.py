@@ -30,7 +30,7 @@ _CLASS = re.compile(r"(?P<type>[\w.:\\]{0,200}(?:Error|Exception))(?:: |$)")
 
 # Below a sentence that calls it the error.
 _ANNOUNCED = re.compile(
-    r"(?:(?:rror|xception|ails with)(?: message| below)?(?::|(?=\s+```)|(?<=following error)|(?<=this error)\.?)"
+    r"(?:(?:rror|xception|ails with)(?: message| below)?(?::|(?=\s+```)|(?<=following error)|(?<=this error)\.?|(?<=get the error))"
     r"|(?:following|this) (?:error|exception|message)\b[^\n:.]{1,80}:) *\n"
     r"\s*+(?:```\s++)?(?P<message>.+)"
 )
@@ -52,7 +52,11 @@ _FAILED = Rule(
     ("ailed", "annot", "ould not", "nable to", "denied", "refused", "not found", "timed out"),
     r"^(?=.{0,200}(?<![\w-])(?i:failed|cannot|could not|unable to|denied|refused|not found|timed out)\b(?![=-])).{10,300}$",
 )
-_SAID = Rule('"', r'\b(?:say(?:s|ing)|stat(?:es|ing)|shows|reports|error|message|get(?:ting)?|got):? "([^"]{10,300})"')
+_SAID = Rule(
+    ('"', "`"),
+    r"\b(?:say(?:s|ing)|stat(?:es|ing)|shows|reports|error|message|get(?:ting)?|got)(?: is| an?| the)?[:,]? "
+    r'(?P<quote>["`])(?P<message>[^"`]{10,300})(?P=quote)',
+)
 # Source code, a count of tests, and a step that a tool does without.
 _NO_FAULT = re.compile(
     r"""^(?:/[/*]|[+|^]|\d+ +\|)|\s(?://|#) |\w\(f?["']|\b(?:echo|raise|throw|return|assert) |\d+ failed"""
@@ -113,7 +117,8 @@ def _complaint(output: str) -> Error | None:
     blocks = "\n".join(output.split(FENCE)[1::2])
     mild = {start for start, _ in mild_lines(blocks)}
     lines = [line[0].strip() for line in islice(_FAILED.matches(blocks), _MOST_TRIED) if line.start() not in mild]
-    lines += [said[1] for said in islice(_SAID.matches(output), _MOST_TRIED) if _COMPLAINT.search(said[1])]
+    quoted = (said["message"] for said in islice(_SAID.matches(output), _MOST_TRIED))
+    lines += [words for words in quoted if _COMPLAINT.search(words) or " error" in words.lower()]
     plain = (line for line in lines if line.count(" ") > 1 and not _PERSON_OR_CODE.search(line))
     return next((error_of(None, line) for line in plain if not _NO_FAULT.search(line)), None)
 

@@ -18,7 +18,7 @@ class LogLine(NamedTuple):
     message: str
 
 
-_SEVERE = "error err eror erro severe critical crit fatal ftl emerg fail"
+_SEVERE = "error err eror erro severe critical crit fatal fata ftl emerg"
 _MILD = "warning warn wrn info inf information notice deprecated debug dbg trace verbose fixme"
 
 
@@ -36,7 +36,7 @@ MILD = _levels(_MILD, "WID", "mild")
 _LETTER = r"(?=\d{4,8}\ \d\d:|/[\w.$-]{1,40}\ *[(:]|(?<=\[.)[\] ]|(?<=[\d:]\ .)\ \S+\ ?[:\]]|(?<=^W):)"
 _LEVEL = re.compile(
     rf"""
-    (?<![^\s\[(<|:/="*-])
+    (?: (?<![^\s\[(<|:/="*-]) | (?<=\.)(?=[A-Z]{{4,8}}:\ ) )
     (?: (?P<severe> (?i:{_SEVERE.replace(" ", "|")}) (?![\w/]|[.-]\w) | [EF]{_LETTER} )
       | (?P<mild> (?:(?i:{_MILD.replace(" ", "|")}) | [A-Z]\w{{1,60}}Warning) (?![\w/]|[.-]\w) | [WID]{_LETTER} ) )
     """,
@@ -44,24 +44,25 @@ _LEVEL = re.compile(
 )
 _LONGEST_HEADER = 260
 _TIME = re.compile(r"\d:\d\d|\d{4}[-/]\d\d|^\W*[\da-f]{4}:$|\[ *\d+\.\d+\]")
+_TIME_FOLLOWS = re.compile(r" +(?:[\d/-]{8,10}[ T])?\d\d:\d\d:\d\d")
 _BRACKETED = r"\[[^\[\]]{0,100}(?:\[[^\[\]]{0,60}\][^\[\]]{0,60})?\]|\([^()]{0,80}\)|<[^<>]{1,60}>"
 # What is left of a header without these is the words of a sentence, or a host's or a logger's plain name.
 _NO_WORDS = re.compile(
     rf"""
-      {_BRACKETED} | \[[^\]]*$ | \w+="[^"]*" | (?<!\S)(?=\S*?(?:[\d_=/\\:]|\w[.-]\w))\S+ | \w+\ +\|
+      {_BRACKETED} | \[[^\]]*$ | \w+="[^"]*" | (?<!\S)(?=\S*?(?:[\d_=/\\:]|\w\.(?:\w|$)|\w-\w))\S+ | \w+\ +\|
     | \b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|[A-Z]{{2,4}}|[ap]m|npm)\b
     """,
     re.VERBOSE,
 )
 _SET_APART = re.compile(r" *[\])>|:!\t\"]|  | \[| - ")
-_KEYED = re.compile(r'\b(?:level|lvl|severity)"?[=:] ?"?$')
-_VALUE = re.compile(r'\b(?:msg|message|err|error)"?[=:] ?"((?:[^"\\]|\\.)+)')
+_KEYED = re.compile(r'\b(?:level|lvl|severity)"?[=:] ?"?$', re.IGNORECASE)
+_VALUE = re.compile(r'\b(?:msg|message|err|error)"?[=:] ?"((?:[^"\\]|\\.)+)', re.IGNORECASE)
 _REST_OF_HEADER = re.compile(
     rf"""
     (?: (?:{_BRACKETED}) (?![\w.]) | [\s:|*!>\])-]++ | \d[\d:.,/#@TZ+-]*+ (?=[\s\]:])
       | [\w./\\:-]{{1,200}}:\d+\]                                 # a place in a file
       | [\w$]++ (?:(?:\.|::?)[\w$]++)++ (?<!Error)(?<!Exception) (?=:?\s+[-:|\[A-Z]|:\ ) # a logger
-      | \w++ (?=\ +[-|]\ |:\d)
+      | \w++ (?=\ +[-|]\ |:\d|\|)
     ){{0,24}}
     """,
     re.VERBOSE,
@@ -86,8 +87,8 @@ def _is_in_header(level: re.Match[str]) -> bool:
     has_time, is_bracketed = bool(_TIME.search(before)), before.count("[") > before.count("]")
     if len(re.findall(r"[^\W\d]+", _NO_WORDS.sub(" ", before))) > (2 if has_time else 0):
         return False
-    if name.isupper():
-        return name != "FAIL"  # a test's result
+    if name.isupper() or _TIME_FOLLOWS.match(level.string, level.end()):
+        return True
     if before.endswith("npm ") or (has_time and re.search(r"\d[Z\]]?\s+$", before)):
         return True
     is_a_warning = name.endswith(("arning", "Notice", "Deprecated"))

@@ -60,7 +60,7 @@ _EVENT_LOG = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _MAY_BE_EVENT = Sieve([(True, ("ault Module", "aulting module", re.compile(r"0x\w{8} *\n")))])
-_INDENTED = re.compile(r"\n{1,2}  +(?!at )\S")
+_INDENTED = re.compile(r"\n{1,2}(?:  +| (?=Problem))(?!at )\S")
 _REASON = re.compile(r"\s{1,20}(?:Problem 1\s{1,20})?(?:- |(?<= ))(\w.{0,300})")
 _MOST_OF_A_SHAPE = 100
 
