@@ -74,6 +74,11 @@ TOKENS = [
         "1.0 ",
         "on linux ",
         "works 1.0.0 ",
+        "12:00 ERROR [a] ",
+        "[[a] E ",
+        "Logger: a\n",
+        'says "a ',
+        "a: a, 0x00000000\n",
     ),
 ]
 

@@ -104,7 +104,8 @@ class Projects:
         if listed is None or datetime.now(UTC) - listed.fetched_at > READING_AIDS_FRESH_FOR:
             with suppress(GitHubError):  # versions can be read without them
                 fetched = await list_releases(api, listed.releases if listed else [])
-                await self._store.releases.save(repository.id, OWN, fetched)
+                # As if it were old already, so that the search for a fix still asks for the newest.
+                await self._store.releases.save(repository.id, OWN, fetched, age=timedelta(hours=1))
         return _Layout(await fetch_codeowners(api), tree, labels, templates)
 
     async def _releases(self, installed: Installed) -> tuple[Release, ...]:

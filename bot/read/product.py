@@ -33,7 +33,9 @@ PACKAGING = rf"-(?:{'|'.join(sorted(WORDS['packagings']))})\b"
 
 _PART = rf"(?:{'|'.join(sorted(WORDS['parts']))})\b"
 _ADD_ON = rf"(?:{'|'.join(sorted(WORDS['add_ons']))}|add-on|plug-in)"
-_IS_ABOUT_AN_ADD_ON = re.compile(r"\b(?:th(?:e|is)|your|custom) (?:plug-?in|add-?on|mod|extension|integration|adapter)\b")
+_IS_ABOUT_AN_ADD_ON = re.compile(
+    r"\b(?:th(?:e|is)|your|custom) (?:plug-?in|add-?on|mod|extension|integration|adapter)\b"
+)
 _LINKS = frozenset({"version", "versions", "ver", "ver.", "v", "release", "tag", "is", "was"})
 _JOINED = re.compile(r"(?:[=@/\\\"']|\w[-_.])v?$|= $")  # as package managers and paths write a version
 
@@ -60,14 +62,19 @@ _ANSWER_LINES = 4
 _ASKS = re.compile("|".join(["versions?(?![eó])", "release", *sorted(WORDS["version"])]))
 _UNSPACED = "|".join(word for word in sorted(WORDS["question"] | WORDS["add_ons"]) if word > "\u3000")
 _WORD = re.compile(rf"{_UNSPACED}|[^\W_]+?(?={_UNSPACED}|[\W_]|$)")
-_OF_WHAT = re.compile(r"(?: numbers?)? (?:of|for|de[lrs]?|d[uaoi]|von) (.*?)(?: (?:are|do|did|does|is|ha[sd]|you|that)\b|$)")
-_ANOTHER_TIME = re.compile(r"\b(?:work(?:s|ed|ing)|good|previous\w*|prior|old|last|fix\w*|expected|minimum|available)\b")
+_OF_WHAT = re.compile(
+    r"(?: numbers?)? (?:of|for|de[lrs]?|d[uaoi]|von) (.*?)(?: (?:are|do|did|does|is|ha[sd]|you|that)\b|$)"
+)
+_ANOTHER_TIME = re.compile(
+    r"\b(?:work(?:s|ed|ing)|good|previous\w*|prior|old|last|fix\w*|expected|minimum|available)\b"
+)
 _ASIDE = re.compile(r"\([^()]{0,90}\)")
 _LEVEL = re.compile(r"^\[?(?:info|debug|note)\]?:? +(?=version)")
-_LABEL_END = re.compile(r"[:?|]|[ =\[-]+(?=v?\d+\.\d\S*(?: \(.*\))?$)")
+_LABEL_END = re.compile(r"[:?|]|[ =\[-]+(?=\"?v?\d+\.\d\S*(?: \(.*\))?$)")
 _RULE = re.compile(r"[ :|]*+-[ :|-]++")
 _A_KNOWN_NAME = re.compile(rf"\b{KNOWN_NAME}\b")
 _A_BRANCH = re.compile(r"\b(?:master|main|trunk|nightly|head|commit|(?=[a-f]*+\d)(?=\d*+[a-f])[\da-f]{7,40})\b")
+_A_SIDE = re.compile(r"\W*(?:client|server|engine):(?: docker.*)?$")  # in the output of `docker version`
 _IN_A_LISTING = re.compile(r"(?:package|(?:file)?name|product|vendor|source|description|id)\s*[:=]")
 
 _OPENS_A_LINE = re.compile(r"[\s*>#|$❯•+-]*+(?:[\d:./tz\[\] -]{8,40})?(?:\[?(?:debug|info|trace|pip3?)\]?:? ++)?")
@@ -96,12 +103,13 @@ _MOVES_TO = re.compile(r"\b(?:upgrad|updat|switch)\w* (?:(?:the|my) app )?(?:fro
 _NOT_YET = re.compile(r"(?:\b(?:try|trying|tried|want|able|unable|fails?|failed|how) to|can.?t|cannot|not) $")
 _FROM_ONE_TO = re.compile(r"from v?\d+\.\d+\.\d\S* to v?$")
 _AFTER_ADD_ON = re.compile(
-    r"\b(?:plug-?in|add-?on|mod|extension|integration|adapter)(?: version)?(?: is| to| from \S+ to)?[ (]+v?$"
+    r"(?:and )?\b(?:plug-?in|add-?on|mod|extension|integration|adapter|(?:provider|library|package|module)(?= version))"
+    r"(?: version)?(?: is| to| from \S+ to)?[ (]+v?$"
 )
 
 
 class Source(IntEnum):
-    PART = 1  # "Server version: 1.2", which may be that of a server that the product talks to
+    DOUBTFUL = 1  # "Server version: 1.2" is as often another's, so it counts only if the product had that release
     UNNAMED = 2  # prose such as "I'm using version 1.2"
     SHORT_NAME = 3  # "Nimbus version: 1.2" in terraform-provider-nimbus
     PACKAGE = 4  # one of those that a distribution splits the product into
@@ -228,13 +236,13 @@ def field_claims(text: str, product: Product, forms: Templates) -> Iterator[Clai
     plain = [each.answers[0] for each in fields if each.source == Source.PLAIN_FIELD and not each.is_heading]
     plain = [answer for answer in plain if not answer.startswith(("'", '"'))]
     is_repeated = len(plain) > 2 or len(set(plain)) > 1
-    for line, source, answers, is_heading in fields:
-        if source == Source.PART and product.is_add_on:
-            continue
-        is_unnamed = source in (Source.PART, Source.PLAIN_FIELD) and not is_heading
+    add_ons = {each.answers[0] for each in fields if each.source == Source.ADD_ON_FIELD and not each.is_heading}
+    for line, asked, answers, is_heading in fields:
+        source = Source.DOUBTFUL if asked == Source.ADD_ON_FIELD and len(add_ons) > 1 else asked
+        is_unnamed = source in (Source.DOUBTFUL, Source.PLAIN_FIELD) and not is_heading
         if is_unnamed and _is_anothers(lines[max(0, line - 6) : line], answers[0], is_repeated, product):
             continue
-        yield from _answer(answers, product, source)
+        yield from _answer([answer.lstrip('"') for answer in answers], product, source)
 
 
 def _with_columns_as_lines(lines: list[str]) -> list[str]:
@@ -284,15 +292,17 @@ def _asked_by(label: str, product: Product) -> Source | None:
         return Source.FIELD
     is_short_name = "".join(rest) in (product.short_name, re.sub(r"\d\w?$", "", product.short_name))
     if not WORDS["add_ons"].isdisjoint(subject) and (is_short_name or set(rest) <= set(product.words)):
-        return Source.PART if product.is_well_known else Source.ADD_ON_FIELD
+        return Source.DOUBTFUL if product.is_well_known else Source.ADD_ON_FIELD
+    if len(rest) == 1 and rest[0] in WORDS["kinds"] and rest[0] not in product.words:
+        return Source.DOUBTFUL
     if rest:
         is_ours = is_short_name or rest == [product.words[-1]]  # "Operator version" in sheets-operator
         return Source.SHORT_NAME if is_ours and rest[0] not in WORDS["hosts"] and not _is_a_platform(rest[0]) else None
     if _is_of_its_client(label, product):
         return None
     if "app" in words and product.is_add_on:
-        return Source.PART
-    return Source.PLAIN_FIELD if set(subject) <= set(product.words) else Source.PART
+        return Source.DOUBTFUL
+    return Source.PLAIN_FIELD if set(subject) <= set(product.words) else Source.DOUBTFUL
 
 
 def _is_of_its_client(words: str, product: Product) -> bool:
@@ -332,7 +342,7 @@ def _is_a_platform(words: str) -> bool:
 def _is_anothers(above: Sequence[str], answer: str, is_repeated: bool, product: Product) -> bool:
     """Package managers and hardware lists print "Version: 1.2" too, and config files have it in quotes."""
     subject = _IN_A_LISTING.match(above[-1]) if above else None
-    if subject and product.name.fullmatch(above[-1][subject.end() :].strip()):
+    if subject and product.name.fullmatch(above[-1][subject.end() :].strip(' "')):
         return False
     if is_repeated or answer.startswith(("'", '"')) or any(map(_IN_A_LISTING.match, above)):
         return True
@@ -347,8 +357,10 @@ def _may_have(line: str, version: str) -> bool:
     system, name = system_in(line), _A_KNOWN_NAME.search(line)
     if system and (major := release(version)[0]) >= 7:  # products' own numbers are mostly lower
         return f" {major}" in (system_in(f"{split_system(system)[0].lower()} {version}") or "")
+    if _A_SIDE.match(line):
+        return True
     usual = known(name[0]) if name and not re.search(r"\d", line) else None
-    return bool(usual and has_majors(usual) and plausible(usual, version))
+    return bool(usual and (plausible(usual, version) if has_majors(usual) else name and name[0] == line.strip("#*-: ")))
 
 
 def _answer(lines: Sequence[str], product: Product, source: Source) -> list[Claim]:
@@ -387,7 +399,14 @@ def mention_claims(text: str, product: Product) -> Iterator[Claim]:
         if is_left_behind(number) or _MOVES_ON.match(text, number.end()):
             continue
         if source := (named and _printed(number, named)) or _told(number, named, in_title):
-            yield Claim(source, release_at(text, number.start()))
+            is_doubtful = source == Source.UNNAMED and _may_be_the_hosts(number, product)
+            yield Claim(Source.DOUBTFUL if is_doubtful else source, release_at(text, number.start()))
+
+
+def _may_be_the_hosts(number: re.Match[str], product: Product) -> bool:
+    """For a number with no name. Of the programs that have add-ons, only Neovim is still before 1.0."""
+    is_early = number[0].startswith("0.") and "vim" not in product.words and "nvim" not in product.words
+    return product.is_add_on and not is_early and not _AFTER_ADD_ON.search(words_before(number))
 
 
 def _printed(number: re.Match[str], named: re.Match[str]) -> Source | None:
@@ -419,7 +438,7 @@ def _is_surely_anothers(number: re.Match[str], product: Product) -> bool:
     is_named = owner and (
         not owner[1] or known(owner[1]) or system_in(owner[1]) or ("version" in owner[0] and has_an_owner(before))
     )
-    return bool(is_named) and not product.before_version.search(before)
+    return bool(is_named) and not (product.before_version.search(before) or _AFTER_ADD_ON.search(before))
 
 
 def _is_unnamed(number: re.Match[str], in_title: bool, product: Product) -> bool:
@@ -428,8 +447,8 @@ def _is_unnamed(number: re.Match[str], in_title: bool, product: Product) -> bool
     if _NOT_OURS.match(text, number.end()) or _A_DATE.match(number[0]) or _ANOTHER_TOPIC.search(lead_in(text, start)):
         return False
     if kind := _AFTER_ADD_ON.search(before):
-        return not (product.is_well_known or has_an_owner(before[: kind.start()]))
-    if product.is_add_on or _is_of_its_client(before[-20:], product):  # an add-on's is as often its host's
+        return not (product.is_well_known or (has_an_owner(before[: kind.start()]) and not kind[0].startswith("and ")))
+    if _is_of_its_client(before[-20:], product):
         return False
     is_labelled = _A_LABEL.search(before) and (":" in before[-4:] or _ENDS_A_LINE.match(text, number.end()))
     # An answer is the product's only if the question was about the product, which is for the fields to say.
@@ -494,14 +513,18 @@ def _disagree(claims: Sequence[Claim]) -> bool:
 def _may_be_released(claim: Claim, released: Sequence[Numbers]) -> bool:
     """A number that the product never had is another program's. The list may lack the newest and the oldest."""
     if claim.version is None or not released:
-        return True
-    numbers, is_named = release(claim.version), claim.source in _BY_NAME
+        return claim.source != Source.DOUBTFUL
+    numbers = release(claim.version)
     if any(numbers[: len(each)] == each[: len(numbers)] for each in released):
         return True
-    if numbers < released[-1]:
-        return is_named and numbers < released[0]
-    place, step = next((at, a - b) for at, (a, b) in enumerate(zip(numbers, released[-1], strict=False)) if a != b)
-    return (is_named and place > 0) or (step <= (2 if place else 1) and max(numbers[place + 1 : 2], default=0) <= 2)
+    if claim.source in _BY_NAME and (numbers < released[0] or any(numbers[0] == each[0] for each in released)):
+        return True
+    return claim.source != Source.DOUBTFUL and any(_comes_next(numbers, each) for each in released)
+
+
+def _comes_next(numbers: Numbers, earlier: Numbers) -> bool:
+    place = next(at for at, (new, old) in enumerate(zip(numbers, earlier, strict=False)) if new != old)
+    return 0 < numbers[place] - earlier[place] <= (2 if place else 1) and sum(numbers[place + 1 : 3]) <= 2
 
 
 def names_a_build(report: Report, names: tuple[str, ...], forms: Templates = ()) -> bool:

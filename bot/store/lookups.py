@@ -43,8 +43,8 @@ class Releases:
         row = await self._database.row(select(releases).filter_by(repository_id=repository, source=source))
         return Listed(_RELEASES.validate_python(row.listed), row.fetched_at) if row else None
 
-    async def save(self, repository: int, source: str, listed: list[Release]) -> None:
-        values = {"listed": _RELEASES.dump_python(listed, mode="json"), "fetched_at": datetime.now(UTC)}
+    async def save(self, repository: int, source: str, listed: list[Release], age: timedelta = timedelta()) -> None:
+        values = {"listed": _RELEASES.dump_python(listed, mode="json"), "fetched_at": datetime.now(UTC) - age}
         await self._database.change(self._database.upsert(releases, repository_id=repository, source=source, **values))
 
     async def forget(self, repository: int) -> None:

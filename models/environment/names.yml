@@ -196,3 +196,4 @@ question_words: >
   what which version versions ver of are you using your the my do use run running installed is output used number
   current affected exact did on in and or does this occur problem issue seeing please provide info information name s
   v vv type details a i am with for have has were it bug happen happens experiencing encountered currently
+  required optional

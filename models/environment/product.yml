@@ -3,6 +3,9 @@
 # They may follow a product's name. A repository named so goes by its owner, as home-assistant/core does.
 parts: core cli app apps client server desktop sdk engine framework stack toolkit gui qt daemon js py rs
 
+# A product may be one of these, or only work with one.
+kinds: firmware game launcher chart operator agent driver
+
 # What distributions split a product into, as in NAME-libs.
 packagings: dev libs dkms bin common
 
@@ -15,7 +18,7 @@ add_ons: >-
 hosts: >-
   ha hass hassio hacs homeassistant lovelace homebridge iobroker obsidian vscode intellij terraform minecraft bukkit spigot
   fabric forge wordpress wp comfyui kodi blender foundryvtt fvtt mmm octoprint logseq zotero
-  nvim vim emacs tmux homebrew jenkins
+  nvim vim emacs tmux jenkins
 
 # They say where a product runs or what its repository is for, and people leave them out of its name.
 editions: android ios mac macos windows linux web mobile for custom issues feedback releases public community oss ce

@@ -130,3 +130,65 @@ def test_the_title_counts():
 def test_a_log_full_of_errors_gives_the_first():
     errors = read_report("", "\n".join(f"OSError: disk {n} is full" for n in range(500))).errors
     assert (len(errors), errors[0].message) == (MOST_ERRORS, "disk 0 is full")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "[09:15:02] [Render thread/ERROR]: {}",
+        "2026-05-06 09:15:02 ERROR (worker-2) [till.drawer] {}",
+        "2026-05-06 09:15:02,113 - till.drawer - ERROR - {}",
+        "06/05/2026 9:15:02 AM  ERROR : {}",
+        "2026-05-06 09:15:02.1|Error|Drawer|{}",
+        "[2026-05-06 09:15:02] shop.ERROR: {}",
+        "[Wed, 6 May 2026 09:15:02 CEST ERR] {}",
+        "till.0\t2026-05-06 09:15:02.113\terror\t{}",
+        'ts=2026-05-06T09:15:02Z caller=till.go:7 level=error part=drawer msg="{}"',
+        '{{"Level":"Error","Message":"{}"}}',
+        "05-06 09:15:02.113  811  840 E Till: {}",
+        "FATA[0002] {}",
+        "fail: Till.Drawer[3]\n      {}",
+    ],
+)
+def test_a_logged_error_is_read_whatever_the_order_of_its_header(line):
+    assert read_report("", line.format("The drawer is stuck")).errors == (Error(None, "The drawer is stuck"),)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Around 09:15 the screen shows ERROR for a second or two",
+        "2026-05-06 09:15:02 INFO The level of till is ERROR from now on",
+        "```\n09:15:02 WARN Could not find a theme, so the default is used\n```",
+        "```\nCompiler version: Could not collect\n```",
+        '```\nprint("could not open the drawer")\n```',
+    ],
+)
+def test_a_level_in_a_sentence_or_a_mild_complaint_is_no_error(text):
+    assert read_report("", text).errors == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        (
+            "The following packages have unmet dependencies:\n till : Depends: drawer (>= 2)",
+            "The following packages have unmet dependencies: till : Depends: drawer (>= 2)",
+        ),
+        (
+            "Your requirements could not be resolved.\n\n  Problem 1\n    - shop/till needs php 9",
+            "Your requirements could not be resolved: shop/till needs php 9",
+        ),
+        ("The application panicked (crashed).\nMessage:  no sum\nLocation: a.rs:3", "panic: no sum"),
+        ("Panicked at a.rs:3:1 while adding `tea`: `no sum`", "panic: no sum"),
+        (
+            "Name des Moduls: till.dll, Version: 1.0, Zeitstempel: 0x5f000001\nAusnahmecode: 0xc0000005",
+            "Exception 0xc0000005: in till.dll",
+        ),
+        ("Logger: till\nQuelle: a.py:3\nZuletzt: 09:15:02\n\nUnable to open the drawer", "Unable to open the drawer"),
+        ("```\n$ till\nopening the drawer failed twice\n```", "opening the drawer failed twice"),
+        ('A box says "The drawer is not there" and closes.', "The drawer is not there"),
+    ],
+)
+def test_blocks_of_several_lines_and_plain_complaints(text, error):
+    assert str(read_report("", text).errors[0]) == error

@@ -32,7 +32,8 @@ _SYSTEM = re.compile(
     r"(?:(?:host|desktop|client|server|device|mobile|guest|test|target|python) )?"
     r"(?:(?:os|operating systems?|platforms?|system|distro|distribution|linux distro|linux distribution|pretty_name"
     r"|goos|sys\.platform|os\.name|os_name|osname"
-    r"|betriebssystem|sistema operacional|syst me|host_os|device|phone|environment|sistema operativo|syst me d exploitation|description|under)[ /]*+)+"
+    r"|betriebssystem|sistema operacional|syst me|host_os|device|phone|environment"
+    r"|sistema operativo|syst me d exploitation|description|under)[ /]*+)+"
     r"(?:release|build|arch|architecture|processor architecture|browser|kernel)?"
 )
 _SYSTEM_ELSEWHERE = ("系统", "операционная система", "운영체제")

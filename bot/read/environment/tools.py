@@ -47,7 +47,9 @@ _RULES = [
     Rule("flutter (channel", rf"flutter \(channel \w+, v?(?P<flutter>{DOTTED})\S*, on (?P<os>[^,]{{1,70}})"),
     Rule("runtime environment", rf"java version .{{0,40}}runtime environment.{{0,60}}\(build (?P<java>{DOTTED})"),
     Rule("host platform (", r"host platform \(\w+/(?P<architecture>\w+)"),  # Docker, of an image for another
-    Rule("on ", r"^on (?P<os>linux|darwin|windows|freebsd)_(?P<architecture>\w+)$"),  # below the version, as Go names them
+    Rule(
+        "on ", r"^on (?P<os>linux|darwin|windows|freebsd)_(?P<architecture>\w+)$"
+    ),  # below the version, as Go names them
     Rule("os/arch:", r"os/arch: +(?P<os>\w+)/(?P<architecture>\w+)"),
     Rule("r version ", rf"\br version (?P<r>{DOTTED}) "),
     Rule("|  version ", rf"\(_\| \|  \|  version (?P<julia>{DOTTED})"),  # beside its logo

@@ -30,7 +30,8 @@ _CLASS = re.compile(r"(?P<type>[\w.:\\]{0,200}(?:Error|Exception))(?:: |$)")
 
 # Below a sentence that calls it the error.
 _ANNOUNCED = re.compile(
-    r"(?:(?:rror|xception|ails with)(?: message| below)?(?::|(?=\s+```)|(?<=following error)|(?<=this error)\.?|(?<=get the error))"
+    r"(?:(?:rror|xception|ails with)(?: message| below)?(?::|(?=\s+```)|(?<=following error)|(?<=this error)\.?"
+    r"|(?<=get the error))"
     r"|(?:following|this) (?:error|exception|message)\b[^\n:.]{1,80}:) *\n"
     r"\s*+(?:```\s++)?(?P<message>.+)"
 )
@@ -49,18 +50,19 @@ _COMPLAINT = re.compile(
 )
 _PERSON_OR_CODE = re.compile(r"\b(?:I|[Ww]e|[Mm]y|me)\b|^[$>#{!\[*-]|[;{=?]$")
 _FAILED = Rule(
-    ("ailed", "annot", "ould not", "nable to", "denied", "refused", "not found", "timed out"),
-    r"^(?=.{0,200}(?<![\w-])(?i:failed|cannot|could not|unable to|denied|refused|not found|timed out)\b(?![=-])).{10,300}$",
+    ("ailed", "annot", "ould not", "nable to", "denied", "refused", "not found", "timed out", "Error "),
+    r"^(?=.{0,200}(?<![\w-])(?i:failed|cannot|could not|unable to|denied"
+    r"|refused|not found|timed out|error \d+)\b(?![=-])).{10,300}$",
 )
 _SAID = Rule(
     ('"', "`"),
-    r"\b(?:say(?:s|ing)|stat(?:es|ing)|shows|reports|error|message|get(?:ting)?|got)(?: is| an?| the)?[:,]? "
+    r"\b(?:say(?:s|ing)|stat(?:es|ing)|shows|reports|error|message|get(?:ting)?|got)(?: is| an?| the| appear\w+)?[:,]? "
     r'(?P<quote>["`])(?P<message>[^"`]{10,300})(?P=quote)',
 )
 # Source code, a count of tests, and a step that a tool does without.
 _NO_FAULT = re.compile(
     r"""^(?:/[/*]|[+|^]|\d+ +\|)|\s(?://|#) |\w\(f?["']|\b(?:echo|raise|throw|return|assert) |\d+ failed"""
-    r"|skipping|ignoring|(?:: |\.\.\. ?)(?i:could not \w+|not found|failed)$"
+    r"|skipping|ignoring|-Message: .*load module|(?:: |\.\.\. ?)(?i:could not \w+|not found|failed)$"
 )
 _MOST_TRIED = 50
 

@@ -128,7 +128,13 @@ SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
             r"(?P<type>(?:\w{1,60}[.\\]){2,12}[A-Z]\w{1,80}(?:Error|Exception))(?P<indented>\ *)$",
         ),
         (
-            ("ould not be resolved", "unmet dependencies", "compatible set of", "ould not solve", "ompatible versions for"),
+            (
+                "ould not be resolved",
+                "unmet dependencies",
+                "compatible set of",
+                "ould not solve",
+                "ompatible versions for",
+            ),
             # A package manager's verdict, with its reasons below.
             r"""^\ *(?P<message>(?:Your\ (?:requirements|lock\ file)|The\ following\ packages\ have|Could\ not\ solve
                                  |Bundler\ could|\[!\]\ CocoaPods\ could)\ .+?)(?P<reasons>\ *)$""",
@@ -168,7 +174,10 @@ SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
         ("error ", r"^(?P<type>error)\ (?P<message>[A-Z][a-z]+\ .+|\S+@\S+:\ .+)"),  # Yarn's
         ("ERROR:", rf"{_AFTER_NAME}(?P<type>(?:[A-Z]{{2,10}}\ )?ERROR):\ +(?P<message>\S+[ (].+)"),
         (("_ERROR_", "_ERR_"), r"\b(?P<type>[A-Z]\w{0,40}?_ERR(?:OR)?_[A-Z_]{3,60}):\ (?P<message>[A-Za-z]+\ \S+\ .+)"),
-        (tuple(f"E{digit}" for digit in range(1, 10)), rf"{_START}(?P<type>E\d{{2,4}}):\ (?P<message>[A-Z].+)"),  # Vim's
+        (
+            tuple(f"E{digit}" for digit in range(1, 10)),
+            rf"{_START}(?P<type>E\d{{2,4}}):\ (?P<message>[A-Z].+)",
+        ),  # Vim's
         (("fail: ", "crit: "), r"^(?:fail|crit):\ [\w.]{1,200}\[\d+\]$"),  # .NET's console logger
         (": (", r"^[a-z][\w-]{1,20}:\ \(\d{1,3}\)\ (?P<message>[A-Za-z]+\ .+)"),  # with its exit status, as curl's
     ],

@@ -192,3 +192,18 @@ async def test_a_report_from_before_the_fix_does_not_repeat_the_regression(bot, 
     _, comment = await report(bot, repo, "2.12.0")
     shown = comment.partition("<details>")[0]
     assert f"#{first.number} " in shown and f"#{regression.number} " not in shown
+
+
+@sqlite_only
+async def test_the_forms_and_releases_tell_whose_version_it_is_at_no_cost_to_later_issues(bot, github):
+    form = "body:\n- {type: input, id: version, attributes: {label: About box}}"
+    files = {CONFIG: "releases: {oldest_supported: 2.10}", ".github/ISSUE_TEMPLATE/bug.yml": form}
+    repo = await bot.install(files=files)
+    for tag in ("v2.9.3", "v2.12.0"):
+        github.release(repo, tag)
+    old = await bot.open_issue(repo, "Rows vanish", "### About box\n\n2.9.3", by="first")
+    before = len(github.requests)
+    other = await bot.open_issue(repo, "No sound", "Version: 1.20.6", by="second")
+    assert "You run 2.9.3" in old.bot_comments[0].body
+    assert not [each for each in other.bot_comments if "1.20.6" in each.body]
+    assert not [each for each in github.requests[before:] if each.operation in (*LOOKUPS, "repos/get-content")]

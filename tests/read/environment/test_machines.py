@@ -20,6 +20,11 @@ from tracetriage.read import read_report
         ),
         ("", "I own an RX 6600 and a Radeon VII. The RX 6600 works fine.", {"gpu": "AMD Radeon VII"}),
         ("", "Working machine:\nOS: Ubuntu 22.04\n\nFailing machine:\nOS: Fedora 40", {"os": "Fedora 40"}),
+        ("", "Till 1.2 on Debian works well. Till 1.3 hangs.", {"os": "Debian"}),
+        ("", "Till v1.3.0\non windows_amd64", {"os": "Windows"}),
+        ("", "info: Platform: linux aarch64", {"os": "Linux"}),
+        ("", "Host OS: Unraid 7.0.1", {"os": "Unraid 7.0.1"}),
+        ("", "2026/05/06 09:15:02 running on Fedora 41", {"os": "Fedora 41"}),
         ("", "Working environment:\nOS: Ubuntu 22.04", {"os": "Ubuntu 22.04"}),
         (
             "Blank screen",

@@ -2,14 +2,16 @@ import pytest
 
 from tests.engine.scene import project, thread
 from tracetriage.domain.issue import Repository
+from tracetriage.domain.release import Release
 from tracetriage.engine import open_case, triage
 from tracetriage.engine.output import stored_analysis, to_json
 
 FORM = "### Platform\n\nUbuntu 24.04\n\n### {}\n\n{}\n\n### Python version\n\n3.12.1"
 
 
-def version(body, repository="acme/widgets", config="", title="It fails"):
-    return open_case(thread(body, title=title), project(config, repository=Repository(1, repository))).reading.version
+def version(body, repository="acme/widgets", config="", title="It fails", **fields):
+    where = project(config, repository=Repository(1, repository), **fields)
+    return open_case(thread(body, title=title), where).reading.version
 
 
 @pytest.mark.parametrize(
@@ -44,6 +46,27 @@ def version(body, repository="acme/widgets", config="", title="It fails"):
         ("Package  Version\n-------  -------\nnumpy    1.26.4\nwidgets  2.9.3\nzipp     3.1.0", "2.9.3"),
         ("Name: gadgets\nVersion: 4.4.0\nSummary: Gadgets", None),
         ("On Widgets 2.9:\n    at save (/app/node_modules/.pnpm/widgets@2.9.3/lib/sheet.js:4:1)", "2.9.3"),
+        ("Node: 18.17.0", None),
+        (FORM.format("Version", "Runtimes:\n  Node: 22.4.1 - /opt/node"), None),
+        (FORM.format("Packages", "  @widgets/cli: ~2.9.0 => 2.9.3"), "2.9.3"),
+        ("- Browser: Vivaldi\n- Version: 118.0.2", None),
+        ("- Browser: Vivaldi\n- Version: 2.9.3", "2.9.3"),
+        ("- OS: iOS\n- Version: 18.1", None),
+        ("- Widgets version [2.9.3]", "2.9.3"),
+        (FORM.format("Program version and how you installed it", "2.9.3"), "2.9.3"),
+        (FORM.format("Last working version of Widgets", "2.8.0"), None),
+        (FORM.format("Versión de la aplicación", "2.9.3"), "2.9.3"),
+        (FORM.format("当前软件版本", "2.9.3"), "2.9.3"),
+        (FORM.format("内核版本", "6.8.12"), None),
+        ("| Phone | App version |\n|--|--|\n| Fairphone | 2.9.3 |", "2.9.3"),
+        ("| Name | Version |\n|--|--|\n| gadgets | 4.4.0 |", None),
+        ("info: Version: 2.9.3", "2.9.3"),
+        ("Client Version: v1.30.2", None),
+        ("Client:\n Version: 27.1.1", None),
+        ("I moved our instance from 2.8.0 to 2.9.3.", "2.9.3"),
+        ("I moved the proxy from 4.3.0 to 4.4.0.", None),
+        ("I am unable to update to 2.9.3.", None),
+        ("It talks to a Gadgets server 4.4.0.", None),
     ],
 )
 def test_the_reporters_version(body, expected):
@@ -63,3 +86,56 @@ def test_a_reply_counts_and_the_version_is_printed_and_kept():
         thread("It fails.", ("passer-by", "I have widgets 1.0.0"), ("reporter", "widgets 2.9.3")), project()
     )
     assert to_json(case, triage(case))["version"] == stored_analysis(case, triage(case))["version"] == "2.9.3"
+
+
+@pytest.mark.parametrize(
+    ("repository", "body", "expected"),
+    [
+        ("acme/Widgets", "Server version: 1.20.6\nMod version: 2.9.3", "2.9.3"),
+        ("acme/Widgets", "Since I updated to 1.20.6, this mod draws nothing.", None),
+        ("acme/hass-widgets", "I updated to 2026.3.1.", None),
+        ("acme/hass-widgets", "I updated to 0.9.3.", "0.9.3"),
+        ("acme/hass-widgets", "I updated the integration to 2.9.3.", "2.9.3"),
+        ("acme/widgets.nvim", "I am running v0.10.2.", None),
+        ("acme/obsidian-widgets", "Obsidian version: 1.7.7\nWidgets version: 2.9.3", "2.9.3"),
+        ("acme/widgets-android", "Android version: 14.0", None),
+        ("acme/terraform-provider-widgets", "+ provider example.org/acme/widgets v2.9.3", "2.9.3"),
+        ("acme/terraform-provider-widgets", "provider version: 4.4.0\nprovider version: 2.9.3", None),
+        ("acme/widgets-server", "App version: 4.4.0", None),
+    ],
+)
+def test_an_add_on_is_told_from_its_host(repository, body, expected):
+    assert version(body, repository) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "unknown", "known"),
+    [
+        ("Version: 2.9.3", "2.9.3", "2.9.3"),
+        ("Version: 2.9", "2.9", "2.9"),
+        ("Version: 2.10.0", "2.10.0", "2.10.0"),  # newer than the list
+        ("Widgets version: 1.4.0", "1.4.0", "1.4.0"),  # older than the list
+        ("Version: 1.20.6", "1.20.6", None),
+        ("Widgets version: 24.10", "24.10", None),
+        ("Version: 15.1.1\n\nI am using widgets 2.8.0.", "15.1.1", "2.8.0"),
+        ("Server version: 4.4.0\nClient version: 2.9.3", None, "2.9.3"),
+    ],
+)
+def test_a_number_that_was_never_released_is_another_programs(body, unknown, known):
+    releases = (Release("v2.8.0"), Release("v2.9.3"), Release("gadgets-v4.4.0"))
+    assert (version(body), version(body, releases=releases)) == (unknown, known)
+
+
+@pytest.mark.parametrize(
+    ("key", "label", "hint", "without", "with_form"),
+    [
+        ("version", "About box", "Copy its first line.", None, "2.9.3"),
+        ("build", "Build", "The output of widgets --version", None, "2.9.3"),
+        ("node-version", "Version", "", "2.9.3", None),
+        ("version", "Python version", "", None, None),
+    ],
+)
+def test_the_form_says_which_field_holds_the_version(key, label, hint, without, with_form):
+    form = f"body:\n- type: input\n  id: {key}\n  attributes: {{label: {label}, description: '{hint}'}}"
+    body, forms = f"### {label}\n\n2.9.3", (("bug.yml", form), ("odd.yml", "body: [3]"))
+    assert (version(body), version(body, issue_templates=forms)) == (without, with_form)
