@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -59,7 +59,7 @@ _GAP = re.compile(r"[ \t]++")
 _WANTED = re.compile(r"[~^]?\d\S{0,30} => (?=\d)")  # envinfo's "wanted => installed"
 
 _ANSWER_LINES = 4
-_ASKS = re.compile("|".join(["versions?(?![eó])", "release", *sorted(WORDS["version"])]))
+_ASKS = re.compile("|".join(["versions?(?![eó])", "release", "(?<=affected )build", *sorted(WORDS["version"])]))
 _UNSPACED = "|".join(word for word in sorted(WORDS["question"] | WORDS["add_ons"]) if word > "\u3000")
 _WORD = re.compile(rf"{_UNSPACED}|[^\W_]+?(?={_UNSPACED}|[\W_]|$)")
 _OF_WHAT = re.compile(
@@ -144,7 +144,12 @@ def product_names(repository: str, configured: Sequence[str] = ()) -> tuple[str,
     """What reporters call the product of OWNER/NAME."""
     owner, _, name = repository.lower().rpartition("/")
     bare = re.sub(rf"^(?:python|py|node|go|rust)-|[-._](?:{_PART}|jl|nvim|net|python|go)$", "", name)
-    names = [each.lower() for each in configured] or ([owner] if name in WORDS["parts"] else [name, bare])
+    is_generic = set(field_name(name).split()) <= WORDS["parts"] | WORDS["editions"] | WORDS["kinds"]
+    names = [each.lower() for each in configured] or (
+        [owner, re.sub(r"-(?:org|project|team|apps?|io|dev|hq|emu|emulator)$", "", owner)]
+        if is_generic
+        else [name, bare]
+    )
     if not configured and owner and _is_add_on(name) and (short := _short_name(name)):
         names.append(f"{owner}/{short}")  # as registries list it
     return tuple(dict.fromkeys(spelling for each in names if each for spelling in (each, *spellings(each))))
@@ -387,14 +392,18 @@ def mention_claims(text: str, product: Product) -> Iterator[Claim]:
     """The title's come first. It is the text's last line."""
     numbers = list(islice(numbers_in(text), MOST_NUMBERS))
     title_start = text.rfind("\n") + 1
-    elsewhere = {number[0] for number in numbers if _is_surely_anothers(number, product)}
+
+    @cache
+    def is_anothers(version: str) -> bool:
+        return any(_is_surely_anothers(number, product) for number in numbers if number[0] == version)
+
     is_a_plan = _PLANS.search(text, title_start)
     for number in sorted(numbers, key=lambda number: number.start() < title_start):
         named, in_title = product.before_version.search(words_before(number)), number.start() >= title_start
         after = _OF.match(text, number.end())
         if not named and after and not product.name.match(text, after.end()):
             continue
-        if not named and (is_a_plan or number[0] in elsewhere or not _is_unnamed(number, in_title, product)):
+        if not named and (is_a_plan or not _is_unnamed(number, in_title, product) or is_anothers(number[0])):
             continue
         if is_left_behind(number) or _MOVES_ON.match(text, number.end()):
             continue
@@ -494,7 +503,11 @@ def product_version(
     """None where it states none, or runs a commit or a nightly. `released` is in order, and empty if unknown."""
     claims = [claim for claim in _claims(report, names, forms) if _may_be_released(claim, released)]
     # The first of the most trusted claims wins, and others may only make it more exact.
-    claims.sort(key=lambda claim: -claim.source)
+    # Of versions that are only mentioned the newest counts, since the others tend to be there for comparison.
+    claims.sort(
+        key=lambda claim: (claim.source, release(claim.version or "")[:2] * (claim.source == Source.PROSE)),
+        reverse=True,
+    )
     best = claims[0].version if claims else None
     if best and claims[0].source == Source.UNNAMED and _disagree(claims):
         return None

@@ -8,6 +8,8 @@ import re2
 
 T = TypeVar("T")
 
+_FEW_SIGNS = 20  # up to so many, a search for each is quicker than a sieve
+
 
 class Sieve(Generic[T]):
     """Finds in one pass which items have a sign in a text. A sign is a string, or a pattern that RE2 can read too."""
@@ -30,10 +32,11 @@ class Rule:
     def __init__(self, signs: str | Sequence[str], pattern: str) -> None:
         self.signs = [signs] if isinstance(signs, str) else signs
         self._pattern = re.compile(pattern, re.A | re.M)
+        self._present = Sieve((sign, [sign]) for sign in self.signs) if len(self.signs) > _FEW_SIGNS else None
 
     def matches(self, text: str) -> Iterable[re.Match[str]]:
         lines = {}
-        for sign in self.signs:
+        for sign in self._present(text) if self._present else self.signs:
             end = 0
             while (at := text.find(sign, end)) >= 0:
                 end = text.find("\n", at)

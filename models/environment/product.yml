@@ -21,7 +21,7 @@ hosts: >-
   nvim vim emacs tmux jenkins
 
 # They say where a product runs or what its repository is for, and people leave them out of its name.
-editions: android ios mac macos windows linux web mobile for custom issues feedback releases public community oss ce
+editions: android ios mac macos windows linux web mobile for custom issue issues reports bugs tracker feedback releases public community oss ce
 
 # A form's question is about the product if what it asks the version of has only these words.
 question: >-

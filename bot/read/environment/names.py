@@ -79,6 +79,7 @@ def package_clues(name: str, version: str, trust: Trust) -> Iterator[Clue]:
             yield Clue(_BUILD_OF[name], version, trust)
 
 
-def spellings(name: str) -> list[str]:
+@lru_cache(maxsize=256)
+def spellings(name: str) -> tuple[str, ...]:
     """All the ways to write a known name, such as "pytorch" and "torch"."""
-    return [spelling for spelling, usual in _SPELLINGS.items() if usual == known(name)]
+    return tuple(spelling for spelling, usual in _SPELLINGS.items() if usual == known(name))

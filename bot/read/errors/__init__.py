@@ -117,11 +117,11 @@ def _last_resorts(outputs: Sequence[str]) -> Iterator[Placed]:
 def _complaint(output: str) -> Error | None:
     """With no shape to go by: a line of a code block, or a quotation after "says", in which something failed."""
     blocks = "\n".join(output.split(FENCE)[1::2])
-    mild = {start for start, _ in mild_lines(blocks)}
-    lines = [line[0].strip() for line in islice(_FAILED.matches(blocks), _MOST_TRIED) if line.start() not in mild]
+    failed = [line[0] for line in islice(_FAILED.matches(blocks), _MOST_TRIED) if line[0].strip().count(" ") > 1]
+    lines = [line.strip() for line in failed if not any(mild_lines(line))]
     quoted = (said["message"] for said in islice(_SAID.matches(output), _MOST_TRIED))
-    lines += [words for words in quoted if _COMPLAINT.search(words) or " error" in words.lower()]
-    plain = (line for line in lines if line.count(" ") > 1 and not _PERSON_OR_CODE.search(line))
+    lines += [words for words in quoted if " " in words and (_COMPLAINT.search(words) or " error" in words.lower())]
+    plain = (line for line in lines if not _PERSON_OR_CODE.search(line))
     return next((error_of(None, line) for line in plain if not _NO_FAULT.search(line)), None)
 
 

@@ -47,6 +47,8 @@ def version(body, repository="acme/widgets", config="", title="It fails", **fiel
         ("Name: gadgets\nVersion: 4.4.0\nSummary: Gadgets", None),
         ("On Widgets 2.9:\n    at save (/app/node_modules/.pnpm/widgets@2.9.3/lib/sheet.js:4:1)", "2.9.3"),
         ("Node: 18.17.0", None),
+        ("Here are pictures from widgets 2.8.0 and from widgets 2.9.3.", "2.9.3"),
+        ("I downloaded 2.8.0 and it worked. Today I built the main branch.", None),
         (FORM.format("Version", "Runtimes:\n  Node: 22.4.1 - /opt/node"), None),
         (FORM.format("Packages", "  @widgets/cli: ~2.9.0 => 2.9.3"), "2.9.3"),
         ("- Browser: Vivaldi\n- Version: 118.0.2", None),
@@ -76,6 +78,7 @@ def test_the_reporters_version(body, expected):
 def test_the_product_goes_by_the_repository_its_owner_or_the_config():
     body = "Running Sheet Maker 1.2.0 with torch 2.1.0."
     assert version(body, "acme/sheet-maker.js") == version(body, "sheet-maker/core") == "1.2.0"
+    assert version(body, "sheet-maker-org/bugs") == "1.2.0"
     assert version(body, "pytorch/pytorch") == "2.1.0"
     assert version(body) is None
     assert version(body, config="product: Sheet Maker") == "1.2.0"
