@@ -58,6 +58,7 @@ _GAP = re.compile(r"[ \t]++")
 
 _WANTED = re.compile(r"[~^]?\d\S{0,30} => (?=\d)")  # envinfo's "wanted => installed"
 
+# For fields.
 _ANSWER_LINES = 4
 _ASKS = re.compile("|".join(["versions?(?![eó])", "release", "(?<=affected )build", *sorted(WORDS["version"])]))
 _UNSPACED = "|".join(word for word in sorted(WORDS["question"] | WORDS["add_ons"]) if word > "\u3000")
@@ -77,6 +78,7 @@ _A_BRANCH = re.compile(r"\b(?:master|main|trunk|nightly|head|commit|(?=[a-f]*+\d
 _A_SIDE = re.compile(r"\W*(?:client|server|engine):(?: docker.*)?$")  # in the output of `docker version`
 _IN_A_LISTING = re.compile(r"(?:package|(?:file)?name|product|vendor|source|description|id)\s*[:=]")
 
+# For mentions.
 _OPENS_A_LINE = re.compile(r"[\s*>#|$❯•+-]*+(?:[\d:./tz\[\] -]{8,40})?(?:\[?(?:debug|info|trace|pip3?)\]?:? ++)?")
 _ENDS_A_LINE = re.compile(r"[\w.+-]*+ *+(?:$|[(|,])", re.M)
 _MOVES_ON = re.compile(r" (?:to|->|→) [a-z -]{0,30}\d+\.\d")
@@ -302,6 +304,7 @@ def _asked_by(label: str, product: Product) -> Source | None:
         return Source.DOUBTFUL
     if rest:
         is_ours = is_short_name or rest == [product.words[-1]]  # "Operator version" in sheets-operator
+        is_ours = is_ours or (len(rest) == 1 and subject[-1] == "sdk" and "sdk" in product.words)
         return Source.SHORT_NAME if is_ours and rest[0] not in WORDS["hosts"] and not _is_a_platform(rest[0]) else None
     if _is_of_its_client(label, product):
         return None
@@ -399,11 +402,12 @@ def mention_claims(text: str, product: Product) -> Iterator[Claim]:
 
     is_a_plan = _PLANS.search(text, title_start)
     for number in sorted(numbers, key=lambda number: number.start() < title_start):
-        named, in_title = product.before_version.search(words_before(number)), number.start() >= title_start
+        before = words_before(number)
+        named, in_title = product.before_version.search(before), number.start() >= title_start
         after = _OF.match(text, number.end())
         if not named and after and not product.name.match(text, after.end()):
             continue
-        if not named and (is_a_plan or not _is_unnamed(number, in_title, product) or is_anothers(number[0])):
+        if not named and (is_a_plan or not _is_unnamed(number, before, in_title, product) or is_anothers(number[0])):
             continue
         if is_left_behind(number) or _MOVES_ON.match(text, number.end()):
             continue
@@ -447,35 +451,41 @@ def _is_surely_anothers(number: re.Match[str], product: Product) -> bool:
     is_named = owner and (
         not owner[1] or known(owner[1]) or system_in(owner[1]) or ("version" in owner[0] and has_an_owner(before))
     )
-    return bool(is_named) and not (product.before_version.search(before) or _AFTER_ADD_ON.search(before))
+    return bool(is_named) and not any(
+        ours.search(before) for ours in (product.before_version, _AFTER_ADD_ON, _MOVES_TO)
+    )
 
 
-def _is_unnamed(number: re.Match[str], in_title: bool, product: Product) -> bool:
+def _is_unnamed(number: re.Match[str], before: str, in_title: bool, product: Product) -> bool:
     """Whether it is a version, and the sentence leaves no owner for it but the product."""
-    text, start, before = number.string, number.start(), words_before(number)
-    if _NOT_OURS.match(text, number.end()) or _A_DATE.match(number[0]) or _ANOTHER_TOPIC.search(lead_in(text, start)):
+    text, start = number.string, number.start()
+    if _NOT_OURS.match(text, number.end()) or not _stands_for_the_product(number, before, in_title, product):
+        return False
+    if _A_DATE.match(number[0]) or _ANOTHER_TOPIC.search(lead_in(text, start)):
+        return False
+    # An answer is the product's only if the question was about the product, which is for the fields to say.
+    is_labelled = _A_LABEL.search(before) and (":" in before[-4:] or _ENDS_A_LINE.match(text, number.end()))
+    is_an_answer = not in_title and (is_labelled or _A_QUESTION.search(text[max(0, start - 2 * REACH) : start]))
+    return not (is_an_answer or _is_of_its_client(before[-20:], product))
+
+
+def _stands_for_the_product(number: re.Match[str], before: str, in_title: bool, product: Product) -> bool:
+    if before and not in_title and not before.endswith((" ", "v", "(", "[")):  # as in a path; most numbers stop here
         return False
     if kind := _AFTER_ADD_ON.search(before):
-        return not (product.is_well_known or (has_an_owner(before[: kind.start()]) and not kind[0].startswith("and ")))
-    if _is_of_its_client(before[-20:], product):
-        return False
-    is_labelled = _A_LABEL.search(before) and (":" in before[-4:] or _ENDS_A_LINE.match(text, number.end()))
-    # An answer is the product's only if the question was about the product, which is for the fields to say.
-    if not in_title and (is_labelled or _A_QUESTION.search(text[max(0, start - 2 * REACH) : start])):
-        return False
-    if move := _MOVES_TO.search(before) or _FROM_ONE_TO.search(before):
+        return not product.is_well_known and (kind[0].startswith("and ") or not has_an_owner(before[: kind.start()]))
+    if " to " in before and (move := _MOVES_TO.search(before) or _FROM_ONE_TO.search(before)):
         leading = before[: move.start()]
         if _is_a_platform(leading[-25:]) or _NOT_YET.search(leading):
             return False
         return move.re is _MOVES_TO or not (has_an_owner(leading) or leading.endswith(("going ", "update ")))
-    is_a_version = (
+    is_set_apart = in_title and before.endswith(("(", "(v", "[", ": ", "] ", " v"))
+    return (is_set_apart or not has_an_owner(before)) and bool(
         re.search(r"\..*\.|rc|beta", number[0])
         or _CALLED_A_VERSION.search(before)
-        or _A_BUILD.match(text, number.end())
+        or _A_BUILD.match(number.string, number.end())
         or _follows_a_run(before)
     )
-    is_set_apart = in_title and before.endswith(("(", "(v", "[", ": ", "] ", " v"))
-    return bool(is_a_version) and (is_set_apart or not has_an_owner(before))
 
 
 def _follows_a_run(before: str) -> bool:

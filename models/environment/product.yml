@@ -21,7 +21,7 @@ hosts: >-
   nvim vim emacs tmux jenkins
 
 # They say where a product runs or what its repository is for, and people leave them out of its name.
-editions: android ios mac macos windows linux web mobile for custom issue issues reports bugs tracker feedback releases public community oss ce
+editions: android ios mac macos windows linux web mobile for custom issue issues reports bugs tracker support feedback releases public community oss ce
 
 # A form's question is about the product if what it asks the version of has only these words.
 question: >-
@@ -41,6 +41,7 @@ version: versión versão versione versie wersja verze версия версія
 plain: >-
   in on with of from since after at as the a an my our this it both now latest newest current new official stable affects
   use run built build make compile checkout binary source error bug crash instance installation deployment machine
+  load enable
 
 # With one of these shortly before it, even a short number such as 2.9 is taken for a version.
 runs: >-

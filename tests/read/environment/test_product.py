@@ -104,6 +104,9 @@ def test_a_reply_counts_and_the_version_is_printed_and_kept():
         ("acme/widgets-android", "Android version: 14.0", None),
         ("acme/terraform-provider-widgets", "+ provider example.org/acme/widgets v2.9.3", "2.9.3"),
         ("acme/terraform-provider-widgets", "provider version: 4.4.0\nprovider version: 2.9.3", None),
+        ("acme/wd-sdk-ios", "Widgets SDK version: 2.9.3", "2.9.3"),
+        ("acme/wd-sdk-android", "Android SDK version: 34.0.0", None),
+        ("acme/widgets", "It is blank since updating to version 2.9.3.", "2.9.3"),
         ("acme/widgets-server", "App version: 4.4.0", None),
     ],
 )
