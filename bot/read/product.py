@@ -177,7 +177,7 @@ def product_called(names: tuple[str, ...]) -> Product:
     spaced = any_of(" ".join(re.sub(r"[ _-]", "", each)).replace(" ", "", 1) or each for each in names)
     ending = rf"d?(?:[ ./_-]?{_PART}|{PACKAGING}| {_ADD_ON}){{0,2}}(?: \w+ {_PART})?"
     name = rf"{start}{spaced}{ending}" if names else "(?!)"
-    word = r"(?:'s| node| binary| is)?(?:[ _.(-]{0,3}(?:versions?|ver\.?|release|rel|版本)_{0,2})?"
+    word = r"(?:'s| node| binary| is)?(?:[ _.,(-]{0,3}(?:versions?|ver\.?|release|rel|版本)_{0,2})?"
     link = r"(?: is| was| (?:from \S+ )?to| at|,)?[ :=@/\\|(\[\"'-]{0,6}+v?\.? ?$"
     first = names[0] if names else ""
     return Product(
@@ -241,7 +241,7 @@ def field_claims(text: str, product: Product, forms: Templates) -> Iterator[Clai
     fields = list(islice(_fields(lines, product, _form_fields(forms, product)), MOST_NUMBERS))
     # Each entry of a listing has its "Version".
     plain = [each.answers[0] for each in fields if each.source == Source.PLAIN_FIELD and not each.is_heading]
-    plain = [answer for answer in plain if not answer.startswith(("'", '"'))]
+    plain = [answer for answer in plain if not answer.startswith(("'", '"')) and not answer.isdigit()]
     is_repeated = len(plain) > 2 or len(set(plain)) > 1
     add_ons = {each.answers[0] for each in fields if each.source == Source.ADD_ON_FIELD and not each.is_heading}
     for line, asked, answers, is_heading in fields:

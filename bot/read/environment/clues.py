@@ -41,7 +41,7 @@ _SOON_AFTER = re.compile(r" ?[:=>-]{0,2} ?(?:\w+ ){0,4}?", re.A)
 # "On the laptop, with 1.9, it works": what opens the sentence is the setting for all of it.
 _SETTING = re.compile(r"[\s*-]*(?:(?:and|so),? )?(?:on|in|with|under|using|when (?:using|running|i use))\b", re.A)
 _PLAIN_WORDS = re.compile(r"[\w ,.'’()/+-]{0,60}")
-_ABOUT_IT = re.compile(r"\)? ?,? (?:(?:and )?(?:there|where|which)|and it(?= worked)) (?:\w+ ){0,2}?", re.A)
+_ABOUT_IT = re.compile(r"\)? ?,? (?:(?:and )?(?:there|where|which)|and it) (?:\w+ ){0,2}?", re.A)
 _NO_HELP = re.compile(
     r"\b(?:still|same|also|persist|no (?:luck|change|diff|effect|avail))|(?:n['’]?t|not) (?:help|fix|solv|work)"
 )

@@ -15,7 +15,7 @@ _TRIPLE = r"(?P<architecture>\w+)-(?:unknown-|pc-|apple-)?(?P<os>linux|darwin|wi
 
 # Each named group is a field of Environment, or a package.
 _RULES = [
-    Rule("linux ", r"\b(?P<os>linux) \S+ \d\.\d+\.\d\S* #\d.{0,120}? (?P<architecture>x86_64|aarch64|i686|armv\w+)"),
+    Rule("linux ", r"\b(?P<os>linux) \S+ +\d\.\d+\.\d\S* #\d.{0,120}? (?P<architecture>x86_64|aarch64|i686|armv\w+)"),
     Rule("darwin kernel", r"(?P<os>darwin kernel version [\d.]+):.{0,120} (?P<architecture>x86_64|arm64)"),
     Rule("microsoft windows [", r"(?P<os>windows \[version [\d.]+)"),
     Rule("os name:", r'os name: (?P<os>"[\w ]+", version: "[\d.]+)'),  # mvn -v

@@ -56,8 +56,8 @@ _FAILED = Rule(
 )
 _SAID = Rule(
     ('"', "`"),
-    r"\b(?:say(?:s|ing)|stat(?:es|ing)|shows|reports|error|message|get(?:ting)?|got)"
-    r"(?: is| that| an?| the| appear\w+)?[:,]? "
+    r"(?i)\b(?:say(?:s|ing)|stat(?:es|ing)|shows|reports|error|messages?|get(?:ting)?|got)"
+    r"(?: is| like| -| that| an?| the| appear\w+)?[:,]? "
     r'(?P<quote>["`])(?P<message>[^"`]{10,300})(?P=quote)',
 )
 # Source code, a count of tests, and a step that a tool does without.

@@ -47,6 +47,8 @@ def version(body, repository="acme/widgets", config="", title="It fails", **fiel
         ("Name: gadgets\nVersion: 4.4.0\nSummary: Gadgets", None),
         ("On Widgets 2.9:\n    at save (/app/node_modules/.pnpm/widgets@2.9.3/lib/sheet.js:4:1)", "2.9.3"),
         ("Node: 18.17.0", None),
+        ("App version: 2.9.3\nApp version code: 20903", "2.9.3"),
+        (FORM.format("Version", "widgets, version 2.9.3 (branch: HEAD)"), "2.9.3"),
         ("Here are pictures from widgets 2.8.0 and from widgets 2.9.3.", "2.9.3"),
         ("I downloaded 2.8.0 and it worked. Today I built the main branch.", None),
         (FORM.format("Version", "Runtimes:\n  Node: 22.4.1 - /opt/node"), None),
