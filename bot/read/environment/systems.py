@@ -60,6 +60,7 @@ _ENDS_ITEM = re.compile(r" ?(?:$|[,()\]]|x64|x86|arm64|64|(?:pro|air|m[1-5]|unst
 _MACHINE = re.compile(r" (?:container|vm|machine|box|laptop|workstation)\b")
 _SCREEN_WINDOWS = re.compile(r"windows|Windows (?:are|do|don't|get|have|open|close|keep|not)\b")
 _WINDOWS_KERNELS = {"6.1": "7", "6.2": "8", "6.3": "8.1", "10.0": "10"}
+_A_RELEASE = re.compile(r"\d\.\d")
 _MOST_MENTIONS = 200
 _FIRST_WINDOWS_11 = 22000
 
@@ -79,7 +80,9 @@ def system_in(answer: str) -> str | None:
 
 
 def system_clues(words: str) -> Iterator[Clue]:
-    for mention in islice(_NAME.finditer(words), _MOST_MENTIONS):
+    mentions = list(islice(_NAME.finditer(words), _MOST_MENTIONS))
+    is_the_only = sum(mention[0] not in _EVERYDAY or mention[0] == "mac" for mention in mentions) == 1
+    for mention in mentions:
         value, end = _read(words, mention)
         if value.startswith(("Ubuntu", "Debian", "Red Hat")) and _COMPILER_BUILD.match(words, mention.end()):
             continue
@@ -87,6 +90,9 @@ def system_clues(words: str) -> Iterator[Clue]:
         if end == mention.end() and (in_a_name or not _is_where_it_runs(words, mention)):
             continue
         if trust := prose_trust(words, mention.start(), end):
+            # In "2.8 on Linux works, but 3.1 does not", the version differs, and the system is the same.
+            if trust == Trust.WORKING and is_the_only and _A_RELEASE.search(lead_in(words, mention.start())):
+                trust = Trust.HINT
             yield Clue("os", value, min(trust, Trust.HINT) if in_a_name or end == mention.end() else trust)
 
 

@@ -15,7 +15,7 @@ _TRIPLE = r"(?P<architecture>\w+)-(?:unknown-|pc-|apple-)?(?P<os>linux|darwin|wi
 
 # Each named group is a field of Environment, or a package.
 _RULES = [
-    Rule("linux ", r"\b(?P<os>linux) \S+ \d\.\d+\.\d\S* #\d.{0,120}? (?P<architecture>x86_64|aarch64|i686|armv\w+)"),
+    Rule("linux ", r"\b(?P<os>linux) \S+ +\d\.\d+\.\d\S* #\d.{0,120}? (?P<architecture>x86_64|aarch64|i686|armv\w+)"),
     Rule("darwin kernel", r"(?P<os>darwin kernel version [\d.]+):.{0,120} (?P<architecture>x86_64|arm64)"),
     Rule("microsoft windows [", r"(?P<os>windows \[version [\d.]+)"),
     Rule("os name:", r'os name: (?P<os>"[\w ]+", version: "[\d.]+)'),  # mvn -v
@@ -47,6 +47,9 @@ _RULES = [
     Rule("flutter (channel", rf"flutter \(channel \w+, v?(?P<flutter>{DOTTED})\S*, on (?P<os>[^,]{{1,70}})"),
     Rule("runtime environment", rf"java version .{{0,40}}runtime environment.{{0,60}}\(build (?P<java>{DOTTED})"),
     Rule("host platform (", r"host platform \(\w+/(?P<architecture>\w+)"),  # Docker, of an image for another
+    Rule(
+        "on ", r"^on (?P<os>linux|darwin|windows|freebsd)_(?P<architecture>\w+)$"
+    ),  # below the version, as Go names them
     Rule("os/arch:", r"os/arch: +(?P<os>\w+)/(?P<architecture>\w+)"),
     Rule("r version ", rf"\br version (?P<r>{DOTTED}) "),
     Rule("|  version ", rf"\(_\| \|  \|  version (?P<julia>{DOTTED})"),  # beside its logo

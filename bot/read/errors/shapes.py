@@ -1,7 +1,7 @@
 """The shapes in which programs print an error on a line, and how surely each ended the run.
 
 A shape is the signs and the verbose pattern of a `Rule`. With no `message` group, the message is on the lines below;
-with an `indented` group, only if those are indented.
+with an `indented` group, only if those are indented. With a `reasons` group, the first reason below is added.
 """
 
 import re
@@ -44,6 +44,11 @@ SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
         ("panic! (", r":\ (?P<type>panic)!\ (?P<message>\(.+)"),  # GHC's
         ("internal compiler error", r"(?P<type>internal\ compiler\ error):\ (?P<message>.+)"),
         ("panicked at", rf"(?P<type>panic)ked\ at\ (?:\S{{1,300}}:\d+:(?:\ |$)|'){_QUOTED_PANIC}?"),
+        (
+            "anicked",  # a handler of the program's own, which says what it was doing
+            r"\b(?P<type>[Pp]anic)ked\ (?:at\ \S{1,300}\ )?(?:when|while|in)\ .{1,300}?:\ `?(?P<message>.+?)`?$",
+        ),
+        ("panicked (crashed)", r"(?P<type>panic)ked\ \(crashed\)\.$"),  # color-eyre's
         ("failed at '", rf"task\ (?:'[^'\n]{{0,80}}'\ )?failed\ at\ '{_QUOTED_PANIC}"),
         (
             ("panic: ", "atal error", "fatal: ", "Parse error"),
@@ -122,6 +127,20 @@ SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
             r'(?:^\ *|in\ thread\ "[^"]*"\ )'
             r"(?P<type>(?:\w{1,60}[.\\]){2,12}[A-Z]\w{1,80}(?:Error|Exception))(?P<indented>\ *)$",
         ),
+        (
+            (
+                "ould not be resolved",
+                "unmet dependencies",
+                "compatible set of",
+                "ould not solve",
+                "ompatible versions for",
+            ),
+            # A package manager's verdict, with its reasons below.
+            r"""^\ *(?P<message>(?:Your\ (?:requirements|lock\ file)|The\ following\ packages\ have|Could\ not\ solve
+                                 |Bundler\ could|\[!\]\ CocoaPods\ could)\ .+?)(?P<reasons>\ *)$""",
+        ),
+        ("n error occurred", r"^\ *(?P<message>An\ error\ occurred\ (?:while|during|when)\ .+)"),
+        ("solving failed", r"^\ *(?:(?:So|And),?\ )?(?P<message>[Bb]ecause\ .+version\ solving\ failed)"),
         ("*** No rule", r"\*\*\*\ (?P<message>No\ rule\ to\ make\ .+)"),
         ("E: ", rf"{_START}E:\ (?P<message>[A-Z]\S*\ .+)"),
         (
@@ -155,6 +174,11 @@ SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
         ("error ", r"^(?P<type>error)\ (?P<message>[A-Z][a-z]+\ .+|\S+@\S+:\ .+)"),  # Yarn's
         ("ERROR:", rf"{_AFTER_NAME}(?P<type>(?:[A-Z]{{2,10}}\ )?ERROR):\ +(?P<message>\S+[ (].+)"),
         (("_ERROR_", "_ERR_"), r"\b(?P<type>[A-Z]\w{0,40}?_ERR(?:OR)?_[A-Z_]{3,60}):\ (?P<message>[A-Za-z]+\ \S+\ .+)"),
+        (
+            tuple(f"E{digit}" for digit in range(1, 10)),
+            rf"{_START}(?P<type>E\d{{2,4}}):\ (?P<message>[A-Z].+)",
+        ),  # Vim's
+        (("fail: ", "crit: "), r"^(?:fail|crit):\ [\w.]{1,200}\[\d+\]$"),  # .NET's console logger
         (": (", r"^[a-z][\w-]{1,20}:\ \(\d{1,3}\)\ (?P<message>[A-Za-z]+\ .+)"),  # with its exit status, as curl's
     ],
     Weight.LOGGED: [
