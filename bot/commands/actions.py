@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ..domain.document import Reference
 from ..domain.effect import Assign, Close, CloseElsewhere, Label
+from ..domain.issue import Comment
 from ..domain.verdict import REVIEW
 from ..engine.marker import read_ask
 from ..engine.waiting import new_ask, question_note, saved_reply
@@ -33,14 +34,14 @@ async def close(fetched: Fetched, original: Reference, by: str, cause: str) -> N
         raise unreadable from None
 
 
-async def ask(fetched: Fetched, case: Case, what: str, key: str, cause: str, after: int | None = None) -> None:
-    """Asks the reporter for more. Their comments after the id `after` answer it; by default, those to come.
+async def ask(fetched: Fetched, case: Case, what: str, key: str, cause: str, command: Comment | None = None) -> None:
+    """Asks the reporter for more. What they have written since the `command`, if there is one, answers it.
 
     If the note `key` exists, only its wording changes, and the wait goes on as it was.
     """
     posted = fetched.executor.note(key)
     earlier = read_ask(posted.body) if posted else None
-    question = earlier or new_ask(case, after)
+    question = earlier or new_ask(case, command)
     if question.labels and not earlier:
         await fetched.executor.apply(Label(question.labels), cause)
     is_command = not cause.startswith(REVIEW)

@@ -188,9 +188,8 @@ class SlashCommands:
 
     async def _ask(self, fetched: Fetched, invocation: Invocation) -> None:
         comment, what = invocation.comment, invocation.command.text or ""
-        after = comment.id if comment.updated_at == comment.created_at else None  # else an edit added the command
         key = _reworded_note(fetched, comment) or f"ask {invocation.key}"
-        await actions.ask(fetched, await self.cases.load(fetched), what, key, invocation.source, after)
+        await actions.ask(fetched, await self.cases.load(fetched), what, key, invocation.source, comment)
 
     async def _check(self, fetched: Fetched, invocation: Invocation) -> None:
         command = invocation.command

@@ -137,6 +137,8 @@ class Labels(Section):
     """Labels to add when a fault that was fixed is reported on a version that has the fix."""
     question: Words = ()
     """Labels to add when the comment asks for something."""
+    keep_open: Words = ("confirmed", "pinned", "keep open")
+    """An issue with one of these labels gets no reminder, and is not closed for lack of an answer."""
     learned: bool | Words = False
     """Whether to add labels learned from history, or which: names, in which * stands for anything."""
     precision: Annotated[float, Field(ge=0.5, le=1)] = 0.8

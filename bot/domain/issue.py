@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Literal
 
 from .document import Document
 
 # GitHub's `author_association` hints at a role, where the role itself is not known. It never authorises anything.
 STAFF_ASSOCIATIONS = frozenset({"OWNER", "MEMBER", "COLLABORATOR"})
+
+Part = Literal["title", "body", "reply", "deletion", "link", "reopening"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +75,17 @@ class LabelEvent:
 
 
 @dataclass(frozen=True, slots=True)
+class Change:
+    """Something that was done to a thread. A link is a commit, pull request or issue that refers to it."""
+
+    part: Part
+    at: datetime
+    by: str | None = None
+    by_bot: bool = False
+    reply: int | None = None  # the id of the one that was posted or edited
+
+
+@dataclass(frozen=True, slots=True)
 class Thread:
     issue: Issue
     comments: tuple[Comment, ...] = ()
@@ -80,6 +94,7 @@ class Thread:
     label_events: tuple[LabelEvent, ...] = ()  # oldest first
     unread: tuple[tuple[str, str], ...] = ()  # the other attachments: each one's name, and why it was not read
     download_failed: bool = False  # so `attachments` may lack one that was read before
+    changes: tuple[Change, ...] | None = None  # all but the posting of replies, oldest first; None if not known
 
     def is_staff(self, login: str | None) -> bool:
         return login is not None and login.lower() in self.staff
@@ -101,11 +116,6 @@ class Thread:
             if comment.author and not comment.author_is_bot
             if comment.author.lower() == author or self.is_staff(comment.author)
         ]
-
-    def answer_after(self, comment_id: int) -> Comment | None:
-        """The author's first comment that is newer than that one."""
-        author = self.issue.author
-        return next((each for each in self.comments if author and each.author == author and each.id > comment_id), None)
 
     def apparent_staff(self) -> frozenset[str]:
         """Those whom GitHub calls members, and those who labelled someone else's issue, which takes the triage role."""

@@ -21,12 +21,12 @@ T = TypeVar("T")
 
 
 def write_marker(done: Done) -> str:
-    return f"<!-- tracetriage {_hidden(_DONE.dump_python(done, exclude_defaults=True))} -->"
+    return f"<!-- tracetriage {_hidden(_DONE.dump_python(done, mode='json', exclude_defaults=True))} -->"
 
 
 def ask_marker(ask: Ask) -> str:
     """For a note that asks the reporter for something."""
-    return f"<!-- tracetriage-ask {_hidden(_ASK.dump_python(ask, exclude_defaults=True))} -->"
+    return f"<!-- tracetriage-ask {_hidden(_ASK.dump_python(ask, mode='json', exclude_defaults=True))} -->"
 
 
 def with_record(text: str, record: CommentRecord | None) -> str:

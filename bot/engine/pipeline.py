@@ -74,6 +74,12 @@ def triage(case: Case) -> Triage:
             features.remove(failure.feature)
 
 
+def is_complete(case: Case) -> bool:
+    """Whether the report lacks nothing that the bot would ask for."""
+    found = triage(case).found
+    return not any(feature.lacks(found) for feature in FEATURES)
+
+
 def explain(case: Case, result: Triage, fully: bool = False) -> list[str]:
     return [line for feature in FEATURES for line in feature.explain(case, result.found, fully)]
 
@@ -202,6 +208,8 @@ def why_silent(case: Case, found: Findings, features: Features) -> str:
         return "Staff have already marked it as a duplicate."
     if is_for_staff(case):
         return "Staff opened it, and it has no likely duplicate."
+    if held_back := from_each(features, lambda feature: feature.why_silent(found)):
+        return held_back[0]
     if problems := case.reading.problems:
         return f"It has the problem {problems[0].problem.id}, but the bot has nothing to add."
     nothing = "No known problem, likely duplicate or upstream match"

@@ -1,31 +1,40 @@
-"""A question to the reporter: asking it, and working out from the thread where the wait for the answer stands."""
+"""A question to the reporter: asking it, and working out from the thread where the wait for the answer stands.
+
+Two things are kept apart. Only the reporter *answers*, which takes the label off. But whatever anybody has done since
+the question might be an answer or a confirmation, and then the issue is not closed.
+"""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
-from hashlib import sha256
+from datetime import UTC, datetime, timedelta
 
 from ..domain.effect import CloseNotPlanned, Effect, Note
-from ..domain.issue import Comment, Issue, LabelEvent, Thread
+from ..domain.issue import Change, Comment, LabelEvent, Thread
 from ..domain.project import Project
 from ..domain.record import CommentRecord, Quote
-from ..domain.wait import Ask, Wait
+from ..domain.wait import Ask, Wait, snapshot
 from ..features.case import Case
 from ..features.registry import FEATURES
 from ..read.tags import has_steps
+from ..text.commands import commands_by_line
+from ..text.forms import field_name
+from ..text.markdown import lines_of
 from ..text.quoting import staff_words
 from ..text.templates import render
-from .marker import ask_marker, note_marker, read_ask, read_marker
+from .marker import ask_marker, is_marked, read_ask, read_marker, read_note_key
 from .quotes import Sources, record_quotes
 
 RECHECK = timedelta(days=1)  # for a wait that is overdue, and spared as things stand
+GREETING = timedelta(minutes=5)  # other bots reply to every new issue, which answers nothing
 
 
 @dataclass(frozen=True, slots=True)
 class Question:
     comment: Comment  # the bot's, which asks it
     ask: Ask
+    labels: frozenset[str]  # in lower case, under their earlier and their present names
+    since: tuple[Change, ...]  # all that might be an answer or a confirmation
     wait: Wait | None  # None once it was withdrawn, or a person took its label off
 
     @property
@@ -43,84 +52,154 @@ class Waiting:
     thread: Thread
     project: Project
     own: Sequence[Comment]  # the bot's comments: anyone can paste a marker
+    is_complete: bool = False  # the report, as it reads now, lacks nothing that the triage comment would ask for
 
     def questions(self) -> list[Question]:
         """Oldest first."""
-        asks = ((comment, self._ask_in(comment)) for comment in self.own)
-        return [Question(comment, ask, self._wait(comment, ask)) for comment, ask in asks if ask]
+        asks = ((comment, ask_in(comment) or self._label_alone(comment)) for comment in self.own)
+        return [self._question(comment, ask) for comment, ask in asks if ask]
 
     def current(self) -> Question | None:
         """The last one that is open, or else the last one."""
-        questions = [each for each in self.questions() if not self._is_closing(each.comment)]
+        questions = [each for each in self.questions() if not _is_note(each.comment, "unanswered")]
         still_open = [each for each in questions if each.is_open]
         return next(reversed(still_open or questions), None)
 
     def closing_note(self) -> Question | None:
         """It asks once more, so that any answer to it reopens the issue."""
-        return next((each for each in reversed(self.questions()) if self._is_closing(each.comment)), None)
+        return next((each for each in reversed(self.questions()) if _is_note(each.comment, "unanswered")), None)
 
-    def reminder(self, question: Question) -> Comment | None:
-        marker = note_marker(f"reminder {question.comment.id}")
-        return next((comment for comment in self.own if marker in comment.body), None)
+    def edited_for(self) -> Question | None:
+        """The triage comment's question, if it is open though the reporter has edited the issue since."""
+        edited = (each for each in self.questions() if each.is_open and self._by_reporter(each.since))
+        return next((each for each in edited if (done := read_marker(each.comment.body)) and done.ask), None)
+
+    def labels_on(self, question: Question) -> list[str]:
+        return [label for label in self.thread.issue.labels if label.lower() in question.labels]
 
     def due_at(self, question: Question) -> datetime | None:
-        """When to remind, or after that, to close."""
+        """When to remind, or after that, to close. Never, once anything has happened."""
         days, wait = self.project.config.wait_days, question.wait
-        if not (days and question.ask.timed and wait) or wait.answered_at:
+        if not (days and question.ask.timed and wait) or wait.answered_at or question.since:
             return None
-        reminder = self.reminder(question)
-        return ((reminder and reminder.created_at) or wait.asked_at) + timedelta(days=days)
+        return (self._noted_at("reminder", wait) or wait.asked_at) + timedelta(days=days)
 
-    def is_spared(self) -> bool:
-        issue = self.thread.issue
-        return (
-            issue.state == "closed" or bool(issue.assignees or issue.milestone) or self.project.config.mode != "comment"
+    def is_spared(self, question: Question) -> bool:
+        """For a reason that may pass."""
+        issue, config = self.thread.issue, self.project.config
+        return bool(
+            issue.state == "closed"
+            or issue.assignees
+            or issue.milestone
+            or set(map(field_name, issue.labels)) & set(map(field_name, config.labels.keep_open))
+            or (question.labels and not self.labels_on(question))
+            or self.project.ignores(issue)
+            or config.mode != "comment"
+            or self.thread.changes is None
         )
 
     def next_step(self, question: Question) -> list[Effect]:
-        if not self.reminder(question):
-            return [Note(f"reminder {question.comment.id}", self._render("reminder", question), is_final=True)]
-        again = ask_marker(replace(question.ask, timed=False, body=body_hash(self.thread.issue)))
-        text = f"{self._render('unanswered', question)}\n\n{again}"
-        return [Note(f"unanswered {question.comment.id}", text, is_final=True), CloseNotPlanned()]
+        assert question.wait
+        earlier = sum(_is_note(each, "reminder") for each in self.own)  # one comment may ask more than once
+        key = f"{question.comment.id} {earlier}"
+        if not self._noted_at("reminder", question.wait):
+            return [Note(f"reminder {key}", self._render("reminder", question), is_final=True)]
+        if self._noted_at("unanswered", question.wait):  # and then the close failed
+            return [CloseNotPlanned()]
+        again = Ask(labels=question.ask.labels, seen=snapshot(self.thread.issue, self.thread.comments))
+        text = f"{self._render('unanswered', question)}\n\n{ask_marker(again)}"
+        return [Note(f"unanswered {key}", text, is_final=True), CloseNotPlanned()]
 
-    def _ask_in(self, comment: Comment) -> Ask | None:
-        if not (done := read_marker(comment.body)):
-            return read_ask(comment.body)
-        # A rule may add the question's label with no question. A reply then takes it off too.
-        wanted = {label.lower() for label in question_labels(self.project)}
-        labels = tuple(label for label in done.labels if label.lower() in wanted)
-        return done.ask or (Ask(comment.id, labels) if labels else None)
+    def _label_alone(self, comment: Comment) -> Ask | None:
+        """A rule may add the question's label with no question. A reply then takes it off too."""
+        done, wanted = read_marker(comment.body), {label.lower() for label in question_labels(self.project)}
+        labels = tuple(label for label in done.labels if label.lower() in wanted) if done else ()
+        return Ask(comment.id, labels) if labels else None
 
-    def _wait(self, comment: Comment, ask: Ask) -> Wait | None:
-        """An edit may have put the question into an older comment, so the time counts from its last one."""
-        issue, asked_at = self.thread.issue, comment.updated_at or comment.created_at
-        if asked_at is None:
-            return None
-        if answer := self.thread.answer_after(ask.after):
-            return Wait(comment.created_at or asked_at, answer.created_at)
-        if ask.state == "answered" or ask.body not in ("", body_hash(issue)):
-            return Wait(comment.created_at or asked_at, issue.updated_at)
-        is_unlabelled = ask.labels and set(map(str.lower, ask.labels)).isdisjoint(map(str.lower, issue.labels))
-        return None if ask.state == "withdrawn" or is_unlabelled else Wait(asked_at)
+    def _question(self, comment: Comment, ask: Ask) -> Question:
+        posted_at = comment.created_at or datetime.now(UTC)
+        edited_at, is_triage = comment.updated_at or posted_at, read_marker(comment.body) is not None
+        ask = ask if ask.seen else self._from_earlier_release(comment, ask)
+        asked_at = min(ask.at or posted_at, edited_at)
+        since = tuple(each for each in ask.changes_since(self.thread, asked_at) if self._counts(each))
+        labels = frozenset(map(str.lower, (*ask.labels, *question_labels(self.project)) if ask.labels else ()))
 
-    def _is_closing(self, comment: Comment) -> bool:
-        return note_marker("unanswered ").removesuffix(" -->") in comment.body
+        answers = self._by_reporter(since)
+        if is_triage:  # the bot can check whether the last edit supplies what it asked for itself
+            edits = [each for each in answers if each.part != "reply"]
+            is_supplied = ask.state == "answered" or self.is_complete
+            answers = [each for each in answers if each.part == "reply" or (is_supplied and each is edits[-1])]
+        if answers or ask.state == "answered":
+            wait = Wait(asked_at, answers[0].at if answers else edited_at)
+        elif ask.state == "withdrawn" or self._was_unlabelled(labels):
+            wait = None
+        else:  # a note is edited only to reword its question, which starts the days again
+            wait = Wait(asked_at if is_triage else edited_at)
+        return Question(comment, ask, labels, since, wait)
+
+    def _from_earlier_release(self, comment: Comment, ask: Ask) -> Ask:
+        """It names a reply by its id, which a transfer changes. A reply that is not the reporter's is the command."""
+        named = next((each for each in self.thread.comments if each.id == ask.after), None)
+        if named is None:
+            return replace(ask, after=ask.after and comment.id)
+        return ask if named.author == self.thread.issue.author else replace(ask, at=named.created_at)
+
+    def _counts(self, change: Change) -> bool:
+        reply = next((each for each in self.thread.comments if each.id == change.reply), None)
+        if reply is None:
+            return change.part in ("title", "body") or not change.by_bot
+        if is_marked(reply.body) and (reply.author_is_bot or reply in self.own):
+            return False
+        if reply.author == self.thread.issue.author:
+            return True
+        opened_at = self.thread.issue.created_at
+        is_greeting = change.by_bot and opened_at is not None and change.at < opened_at + GREETING
+        return not (is_greeting or _only_asks(reply.body, self.project.config.command))
+
+    def _by_reporter(self, changes: Sequence[Change]) -> list[Change]:
+        """Once their account is deleted, neither the issue nor their replies have an author."""
+        author = self.thread.issue.author
+        return [each for each in changes if each.by == author and each.part in ("title", "body", "reply")]
+
+    def _was_unlabelled(self, labels: frozenset[str]) -> bool:
+        """A label that is gone with no such event has been renamed, and the config may yet follow."""
+        events = [event for event in self.thread.label_events if event.label.lower() in labels]
+        return bool(events) and not events[-1].added and labels.isdisjoint(map(str.lower, self.thread.issue.labels))
+
+    def _noted_at(self, kind: str, wait: Wait) -> datetime | None:
+        times = (each.created_at for each in self.own if _is_note(each, kind))
+        return next((moment for moment in times if moment and moment > wait.asked_at), None)
 
     def _render(self, name: str, question: Question) -> str:
         project = self.project
         url = project.locate(self.thread.issue).url
-        values = {
-            "url": f"{url}#issuecomment-{question.comment.id}",
-            "days": project.config.wait_days,
-        }
+        values = {"url": f"{url}#issuecomment-{question.comment.id}", "days": project.config.wait_days}
         return render(f"replies/{name}.md.j2", project.templates, values)
 
 
-def new_ask(case: Case, after: int | None = None) -> Ask:
-    """For a maintainer's question."""
-    project, after = case.project, _last_reply(case) if after is None else after
-    return Ask(after, question_labels(project), _is_timed(project), body_hash(case.thread.issue))
+def ask_in(comment: Comment) -> Ask | None:
+    done = read_marker(comment.body)
+    return done.ask if done else read_ask(comment.body)
+
+
+def _is_note(comment: Comment, kind: str) -> bool:
+    return (read_note_key(comment.body) or "").startswith(f"{kind} ")
+
+
+def _only_asks(reply: str, word: str) -> bool:
+    asking = {index for index, command in commands_by_line(reply, word).items() if command.name == "needs-info"}
+    return bool(asking) and all(index in asking for index, line in enumerate(lines_of(reply)) if line.strip())
+
+
+def new_ask(case: Case, command: Comment | None = None) -> Ask:
+    """For a maintainer's question. It counts from the command, which the bot may come to hours later."""
+    project, at = case.project, command.updated_at if command else None
+    replies = case.thread.comments
+    if command and command.created_at == at:
+        replies = replies[: replies.index(command) + 1]
+    return Ask(
+        labels=question_labels(project), timed=_is_timed(project), at=at, seen=snapshot(case.thread.issue, replies)
+    )
 
 
 def question_note(case: Case, key: str, what: str, ask: Ask, is_command: bool) -> Note:
@@ -146,37 +225,30 @@ def saved_key(name: str) -> str:
 
 
 def standing_ask(case: Case, is_asking: bool, is_lacking: bool, adding: tuple[str, ...]) -> Ask | None:
-    """The record of what the triage comment asks. Later questions in it start no second wait."""
-    earlier = case.done.ask
-    if case.limited_to:
+    """The record of what the triage comment asks. Asking anew starts a new wait, unless people are talking by then."""
+    earlier, thread = case.done.ask, case.thread
+    if case.limited_to or not (is_asking or (earlier and earlier.state == "open")):
         return earlier
-    if earlier and is_asking:
-        return replace(earlier, state="open")
-    if earlier and earlier.state == "open":
+    if earlier and not is_asking:
         is_supplied = not (is_lacking or case.ruling.known == "none")
         return replace(earlier, state="answered" if is_supplied else "withdrawn")
-    if not is_asking:
-        return earlier
-    shown = {label.lower() for label in (*case.thread.issue.labels, *adding)}
-    labels = tuple(label for label in question_labels(case.project) if label.lower() in shown)
-    return Ask(_last_reply(case), labels, _is_timed(case.project))
+    if earlier and (earlier.state == "open" or any(not is_marked(each.body) for each in thread.comments)):
+        return replace(earlier, state="open", timed=earlier.timed and earlier.state == "open")
+    shown = {label.lower() for label in (*thread.issue.labels, *adding)}
+    return Ask(
+        labels=tuple(label for label in question_labels(case.project) if label.lower() in shown),
+        timed=_is_timed(case.project),
+        at=datetime.now(UTC).replace(microsecond=0) if case.done.commented else None,
+        seen=snapshot(thread.issue, thread.comments),
+    )
 
 
 def question_labels(project: Project) -> tuple[str, ...]:
     return project.existing(project.config.labels.question)
 
 
-def body_hash(issue: Issue) -> str:
-    return sha256(issue.body.encode(errors="replace")).hexdigest()[:8]
-
-
 def _is_timed(project: Project) -> bool:
     return project.config.wait_days is not None
-
-
-def _last_reply(case: Case) -> int:
-    thread = case.thread
-    return max((comment.id for comment in thread.comments if comment.author == thread.issue.author), default=0)
 
 
 def is_answered(case: Case) -> bool:

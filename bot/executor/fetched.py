@@ -11,12 +11,12 @@ from ..domain.project import Installed, Project
 from ..domain.verdict import Ruling
 from ..engine import open_case
 from ..engine.marker import read_marker
-from ..engine.waiting import saved_key
+from ..engine.waiting import ask_in, saved_key
 from ..features.case import Case
 from ..github.access import Access
 from ..github.errors import Gone
 from ..github.repository import RepositoryApi
-from ..github.threads import fetch_events
+from ..github.threads import fetch_changes, fetch_events
 from ..mirror.copier import Copier
 from ..mirror.evidence import roles_in, with_attachments, with_roles
 from ..mirror.projects import Projects
@@ -71,6 +71,8 @@ class Fetcher:
         text_left |= await self.copier.replies(installed, api, thread)
         installed = await self.projects.current_for(issue, installed, api)
         own = [comment for comment in thread.comments if await self.access.wrote(comment)]
+        if any(map(ask_in, own)):
+            thread = replace(thread, changes=await fetch_changes(api, number))
         executor = Executor(api, self.store, repository, issue, own)
         return Fetched(installed, api, await self.projects.stored(installed), thread, executor, text_left)
 

@@ -101,6 +101,10 @@ class Feature(ABC, Generic[F]):
         """Phrases for the names in `/triage needs-info`, if it knows them all. Given none, for what is missing."""
         return ()
 
+    def why_silent(self, found: Findings) -> Iterable[str]:
+        """A sentence, where a maintainer would expect it to speak and it does not."""
+        return ()
+
     def explain(self, case: Case, found: Findings, fully: bool) -> Iterable[str]:
         """Lines for the command line that say what it did and why; if `fully`, also what it did not."""
         return ()

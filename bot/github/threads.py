@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from ..domain.issue import Comment, Issue, LabelEvent, Thread
-from ..domain.payloads import CommentJson, LabelEventJson
+from ..domain.issue import Change, Comment, Issue, LabelEvent, Part, Thread
+from ..domain.payloads import CommentJson, LabelEventJson, UserJson
 from .errors import NotFound, Refused, TooHeavy
 from .repository import RepositoryApi, actor_json, ask_repository
 
@@ -29,6 +29,34 @@ fragment Thread on Issue {
   }
 }
 """
+_CHANGES = """
+fragment Edits on UserContentEditConnection { nodes { editedAt editor { __typename login } } }
+fragment Changes on Issue {
+  createdAt
+  userContentEdits(first: 100) { ...Edits }
+  comments(last: 100) { nodes { fullDatabaseId createdAt userContentEdits(first: 100) { ...Edits } } }
+  timelineItems(last: 100, itemTypes: [
+    RENAMED_TITLE_EVENT, COMMENT_DELETED_EVENT, REOPENED_EVENT,
+    CROSS_REFERENCED_EVENT, REFERENCED_EVENT, CONNECTED_EVENT, MARKED_AS_DUPLICATE_EVENT
+  ]) {
+    nodes {
+      __typename
+      ... on RenamedTitleEvent { createdAt actor { __typename login } }
+      ... on CommentDeletedEvent { createdAt actor { __typename login } }
+      ... on ReopenedEvent { createdAt actor { __typename login } }
+      ... on CrossReferencedEvent { createdAt actor { __typename login } }
+      ... on ReferencedEvent { createdAt actor { __typename login } }
+      ... on ConnectedEvent { createdAt actor { __typename login } }
+      ... on MarkedAsDuplicateEvent { createdAt actor { __typename login } }
+    }
+  }
+}
+"""
+_PARTS: dict[str, Part] = {
+    "RenamedTitleEvent": "title",
+    "CommentDeletedEvent": "deletion",
+    "ReopenedEvent": "reopening",
+}
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +77,36 @@ async def fetch_events(api: RepositoryApi, number: int) -> Events:
         tuple(((each["actor"] or {}).get("login"), datetime.fromisoformat(each["created_at"])) for each in closes),
         any(event["event"].startswith("issue_type") for event in events),
     )
+
+
+async def fetch_changes(api: RepositoryApi, number: int) -> tuple[Change, ...] | None:
+    """Who edited what, which only GraphQL tells. None if it does not."""
+    try:
+        issue = (await ask_repository(api, f"issue(number: {number}) {{ ...Changes }}", _CHANGES))["issue"]
+    except Refused as error:
+        log.warning("the edit history can't be read, so the issue is not closed for lack of an answer: %s", error)
+        return None
+    if not (issue and issue["comments"] and issue["timelineItems"]):
+        return None
+    changes = _edits("body", issue)
+    for reply in filter(None, issue["comments"]["nodes"]):
+        changes += _edits("reply", reply, int(reply["fullDatabaseId"]))
+    for event in filter(None, issue["timelineItems"]["nodes"]):
+        changes.append(_change(_PARTS.get(event["__typename"], "link"), event["createdAt"], event["actor"]))
+    return tuple(sorted(changes, key=lambda change: change.at))
+
+
+def _edits(part: Part, node: Any, reply: int | None = None) -> list[Change]:
+    """GitHub lists the newest first, and ends with the text as it was posted."""
+    edits = list(filter(None, (node["userContentEdits"] or {}).get("nodes") or ()))
+    if edits and edits[-1]["editedAt"] == node["createdAt"]:
+        edits.pop()
+    return [_change(part, edit["editedAt"], edit["editor"], reply) for edit in reversed(edits)]
+
+
+def _change(part: Part, at: str, actor: Any, reply: int | None = None) -> Change:
+    user = UserJson.model_validate(actor_json(actor) or {})
+    return Change(part, datetime.fromisoformat(at), None if user.login == "ghost" else user.login, user.is_bot, reply)
 
 
 async def fetch_threads(

@@ -34,6 +34,7 @@ class CatchUp:
     queue: Queue
     access: Access
     settings: Settings
+    follow_up: FollowUp
 
     async def keep_catching_up(self) -> None:
         app, interval, polling = await self._app(), self.settings.catch_up_seconds, self.settings.polling
@@ -43,7 +44,7 @@ class CatchUp:
             if await _survive(self._sync_installations(app, polled_at, poll)) and polling:
                 polled_at = started
             await _survive(self._retry_after_outage())
-            await _survive(FollowUp(self.store, self.queue).queue_due())
+            await _survive(self.follow_up.queue_due())
             await _survive(self.store.searches.prune())
             await asyncio.sleep(interval)
 

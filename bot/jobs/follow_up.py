@@ -1,30 +1,36 @@
 """Follows a question to the reporter through: takes the label off, reminds, closes, and reopens."""
 
+import asyncio
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from ..domain.effect import ReopenNotPlanned, Unlabel
 from ..domain.job import IssueJob, Queue
-from ..engine.waiting import RECHECK, Waiting
-from ..executor.fetched import Fetched
+from ..engine.marker import read_marker
+from ..engine.pipeline import is_complete
+from ..engine.waiting import RECHECK, Question, Waiting
+from ..executor.fetched import Cases, Fetched
 from ..github.threads import fetch_events
 from ..store import Store
+from ..text.colours import without_colours
 
 
 @dataclass(frozen=True)
 class FollowUp:
     store: Store
     queue: Queue
+    cases: Cases
 
     async def update(self, fetched: Fetched, due: bool = False) -> None:
         """Only a caller that says `due` reminds and closes. In the Action that is one run, so no two race."""
-        is_writable = not (fetched.issue.locked or fetched.installed.repository.archived)
-        if is_writable and fetched.project.config.mode != "silent":
-            await self._reopen(fetched)
-            await _take_labels_off(fetched)
-            if due and not (await self.store.verdicts.ruling(*fetched.key)).muted:
-                await _chase(fetched)
-        await self._record(fetched, due)
+        waiting = await self._read(fetched)
+        if not (fetched.issue.locked or fetched.installed.repository.archived):
+            await self._reopen(fetched, waiting)
+            if await _take_labels_off(fetched, waiting) and waiting.is_complete:  # the comment still asks
+                await self._triage_again(fetched)
+            if due:
+                await self._chase(fetched, waiting)
+        await self._record(fetched, _as_written(fetched, waiting), due)
 
     async def queue_due(self) -> None:
         for repository, number in await self.store.waits.due():
@@ -32,59 +38,79 @@ class FollowUp:
                 await self.store.waits.put_off(repository, number, RECHECK)  # in case the job fails
                 await self.queue.put(IssueJob.about(installed, number=number, due=True))
 
-    async def _reopen(self, fetched: Fetched) -> None:
-        """Only while the close that stands is the one that went with the bot's note."""
-        note = _waiting(fetched).closing_note() if fetched.issue.state_reason == "not_planned" else None
-        if not (note and note.wait and note.wait.answered_at):
-            return
-        closers = await _closers_since(fetched, note.comment.created_at)
-        if closers == [note.comment.author] and await fetched.executor.apply(ReopenNotPlanned()):
-            await self.queue.put(IssueJob.about(fetched.installed, number=fetched.issue.number, force=True))
+    async def _read(self, fetched: Fetched) -> Waiting:
+        """No triage may have seen the reporter's edit: its run may have failed, or the mode have been silent."""
+        waiting = _as_written(fetched, Waiting(fetched.thread, fetched.project, ()))
+        if any(each.is_open and each.labels and not waiting.labels_on(each) for each in waiting.questions()):
+            events = await fetch_events(fetched.api, fetched.issue.number)
+            waiting = replace(waiting, thread=replace(waiting.thread, label_events=events.labels))
+        if waiting.edited_for():
+            waiting = replace(waiting, is_complete=await asyncio.to_thread(is_complete, await self.cases.load(fetched)))
+        return waiting
 
-    async def _record(self, fetched: Fetched, was_due: bool) -> None:
-        waiting, stored = _waiting(fetched), await self.store.waits.get(*fetched.key)
-        question = waiting.current() if waiting.thread.issue.state == "open" else None
+    async def _reopen(self, fetched: Fetched, waiting: Waiting) -> None:
+        """Only while the close that stands is the one that went with the bot's note."""
+        note = _answered_close(waiting)
+        if note is None or fetched.project.config.mode == "silent":
+            return
+        closes, noted_at = (await fetch_events(fetched.api, fetched.issue.number)).closes, note.comment.created_at
+        closers = [login for login, closed_at in closes if noted_at and closed_at >= noted_at]
+        if closers == [note.comment.author] and await fetched.executor.apply(ReopenNotPlanned()):
+            await self._triage_again(fetched)
+
+    async def _triage_again(self, fetched: Fetched) -> None:
+        await self.queue.put(IssueJob.about(fetched.installed, number=fetched.issue.number, force=True))
+
+    async def _chase(self, fetched: Fetched, waiting: Waiting) -> None:
+        question = waiting.current()
+        due_at = question and waiting.due_at(question)
+        if not (question and due_at and due_at <= datetime.now(UTC)) or waiting.is_spared(question):
+            return
+        if not (await self.store.verdicts.ruling(*fetched.key)).muted:
+            for effect in waiting.next_step(question):
+                await fetched.executor.apply(effect)
+
+    async def _record(self, fetched: Fetched, waiting: Waiting, was_due: bool) -> None:
+        is_silent, now = fetched.project.config.mode == "silent", datetime.now(UTC)
+        is_open = waiting.thread.issue.state == "open"
+        question = waiting.current() if is_open else _answered_close(waiting) if is_silent else None
         wait = question.wait if question else None
         if question and wait:
-            due_at, now = waiting.due_at(question), datetime.now(UTC)
-            wait = replace(wait, due_at=now + RECHECK if was_due and due_at and due_at <= now else due_at)
-        if stored and wait and stored.answered_at and wait.answered_at and stored.asked_at == wait.asked_at:
-            return  # an edit has no time of its own, so the first one seen stands
-        if wait != stored:
+            due_at = waiting.due_at(question)
+            is_put_off = is_silent and wait.answered_at and (waiting.labels_on(question) or not is_open)
+            wait = replace(
+                wait, due_at=now + RECHECK if is_put_off or (was_due and due_at and due_at <= now) else due_at
+            )
+        if wait != await self.store.waits.get(*fetched.key):
             await self.store.waits.save(*fetched.key, wait)
 
 
-def _waiting(fetched: Fetched) -> Waiting:
-    executor = fetched.executor
-    return Waiting(replace(fetched.thread, issue=executor.issue), fetched.project, executor.own)
+def _as_written(fetched: Fetched, waiting: Waiting) -> Waiting:
+    """With what this job has changed, and the title as the engine saw it."""
+    issue = replace(fetched.executor.issue, title=without_colours(fetched.issue.title))
+    return replace(waiting, thread=replace(waiting.thread, issue=issue), own=fetched.executor.own)
 
 
-async def _take_labels_off(fetched: Fetched) -> None:
-    """Those that the bot itself added for a question that no longer waits."""
-    waiting = _waiting(fetched)
-    current, present = waiting.current(), set(map(str.lower, waiting.thread.issue.labels))
+def _answered_close(waiting: Waiting) -> Question | None:
+    note = waiting.closing_note() if waiting.thread.issue.state_reason == "not_planned" else None
+    return note if note and note.wait and note.wait.answered_at else None
+
+
+async def _take_labels_off(fetched: Fetched, waiting: Waiting) -> bool:
+    """Those that the bot itself added for a question that no longer waits. When silent, only for a maintainer's."""
+    current = waiting.current()
     if current is None or current.is_open:
-        return
-    asked = [(label, each) for each in waiting.questions() for label in each.ask.labels if label.lower() in present]
-    if asked:
-        last = {event.label.lower(): event for event in (await fetch_events(fetched.api, fetched.issue.number)).labels}
-        ours = [label for label, question in asked if (event := last.get(label.lower())) and question.added(event)]
-        await fetched.executor.apply(Unlabel(tuple(dict.fromkeys(ours))))
-
-
-async def _chase(fetched: Fetched) -> None:
-    waiting = _waiting(fetched)
-    question = waiting.current()
-    due_at = question and waiting.due_at(question)
-    if not (question and due_at and due_at <= datetime.now(UTC)) or waiting.is_spared():
-        return
-    reminder = waiting.reminder(question)
-    if reminder and await _closers_since(fetched, reminder.created_at):  # a person has reopened it
-        return
-    for effect in waiting.next_step(question):
-        await fetched.executor.apply(effect)
-
-
-async def _closers_since(fetched: Fetched, moment: datetime | None) -> list[str | None]:
-    closes = (await fetch_events(fetched.api, fetched.issue.number)).closes
-    return [login for login, closed_at in closes if moment and closed_at >= moment]
+        return False
+    is_silent = fetched.project.config.mode == "silent"
+    questions = [each for each in waiting.questions() if not (is_silent and read_marker(each.comment.body))]
+    asked = [(label, question) for question in questions for label in waiting.labels_on(question)]
+    events = (await fetch_events(fetched.api, fetched.issue.number)).labels[::-1] if asked else ()
+    ours = []
+    for label, question in asked:
+        # An event from before the label was renamed may show either name.
+        last = (
+            event for names in ({label.lower()}, question.labels) for event in events if event.label.lower() in names
+        )
+        if (event := next(last, None)) and question.added(event):
+            ours.append(label)
+    return await fetched.executor.apply(Unlabel(tuple(dict.fromkeys(ours))))

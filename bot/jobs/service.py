@@ -72,7 +72,7 @@ class Service:
         self.fetcher = Fetcher(store, access, projects, copier)
         cases = Cases(store, access, projects)
         self.commands = SlashCommands(store, queue, access, settings, cases)
-        self.follow_up = FollowUp(store, queue)
+        self.follow_up = FollowUp(store, queue, cases)
         triager = Triager(store, queue, settings, cases, analyzer, self.metrics)
         redactor = Redactor(store, settings, cases, analyzer)
         self.issues = IssueJobs(

@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement, and_, case, delete, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.record import CommentRecord
+from ..domain.wait import without_snapshot
 from .database import AnyRow, Database
 from .tables import analyses, is_issue, issues, matched, obeyed_commands, suggestions, triages
 
@@ -65,7 +66,8 @@ class Entry:
 
 
 def fingerprint(comment: str) -> str:
-    return sha256(comment.encode(errors="replace")).hexdigest()
+    """A "+1" changes the hidden snapshot of the thread, and must not void a review."""
+    return sha256(without_snapshot(comment).encode(errors="replace")).hexdigest()
 
 
 class Triages:

@@ -1,9 +1,10 @@
 """The fields of an issue that was written in a form or from a template, and what the reporter put in them."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
 from contextlib import suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from ..domain.errors import UserError
 from .markdown import lines_of, own_words
@@ -15,6 +16,7 @@ MAX_TEMPLATES = 20
 
 _TEMPLATE = re.compile(r"(?:\.github/|docs/)?issue_template(?:\.md|/(?!config\.)[^/]+\.(?:md|ya?ml))", re.IGNORECASE)
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A---.*?\n---", re.DOTALL)
 _HEADING = re.compile(r" {0,3}(?:#{1,6} +(.{1,200})|\*\*([^*]{1,200})\*\*:? *)")
 _ITEM = re.compile(r" {0,6}(?:[-*+] +)?([^:]{1,150}):\**(?: +(.*))?")
 _EXAMPLE = re.compile(r"[(\[](?:e\.? ?g\b|for example)[^()\[\]]{0,200}[)\]]", re.IGNORECASE)
@@ -25,6 +27,11 @@ _NO_ANSWER = re.compile(
     r"|add any other context .*|\d\. (?:[\w ]+ ['‘\"]\.{3,4}['’\"]|see error)",
     re.IGNORECASE,
 )
+
+
+class _Heading(NamedTuple):
+    name: str
+    level: int  # 0 for a bold line
 
 
 def is_template(path: str) -> bool:
@@ -51,22 +58,54 @@ def filled_in(body: str, templates: Templates = ()) -> str:
 
 def form_fields(body: str, templates: Templates = ()) -> dict[str, str]:
     """The answers by `field_name`: what stands below a heading, or after "Name:". Blank fields are left out."""
-    text, answers = filled_in(body, templates), dict[str, list[str]]()
-    below: list[str] = []
+    text, answers = filled_in(body, templates), defaultdict[str, list[str]](list)
+    offered = frozenset[str]().union(*_template_fields(templates))
+    above: list[_Heading] = []  # an answer may have headings of its own, so a line can be below several
     for line, words in zip(lines_of(text), own_words(text), strict=True):
-        if words and (heading := _HEADING.fullmatch(line)):
-            below = answers.setdefault(field_name(heading[1] or heading[2]), [])
+        if words and (heading := _heading(line)):
+            field = next((each for each in reversed(above) if each.name in offered), None)
+            if field and heading.name not in offered and (heading.level != field.level or not answers[field.name]):
+                answers[field.name].append(line)
+                del above[above.index(field) + 1 :]
+            elif heading.level in (levels := [each.level for each in above]):
+                del above[levels.index(heading.level) :]
+            above.append(heading)
         elif not _is_blank(line):
             item = _ITEM.fullmatch(line)
             if item and not _is_blank(item[2] or ""):
-                answers.setdefault(field_name(re.sub(r"\(.*\)", "", item[1])), []).append(item[2])
+                answers[_item_name(item)].append(item[2])
             if not item or item[2] or not line.lstrip().startswith(("-", "*")):  # else it is a question left open
-                below.append(line)
+                for name in {each.name for each in above}:
+                    answers[name].append(line)
     return {name: "\n".join(lines) for name, lines in answers.items() if lines}
+
+
+def offered_fields(body: str, templates: Templates = ()) -> frozenset[str] | None:
+    """The fields, blank ones too, of the form or template that it was written in. None if it is free text."""
+    shown = _field_names(body)
+    used = max(_template_fields(templates), key=lambda fields: (len(fields & shown), -len(fields)), default=shown)
+    if body.startswith("### "):  # GitHub writes out every field of a form, as the form was that day
+        return shown
+    return used | shown if templates and len(used & shown) * 2 > len(used) else None
 
 
 def without_headings(text: str) -> str:
     return "\n".join(line for line in lines_of(text) if not _HEADING.fullmatch(line))
+
+
+def _heading(line: str) -> _Heading | None:
+    found = _HEADING.fullmatch(line.rstrip())
+    return _Heading(field_name(found[1] or found[2]), line.split()[0].count("#") if found[1] else 0) if found else None
+
+
+def _item_name(item: re.Match[str]) -> str:
+    return field_name(re.sub(r"\(.*\)", "", item[1]))
+
+
+def _field_names(text: str) -> frozenset[str]:
+    lines = [line.rstrip() for line, words in zip(lines_of(text), own_words(text), strict=True) if words]
+    headings, items = filter(None, map(_heading, lines)), filter(None, map(_ITEM.fullmatch, lines))
+    return frozenset([*(heading.name for heading in headings), *map(_item_name, items)])
 
 
 def _is_blank(line: str) -> bool:
@@ -75,15 +114,20 @@ def _is_blank(line: str) -> bool:
 
 @lru_cache(maxsize=16)
 def _template_lines(templates: Templates) -> frozenset[str]:
-    texts = (
-        text for name, whole in templates for text in ([whole] if name.lower().endswith(".md") else _values(whole))
-    )
+    texts = (_blank_report(*template) for template in templates)
     return frozenset(line.strip() for text in texts for line in lines_of(_EXAMPLE.sub("", _HIDDEN.sub("", text))))
 
 
-def _values(form: str) -> Iterator[str]:
-    """The texts that a form's fields hold at first. GitHub does not offer a form that is malformed."""
+@lru_cache(maxsize=16)
+def _template_fields(templates: Templates) -> tuple[frozenset[str], ...]:
+    return tuple(_field_names(_blank_report(*template)) for template in templates)
+
+
+def _blank_report(name: str, template: str) -> str:
+    """The body that it gives if nothing is typed. GitHub does not offer a form that is malformed."""
+    if name.lower().endswith(".md"):
+        return _FRONT_MATTER.sub("", template)
     with suppress(UserError, TypeError, KeyError, AttributeError):
-        for item in Document(form).values["body"]:
-            if item["type"] != "markdown":
-                yield str(item["attributes"].get("value") or "")
+        fields = (item["attributes"] for item in Document(template).values["body"] if item["type"] != "markdown")
+        return "\n\n".join(f"### {field.get('label', '')}\n\n{field.get('value') or ''}" for field in fields)
+    return ""

@@ -52,7 +52,7 @@ async def serving(settings: Settings) -> AsyncIterator[Running]:
 
 
 def _chores(service: Service) -> Iterator[Coroutine[None, None, None]]:
-    catch_up = CatchUp(service.store, service.queue, service.access, service.settings)
+    catch_up = CatchUp(service.store, service.queue, service.access, service.settings, service.follow_up)
     yield catch_up.keep_catching_up()
     yield catch_up.sync_after(service.missed_an_event)
     if service.settings.polling:

@@ -1,6 +1,6 @@
-from tests.jobs.test_follow_up import ASKING, BUG, DAY, texts
 from tests.jobs.test_rules import INSTALLER, QUESTION, RULES
 from tests.reports import CONFIG
+from tests.waiting import ASKING, BUG, FORM, age, texts
 
 
 def configure(action, text):
@@ -14,16 +14,25 @@ async def test_the_scheduled_run_reminds_and_closes_and_an_answer_reopens(runner
     issue = await runner.open_issue(BUG)
     assert issue.labels == ["needs info"]
     for expected in [("open", 2), ("closed", 3)]:
-        for comment in issue.comments:
-            comment.created_at = comment.updated_at = comment.created_at - 8 * DAY
-        await runner.say(issue, "+1", by="bystander")  # a run for the issue leaves that to the scheduled one
+        age(runner.repo, 8)
+        github.label(issue, f"sorted {expected[1]}")
+        await runner.handle()  # a run for the issue leaves that to the scheduled one
         assert len(issue.bot_comments) == expected[1] - 1
         await runner.index()
         assert (issue.state, len(issue.bot_comments)) == expected
         runner.repo.caches.clear()  # all that it knows must come from GitHub
     await runner.say(issue, "It is widgets 2.9.3", by="reporter")
-    assert (issue.state, issue.labels) == ("open", [])
+    assert (issue.state, issue.labels) == ("open", ["sorted 2", "sorted 3"])
     assert texts(issue)[0].startswith("**Answered.**")
+
+
+async def test_the_scheduled_run_finds_an_answer_whose_own_run_failed(runner, github):
+    configure(runner, ASKING + "wait_days: 7")
+    issue = await runner.open_issue(BUG)
+    github.edit_issue(issue, body=FORM.format("2.9.3"))
+    age(runner.repo, 8)
+    await runner.index()
+    assert (issue.labels, len(issue.bot_comments)) == ([], 1)
 
 
 async def test_with_no_store_its_own_label_fires_no_rule_and_a_reply_comes_once(runner, github):

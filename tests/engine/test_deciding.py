@@ -5,7 +5,7 @@ from tests.fake_github.markdown import mentions
 from tracetriage.domain.effect import Done
 from tracetriage.domain.errors import UserError
 from tracetriage.domain.verdict import Ruling
-from tracetriage.domain.wait import Ask
+from tracetriage.domain.wait import Ask, without_snapshot
 from tracetriage.engine.comment import render_reply
 from tracetriage.engine.marker import read_marker, write_marker
 from tracetriage.text.commands import parse_commands
@@ -146,7 +146,7 @@ def test_the_operator_replaces_any_template_but_not_the_marker(tmp_path):
     comment = triaged(thread(KNOWN), where).comment
     assert "Stale widget cache" in comment
     assert "Posted by the build team." in comment
-    assert read_marker(comment) == Done(commented=True, ask=Ask())
+    assert read_marker(without_snapshot(comment)) == Done(commented=True, ask=Ask())
     assert render_reply("help", where) == "Try /triage."
 
 

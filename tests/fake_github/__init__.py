@@ -20,7 +20,8 @@ Repository create_repository, push, rename_repository, transfer_repository, arch
            rename_account; `repo.roles[login] = "triage"`. See repository_actions.py.
 Issues     open_issue, open_pull_request, edit_issue, close_issue(duplicate_of=), reopen_issue, label, unlabel, assign,
            lock, unlock, delete_issue, transfer_issue, mark_duplicate, unmark_duplicate, comment, edit_comment,
-           delete_comment, react, attach, and the silent seed(repo, history_dicts). See issue_actions.py.
+           delete_comment, react, attach, and the silent refer_to, rename_label, delete_account and
+           seed(repo, history_dicts). See issue_actions.py.
 Releases   merge_fix(issue), tag(repo, name), release(repo, name, after=, prerelease=). See release_actions.py.
 Tokens     actions_token(repo), personal_token(login), user_token(login), installation_token(installation),
            app_jwt(), expire_tokens(), revoke_authorization(login).

@@ -6,7 +6,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from . import markdown, shapes
-from .model import REACTIONS, Account, Comment, Issue, IssueEvent, Json, Notification, Reaction, Repository
+from .model import REACTIONS, Account, Comment, Edit, Issue, IssueEvent, Json, Notification, Reaction, Repository
 from .repository_actions import RepositoryActions
 from .timeline import parse_stamp
 from .world import Who
@@ -45,9 +45,11 @@ class IssueActions(RepositoryActions):
         changes = {}
         if title is not None and title != issue.title:
             changes["title"], issue.title = {"from": issue.title}, title
+            self._event(issue, "RenamedTitleEvent", by or issue.author)
         if body is not None and body != issue.body:
             self._notify(issue, None, self.who(by or issue.author), body, issue.body or "")
             changes["body"], issue.body = {"from": issue.body or ""}, body
+            issue.edits.append(Edit(self.who(by or issue.author), self.clock.now()))
         if changes:
             self._changed(issue, "edited", by or issue.author, changes=changes)
 
@@ -162,6 +164,7 @@ class IssueActions(RepositoryActions):
         """By its author, unless `by` is given."""
         former, editor = comment.body, self.who(by or comment.author)
         comment.history.append(body)
+        comment.edits.append(Edit(editor, self.clock.now()))
         comment.updated_at = self.clock.now()
         comment.issue.repository.comment_listing.updated.put(comment.id, comment.updated_at, comment)
         self._notify(comment.issue, comment, editor, body, former)
@@ -174,6 +177,28 @@ class IssueActions(RepositoryActions):
         event.comment_author = comment.author
         comment.issue.events.append(event)
         self._comment_changed(comment, "deleted", by)
+
+    def refer_to(self, issue: Issue, *, by: Who = "contributor") -> None:
+        """What naming it in a pull request does: an event, with no webhook and no new `updated_at`."""
+        self._event(issue, "CrossReferencedEvent", by)
+
+    def rename_label(self, repository: Repository, old: str, new: str) -> None:
+        """Issues get no event. Whether their earlier events show the new name is unconfirmed: here they don't."""
+        label = repository.labels[new.lower()] = repository.labels.pop(old.lower())
+        for issue in repository.issues.values():
+            issue.labels = [new if name == label.name else name for name in issue.labels]
+        label.name = new
+
+    def delete_account(self, login: str) -> None:
+        """What it wrote stays, with no author."""
+        account = self.accounts.pop(login.lower())
+        for issue in self.issues.values():
+            for post in (issue, *issue.comments):
+                post.author = None if post.author is account else post.author
+                for edit in post.edits:
+                    edit.editor = None if edit.editor is account else edit.editor
+            for event in issue.events:
+                event.actor = None if event.actor is account else event.actor
 
     def react(self, comment: Comment, content: str, *, by: str | Account = "maintainer") -> Reaction:
         """No webhook exists for this, and no `updated_at` changes."""
@@ -292,6 +317,9 @@ class IssueActions(RepositoryActions):
             issue.events.append(IssueEvent(next(self.large_ids), "MentionedEvent", account, self.clock.now()))
         self.notifications += fresh
         self.notifications_by_issue[issue] += fresh
+
+    def _event(self, issue: Issue, kind: str, by: Who) -> None:
+        issue.events.append(IssueEvent(next(self.large_ids), kind, self.who(by), self.clock.now()))
 
     def _touch(self, issue: Issue) -> None:
         issue.updated_at = self.clock.now()

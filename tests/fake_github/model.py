@@ -131,6 +131,7 @@ class Issue:
     duplicate_of: Issue | None = field(default=None, repr=False)  # set while closed as a duplicate
     comments: list[Comment] = field(default_factory=list)
     events: list[IssueEvent] = field(default_factory=list, repr=False)
+    edits: list[Edit] = field(default_factory=list, repr=False)  # of the body
 
     @property
     def bot_comments(self) -> list[Comment]:
@@ -153,6 +154,12 @@ class IssueEvent:
 
 
 @dataclass(eq=False)
+class Edit:
+    editor: Account | None
+    created_at: int
+
+
+@dataclass(eq=False)
 class Comment:
     id: int
     issue: Issue = field(repr=False)
@@ -161,6 +168,7 @@ class Comment:
     updated_at: int
     history: list[str]  # every version of the body, oldest first
     reactions: list[Reaction] = field(default_factory=list)
+    edits: list[Edit] = field(default_factory=list, repr=False)
 
     @property
     def body(self) -> str:

@@ -3,7 +3,8 @@ import pytest
 from tests.engine.scene import CRASH, STALE_CACHE, project, thread, triaged
 from tracetriage.engine.marker import read_marker
 from tracetriage.features.questions.feature import QUESTIONS
-from tracetriage.features.questions.missing import phrase_for
+from tracetriage.features.questions.missing import ERROR, STEPS, phrase_for
+from tracetriage.store.triages import fingerprint
 
 REQUIRE = "require: version, os, steps, Log output"
 TEMPLATE = """\
@@ -55,6 +56,9 @@ def test_what_a_bug_report_lacks(body, missing):
     [
         thread("It would be nice.", title="Add a dark theme"),
         thread("I can't find it.", title="How do I print?"),
+        thread("The second paragraph says teh.", title="Typo in the guide", labels=("bug",)),
+        thread("My screen is too bright in the evening.", title="Night colours"),
+        thread("The one in the sidebar is from before the rename.", title="Old logo"),
         thread(CRASH, type="Task"),
         thread(CRASH, title="[Feature] Save empty sheets"),
         thread(CRASH, author="maintainer"),
@@ -88,3 +92,69 @@ def test_a_free_text_question_is_not_put_to_someone_who_answered_it(question, an
     done = read_marker(triaged(thread(body), where).comment)
     replied = thread(body, ("bystander", "+1"), ("reporter", "The usual one."))
     assert "Please add" not in triaged(replied, where, done).comment
+
+
+@pytest.mark.parametrize("templates", [(), (("bug.yml", "body: [{type: textarea, attributes: {label: Logs}}]"),)])
+@pytest.mark.parametrize(
+    ("body", "is_asked"),
+    [
+        ("### Logs\n\n# From the export\n\nwriting rows", False),
+        ("### Logs\n\n**From the export**\nwriting rows", False),
+        ("### Logs\n\n#### Server\n\n#### Client\n\nwriting rows", False),
+        ("### Summary\n\n# Lost file\n\n### Logs\n\n# From the export\n\nwriting rows", False),
+        ("### Summary\n\n# Lost file\n\n### Logs\n\n_No response_", True),
+        ("### Set-up wizard's last page\n\nIt stays grey.", False),
+        ("It stays grey.", True),
+    ],
+)
+def test_a_field_is_asked_for_only_if_its_form_has_it_blank(templates, body, is_asked):
+    where = project("require: Logs", issue_templates=templates)
+    assert bool(triaged(thread(body, labels=("bug",)), where).stated[QUESTIONS].questions) == is_asked
+
+
+def test_a_field_of_another_markdown_template_is_not_asked_for():
+    templates = (("bug.md", TEMPLATE), ("setup.md", "---\nname: Set-up\n---\n## Installer\n\n## Last page\n"))
+    where = project("require: Log output", issue_templates=templates)
+    report = thread("## Installer\nThe full one\n## Last page\nIt stays grey.", labels=("bug",))
+    assert triaged(report, where).stated[QUESTIONS].questions == ()
+
+
+@pytest.mark.parametrize(
+    ("body", "is_asked"),
+    [
+        ("Ich lege ein Blatt ohne Zeilen an und speichere es dann.", False),
+        ("J'ouvre une feuille vide puis je clique sur le bouton.", False),
+        ("新建一个空白表格，然后点击保存按钮。", False),  # noqa: RUF001
+        ("The file on my disk is empty after all this time.", True),
+    ],
+)
+def test_steps_are_not_asked_for_in_a_language_that_the_bot_cannot_check(body, is_asked):
+    assert bool(asked(thread(body, labels=("bug",)), "require: steps")) == is_asked
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "questions"),
+    [
+        ("Editor crashes at launch", "The editor crashes when I start it.", [ERROR]),
+        ("Crash on export", "", [ERROR, STEPS]),
+        ("Export", "Widgets keeps crashing", [ERROR, STEPS]),
+        ("Export", "The exporter throws an error.", [ERROR, STEPS]),
+        ("Newer database", "It deals better with crashes.", []),
+        ("Autosave", "That would help if it crashes.", []),
+    ],
+)
+def test_a_failure_that_is_only_named_is_asked_about(title, body, questions):
+    assert asked(thread(body, title=title), "") == questions
+
+
+def test_silence_says_why_nothing_required_was_asked_for():
+    where = project("require: version")
+    assert "staff have replied" in triaged(thread("Saving fails.", ("maintainer", "Hm.")), where).why
+    assert "marked as a request" in triaged(thread("Saving fails.", labels=("enhancement",)), where).why
+    assert "does not read as" in triaged(thread("Darker, please.", title="Night colours"), where).why
+
+
+def test_a_bystander_does_not_void_the_review_of_a_question():
+    held, later = (triaged(thread(CRASH, *replies), project(REQUIRE)).text for replies in ([], [("other", "+1")]))
+    assert held != later
+    assert fingerprint(held) == fingerprint(later)

@@ -2,37 +2,15 @@
 
 import asyncio
 
+import pytest
+
 from tests.harness import sqlite_only
 from tests.reports import CONFIG
-from tracetriage.engine.waiting import RECHECK
-
-DAY = 86_400
-ASKING = "require: [version, os]\nlabels: {question: needs info}\n"
-FORM = (
-    "### What happened\n\nSaving an empty sheet fails and loses the file.\n\n### Version\n\n{}\n\n### OS\n\nDebian 12"
-)
-BUG = ("Saving a sheet fails", FORM.format("_No response_"))
+from tests.waiting import ASKING, BUG, DAY, FORM, as_the_last_release_asked, pass_days, texts
 
 
 async def install(bot, config="", **options):
     return await bot.install(files={CONFIG: ASKING + config}, labels=["needs info", "enhancement"], **options)
-
-
-async def pass_days(bot, repo, days):
-    """All that has happened moves into the past."""
-    await bot.settle()  # or a job would see some dates moved and others not
-    for issue in repo.issues.values():
-        for each in (*issue.comments, *issue.events):
-            each.created_at -= days * DAY
-        for comment in issue.comments:
-            comment.updated_at -= days * DAY
-        await bot.store.waits.put_off(repo.id, issue.number, -RECHECK)
-    await bot.service.follow_up.queue_due()
-    await bot.settle()
-
-
-def texts(issue):
-    return [comment.body.partition("\n")[0] for comment in issue.bot_comments]
 
 
 async def test_an_answer_takes_off_the_label_that_the_bot_added_and_no_other(bot, github):
@@ -163,9 +141,149 @@ async def test_the_service_finds_due_waits_by_itself(start_bot, github):
     bot = await start_bot(catch_up_seconds=0.2)
     repo = await install(bot, "wait_days: 1")
     issue = await bot.open_issue(repo, *BUG)
-    issue.bot_comments[0].updated_at -= 2 * DAY
-    await bot.say(issue, "+1", by="bystander")
+    issue.bot_comments[0].created_at -= 2 * DAY
+    github.label(issue, "storage")
     async with asyncio.timeout(30):
         while len(issue.bot_comments) < 2:  # noqa: ASYNC110
             await asyncio.sleep(0.05)
     assert "in 1 more day," in texts(issue)[1]
+
+
+async def pass_both_waits(bot, repo):
+    for _ in range(2):
+        await pass_days(bot, repo, 8)
+
+
+@sqlite_only
+@pytest.mark.parametrize("is_old", [False, True])
+async def test_only_the_reporter_answers_but_anyone_keeps_it_open(bot, github, is_old):
+    repo = await install(bot, "wait_days: 7\nignore: {labels: [internal]}")
+    answers = {
+        "edits a reply": lambda issue: github.edit_comment(issue.comments[0], "Thanks. It is on btrfs."),
+        "retitles": lambda issue: github.edit_issue(issue, title="Slow on btrfs"),
+        "replies and leaves": lambda issue: (
+            github.comment(issue, "btrfs", by=issue.author),
+            github.delete_account(issue.author.login),
+        ),
+    }
+    doubts = {
+        "staff confirm": lambda issue: github.comment(issue, "I see it as well.", by="maintainer"),
+        "a colleague answers": lambda issue: github.comment(issue, "Chez nous, btrfs.", by="colleague"),
+        "staff edit the body": lambda issue: github.edit_issue(issue, body="It is slow!", by="maintainer"),
+        "staff edit a reply": lambda issue: github.edit_comment(issue.comments[0], "Thanks!", by="maintainer"),
+        "a reply is deleted": lambda issue: github.delete_comment(github.comment(issue, "btrfs", by="colleague")),
+        "a pull request names it": github.refer_to,
+        "pinned": lambda issue: github.label(issue, "Keep-Open"),
+        "ignored": lambda issue: github.label(issue, "internal"),
+    }
+    nothings = {
+        "sorted": lambda issue: github.label(issue, "storage"),
+        "transferred": lambda issue: github.transfer_issue(issue, repo),
+        "greeted": lambda issue: github.comment(issue, "Welcome!", by="greeter[bot]"),
+    }
+    actions = answers | doubts | nothings
+    for index, name in enumerate(actions):
+        issue = github.open_issue(repo, name, "It is slow.", by=f"user{index}")
+        github.comment(issue, "Thanks.", by=issue.author)
+        await bot.say(issue, "/triage needs-info Which file system?")
+        if is_old:
+            as_the_last_release_asked(issue)
+    names = {issue.author: issue.title for issue in repo.issues.values()} | {None: "replies and leaves"}
+    await pass_days(bot, repo, 1)
+    for issue in list(repo.issues.values()):
+        actions[issue.title](issue)
+    await pass_both_waits(bot, repo)
+    issues = {names[issue.author]: issue for issue in repo.issues.values()}
+    assert {name for name, issue in issues.items() if "needs info" not in issue.labels} == set(answers)
+    assert {name for name, issue in issues.items() if "still waits" in str(texts(issue))} == set(nothings)
+    assert {name for name, issue in issues.items() if issue.state == "closed"} == set(nothings)
+
+
+@sqlite_only
+async def test_a_second_question_gets_a_wait_of_its_own(bot, github):
+    repo = await bot.install(files={CONFIG: "require: [version, os]\nwait_days: 7"})
+    issue = await bot.open_issue(repo, *BUG)
+    await pass_days(bot, repo, 8)
+    github.edit_issue(issue, body=FORM.format("2.9.3"))
+    await pass_days(bot, repo, 30)
+    github.edit_issue(issue, body=FORM.format("2.9.3").replace("Debian 12", "_No response_"))
+    for days, expected in [(6, ("open", 2)), (2, ("open", 3)), (6, ("open", 3)), (2, ("closed", 4))]:
+        await pass_days(bot, repo, days)
+        assert (issue.state, len(issue.bot_comments)) == expected
+
+
+@sqlite_only
+async def test_when_silent_only_a_commands_label_comes_off_and_the_other_follows_later(bot, github):
+    repo = await install(bot, "wait_days: 7")
+    edited, commanded = await bot.open_issue(repo, *BUG), await bot.open_issue(repo, "Printing", "Slow.", by="other")
+    github.push(repo, {CONFIG: f"{ASKING}wait_days: 7\nmode: silent"})
+    await bot.settle()
+    await bot.say(commanded, "/triage needs-info Which printer?")
+    assert commanded.labels == ["needs info"]
+    github.edit_issue(edited, body=FORM.format("2.9.3"))
+    await bot.say(commanded, "A laser one.", by="other")
+    assert (edited.labels, commanded.labels) == (["needs info"], [])
+    github.push(repo, {CONFIG: f"{ASKING}wait_days: 7"})
+    await pass_both_waits(bot, repo)
+    assert (edited.state, edited.labels) == ("open", [])
+    assert texts(edited) == ["**Answered.** Thank you for adding what was asked."]
+
+
+@sqlite_only
+async def test_waits_go_on_under_a_renamed_label(bot, github):
+    repo = await install(bot, "wait_days: 7")
+    answered, idle = await bot.open_issue(repo, *BUG), await bot.open_issue(repo, "Export fails", BUG[1], by="other")
+    github.rename_label(repo, "needs info", "waiting")
+    await pass_days(bot, repo, 8)
+    github.push(repo, {CONFIG: ASKING.replace("needs info", "waiting") + "wait_days: 7"})
+    await bot.settle()
+    await bot.say(answered, "2.9.3", by="reporter")
+    await pass_both_waits(bot, repo)
+    assert (answered.state, answered.labels, idle.state) == ("open", [], "closed")
+
+
+@sqlite_only
+async def test_the_bots_own_edit_does_not_restart_the_clock(bot, github):
+    repo = await install(bot, "wait_days: 7")
+    issue = await bot.open_issue(repo, *BUG)
+    await pass_days(bot, repo, 6)
+    github.push(repo, {CONFIG: f"{ASKING}wait_days: 7\nfooter: Be kind."})
+    await bot.settle()
+    github.label(issue, "storage")
+    await pass_days(bot, repo, 2)
+    assert "Be kind." in issue.bot_comments[0].body
+    assert "still waits" in texts(issue)[1]
+
+
+@sqlite_only
+async def test_an_answer_before_the_bot_came_to_the_command_counts(bot, github):
+    repo = await install(bot, "wait_days: 7")
+    issue = await bot.open_issue(repo, "Printing", "Slow.")
+    github.comment(issue, "/triage needs-info Which printer?", by="maintainer")
+    await bot.say(issue, "A laser one.", by="reporter")
+    await pass_both_waits(bot, repo)
+    assert (issue.state, issue.labels, len(issue.bot_comments)) == ("open", [], 1)
+
+
+@sqlite_only
+async def test_without_the_edit_history_nothing_is_closed(bot, github):
+    repo = await install(bot, "wait_days: 7")
+    issue = await bot.open_issue(repo, *BUG)
+    github.graphql_lacks = "userContentEdits"
+    await pass_both_waits(bot, repo)
+    assert len(issue.bot_comments) == 1
+    github.graphql_lacks = None
+    await pass_both_waits(bot, repo)
+    assert issue.state == "closed"
+
+
+@sqlite_only
+async def test_steps_that_the_reporter_edits_in_are_taken_at_their_word(bot, github):
+    repo = await bot.install(files={CONFIG: ASKING.replace("version, os", "steps")}, labels=["needs info"])
+    issue = await bot.open_issue(repo, *BUG)
+    github.edit_issue(issue, body=f"{issue.body}.", by="maintainer")
+    await bot.settle()
+    assert issue.labels == ["needs info"]
+    github.edit_issue(issue, body=f"{issue.body}\n\nTabelle leeren, speichern.")
+    await bot.settle()
+    assert (issue.labels, texts(issue)) == ([], ["**Answered.** Thank you for adding what was asked."])

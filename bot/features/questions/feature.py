@@ -16,6 +16,7 @@ from .missing import USUAL, VERSION, lacking, missing_from, phrase_for, to_ask
 class Gaps:
     missing: tuple[str, ...] = ()
     questions: tuple[str, ...] = ()  # the part of it that the bot asks for by itself
+    why_not: str = ""  # it asks for what `require` names
 
 
 class Questions(Feature[Gaps]):
@@ -29,7 +30,8 @@ class Questions(Feature[Gaps]):
         if case.ruling.original or RULES.replies(case, found):  # the work goes on elsewhere
             return Gaps(missing)
         asked_above = {VERSION} if found[RELEASES].needs_version else set()
-        return Gaps(missing, tuple(each for each in to_ask(missing, case, problems) if each not in asked_above))
+        questions, why_not = to_ask(missing, case, problems)
+        return Gaps(missing, tuple(each for each in questions if each not in asked_above), why_not)
 
     def claims(self, finding: Gaps) -> tuple[str, ...]:
         return finding.questions
@@ -54,6 +56,10 @@ class Questions(Feature[Gaps]):
 
     def values(self, case: Case, stated: Findings) -> Values:
         return {"questions": list(stated[self].questions)}
+
+    def why_silent(self, found: Findings) -> list[str]:
+        why_not = found[self].why_not
+        return [f"It lacks what the config requires, but {why_not}."] if why_not else []
 
     def analysis(self, found: Findings, stated: Findings) -> Values:
         return {"questions": list(stated[self].questions), "missing": list(found[self].missing)}

@@ -11,12 +11,14 @@ from ...read import read_report
 from ...read.product import names_a_build, product_names
 from ...read.report import Report
 from ...read.tags import has_steps
-from ...text.forms import field_name, filled_in, form_fields, without_headings
+from ...text.forms import field_name, filled_in, form_fields, offered_fields, without_headings
+from ...text.markdown import own_words
 from ...text.quoting import verbatim
 from ..case import Case
 
 VERSION = "the exact version that you run"
 STEPS = "the steps that lead to it"
+ERROR = "the full error message or stack trace, as text"
 USUAL = {"version": VERSION, "os": QUESTIONS["os"], "steps": STEPS}
 
 _ASKS_FOR_STEPS = re.compile(r"\b(?:repro\w*|steps|example|mcve|mre|test case|snippet)\b")
@@ -24,28 +26,48 @@ _ASKS_FOR_A_SYSTEM = re.compile(r"\b(?:os|operating system|platform|distribution
 # Steps in a sentence: "when I save an empty sheet", "after running the installer".
 _TELLS_STEPS = re.compile(
     r"\b(?:when(?:ever)?|if|after|while|then) (?:i\b|we\b|you\b|\w+ing\b|[`'\"])|\bi ran\b|\bclick"
-    r"|\b(?:tr(?:y|ied|ying)|attempt(?:ed|ing)) to\b",
+    r"|\b(?:tr(?:y|ied|ying)|attempt(?:ed|ing)) to\b|\bcrash\w* (?:when|if|while|after|during|(?:on|at) (?:start|launch))",
     re.IGNORECASE,
 )
+_SENTENCE = re.compile(r"(?<!\S)(?:[^\W\d_]{1,30}(?:['’-]\w{1,30})?,? ){6,40}[^\W\d_]{1,30}(?:[.!?]|$)")
+_ENGLISH = re.compile(  # short words that English does not share with its neighbours
+    r"\b(?:the|and|to|of|for|with|it|is|are|be|not|this|that|when|from|at|on|in an?|my|we|you|but|or|has|have|can"
+    r"|\w{3,}(?:ing|ed|ly))\b",
+    re.IGNORECASE,
+)
+_OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f]")
+_SENTENCE_LETTERS = 12
 
 _REQUEST_TITLE = re.compile(
     r"\b(feature|request|proposal|suggestion|rfc|docs?|documentation|should|could|typo|tests?|when possible)\b"
     r"|^\W*(add|allow|avoid|support|implement|improve|make|handle|prevent|provide|remove|use|fix|how|don'?t|do not)\b",
     re.IGNORECASE,
 )
+# A fault in prose does not depend on anybody's version or system.
+_ABOUT_PROSE = re.compile(r"\b(?:typos?|misspel\w+|spelling|grammar|(?:broken|dead) links?)\b", re.IGNORECASE)
+# The words in which people say that a program misbehaves.
+_FAILURE = re.compile(
+    r"\b(?:fail\w*|error\w*|exceptions?|crash\w*|segfault\w*|segmentation|panic\w*|abort\w*|fault\w*|bug(?:s|gy)?"
+    r"|hang(?:s|ing)?|hung|freez\w+|frozen?|stuck|deadlock\w*|unresponsive|time[sd]? ?out|leak\w*|corrupt\w*|los[te]s?"
+    r"|br(?:oken?|eaks?)|regress\w+|wrong\w*|incorrect\w*|invalid|unexpected\w*|ignore[sd]|blank|disappear\w*"
+    r"|unable|cannot|can['’]?t|(?:does|did|wo|is|are|could)n['’]?t|(?:does|did|will|is|are|could) not|not \w+(?:ing|ed)"
+    r"|die[sd]|slow\w*|flicker\w*|glitch\w*|garbled|no longer|stop(?:s|ped)|nothing happens)\b",
+    re.IGNORECASE,
+)
 # The writer must have met the failure, and have said no more of it. "Better error when ..." only names one.
 _SAW_A_FAILURE = re.compile(
-    r"\b(?:(?:i|we)(?:'m| am| keep| just| always)* (?:get|got|getting|see|receive|received)"
-    r"|it (?:just )?(?:gives|throws|shows|fails with)(?: me)?) (?:an|some) (?:error|exception)\b"
-    r"(?!(?: message)?(?: (?:that|saying|about|like)|:))"
-    r"|\b(?:it|the app|the program) (?:just |always )?(?:crashes|crashed|keeps crashing) ?(?:[.!,]|$)",
-    re.IGNORECASE | re.MULTILINE,
+    r"\b(?:get|gets|got|getting|see|receive[sd]?|gives|gave|throws|threw|shows|fail(?:s|ed) with)(?: me)?"
+    r" (?:an|some) (?:error|exception)\b(?!(?: message)?(?: (?:that|saying|about|like)|:))"
+    r"|(?<!\bif it )(?<!\bwith )(?<!\bof )(?<!\bfor )(?<!\bthat )\b(?:crash(?:es|ed|ing)|segfault(?:s|ed|ing))\b(?! with\b)"
+    r"|\A\W*(?:\w+ )?(?:crash|segfault) (?:on|at|when|while|after|during)\b",
+    re.IGNORECASE,
 )
 # A picture, a link, code, quoted output or numbered steps all give a maintainer somewhere to start.
 _SOMETHING_TO_GO_ON = re.compile(
     r"://|[`\"“{=]|<img|~~~|^(?: {4}|\t|>|\s{0,3}\d[.)] )|\w\(|(?:error|exception) ?:", re.I | re.M
 )
 _FEW_WORDS = 50
+_TICKED = re.compile(r"(?m)^\s*[-*] \[[xX]\].*")  # such as "I have searched for this bug"
 
 _FILLER = re.compile(
     r"\b(?:an?|the|your?|of|in|on|to|for|from|and|or|if|is|are|do|does|did|has|have|its?|that|this|which|what|whether"
@@ -70,8 +92,7 @@ def lacking(names: Iterable[str], case: Case) -> list[str]:
     for reply in replies:
         fields |= form_fields(reply)
     product = product_names(case.project.full_name, case.project.config.product)
-    # Nobody can check free text, so a reply to the question is taken at its word.
-    has_replied = case.done.ask is not None and case.thread.answer_after(case.done.ask.after) is not None
+    has_replied = has_responded(case)
 
     def has(name: str) -> bool:
         match name:
@@ -81,13 +102,37 @@ def lacking(names: Iterable[str], case: Case) -> list[str]:
                 return bool(report.environment.os) or any(map(_ASKS_FOR_A_SYSTEM.search, fields))
             case "steps":
                 is_told = (
-                    has_steps(written) or _TELLS_STEPS.search(written.text) or _has_a_command(written.text, product)
+                    has_steps(written)
+                    or _TELLS_STEPS.search(f"{report.title}\n{written.text}")
+                    or _has_a_command(written.text, product)
                 )
-                return has_replied or bool(is_told) or any(map(_ASKS_FOR_STEPS.search, fields))
+                return (
+                    has_replied
+                    or bool(is_told)
+                    or _is_foreign(written.text)
+                    or any(map(_ASKS_FOR_STEPS.search, fields))
+                )
             case _:
-                return has_replied or name in fields
+                offered = offered_fields(body, templates)
+                return has_replied or name in fields or (offered is not None and name not in offered)
 
     return [name for name in names if not has(field_name(name))]
+
+
+def has_responded(case: Case) -> bool:
+    """Nobody can check free text, so whatever the reporter writes after the question is taken at its word."""
+    ask, thread = case.done.ask, case.thread
+    changes = ask.changes_since(thread) if ask else []
+    return bool(ask and ask.state == "answered") or any(change.by == thread.issue.author for change in changes)
+
+
+def _is_foreign(text: str) -> bool:
+    """Whether it has a sentence in another language, which may tell the steps for all that the bot knows."""
+    return any(
+        len(_OTHER_SCRIPT.findall(line)) >= _SENTENCE_LETTERS
+        or any(not _ENGLISH.search(sentence) for sentence in _SENTENCE.findall(line))
+        for line in own_words(text)
+    )
 
 
 def _has_a_command(text: str, product: tuple[str, ...]) -> bool:
@@ -107,20 +152,40 @@ def missing_from(case: Case, problems: Sequence[ProblemMatch]) -> tuple[str, ...
         asked = questions_for(problems[0].problem, report)
         phrases += (each for each in asked if each in QUESTIONS.values() or not is_answered(each, case))
     elif _fails_without_saying_how(report):
-        phrases += ["the full error message or stack trace, as text", STEPS]
+        phrases += [ERROR, *map(phrase_for, lacking(["steps"], case))]
     return tuple(dict.fromkeys(phrases))
 
 
-def to_ask(missing: tuple[str, ...], case: Case, problems: Sequence[ProblemMatch]) -> tuple[str, ...]:
-    """Requests and questions are asked nothing. Once staff are talking to the reporter, it is for them to ask."""
-    thread, report = case.thread, case.reading.report
-    if not missing or (named_kind([thread.issue.type]) or named_kind(thread.issue.labels) or "bug") != "bug":
-        return ()
-    required = set(map(phrase_for, case.project.config.require))
+def to_ask(missing: tuple[str, ...], case: Case, problems: Sequence[ProblemMatch]) -> tuple[tuple[str, ...], str]:
+    """The part that the bot asks for by itself, and why it leaves out what `require` names, if it does."""
+    thread = case.thread
+    required = set(map(phrase_for, case.project.config.require)).intersection(missing)
+    named = named_kind([thread.issue.type]) or named_kind(thread.issue.labels)
+    if named not in (None, "bug"):
+        return (), f"it is marked as a {named}" if required else ""
     staff_replied = any(thread.is_staff(comment.author) for comment in thread.comments)
-    is_bug = problems or _fails_without_saying_how(report) or kind_of(thread.issue, report) == "bug"
-    may_require = is_bug and (case.asked or case.done.ask or not staff_replied)
-    return tuple(each for each in missing if (may_require if each in required else problems or not staff_replied))
+    why_not = ""
+    if required and not (problems or _tells_of_a_failure(case, is_marked=named == "bug")):
+        why_not = "it does not read as a report of a failure"
+    elif required and staff_replied and not (case.asked or case.done.ask):
+        why_not = "staff have replied, so it is for them to ask"
+    asked = (each for each in missing if (not why_not if each in required else problems or not staff_replied))
+    return tuple(asked), why_not
+
+
+def _tells_of_a_failure(case: Case, is_marked: bool) -> bool:
+    """It takes evidence: what is neither a request nor a question need not be a bug."""
+    issue, report = case.thread.issue, case.reading.report
+    if _fails_without_saying_how(report):
+        return True
+    has_output = bool(report.traces or report.errors)
+    if _ABOUT_PROSE.search(issue.title) and not has_output:
+        return False
+    written = without_headings(filled_in(report.text, case.project.issue_templates))
+    is_told = _FAILURE.search(
+        issue.title if _REQUEST_TITLE.search(issue.title) else f"{issue.title}\n{_TICKED.sub('', written)}"
+    )
+    return bool(is_marked or has_output or is_told) and kind_of(issue, report) == "bug"
 
 
 def _fails_without_saying_how(report: Report) -> bool:
@@ -132,7 +197,7 @@ def _fails_without_saying_how(report: Report) -> bool:
 
 
 def is_answered(question: str, case: Case) -> bool:
-    if case.done.ask and case.thread.answer_after(case.done.ask.after):
+    if has_responded(case):
         return True
     text, wanted = filled_in(case.reading.report.text, case.project.issue_templates).lower(), _key_words(question)
     if commands := re.findall("`([^`]+)`", question.lower()):

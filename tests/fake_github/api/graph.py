@@ -9,7 +9,7 @@ from typing import Any
 from graphql import GraphQLError, GraphQLObjectType, GraphQLScalarType, GraphQLSchema, build_schema, graphql_sync
 
 from .. import shapes
-from ..model import Account, Commit, Issue, IssueEvent, Json, Repository
+from ..model import Account, Comment, Commit, Issue, IssueEvent, Json, Repository
 from ..schemas import FAKE_GRAPHQL
 from ..timeline import parse_stamp, stamp
 from . import access, paging
@@ -18,6 +18,8 @@ from .call import Call, Refusal, Reply, not_found, route
 ITEM_TYPES = {
     "ClosedEvent": "CLOSED_EVENT",
     "CommentDeletedEvent": "COMMENT_DELETED_EVENT",
+    "CrossReferencedEvent": "CROSS_REFERENCED_EVENT",
+    "RenamedTitleEvent": "RENAMED_TITLE_EVENT",
     "LabeledEvent": "LABELED_EVENT",
     "MentionedEvent": "MENTIONED_EVENT",
     "UnlabeledEvent": "UNLABELED_EVENT",
@@ -93,8 +95,15 @@ def _timeline(call: Call, issue: Issue, _: object, **arguments: Any) -> Json:
     return {"nodes": [_event(call, event) for event in shown], "pageInfo": {"hasNextPage": len(events) > size}}
 
 
+def _edits(post: Issue | Comment, _: object, **arguments: Any) -> Json:
+    """Newest first. Once there is an edit, the first version is listed too."""
+    edits = [(post.author, post.created_at), *((each.editor, each.created_at) for each in post.edits)]
+    nodes = [{"editor": _actor(editor), "editedAt": stamp(moment)} for editor, moment in reversed(edits)]
+    return {"nodes": nodes[: _page_size(arguments.get("first"), "userContentEdits")] if post.edits else []}
+
+
 def _comments(issue: Issue, _: object, **arguments: Any) -> Json:
-    size = _page_size(arguments.get("first"), "comments")
+    size = _page_size(arguments.get("first", arguments.get("last")), "comments")
     nodes = [
         {
             "fullDatabaseId": str(comment.id),
@@ -103,8 +112,9 @@ def _comments(issue: Issue, _: object, **arguments: Any) -> Json:
             "authorAssociation": shapes.association(issue.repository, comment.author),
             "createdAt": stamp(comment.created_at),
             "updatedAt": stamp(comment.updated_at),
+            "userContentEdits": partial(_edits, comment),
         }
-        for comment in issue.comments[:size]
+        for comment in (issue.comments[:size] if "first" in arguments else issue.comments[-size:])
     ]
     return {"nodes": nodes, "pageInfo": {"hasNextPage": len(issue.comments) > size}}
 
@@ -133,6 +143,7 @@ def _issue(call: Call, issue: Issue | None) -> Json | None:
         "closedAt": stamp(issue.closed_at),
         "repository": lambda _: _repository(call, issue.repository),
         "duplicateOf": lambda _: None if original and original.is_pull_request else _issue(call, original),
+        "userContentEdits": partial(_edits, issue),
         "comments": partial(_comments, issue),
         "timelineItems": partial(_timeline, call, issue),
     }
