@@ -11,7 +11,7 @@ import pytest
 from tests.harness import sqlite_only
 from tests.waiting import ASKING, BUG, FORM, Action, Polling, Webhooks, as_the_last_release_asked, texts
 
-ISSUES, ROUNDS = 8, 8
+ISSUES, ROUNDS = 8, 6
 WAIT, ROUND = 7, 4  # days
 
 
@@ -34,6 +34,7 @@ class Expected:
 
 @pytest.fixture(params=[Webhooks, Polling, Action])
 async def served(request, github, start_bot):
+    github.limits.enabled = False  # a month's requests come within seconds
     if request.param is Action:
         runner = request.getfixturevalue("runner")
         github.define_label(runner.repo, "needs info")

@@ -124,7 +124,7 @@ def test_a_field_of_another_markdown_template_is_not_asked_for():
     [
         ("Ich lege ein Blatt ohne Zeilen an und speichere es dann.", False),
         ("J'ouvre une feuille vide puis je clique sur le bouton.", False),
-        ("新建一个空白表格，然后点击保存按钮。", False),  # noqa: RUF001
+        ("新建一个空白表格，然后点击保存按钮。", False),
         ("The file on my disk is empty after all this time.", True),
     ],
 )

@@ -26,7 +26,8 @@ _ASKS_FOR_A_SYSTEM = re.compile(r"\b(?:os|operating system|platform|distribution
 # Steps in a sentence: "when I save an empty sheet", "after running the installer".
 _TELLS_STEPS = re.compile(
     r"\b(?:when(?:ever)?|if|after|while|then) (?:i\b|we\b|you\b|\w+ing\b|[`'\"])|\bi ran\b|\bclick"
-    r"|\b(?:tr(?:y|ied|ying)|attempt(?:ed|ing)) to\b|\bcrash\w* (?:when|if|while|after|during|(?:on|at) (?:start|launch))",
+    r"|\b(?:tr(?:y|ied|ying)|attempt(?:ed|ing)) to\b"
+    r"|\bcrash\w* (?:when|if|while|after|during|(?:on|at) (?:start|launch))",
     re.IGNORECASE,
 )
 _SENTENCE = re.compile(r"(?<!\S)(?:[^\W\d_]{1,30}(?:['’-]\w{1,30})?,? ){6,40}[^\W\d_]{1,30}(?:[.!?]|$)")
@@ -58,7 +59,8 @@ _FAILURE = re.compile(
 _SAW_A_FAILURE = re.compile(
     r"\b(?:get|gets|got|getting|see|receive[sd]?|gives|gave|throws|threw|shows|fail(?:s|ed) with)(?: me)?"
     r" (?:an|some) (?:error|exception)\b(?!(?: message)?(?: (?:that|saying|about|like)|:))"
-    r"|(?<!\bif it )(?<!\bwith )(?<!\bof )(?<!\bfor )(?<!\bthat )\b(?:crash(?:es|ed|ing)|segfault(?:s|ed|ing))\b(?! with\b)"
+    r"|(?<!\bif it )(?<!\bwith )(?<!\bof )(?<!\bfor )(?<!\bthat )"
+    r"\b(?:crash(?:es|ed|ing)|segfault(?:s|ed|ing))\b(?! with\b)"
     r"|\A\W*(?:\w+ )?(?:crash|segfault) (?:on|at|when|while|after|during)\b",
     re.IGNORECASE,
 )
