@@ -63,7 +63,8 @@ def snapshot(issue: Issue, replies: Sequence[Comment]) -> str:
 
 
 def without_snapshot(comment: str) -> str:
-    return re.sub(r',?"seen":"[0-9a-f ]*"', "", comment)
+    """Without the parts of its marker that differ from one triage to the next."""
+    return re.sub(r',?("at":"[^"]+",)?"seen":"[0-9a-f ]*"', "", comment)
 
 
 def _posting(reply: Comment) -> Change:

@@ -32,7 +32,7 @@ class Expected:
             self.closed_on = today
 
 
-@pytest.fixture(params=[Webhooks, Polling, Action])
+@pytest.fixture(params=[Webhooks, *(pytest.param(each, marks=pytest.mark.slow) for each in (Polling, Action))])
 async def served(request, github, start_bot):
     github.limits.enabled = False  # a month's requests come within seconds
     if request.param is Action:
@@ -86,7 +86,7 @@ def leave(github, login):
 
 
 @sqlite_only
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
 async def test_only_an_untouched_issue_is_reminded_and_closed_and_that_on_time(served, seed):
     github, label = served.github, "needs info"
     random = Random(f"{type(served).__name__} {seed}")

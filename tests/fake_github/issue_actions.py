@@ -193,7 +193,8 @@ class IssueActions(RepositoryActions):
         """What it wrote stays, with no author."""
         account = self.accounts.pop(login.lower())
         for issue in self.issues.values():
-            for post in (issue, *issue.comments):
+            posts: list[Issue | Comment] = [issue, *issue.comments]
+            for post in posts:
                 post.author = None if post.author is account else post.author
                 for edit in post.edits:
                     edit.editor = None if edit.editor is account else edit.editor

@@ -64,9 +64,11 @@ _SAW_A_FAILURE = re.compile(
     r"|\A\W*(?:\w+ )?(?:crash|segfault) (?:on|at|when|while|after|during)\b",
     re.IGNORECASE,
 )
-# A picture, a link, code, quoted output or numbered steps all give a maintainer somewhere to start.
+# A picture, a link, code, quoted output, numbered steps or a crash's trigger in detail give a maintainer a start.
 _SOMETHING_TO_GO_ON = re.compile(
-    r"://|[`\"“{=]|<img|~~~|^(?: {4}|\t|>|\s{0,3}\d[.)] )|\w\(|(?:error|exception) ?:", re.I | re.M
+    r"://|[`\"“{=]|<img|~~~|^(?: {4}|\t|>|\s{0,3}\d[.)] )|\w\(|(?:error|exception) ?:"
+    r"|\bcrash\w* (?:when|if|while|after)(?: [\w'’-]+,?){8}",
+    re.IGNORECASE | re.MULTILINE,
 )
 _FEW_WORDS = 50
 _TICKED = re.compile(r"(?m)^\s*[-*] \[[xX]\].*")  # such as "I have searched for this bug"
@@ -183,11 +185,12 @@ def _tells_of_a_failure(case: Case, is_marked: bool) -> bool:
     has_output = bool(report.traces or report.errors)
     if _ABOUT_PROSE.search(issue.title) and not has_output:
         return False
-    written = without_headings(filled_in(report.text, case.project.issue_templates))
-    is_told = _FAILURE.search(
-        issue.title if _REQUEST_TITLE.search(issue.title) else f"{issue.title}\n{_TICKED.sub('', written)}"
-    )
-    return bool(is_marked or has_output or is_told) and kind_of(issue, report) == "bug"
+    is_request = _REQUEST_TITLE.search(issue.title)
+    written = "" if is_request else without_headings(filled_in(report.text, case.project.issue_templates))
+    if not (is_marked or has_output or _FAILURE.search(f"{issue.title}\n{_TICKED.sub('', written)}")):
+        return False
+    # A small edit can tip the model, and must not withdraw a question.
+    return bool(case.done.ask and not is_request) or kind_of(issue, report) == "bug"
 
 
 def _fails_without_saying_how(report: Report) -> bool:
