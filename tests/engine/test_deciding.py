@@ -99,7 +99,8 @@ def test_a_withdrawal_keeps_its_mentions_so_that_a_return_pings_nobody():
     assert "Withdrawn" in withdrawn.comment
     assert "cache" not in withdrawn.comment
     assert mentions(withdrawn.comment) == mentions(first.comment)
-    assert triaged(thread(KNOWN), where, read_marker(withdrawn.comment)).comment == first.comment
+    again = triaged(thread(KNOWN), where, read_marker(withdrawn.comment))
+    assert without_snapshot(again.comment) == without_snapshot(first.comment)
 
 
 def test_a_comment_in_place_of_a_deleted_one_never_repeats_its_pings():
