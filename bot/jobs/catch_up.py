@@ -37,6 +37,7 @@ class CatchUp:
     queue: Queue
     access: Access
     settings: Settings
+    follow_up: FollowUp
     _suspended: set[int] = field(default_factory=set)  # installations
     _counted_to: dict[int, str | None] = field(default_factory=dict)  # each repository's cursor
 
@@ -48,7 +49,7 @@ class CatchUp:
             if await _survive(self._sync_installations(app, polled_at, poll)) and polling:
                 polled_at = started
             await _survive(self._retry_after_outage())
-            await _survive(FollowUp(self.store, self.queue).queue_due())
+            await _survive(self.follow_up.queue_due())
             await _survive(self.store.searches.prune())
             await asyncio.sleep(interval)
 

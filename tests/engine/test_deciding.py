@@ -5,7 +5,7 @@ from tests.fake_github.markdown import mentions
 from tracetriage.domain.effect import Done
 from tracetriage.domain.errors import UserError
 from tracetriage.domain.verdict import Ruling
-from tracetriage.domain.wait import Ask
+from tracetriage.domain.wait import Ask, without_snapshot
 from tracetriage.engine.comment import render_reply
 from tracetriage.engine.marker import read_marker, write_marker
 from tracetriage.text.commands import parse_commands
@@ -99,7 +99,8 @@ def test_a_withdrawal_keeps_its_mentions_so_that_a_return_pings_nobody():
     assert "Withdrawn" in withdrawn.comment
     assert "cache" not in withdrawn.comment
     assert mentions(withdrawn.comment) == mentions(first.comment)
-    assert triaged(thread(KNOWN), where, read_marker(withdrawn.comment)).comment == first.comment
+    again = triaged(thread(KNOWN), where, read_marker(withdrawn.comment))
+    assert without_snapshot(again.comment) == without_snapshot(first.comment)
 
 
 def test_a_comment_in_place_of_a_deleted_one_never_repeats_its_pings():
@@ -146,7 +147,7 @@ def test_the_operator_replaces_any_template_but_not_the_marker(tmp_path):
     comment = triaged(thread(KNOWN), where).comment
     assert "Stale widget cache" in comment
     assert "Posted by the build team." in comment
-    assert read_marker(comment) == Done(commented=True, ask=Ask())
+    assert read_marker(without_snapshot(comment)) == Done(commented=True, ask=Ask())
     assert render_reply("help", where) == "Try /triage."
 
 
