@@ -10,8 +10,8 @@ from ..domain.document import Reference
 from ..domain.effect import Assign, Close, CloseElsewhere, Label
 from ..domain.issue import Comment
 from ..domain.verdict import REVIEW
+from ..engine.asking import new_ask, question_note, saved_reply
 from ..engine.marker import read_ask
-from ..engine.waiting import new_ask, question_note, saved_reply
 from ..executor import Impossible
 from ..executor.fetched import Fetched
 from ..features.case import Case
@@ -37,7 +37,7 @@ async def close(fetched: Fetched, original: Reference, by: str, cause: str) -> N
 async def ask(fetched: Fetched, case: Case, what: str, key: str, cause: str, command: Comment | None = None) -> None:
     """Asks the reporter for more. What they have written since the `command`, if there is one, answers it.
 
-    If the note `key` exists, only its wording changes, and the wait goes on as it was.
+    If the note `key` exists, only its wording changes, so an answer that has come still counts.
     """
     posted = fetched.executor.note(key)
     earlier = read_ask(posted.body) if posted else None

@@ -13,7 +13,7 @@ from ..domain.effect import Assign, DeleteComment, Label, Note, Reopen, Unassign
 from ..domain.job import IssueJob, Queue, ReviewJob
 from ..domain.project import Installed
 from ..domain.verdict import REVIEW, Kind, State, Verdict
-from ..engine.waiting import question_labels
+from ..engine.asking import question_labels
 from ..executor import Circular, Impossible
 from ..executor.fetched import Cases, Fetched
 from ..github.errors import ReadOnly

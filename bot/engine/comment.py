@@ -21,9 +21,9 @@ from ..problems.catalog import catalog_of
 from ..text.citations import already_involved, mentioned
 from ..text.quoting import ping_reason, verbatim
 from ..text.templates import render
+from .asking import is_answered
 from .marker import read_marker
 from .quotes import Sources, record_quotes
-from .waiting import is_answered
 
 T = TypeVar("T")
 Features = Sequence[Feature[Any]]

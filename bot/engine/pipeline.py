@@ -14,6 +14,7 @@ from ..features.case import Case
 from ..features.feature import Feature, Findings, Trigger, Values
 from ..features.registry import FEATURES
 from ..text.commands import Command, parse_commands
+from .asking import is_answered, saved_reply, standing_ask
 from .comment import (
     FeatureFailed,
     Features,
@@ -26,7 +27,6 @@ from .comment import (
     write_comment,
 )
 from .marker import write_marker
-from .waiting import is_answered, saved_reply, standing_ask
 
 log = logging.getLogger(__name__)
 

@@ -1,10 +1,9 @@
-"""A question to the reporter: asking it, and working out from the thread where the wait for the answer stands.
+"""Works out from the thread where the wait for a reporter's answer stands, and what is due.
 
 Two things are kept apart. Only the reporter *answers*, which takes the label off. But whatever anybody has done since
 the question might be an answer or a confirmation, and then the issue is not closed.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -12,18 +11,13 @@ from datetime import UTC, datetime, timedelta
 from ..domain.effect import CloseNotPlanned, Effect, Note
 from ..domain.issue import Change, Comment, LabelEvent, Thread
 from ..domain.project import Project
-from ..domain.record import CommentRecord, Quote
 from ..domain.wait import Ask, Wait, snapshot
-from ..features.case import Case
-from ..features.registry import FEATURES
-from ..read.tags import has_steps
 from ..text.commands import commands_by_line
 from ..text.forms import field_name
 from ..text.markdown import lines_of
-from ..text.quoting import staff_words
 from ..text.templates import render
+from .asking import question_labels
 from .marker import ask_marker, is_marked, read_ask, read_marker, read_note_key
-from .quotes import Sources, record_quotes
 
 RECHECK = timedelta(days=1)  # for a wait that is overdue, and spared as things stand
 GREETING = timedelta(minutes=5)  # other bots reply to every new issue, which answers nothing
@@ -189,72 +183,3 @@ def _is_note(comment: Comment, kind: str) -> bool:
 def _only_asks(reply: str, word: str) -> bool:
     asking = {index for index, command in commands_by_line(reply, word).items() if command.name == "needs-info"}
     return bool(asking) and all(index in asking for index, line in enumerate(lines_of(reply)) if line.strip())
-
-
-def new_ask(case: Case, command: Comment | None = None) -> Ask:
-    """For a maintainer's question. It counts from the command, which the bot may come to hours later."""
-    project, at = case.project, command.updated_at if command else None
-    replies = case.thread.comments
-    if command and command.created_at == at:
-        replies = replies[: replies.index(command) + 1]
-    return Ask(
-        labels=question_labels(project), timed=_is_timed(project), at=at, seen=snapshot(case.thread.issue, replies)
-    )
-
-
-def question_note(case: Case, key: str, what: str, ask: Ask, is_command: bool) -> Note:
-    """`what` is names as in `require`, or the maintainer's own words. Empty, it asks for what is missing."""
-    names = [name.strip(" `.") for name in re.split(r",| and ", what) if name.strip(" `.")]
-    withdrawn = ask.state == "withdrawn"
-    phrases = [] if withdrawn else [phrase for feature in FEATURES for phrase in feature.ask_for(case, names)]
-    words = staff_words(what) if names and not phrases else None
-    values = {"questions": phrases, "words": words, "withdrawn": withdrawn}
-    text = render("replies/needs_info.md.j2", case.project.templates, values)
-    quotes = [Quote(what, part="commands")] if words and is_command else []
-    record = CommentRecord(quotes=record_quotes(text, quotes, Sources(case.project, case.thread, {})))
-    return Note(key, f"{text}\n\n{ask_marker(ask)}", record=record)
-
-
-def saved_reply(project: Project, name: str) -> Note | None:
-    text = project.config.replies.get(name)
-    return Note(saved_key(name), text, is_final=True) if text else None
-
-
-def saved_key(name: str) -> str:
-    return f"saved {name}"
-
-
-def standing_ask(case: Case, is_asking: bool, is_lacking: bool, adding: tuple[str, ...]) -> Ask | None:
-    """The record of what the triage comment asks. Asking anew starts a new wait, unless people are talking by then."""
-    earlier, thread = case.done.ask, case.thread
-    if case.limited_to or not (is_asking or (earlier and earlier.state == "open")):
-        return earlier
-    if earlier and not is_asking:
-        is_supplied = not (is_lacking or case.ruling.known == "none")
-        return replace(earlier, state="answered" if is_supplied else "withdrawn")
-    if earlier and (earlier.state == "open" or any(not is_marked(each.body) for each in thread.comments)):
-        return replace(earlier, state="open", timed=earlier.timed and earlier.state == "open")
-    shown = {label.lower() for label in (*thread.issue.labels, *adding)}
-    return Ask(
-        labels=tuple(label for label in question_labels(case.project) if label.lower() in shown),
-        timed=_is_timed(case.project),
-        at=datetime.now(UTC).replace(microsecond=0) if case.done.commented else None,
-        seen=snapshot(thread.issue, thread.comments),
-    )
-
-
-def question_labels(project: Project) -> tuple[str, ...]:
-    return project.existing(project.config.labels.question)
-
-
-def _is_timed(project: Project) -> bool:
-    return project.config.wait_days is not None
-
-
-def is_answered(case: Case) -> bool:
-    """Whether a comment that has no more reason to stand lost it because the reporter gave what it asked for."""
-    report, thread = case.reading.report, case.thread
-    has_replied = any(comment.author == thread.issue.author for comment in thread.author_and_staff_replies())
-    has_more = bool(report.traces or report.errors or has_steps(report) or has_replied)
-    has_more |= case.done.ask is not None and case.done.ask.state == "answered"
-    return case.done.requested and has_more and case.ruling.known != "none"

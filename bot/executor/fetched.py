@@ -10,8 +10,9 @@ from ..domain.job import DeleteJob
 from ..domain.project import Installed, Project
 from ..domain.verdict import Ruling
 from ..engine import open_case
+from ..engine.asking import saved_key
 from ..engine.marker import read_marker
-from ..engine.waiting import ask_in, saved_key
+from ..engine.waiting import ask_in
 from ..features.case import Case
 from ..github.access import Access
 from ..github.errors import Gone

@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 from ..domain import issue as domain
 from ..domain.effect import Comment, DeleteComment, Effect, Note
 from ..domain.record import CommentRecord
+from ..engine.asking import question_note
 from ..engine.marker import read_ask, read_note_key, read_record, without_markers
 from ..engine.quotes import Sources, fingerprints, record_of, words_in
-from ..engine.waiting import question_note
 from ..executor.fetched import Cases, Fetched
 from ..github.errors import Refused, Unauthorized, Uninstalled
 from ..mirror.lookups import Analyzer

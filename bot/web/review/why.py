@@ -9,9 +9,9 @@ from aiohttp import web
 from ...domain.issue import Issue, Thread
 from ...domain.verdict import Ruling, ruling_of
 from ...engine import open_case
+from ...engine.asking import saved_key
 from ...engine.marker import note_marker, read_marker
 from ...engine.output import to_json
-from ...engine.waiting import saved_key
 from ...features.findings import DUPLICATES
 from ...github.errors import GitHubError
 from ...mirror.evidence import with_attachments
