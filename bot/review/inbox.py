@@ -14,19 +14,17 @@ from ..domain.wait import Wait
 from ..read.report import Report
 from ..store import Store
 from ..store.inbox import OpenIssue
-from .comparison import is_trace_of
 from .queue import Pair, ReviewQueue
-from .reports import Outline, outline, report_of
+from .reports import Outline, is_trace_of, outline, report_of
 
 # The first three wait for staff. "asked" waits for its reporter, and "done" for nobody.
 Turn = Literal["regression", "answered", "new", "asked", "done"]
 WAITING: tuple[Turn, ...] = ("regression", "answered", "new")
-MAX_WORDS = 10
+MAX_WORDS = 10  # of a search
+REPLIES = 3  # the latest
+EARLIER = 3  # suggested duplicates
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
-
-REPLIES = 3  # the latest
-EARLIER = 3
 
 
 class Entry(NamedTuple):

@@ -1,5 +1,6 @@
 """Renders HTML pages and serves their static files. The operator's templates come before the shipped ones."""
 
+import hmac
 import mimetypes
 from collections.abc import Mapping, Sequence
 
@@ -22,6 +23,8 @@ HEADERS = {
     "Referrer-Policy": "same-origin",  # with no-referrer, browsers would hide the Origin of our own forms
     "X-Content-Type-Options": "nosniff",
 }
+
+routes = web.RouteTableDef()
 
 
 def page(
@@ -48,13 +51,12 @@ def own_url(request: web.Request) -> str:
     return request.app[SERVICE].settings.public_url or str(request.url.origin())
 
 
-def add_static(app: web.Application) -> None:
-    """Each set of pages asks for this; the first one adds the route."""
-    if "static" not in app.router:
-        app.router.add_get(r"/static/{name:[\w-]+\.(?:css|js|svg)}", _static, name="static")
+def same_secret(given: object, secret: str) -> bool:
+    return hmac.compare_digest(str(given).encode(errors="replace"), secret.encode(errors="replace"))
 
 
-async def _static(request: web.Request) -> web.Response:
+@routes.get(r"/static/{name:[\w-]+\.(?:css|js|svg)}")
+async def static(request: web.Request) -> web.Response:
     name = request.match_info["name"]
     try:
         text = static_source(template_environment(request.app[SERVICE].settings.templates_dir), name)

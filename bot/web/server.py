@@ -1,28 +1,28 @@
-"""The aiohttp application, and the service running behind it."""
+"""The aiohttp application with its health checks and metrics, and the service running behind it."""
 
 import logging
 from collections.abc import AsyncIterator, Coroutine, Iterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+from sqlalchemy.exc import SQLAlchemyError
 
 from ..domain.errors import UserError
 from ..github.app import GitHubApp
 from ..jobs.catch_up import CatchUp
 from ..jobs.service import Service, open_service, working
 from ..settings import Settings
-from . import health, webhooks
+from . import pages, review, setup, webhooks
 from .pages import SERVICE
-from .review import add_review
-from .setup import add_setup, prepare_setup, setup_link
-from .setup.session import is_open, redirect
+from .setup import SETUP, Setup, is_open, prepare_setup, redirect, setup_link
 
 POLL_SECONDS = 30
 
 log = logging.getLogger(__name__)
 
-routes = web.RouteTableDef()
+health_routes = web.RouteTableDef()
 
 
 @dataclass(frozen=True)
@@ -47,11 +47,11 @@ async def serving(settings: Settings) -> AsyncIterator[Running]:
         if credentials:
             service.access.sign_in(GitHubApp(service.access.connection, *credentials))
         app = create_app()
-        async with listening(service, app) as url, working(service, *_chores(service)):
+        async with listening(service, app) as url, working(service, *_background_tasks(service)):
             yield Running(service, url, None if credentials else setup_link(app, url))
 
 
-def _chores(service: Service) -> Iterator[Coroutine[None, None, None]]:
+def _background_tasks(service: Service) -> Iterator[Coroutine[None, None, None]]:
     catch_up = CatchUp(service.store, service.queue, service.access, service.settings, service.follow_up)
     yield catch_up.keep_catching_up()
     yield catch_up.sync_after(service.missed_an_event)
@@ -64,15 +64,15 @@ def _chores(service: Service) -> Iterator[Coroutine[None, None, None]]:
 
 def create_health_app() -> web.Application:
     app = web.Application()
-    app.add_routes(health.routes)
+    app.add_routes(health_routes)
     return app
 
 
 def create_app() -> web.Application:
     app = create_health_app()
-    app.add_routes([*routes, *webhooks.routes])
-    add_review(app)
-    add_setup(app)
+    app[SETUP] = Setup()
+    app.router.add_get("/", front)
+    app.add_routes([*pages.routes, *webhooks.routes, *review.routes, *setup.routes])
     return app
 
 
@@ -94,6 +94,37 @@ async def listening(service: Service, app: web.Application) -> AsyncIterator[str
         await runner.cleanup()
 
 
-@routes.get("/")
 async def front(request: web.Request) -> web.Response:
     return redirect("/setup" if is_open(request) else "/review")
+
+
+@health_routes.get("/healthz")
+async def alive(request: web.Request) -> web.Response:
+    return web.json_response({"status": "ok"})
+
+
+@health_routes.get("/readyz")
+async def ready(request: web.Request) -> web.Response:
+    service = request.app[SERVICE]
+    if not service.access.signed_in.is_set():
+        return web.json_response({"status": "no App is set up"}, status=503)
+    try:
+        length, _ = await service.queue.backlog()
+    except SQLAlchemyError:
+        return web.json_response({"status": "the database is down"}, status=503)
+    return web.json_response({"status": "ok", "jobs": length})
+
+
+@health_routes.get("/metrics")
+async def metrics(request: web.Request) -> web.Response:
+    service = request.app[SERVICE]
+    figures = service.metrics
+    with suppress(SQLAlchemyError):  # the other figures matter most when the database is down
+        length, age = await service.queue.backlog()
+        figures.queue_length.set(length)
+        figures.queue_age.set(age)
+        figures.parked.set(len(await service.store.parked.all()))
+    for installation, client in service.access.clients.items():
+        if client.quota:
+            figures.quota.labels(installation).set(client.quota.remaining)
+    return web.Response(body=generate_latest(figures.registry), headers={"Content-Type": CONTENT_TYPE_LATEST})

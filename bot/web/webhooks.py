@@ -13,7 +13,7 @@ from ..domain.job import Job
 from ..github.registration import WEBHOOK_PATH
 from ..jobs.events import jobs_for
 from ..jobs.service import Service
-from .pages import SERVICE
+from .pages import SERVICE, same_secret
 
 MAX_PAYLOAD = 25 * 2**20  # GitHub sends nothing larger
 
@@ -42,7 +42,7 @@ async def _jobs(request: web.Request, service: Service, delivery: str) -> list[J
         raise web.HTTPUnauthorized(text="the delivery is not signed" if secret else "WEBHOOK_SECRET is not set")
     body = await request.clone(client_max_size=MAX_PAYLOAD).read()
     expected = "sha256=" + hmac.new(secret.get_secret_value().encode(), body, "sha256").hexdigest()
-    if not hmac.compare_digest(signature.encode(errors="replace"), expected.encode()):
+    if not same_secret(signature, expected):
         raise web.HTTPUnauthorized(text="the signature does not match WEBHOOK_SECRET")
     event = request.headers.get("X-GitHub-Event")
     if not event:

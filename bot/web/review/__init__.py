@@ -1,13 +1,5 @@
 """The maintainers' pages under /review."""
 
-from aiohttp import web
+from . import comments, groups, home, inbox, queue, why
 
-from ..pages import add_static
-from . import answers, exposed, groups, held, home, inbox, queue, scoreboard, settling, why
-
-
-def add_review(app: web.Application) -> None:
-    add_static(app)
-
-    for module in (home, answers, inbox, queue, held, exposed, settling, groups, scoreboard, why):
-        app.add_routes(module.routes)
+routes = [route for module in (home, inbox, queue, comments, groups, why) for route in module.routes]

@@ -14,6 +14,7 @@ from aiohttp.typedefs import Handler
 
 from ...commands.clicks import Answers, Outdated, Recent, load_recent
 from ...domain.errors import UserError
+from ...domain.issue import Issue
 from ...domain.job import IssueJob, Job
 from ...domain.project import Installed, Project
 from ...github.errors import GitHubError, Uninstalled
@@ -26,8 +27,8 @@ from ...review.queue import ReviewQueue, held_comments, load_queue
 from ...search.digest import USABLE_VERSIONS, Digest
 from ...store import Store
 from ...store.sessions import Session
-from ..pages import HEADERS, SERVICE, page
-from ..setup.session import first_install_url
+from ..pages import HEADERS, SERVICE, page, same_secret
+from ..setup import first_install_url
 
 COOKIE = "tracetriage_session"
 REPOSITORY = r"/review/{owner:[\w.-]+}/{name:[\w.-]+}"
@@ -41,9 +42,9 @@ NOTICES = {
     "unknown": "That is no issue of this repository, so nothing was changed.",
     "circular": "The original is that issue itself, or a duplicate of it, so nothing was changed.",
 }
+LAST_PAGE = 100_000
 
 T = TypeVar("T")
-LAST_PAGE = 100_000
 
 
 class Refusal(Exception):
@@ -108,11 +109,15 @@ class StaffRequest:
     def answers(self) -> Answers:
         return Answers(self.store, self.service.queue, self.installed, self.login)
 
+    async def issue(self, number: int) -> Issue | None:
+        return (await self.store.issues.get(self.repository, [number])).get(number)
+
     async def held(self) -> list[int]:
         return await held_comments(self.store, self.repository, self.queue)
 
-    async def has_job(self, number: int) -> bool:
-        return any(self.is_about(each.job, number) for each in await self.service.queue.waiting())
+    async def jobs(self, number: int) -> list[Job]:
+        """Those that wait in the queue for this issue."""
+        return [each.job for each in await self.service.queue.waiting() if self.is_about(each.job, number)]
 
     def is_about(self, job: Job, number: int) -> bool:
         return isinstance(job, IssueJob) and (job.repository, job.number) == (self.repository, number)
@@ -164,8 +169,8 @@ def redirect(location: str) -> web.Response:
     return web.Response(status=303, headers={**HEADERS, "Location": location})
 
 
-def open_page(handler: Handler) -> Handler:
-    """Turns refusals and GitHub's failures into pages."""
+def public_page(handler: Handler) -> Handler:
+    """Needs no sign-in. Turns refusals and GitHub's failures into pages."""
 
     @wraps(handler)
     async def handle(request: web.Request) -> web.StreamResponse:
@@ -195,19 +200,18 @@ def visitor_page(handler: Callable[[web.Request, Visitor], Awaitable[web.Respons
             advice = "Confirm suggested duplicates, approve comments and see why the bot did what it did."
             raise Refusal(200 if request.path == "/review" else 401, "Review your issues", advice, offer_sign_in=True)
         visitor = Visitor(session, token, await _form(request))
-        sent = visitor.form.get("token", "").encode(errors="replace")
-        if request.method == "POST" and not hmac.compare_digest(sent, visitor.form_token.encode()):
+        if request.method == "POST" and not same_secret(visitor.form.get("token", ""), visitor.form_token):
             raise Refusal(403, "That form is not valid", "It is out of date, or from another site. Reload the page.")
         return await handler(request, visitor)
 
-    return open_page(handle)
+    return public_page(handle)
 
 
 def staff_page(handler: Callable[[StaffRequest], Awaitable[web.Response]]) -> Handler:
     async def handle(request: web.Request, visitor: Visitor) -> web.Response:
         service, name = request.app[SERVICE], "{owner}/{name}".format_map(request.match_info).lower()
         for repository, full_name in visitor.session.repositories.items():
-            if full_name.lower() == name and (found := await staffed(service, visitor, repository)):
+            if full_name.lower() == name and (found := await staff_access(service, visitor, repository)):
                 queue = await load_queue(service.store, repository)
                 recent = await load_recent(service.store, repository, visitor.session.login)
                 staff = StaffRequest(request, service, visitor, *found, queue, recent)
@@ -221,7 +225,7 @@ def staff_page(handler: Callable[[StaffRequest], Awaitable[web.Response]]) -> Ha
     return visitor_page(handle)
 
 
-async def staffed(service: Service, visitor: Visitor, repository: int) -> tuple[Installed, Role] | None:
+async def staff_access(service: Service, visitor: Visitor, repository: int) -> tuple[Installed, Role] | None:
     """GitHub is asked every time, so a role that was taken away counts at once."""
     installed = await service.store.repositories.get(repository)
     try:

@@ -1,7 +1,6 @@
 """Signing in with GitHub, and the repositories that the visitor looks after."""
 
 import asyncio
-import hmac
 import re
 import secrets
 from contextlib import suppress
@@ -17,21 +16,20 @@ from ...jobs.service import Service
 from ...review.inbox import WAITING, load_inbox
 from ...review.queue import held_comments, load_queue
 from ...store.sessions import LIFETIME
-from ..pages import SERVICE, own_url, page
-from ..setup.session import install_url
-from .guards import COOKIE, Paging, Refusal, Visitor, open_page, redirect, staffed, visitor_page
+from ..pages import SERVICE, own_url, page, same_secret
+from ..setup import install_url
+from .guards import COOKIE, Paging, Refusal, Visitor, public_page, redirect, staff_access, visitor_page
 
 ATTEMPT_COOKIE = "tracetriage_attempt"
 ATTEMPT_LIFETIME = timedelta(minutes=10)
 OWN_PAGE = re.compile(r"/review(?:/[\w./?&=-]{1,300})?", re.ASCII)
+PER_PAGE = 20  # each repository costs a request to GitHub
 
 routes = web.RouteTableDef()
 
-PER_PAGE = 20  # each costs a question to GitHub
-
 
 @routes.get("/review/login")
-@open_page
+@public_page
 async def start(request: web.Request) -> web.Response:
     back = quote(request.query.get("back", "")[:400], safe="", errors="replace")
     if "public" not in request.query:  # the cookie must be set on the host that GitHub returns to
@@ -43,13 +41,12 @@ async def start(request: web.Request) -> web.Response:
 
 
 @routes.get("/review/callback")
-@open_page
+@public_page
 async def finish(request: web.Request) -> web.Response:
     service = request.app[SERVICE]
     state, _, rest = request.cookies.get(ATTEMPT_COOKIE, "").partition(":")
     verifier, _, back = rest.partition(":")
-    ours, theirs = (text.encode(errors="replace") for text in (state, request.query.get("state", "")))
-    if not ours or not hmac.compare_digest(ours, theirs):
+    if not state or not same_secret(request.query.get("state", ""), state):
         raise Refusal(400, "Not signed in", "This sign-in has expired, or began in another browser.", True)
     if "code" not in request.query:
         raise Refusal(403, "Not signed in", "The sign-in was cancelled on GitHub.", True)
@@ -119,7 +116,7 @@ async def home(request: web.Request, visitor: Visitor) -> web.Response:
 
 async def _listed(service: Service, visitor: Visitor, repository: int) -> Listed | None:
     with suppress(Forbidden):  # one suspended installation must not hide the others
-        if found := await staffed(service, visitor, repository):
+        if found := await staff_access(service, visitor, repository):
             queue = await load_queue(service.store, repository)
             held = await held_comments(service.store, repository, queue)
             inbox = sum(entry.turn in WAITING for entry in await load_inbox(service.store, repository, queue))

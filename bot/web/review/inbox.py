@@ -73,7 +73,7 @@ async def show(staff: StaffRequest) -> web.Response:
 async def answer(staff: StaffRequest) -> web.Response:
     """Each answer is one that GitHub lets the triage role give. Those that settle the issue lead to the next."""
     number, form, answers = staff.number("issue"), staff.visitor.form, staff.answers
-    issue = (await staff.store.issues.get(staff.repository, [number])).get(number)
+    issue = await staff.issue(number)
     if issue is None:
         raise Outdated("unknown")
     choice, value = form.get("answer"), _typed(form.get("value", ""))

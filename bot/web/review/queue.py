@@ -1,4 +1,4 @@
-"""The queue: one suggested duplicate at a time, with a key for each answer."""
+"""The queue of suggested duplicates, with a key for each answer; undoing answers; and how suggestions have fared."""
 
 import asyncio
 from collections.abc import Mapping
@@ -7,11 +7,12 @@ from aiohttp import web
 
 from ...commands.clicks import Outdated
 from ...domain.issue import Issue
-from ...review.comparison import Comparison, compare
-from ...review.queue import Pair
+from ...review.queue import Pair, score
+from ...review.reports import Comparison, compare
 from .guards import REPOSITORY, Refusal, StaffRequest, staff_page
 
 UP_NEXT = 5
+LISTED = 8  # on the scoreboard, of the missed duplicates and of the disliked comments
 
 routes = web.RouteTableDef()
 
@@ -85,3 +86,48 @@ async def _compare(staff: StaffRequest, pair: Pair, issues: Mapping[int, Issue])
         for number in (pair.number, pair.original)
     ]
     return await asyncio.to_thread(compare, ours, theirs, reasons)
+
+
+@routes.post(f"{REPOSITORY}/undo")
+@staff_page
+async def undo(staff: StaffRequest) -> web.Response:
+    """For answers on any page. The form names the answer, so sending it twice undoes one."""
+    verdicts = staff.recent.answer(staff.number("decision"))
+    if not verdicts:
+        return staff.back(notice="gone")
+    await staff.answers.undo(verdicts)
+    return staff.back(issue=verdicts[0].number, other=verdicts[0].other or 0)
+
+
+@routes.post(f"{REPOSITORY}/dismiss")
+@staff_page
+async def dismiss_refusals(staff: StaffRequest) -> web.Response:
+    for verdict in staff.recent.refusals:
+        if verdict.state == "refused":
+            await staff.store.verdicts.remove(staff.repository, verdict)
+        else:
+            await staff.store.verdicts.move(staff.repository, verdict, verdict.state)
+    return staff.back()
+
+
+@routes.get(f"{REPOSITORY}/scoreboard")
+@staff_page
+async def show_scoreboard(staff: StaffRequest) -> web.Response:
+    queue, store = staff.queue, staff.store
+    tiers = score(queue)
+    missed = queue.missed(await store.suggestions.matched(staff.repository))
+    disliked = await store.reactions.disliked(staff.repository, LISTED)
+    project = await staff.project()
+    return await staff.page(
+        "scoreboard.html.j2",
+        tiers=tiers,
+        total=tiers["likely"] + tiers["related"],
+        missed_count=len(missed),
+        missed={number: queue.canonical(number) for number in missed[:LISTED]},
+        thumbs=await store.reactions.totals(staff.repository),
+        disliked=disliked,
+        issues=await store.issues.get(staff.repository, [*missed[:LISTED], *disliked]),
+        records=await staff.service.learned.records(staff.repository, project),
+        label_rules=project.config.labels,
+        taught=len(queue.duplicates),
+    )

@@ -17,8 +17,7 @@ from ...github.errors import GitHubError
 from ...mirror.evidence import with_attachments
 from ...read import read_report
 from ...read.report import Report
-from ...read.signature import main_trace, significant_frames
-from ...review.reports import environment_of, error_of, stored_report
+from ...review.reports import environment_of, error_of, frames_of, stored_report
 from ...review.status import Status, comment_status
 from ...store.triages import TriageRecord
 from ...text.html import preview
@@ -26,11 +25,10 @@ from .guards import NUMBER, REPOSITORY, Paging, Refusal, StaffRequest, staff_pag
 
 PER_PAGE = 30
 FILTERS = ("all", "commented", "held", "silent")
-
-routes = web.RouteTableDef()
-
 MAX_TITLE = 256  # both are GitHub's own limits
 MAX_BODY = 65_536
+
+routes = web.RouteTableDef()
 
 
 @routes.get(f"{REPOSITORY}/issues")
@@ -40,11 +38,8 @@ async def latest(staff: StaffRequest) -> web.Response:
         return staff.redirect(f"/issues/{number}")
     chosen, paging = staff.request.query.get("show", ""), Paging(staff.request, PER_PAGE)
     chosen = chosen if chosen in FILTERS else "all"
-    entries, more = paging.cut(
-        await staff.store.triages.log(
-            staff.repository, None if chosen == "all" else chosen, paging.offset, PER_PAGE + 1
-        )
-    )
+    outcome = None if chosen == "all" else chosen
+    entries, more = paging.cut(await staff.store.triages.log(staff.repository, outcome, paging.offset, PER_PAGE + 1))
     return await staff.page("log.html.j2", entries=entries, filters=FILTERS, chosen=chosen, paging=paging, more=more)
 
 
@@ -85,14 +80,13 @@ async def findings(
     staff: StaffRequest, report: Report, analysis: dict[str, Any] | None, comment: str | None
 ) -> dict[str, Any]:
     """The values of findings.html.j2."""
-    trace = main_trace(report.traces)
     return {
         "analysis": analysis,
         "unread": (analysis or {}).get("unread", ()),
         "comment": preview(comment),
         "problems": await staff.problems(),
         "error": error_of(report),
-        "frames": significant_frames(trace) if trace else (),
+        "frames": frames_of(report),
         "environment": environment_of(report),
     }
 
@@ -131,7 +125,7 @@ async def _delay(staff: StaffRequest, number: int, status: Status) -> str | None
     for parked in await staff.store.parked.all():
         if staff.is_about(parked.job, number):
             return f"The bot gave up after {parked.job.attempts} attempts: {parked.error}"
-    jobs = [each.job for each in await staff.service.queue.waiting() if staff.is_about(each.job, number)]
+    jobs = await staff.jobs(number)
     if jobs and await staff.store.installations.pause_left(staff.installed.installation):
         return "It waits, as GitHub's rate limit is used up."
     if any(job.attempts for job in jobs):
@@ -141,13 +135,13 @@ async def _delay(staff: StaffRequest, number: int, status: Status) -> str | None
 
 @routes.get(f"{REPOSITORY}/try")
 @staff_page
-async def blank(staff: StaffRequest) -> web.Response:
+async def show_try_it(staff: StaffRequest) -> web.Response:
     return await staff.page("try.html.j2", title="", body="", analysis=None, fault=None)
 
 
 @routes.post(f"{REPOSITORY}/try")
 @staff_page
-async def attempt(staff: StaffRequest) -> web.Response:
+async def try_it(staff: StaffRequest) -> web.Response:
     """Nothing is stored, posted or searched for."""
     title, body = (staff.visitor.form.get(name, "").replace("\r\n", "\n") for name in ("title", "body"))
     if fault := _fault(title, body):

@@ -1,4 +1,8 @@
-"""Comments that `mode: review` holds back, to be approved or discarded."""
+"""Comments that need a maintainer.
+
+Held ones are kept back by `mode: review`, to be approved or discarded. Exposed ones are where text that left a thread
+can still be read, and only a person can delete it there.
+"""
 
 import asyncio
 
@@ -16,11 +20,11 @@ routes = web.RouteTableDef()
 
 @routes.get(f"{REPOSITORY}/held")
 @staff_page
-async def show(staff: StaffRequest) -> web.Response:
+async def show_held(staff: StaffRequest) -> web.Response:
     held = await staff.held()
     number = next((number for number in held if number >= staff.number("issue")), next(iter(held), 0))
     triage = await staff.store.triages.get(staff.repository, number)
-    issue = (await staff.store.issues.get(staff.repository, [number])).get(number)
+    issue = await staff.issue(number)
     approved = staff.number("approved")
     record = await staff.store.triages.get(staff.repository, approved)
     return await staff.page(
@@ -33,7 +37,7 @@ async def show(staff: StaffRequest) -> web.Response:
         text=issue and await asyncio.to_thread(outline, issue.body),
         approved=approved,
         outcome=comment_status(record, await staff.store.effects.of(staff.repository, approved)),
-        is_posting=approved and await staff.has_job(approved),
+        is_posting=approved and bool(await staff.jobs(approved)),
         discarded=staff.number("discarded"),
         outdated="outdated" in staff.request.query,
     )
@@ -41,7 +45,7 @@ async def show(staff: StaffRequest) -> web.Response:
 
 @routes.post(f"{REPOSITORY}/held")
 @staff_page
-async def answer(staff: StaffRequest) -> web.Response:
+async def answer_held(staff: StaffRequest) -> web.Response:
     """An answer is about the very text that the maintainer saw."""
     number, triages, choice = staff.number("issue"), staff.store.triages, staff.visitor.form.get("answer")
     comment = (await triages.get(staff.repository, number)).comment or ""
@@ -58,3 +62,20 @@ async def answer(staff: StaffRequest) -> web.Response:
         await triages.review(staff.repository, number, "discarded", comment, staff.login)
         return staff.redirect("/held", discarded=number, issue=number)
     raise Refusal(400, "That is no answer", "Reload the page.")
+
+
+@routes.get(f"{REPOSITORY}/exposed")
+@staff_page
+async def show_exposed(staff: StaffRequest) -> web.Response:
+    exposed = await staff.store.triages.exposed(staff.repository)
+    issues = await staff.store.issues.get(staff.repository, exposed)
+    return await staff.page("exposed.html.j2", exposed=exposed, issues=issues)
+
+
+@routes.post(f"{REPOSITORY}/exposed")
+@staff_page
+async def dismiss_exposed(staff: StaffRequest) -> web.Response:
+    """GitHub has no call that tells whether a revision was deleted, so the maintainer's word is taken."""
+    staff.require_write("delete a comment or its revisions")
+    await staff.store.triages.expose(staff.repository, staff.number("issue"), None)
+    return staff.redirect("/exposed")
