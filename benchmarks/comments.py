@@ -17,7 +17,7 @@ import click
 
 from tracetriage.domain.issue import Thread
 from tracetriage.domain.project import Project
-from tracetriage.embeddings.model import batch_encoder
+from tracetriage.embeddings import batch_encoder
 from tracetriage.engine import open_case
 from tracetriage.engine.lookups import triage_offline
 from tracetriage.engine.pipeline import Triage

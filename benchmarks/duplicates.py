@@ -11,12 +11,12 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+from benchmarks.scoring import Prediction, tallies
 from tracetriage.domain.project import Project
-from tracetriage.embeddings.model import batch_encoder
+from tracetriage.embeddings import batch_encoder
 from tracetriage.evaluate.backtest.scoring import nearest_earlier
 from tracetriage.evaluate.simulator import simulate
 from tracetriage.evaluate.timeline import Opening, timeline
-from tracetriage.evaluate.truth import Prediction, tallies
 from tracetriage.features.duplicates.feature import DUPLICATES
 from tracetriage.features.feature import Findings
 from tracetriage.files.histories import HistoryFile, read_history

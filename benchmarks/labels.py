@@ -12,7 +12,7 @@ from sklearn.metrics import f1_score
 
 from tracetriage.domain.config import Labels
 from tracetriage.domain.issue import Thread
-from tracetriage.embeddings.model import batch_encoder
+from tracetriage.embeddings import batch_encoder
 from tracetriage.evaluate.simulator import Learner
 from tracetriage.evaluate.timeline import timeline
 from tracetriage.features.labels.feature import guess_labels

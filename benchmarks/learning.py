@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 from tracetriage.domain.issue import Repository
 from tracetriage.domain.job import LearnJob
 from tracetriage.domain.project import Progress
-from tracetriage.embeddings.model import batch_encoder
+from tracetriage.embeddings import batch_encoder
 from tracetriage.files.histories import read_history
 from tracetriage.jobs.service import open_service
 from tracetriage.settings import Settings, load_settings

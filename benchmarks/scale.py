@@ -22,8 +22,7 @@ import numpy as np
 
 from tracetriage.domain.issue import Issue, Thread
 from tracetriage.domain.project import Project
-from tracetriage.embeddings.encoder import Encoder
-from tracetriage.embeddings.model import model_folder
+from tracetriage.embeddings import Encoder, model_folder
 from tracetriage.engine import open_case
 from tracetriage.search.digest import Digest
 from tracetriage.search.issues.history import History

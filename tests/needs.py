@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tracetriage.embeddings.model import NoModel, model_folder
+from tracetriage.embeddings import NoModel, model_folder
 from tracetriage.settings import Settings
 
 ROOT = Path(__file__).parent.parent

@@ -19,8 +19,7 @@ from pydantic import BaseModel
 
 from tests.needs import ROOT
 from tracetriage.cli import main
-from tracetriage.config import Config
-from tracetriage.config.schema import json_schema
+from tracetriage.config import Config, json_schema
 from tracetriage.problems.problem import Problem, Tag, shipped_problems
 from tracetriage.settings import Settings
 from tracetriage.text.commands import Name, parse_commands

@@ -8,8 +8,7 @@ from cryptography.hazmat.primitives.asymmetric import ed25519
 from tests.fake_github.world import signing_key
 from tests.program import isolate
 from tracetriage.domain.errors import UserError
-from tracetriage.settings import Settings, load_settings
-from tracetriage.settings.env_file import write_env_file
+from tracetriage.settings import Settings, load_settings, write_env_file
 
 
 def pem(key, form=serialization.PrivateFormat.PKCS8):

@@ -12,7 +12,7 @@ from ..domain.document import Document
 from ..domain.errors import UserError
 from ..domain.issue import Thread
 from ..domain.project import Project
-from ..embeddings.model import batch_encoder
+from ..embeddings import batch_encoder
 from ..engine import Triage, explain, open_case
 from ..engine.lookups import triage_offline
 from ..engine.output import to_json
@@ -109,16 +109,12 @@ def _cases(source: str, project: Project, keep_config: bool) -> Iterator[tuple[s
         except UserError as error:
             yield error
         return
-    for filed in read_reports(source):
-        if isinstance(filed, UserError):
-            yield filed
+    for report in read_reports(source):
+        if isinstance(report, UserError):
+            yield report
         else:
-            yield (
-                filed.where,
-                open_case(
-                    filed.thread, replace(project, repository=filed.repository or project.repository or filed.linked)
-                ),
-            )
+            repository = report.repository or project.repository or report.linked
+            yield report.where, open_case(report.thread, replace(project, repository=repository))
 
 
 def _show(where: str, case: Case, result: Triage, as_json: bool) -> None:

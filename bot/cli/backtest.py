@@ -13,7 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from ..domain.errors import UserError, writing
 from ..domain.issue import Repository
-from ..embeddings.model import batch_encoder
+from ..embeddings import batch_encoder
 from ..evaluate.backtest.past import Past, read_past
 from ..files.histories import NAME, write_history
 from ..files.project import read_project
@@ -62,9 +62,8 @@ def command(source: str, out: Path, save_history: Path | None, config: Path | No
 
 def _report(past: Past, out: Path, progress: Progress) -> list[str]:
     # These take seconds to import, which `--help` and a mistyped name should not wait for.
-    from ..evaluate.backtest.outcomes import outcomes_of
     from ..evaluate.backtest.report import label_summary, render_report, summary
-    from ..evaluate.backtest.scoring import nearest_earlier, score
+    from ..evaluate.backtest.scoring import nearest_earlier, outcomes_of, score
 
     encode = batch_encoder(load_settings(), fetch=True)
     outcomes = list(progress.track(outcomes_of(past, encode), len(past.threads), description="Replaying"))

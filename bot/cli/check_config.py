@@ -6,15 +6,14 @@ from pathlib import Path
 
 import click
 
-from ..config import MAX_CHARACTERS
-from ..config.parse import unknown_problems
-from ..config.schema import json_schema
+from ..config import json_schema, unknown_problems
 from ..domain.errors import UserError
 from ..engine import explain, open_case, triage
 from ..files.histories import read_reports
 from ..files.opening import read_text
 from ..files.project import read_project
 from ..problems.catalog import catalog_of
+from ..text.yaml_document import MAX_CHARACTERS
 
 
 @click.command()
@@ -39,9 +38,9 @@ def command(file: Path, as_json: bool, schema: bool, source: str | None) -> None
     click.echo(f"{file} is valid.")
     for name, rule in project.config.all_rules():
         click.echo(f"{name}: {rule.describe()}")
-    for filed in read_reports(source) if source else ():
-        if isinstance(filed, UserError):
-            raise filed
-        case = open_case(filed.thread, replace(project, repository=filed.repository))
+    for report in read_reports(source) if source else ():
+        if isinstance(report, UserError):
+            raise report
+        case = open_case(report.thread, replace(project, repository=report.repository))
         for line in explain(case, triage(case), fully=True):
-            click.echo(f"{filed.where}: {line}")
+            click.echo(f"{report.where}: {line}")

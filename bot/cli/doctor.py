@@ -56,6 +56,6 @@ async def _report(findings: AsyncIterator[Finding]) -> Counter[str]:
     async for finding in findings:
         levels[finding.level] += 1
         mark, colour = MARKS[finding.level]
-        text = "\n      ".join(map(printable, f"{finding.topic}: {finding.text}\n{finding.mend}".splitlines()))
+        text = "\n      ".join(map(printable, f"{finding.topic}: {finding.text}\n{finding.advice}".splitlines()))
         click.echo(f"{click.style(mark, fg=colour)}  {text}")
     return levels

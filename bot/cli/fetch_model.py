@@ -2,7 +2,7 @@
 
 import click
 
-from ..embeddings.model import model_folder
+from ..embeddings import model_folder
 from ..settings import load_settings
 
 

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from ..config import MAX_CHARACTERS
 from ..domain.errors import UserError
 from ..files.histories import read_history
 from ..files.opening import read_text
@@ -16,6 +15,7 @@ from ..problems.problem import shipped_problems
 from ..problems.problem_file import PROBLEM_SUFFIXES
 from ..read import read_report
 from ..text.markdown import printable
+from ..text.yaml_document import MAX_CHARACTERS
 
 FOLDER = Path(".github/tracetriage/problems")
 

@@ -11,7 +11,7 @@ from ..config import Config
 from ..domain.config import CAUTIONS, Caution
 from ..domain.errors import UserError, writing
 from ..domain.project import Project
-from ..embeddings.model import batch_encoder
+from ..embeddings import batch_encoder
 from ..engine import triage
 from ..evaluate.simulator import simulate, with_learning
 from ..files.histories import read_history

@@ -7,7 +7,7 @@ import click
 import numpy as np
 
 from ..domain.errors import UserError, writing
-from ..embeddings.model import batch_encoder
+from ..embeddings import batch_encoder
 from ..search.frequencies import BACKGROUND_FILE
 from ..search.issues.weights import WEIGHTS_FILE
 from ..settings import load_settings

@@ -1,19 +1,32 @@
 """Check an installation from the settings to each repository's config, and say how to mend what is wrong."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
+from datetime import UTC, datetime, timedelta
 
 from ..domain.errors import UserError
-from ..github.app import GitHubApp
+from ..github.app import Delivery, GitHubApp
 from ..github.connection import Connection
 from ..github.errors import GitHubError, NotFound, Unauthorized
-from ..github.registration import account_installations, greet, registration_of
+from ..github.registration import (
+    WEBHOOK_PATH,
+    AccountInstallation,
+    Registration,
+    account_installations,
+    greet,
+    read_manifest,
+    registration_of,
+    webhook_url,
+)
 from ..settings import Settings
-from .app import check_events, check_installation, check_permissions, check_webhooks
-from .finding import Finding, failure, ok
+from .finding import Finding, failure, ok, warning
 from .machine import check_database, check_files, check_model
 from .repositories import check_repositories
 
 CLOCK_SECONDS = 45  # a token is dated 60 s back, so GitHub refuses it from there on
+LEVELS = ("", "read", "write", "admin")
+OPTIONAL = {"members": "read"}  # for pinging teams
+RECENT = timedelta(days=3)  # how far back deliveries are checked
+MAX_DELIVERIES = 100
 
 
 async def examine(settings: Settings) -> AsyncIterator[Finding]:
@@ -26,8 +39,8 @@ async def examine(settings: Settings) -> AsyncIterator[Finding]:
         except UserError as error:
             yield failure("credentials", "they are missing or unusable", f"{str(error)[0].upper()}{str(error)[1:]}.")
         except GitHubError as error:
-            mend = "Check GITHUB_API_URL, GITHUB_API_VERSION and the network, or try again later."
-            yield failure("GitHub", f"{settings.github_api_url}: {error}", mend)
+            advice = "Check GITHUB_API_URL, GITHUB_API_VERSION and the network, or try again later."
+            yield failure("GitHub", f"{settings.github_api_url}: {error}", advice)
 
 
 async def _examine_github(settings: Settings, connection: Connection) -> AsyncIterator[Finding]:
@@ -35,8 +48,8 @@ async def _examine_github(settings: Settings, connection: Connection) -> AsyncIt
     app = GitHubApp(connection, *settings.app_credentials())
     greeting = await greet(connection)
     if not greeting.is_api:
-        mend = "Set GITHUB_API_URL to the API's address. On Enterprise Server it ends in /api/v3."
-        yield failure("GitHub", f"{settings.github_api_url} answers, but not as GitHub's API", mend)
+        advice = "Set GITHUB_API_URL to the API's address. On Enterprise Server it ends in /api/v3."
+        yield failure("GitHub", f"{settings.github_api_url} answers, but not as GitHub's API", advice)
         return
     if abs(greeting.clock_ahead) > CLOCK_SECONDS:
         off = f"{abs(greeting.clock_ahead):.0f} s {'ahead of' if greeting.clock_ahead > 0 else 'behind'}"
@@ -46,8 +59,8 @@ async def _examine_github(settings: Settings, connection: Connection) -> AsyncIt
     try:
         registration = await registration_of(app)
     except (Unauthorized, NotFound):
-        mend = "Copy APP_ID from the App's settings page, and generate a new private key on the same page."
-        yield failure("key", f"{settings.github_api_url} does not accept it for App {app.id}", mend)
+        advice = "Copy APP_ID from the App's settings page, and generate a new private key on the same page."
+        yield failure("key", f"{settings.github_api_url} does not accept it for App {app.id}", advice)
         return
     yield ok("key", f"it belongs to {registration.name} (App {app.id})")
 
@@ -68,3 +81,92 @@ async def _examine_github(settings: Settings, connection: Connection) -> AsyncIt
         if not installation.suspended_at:
             async for finding in check_repositories(app, installation, page):
                 yield finding
+
+
+def check_permissions(app: Registration, page: str) -> Finding:
+    needed = {name: level for name, level in read_manifest()["default_permissions"].items() if name not in OPTIONAL}
+    if missing := _beyond(needed, app.permissions):
+        return failure("permissions", f"the App lacks {missing}", f"Add it at {page}/permissions")
+    if spare := _beyond(app.permissions, OPTIONAL | needed):
+        return warning("permissions", f"the App has no use for {spare}", f"Take it away at {page}/permissions")
+    return ok("permissions", _beyond(app.permissions, {}))
+
+
+def check_events(app: Registration, page: str) -> Finding:
+    needed = read_manifest()["default_events"]
+    if missing := [event for event in needed if event not in app.events]:
+        found = warning if missing == ["release"] else failure  # without it, a release is seen a little later
+        return found("events", f"the App does not hear of {', '.join(missing)}", f"Subscribe at {page}/permissions")
+    return ok("events", ", ".join(needed))
+
+
+def check_installation(installation: AccountInstallation, app: Registration, settings: Settings) -> Finding:
+    account, page = installation.account.login if installation.account else "installation", installation.html_url
+    if installation.suspended_at:
+        return failure(account, "the installation is suspended", f"Unsuspend it at {page}")
+    events = [] if settings.polling else [event for event in app.events if event not in installation.events]
+    asked = {name: level for name, level in app.permissions.items() if name not in OPTIONAL}
+    if pending := _beyond(asked, installation.permissions) or ", ".join(events):
+        return failure(account, f"it has not granted {pending}", f"An owner must accept the App's request at {page}")
+    return ok(account, "the App is installed")
+
+
+def _beyond(wanted: Mapping[str, str], granted: Mapping[str, str]) -> str:
+    return ", ".join(
+        f"{name}: {level}"
+        for name, level in wanted.items()
+        if LEVELS.index(level) > LEVELS.index(granted.get(name, ""))
+    )
+
+
+async def check_webhooks(settings: Settings, app: GitHubApp, page: str) -> AsyncIterator[Finding]:
+    if settings.polling:
+        yield ok("webhook", "none is needed, as the service polls")
+        return
+    if not settings.webhook_secret:
+        advice = f"Set it to the secret that you enter at {page}, or set POLLING=true."
+        yield failure("webhook", "WEBHOOK_SECRET is not set", advice)
+    url, wanted = await webhook_url(app), f"{settings.public_url or 'https://YOUR-HOST'}{WEBHOOK_PATH}"
+    if not url:
+        yield failure("webhook", "the App has none", f"At {page}, activate it with {wanted}. Or set POLLING=true.")
+        return
+    if url == wanted or (url.endswith(WEBHOOK_PATH) and not settings.public_url):
+        yield ok("webhook", url)
+    else:  # a proxy may be rewriting it: the deliveries tell
+        yield warning("webhook", f"GitHub sends it to {url}", f"At {page}, change its URL to {wanted}")
+    yield await _check_deliveries(app, page)
+
+
+async def _check_deliveries(app: GitHubApp, page: str) -> Finding:
+    attempts: list[Delivery] = []
+    async for delivery in app.deliveries(datetime.now(UTC) - RECENT):
+        if delivery.event != "ping":  # the first comes before set-up has the secret
+            attempts.append(delivery)
+        if len(attempts) == MAX_DELIVERIES:
+            break
+    if not attempts:
+        advice = f"Open an issue and check again. If there are still none, mark the webhook active at {page}"
+        return warning("deliveries", f"there were none in {RECENT.days} days", advice)
+    arrived = {delivery.guid for delivery in attempts if 200 <= delivery.status_code < 300}
+    lost = {delivery.guid for delivery in attempts} - arrived
+    if attempts[0].guid in lost:
+        code = attempts[0].status_code
+        return failure(
+            "deliveries", f"the latest got {f'status {code}' if code else 'no answer'}", _advice_for(code, page)
+        )
+    if lost:
+        advice = f"The running service asks for them again by itself. They are listed at {page}/advanced"
+        return warning("deliveries", f"the latest arrived, but {len(lost)} before it did not", advice)
+    return ok("deliveries", f"the last {len(arrived)} arrived")
+
+
+def _advice_for(status: int, page: str) -> str:
+    if status == 401:
+        return f"The secrets differ. Set WEBHOOK_SECRET and the webhook's secret at {page} to the same value."
+    if status == 503:
+        return "The service could not store it, or is not running. Check the database and the log."
+    if status == 413:
+        return "Let the proxy in front of the service pass bodies of up to 25 MB."
+    if 300 <= status < 500:
+        return f"The URL must lead straight to {WEBHOOK_PATH}, with no redirect or sign-in. Change it at {page}"
+    return "Start `tracetriage serve`, and check that the internet can reach it (HOST, PORT, proxy, firewall)."

@@ -9,9 +9,8 @@ from shlex import quote
 from sqlalchemy.exc import SQLAlchemyError
 
 from ..domain.errors import UserError
-from ..embeddings.model import NoModel, NoRuntime, load_encoder, model_folder
-from ..settings import ENV_FILE, Settings
-from ..settings.env_file import read_env_file
+from ..embeddings import NoModel, NoRuntime, load_encoder, model_folder
+from ..settings import ENV_FILE, Settings, read_env_file
 from ..store.database import database_url, sqlite_file
 from ..store.opening import open_store
 from .finding import Finding, failure, ok, warning
@@ -58,23 +57,23 @@ async def check_database(settings: Settings) -> list[Finding]:
     try:
         file = sqlite_file(database_url(settings))
         if file and not file.exists():
-            mend = "`tracetriage serve` creates it. If that has run, run this in the same folder, or set DATA_DIR."
-            return [warning("database", f"there is none at {file}", mend)]
+            advice = "`tracetriage serve` creates it. If that has run, run this in the same folder, or set DATA_DIR."
+            return [warning("database", f"there is none at {file}", advice)]
         async with open_store(settings) as (store, queue):
             (due, age), parked = await queue.backlog(), await store.parked.all()
             installed = [each.repository for each in await store.repositories.all()]
             lacking = [each.full_name for each in installed if await store.vectors.lacking(each.id, limit=1)]
             findings = [ok("database", f"it opens (repositories: {len(installed)})")]
     except (UserError, SQLAlchemyError, OSError) as error:
-        mend = "Check DATABASE_URL or DATA_DIR, and that the database is running and may be written."
-        return [failure("database", str(error).partition("\n")[0], mend)]
+        advice = "Check DATABASE_URL or DATA_DIR, and that the database is running and may be written."
+        return [failure("database", str(error).partition("\n")[0], advice)]
     if age > STUCK_SECONDS:
-        mend = "Start `tracetriage serve`. If it is running, its log says what holds it up."
-        findings.append(failure("jobs", f"{due} due, the oldest for {age / 60:.0f} minutes", mend))
+        advice = "Start `tracetriage serve`. If it is running, its log says what holds it up."
+        findings.append(failure("jobs", f"{due} due, the oldest for {age / 60:.0f} minutes", advice))
     if lacking and settings.sentence_model != "off":
         text = f"issues of {', '.join(lacking[:3])} have none yet, and are matched by their words"
         findings.append(warning("vectors", text, "`tracetriage serve` makes them, about 4,000 a minute."))
     if parked:
-        mend = "Those that GitHub refused are tried again by themselves. For the others, the log has the trace."
-        findings.append(warning("jobs", f"{len(parked)} parked after failing, the last on: {parked[-1].error}", mend))
+        advice = "Those that GitHub refused are tried again by themselves. For the others, the log has the trace."
+        findings.append(warning("jobs", f"{len(parked)} parked after failing, the last on: {parked[-1].error}", advice))
     return findings

@@ -27,8 +27,8 @@ async def check_repositories(app: GitHubApp, installation: AccountInstallation, 
         try:
             findings = await _check(RepositoryApi(client, repository.full_name), repository, installation, page)
         except (Forbidden, NotFound) as error:
-            mend = "Check the App's permissions, and the organisation's IP allow list."
-            findings = [failure(repository.full_name, f"GitHub refuses to show it: {error}", mend)]
+            advice = "Check the App's permissions, and the organisation's IP allow list."
+            findings = [failure(repository.full_name, f"GitHub refuses to show it: {error}", advice)]
         for finding in findings:
             yield finding
 
@@ -41,20 +41,20 @@ async def _check(
         files = await fetch_config_files(api)
         config = configure(Project(), files).config
     except UserError as error:
-        mend = f"Mend {CONFIG_PATH}, or the file named above. `tracetriage check-config FILE` tries it before a push."
-        return [failure(name, str(error), mend)]
+        advice = f"Mend {CONFIG_PATH}, or the file named above. `tracetriage check-config FILE` tries it before a push."
+        return [failure(name, str(error), advice)]
     source = "its config is valid" if files.config or files.defaults else "it has no config, so the defaults apply"
     findings = [ok(name, f"{source} (mode: {config.mode})")]
     if missing := await _missing_labels(api, config):
-        mend = "Create them, or take them out of the config. The bot creates no labels."
-        findings.append(warning(name, f"the config names labels that don't exist: {', '.join(missing)}", mend))
+        advice = "Create them, or take them out of the config. The bot creates no labels."
+        findings.append(warning(name, f"the config names labels that don't exist: {', '.join(missing)}", advice))
     pinged = audience(config, await fetch_codeowners(api), repository)
     if not pinged.groups and not pinged.has_fallback:
         findings.append(warning(name, "nobody would be pinged", f"Name someone under ping.default in {CONFIG_PATH}."))
     if pinged.teams and "members" not in installation.permissions:
-        mend = f"Add the organisation permission `Members: read` at {page}/permissions, and accept it at "
-        mend += installation.html_url
-        findings.append(warning(name, f"the App can't notify teams: {', '.join(pinged.teams)}", mend))
+        advice = f"Add the organisation permission `Members: read` at {page}/permissions, and accept it at "
+        advice += installation.html_url
+        findings.append(warning(name, f"the App can't notify teams: {', '.join(pinged.teams)}", advice))
     return findings
 
 

@@ -12,15 +12,14 @@ from ..domain.issue import STAFF_ASSOCIATIONS, Comment, Issue, LabelEvent, Threa
 from ..search.issues.index import position
 
 FORM_LABELS_WITHIN = timedelta(minutes=2)  # an issue form's labels are added by the author, as the issue opens
+MIN_ANSWERED = 10  # issues, to count as staff in a history with no roles
+MIN_SHARE = 0.02  # of the issues that were opened since their first reply
+MIN_LINKED = 5  # issues, to count as the tracker's own repository
+
 _TICK = timedelta(microseconds=1)
+_ISSUE_LINK = re.compile(r"://[\w.:-]+/([\w.-]+/[\w.-]+)/issues/(\d{1,9})\b")
 
 Event = Comment | LabelEvent | Issue  # the last is the issue as it ended, which is known from its closing on
-
-MIN_ANSWERED = 10
-MIN_SHARE = 0.02  # of the issues that were opened since their first reply
-MIN_LINKED = 5
-
-_ISSUE_LINK = re.compile(r"://[\w.:-]+/([\w.-]+/[\w.-]+)/issues/(\d{1,9})\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +114,7 @@ class Staff:
         self._issues += 1
         self._note_role(issue)
 
-    def note(self, event: Comment | LabelEvent | Issue, thread: Thread) -> None:
+    def note(self, event: Event, thread: Thread) -> None:
         if isinstance(event, LabelEvent):
             if event.actor and not event.actor_is_bot and event.actor != thread.issue.author:
                 self._logins.add(event.actor.lower())

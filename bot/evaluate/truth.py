@@ -1,15 +1,12 @@
-"""What a tracker's people did in the end, and how predictions of earlier issues score against that."""
+"""The right answers: the issues that a tracker's people marked as duplicates, or pointed to in replies."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from ..domain.issue import Issue, Thread
-from ..files.histories import HistoryFile
 from ..search.digest import FIRST_REPLIES
 from ..search.issues.index import position
 from ..text.citations import own_citations
@@ -58,45 +55,3 @@ class MarkedGroups:
         rows, now = self._rows, self._rows[issue.number]
         members = (member for number in numbers if rows.get(number, now) < now for member in self.members(number))
         return {member for member in members if rows[member] < now}
-
-
-class Prediction(NamedTuple):
-    """As in a line of `replay`."""
-
-    ranked: Sequence[int]
-    likely: Sequence[int] = ()
-    related: Sequence[int] = ()
-
-
-def tallies(history: HistoryFile, repository: str, predictions: Mapping[int, Prediction]) -> dict[str, list[bool]]:
-    """For each figure, the cases that it is the share of. Those about pointers leave out the first quarter."""
-    threads = sorted(history.threads, key=lambda thread: position(thread.issue))
-    groups, found = MarkedGroups(history.issues), defaultdict(list)
-    for place, thread in enumerate(threads):
-        issue, said = thread.issue, predictions[thread.issue.number]
-        # A file that lists its leaks is believed: it may know of citations in forms that GitHub doesn't have.
-        leaks = issue.number in history.leaks if history.leaks else groups.gives_itself_away(issue, repository)
-        outcomes = [
-            ("issues_likely", bool(said.likely)),
-            *(() if leaks else _by_marks(set(groups.earlier_duplicates(issue.number)), said)),
-            *(_by_pointers(thread, groups, repository, said) if place >= len(threads) // 4 else ()),
-        ]
-        for name, outcome in outcomes:
-            found[name].append(outcome)
-    return found
-
-
-def _by_marks(originals: set[int], said: Prediction) -> Iterator[tuple[str, bool]]:
-    yield from (("flag_precision", other in originals) for other in said.likely)
-    if originals:
-        yield from ((f"recall@{rank}", not originals.isdisjoint(said.ranked[:rank])) for rank in (1, 3, 10))
-        yield "flag_recall", not originals.isdisjoint(said.likely)
-
-
-def _by_pointers(thread: Thread, groups: MarkedGroups, repository: str, said: Prediction) -> Iterator[tuple[str, bool]]:
-    if pointers := groups.pointers(thread, repository):
-        yield "pointer@3", not pointers.isdisjoint(said.ranked[:3])
-    shown = [*said.likely, *said.related]
-    yield "issues_shown", bool(shown)
-    if shown:
-        yield "issues_shown_precision", not groups.linked(thread, repository).isdisjoint(shown)

@@ -15,11 +15,10 @@ from .opening import opened
 from .records import MAX_REPORT, Line, Record, read_records
 
 MAX_DOCUMENT = 500_000_000  # characters; JSON Lines and CSV may be of any length
-NAME = r"[\w-]+/(?!\.+(?:/|$))[\w.-]+"
-_ISSUE_URL = re.compile(rf"(https?://[\w.:-]+)/({NAME})/issues/\d+", re.ASCII)
-
 MAX_JSON = 25_000_000  # characters in one line or document, as in GitHub's largest webhook
+NAME = r"[\w-]+/(?!\.+(?:/|$))[\w.-]+"  # OWNER/NAME
 
+_ISSUE_URL = re.compile(rf"(https?://[\w.:-]+)/({NAME})/issues/\d+", re.ASCII)
 _TITLE = re.compile(r"\s*(?:# |title: *)(.{1,256})(?:\n|\Z)", re.IGNORECASE)
 _TOO_LONG = f"longer than {MAX_REPORT:,} characters; cut it down to the part around the error"
 
@@ -131,29 +130,31 @@ def _stamp(moment: datetime) -> str:
 
 
 @dataclass(frozen=True, slots=True)
-class Filed:
+class InputReport:
     where: str  # for messages
     thread: Thread
     repository: Repository | None = None  # as a webhook's payload states it
     linked: Repository | None = None  # as the issue's address suggests it
 
 
-def read_reports(name: str) -> Iterator[Filed | UserError]:
+def read_reports(name: str) -> Iterator[InputReport | UserError]:
     """Each report in the file, or "-". What can't be read comes as an error in its place, and costs no other."""
-    return (each if isinstance(each, UserError) else _filed(each) for each in read_records(name, MAX_JSON))
+    return (each if isinstance(each, UserError) else _input_report(each) for each in read_records(name, MAX_JSON))
 
 
-def _filed(record: Record) -> Filed | UserError:
+def _input_report(record: Record) -> InputReport | UserError:
     where, content = record
     if isinstance(content, str):
-        return UserError(f"{where}: {_TOO_LONG}") if len(content) > MAX_REPORT else Filed(where, _from_text(content))
+        return (
+            UserError(f"{where}: {_TOO_LONG}") if len(content) > MAX_REPORT else InputReport(where, _from_text(content))
+        )
     thread, address = content.to_thread(), address_of(content)
     if len(thread.issue.title) + len(thread.issue.body) + sum(len(each.body) for each in thread.comments) > MAX_REPORT:
         return UserError(f"{where}: {_TOO_LONG}")
     # A history's mark is the answer, which would hide what the bot finds by itself.
     thread = replace(thread, issue=replace(thread.issue, duplicate_of=None))
     stated = content.repository.to_repository() if content.repository else None
-    return Filed(where, thread, stated, Repository(0, address[1]) if address else None)
+    return InputReport(where, thread, stated, Repository(0, address[1]) if address else None)
 
 
 def _from_text(text: str) -> Thread:

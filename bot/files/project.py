@@ -3,13 +3,14 @@
 import re
 from pathlib import Path
 
-from ..config import MAX_CHARACTERS, parse_config
+from ..config import parse_config
 from ..domain.errors import UserError
 from ..domain.issue import Repository
 from ..domain.project import Project
 from ..problems.catalog import catalog_of
 from ..problems.problem_file import PROBLEM_SUFFIXES
 from ..text.forms import MAX_TEMPLATES, Templates, is_template
+from ..text.yaml_document import MAX_CHARACTERS
 from .histories import NAME
 from .opening import read_text
 

@@ -14,6 +14,10 @@ from ..domain.errors import UserError, first_fault
 from ..domain.payloads import RepositoryJson, ThreadJson
 from .opening import opened, place_of
 
+MAX_REPORT = 2_000_000  # characters; GitHub allows an issue 65,536
+ABOVE_HEADER = 10  # lines, such as a sheet's title
+
+# GraphQL's and gh's names for REST's fields.
 _RENAMED = {
     "author": "user",
     "authorAssociation": "author_association",
@@ -26,8 +30,6 @@ _RENAMED = {
 }
 _WRAPPERS = ("data", "repository", "search", "issues", "items", "nodes", "edges", "node")
 _NEVER = "0001-01-01T00:00:00Z"  # as gh writes a missing time
-
-ABOVE_HEADER = 10  # lines, such as a sheet's title
 
 # By a heading's letters and digits, in lower case.
 _HEADINGS = {
@@ -48,13 +50,10 @@ _HEADINGS = {
 }
 _FIELDS = {heading: field for field, headings in _HEADINGS.items() for heading in headings.split()}
 _DATE = re.compile(r"(\d{4})[-/](\d\d)[-/](\d\d)(?!\d)(.*?)(?: UTC)?")
-
-MAX_REPORT = 2_000_000  # characters; GitHub allows an issue 65,536
-
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _NOT_SPACE = re.compile(r"\S")
 
-Raw = tuple[str, Any] | UserError
+Raw = tuple[str, Any] | UserError  # a place for messages, and the unchecked value there
 
 
 class Line(ThreadJson):
@@ -148,7 +147,7 @@ def find_header(lines: Iterable[str]) -> Header | None:
     return None
 
 
-def rows_of(lines: Iterable[str], header: Header, file: str, limit: int) -> Iterator[tuple[str, Any] | UserError]:
+def rows_of(lines: Iterable[str], header: Header, file: str, limit: int) -> Iterator[Raw]:
     """`lines` are those below the header."""
     csv.field_size_limit(limit)
     rows, where = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True), ""
@@ -165,7 +164,7 @@ def rows_of(lines: Iterable[str], header: Header, file: str, limit: int) -> Iter
         yield UserError(f"{where}: not valid CSV ({error})")
 
 
-def _issue(row: list[str], header: Header, where: str) -> tuple[str, Any] | UserError:
+def _issue(row: list[str], header: Header, where: str) -> Raw:
     issue: dict[str, Any] = {"title": ""}
     for field, cell in zip(header.fields, row, strict=False):
         if not field or not (text := cell.strip()):

@@ -15,7 +15,7 @@ from ..commands.clicks import Clicks
 from ..commands.slash import SlashCommands
 from ..domain.errors import UserError
 from ..domain.job import Job, Queue
-from ..embeddings.model import Loader
+from ..embeddings import Loader
 from ..executor.fetched import Cases, Fetcher
 from ..github.access import Access
 from ..github.connection import Connection

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..domain.lookup import FixOf, Lookup, Search
 from ..domain.release import Fix
-from ..embeddings.model import Loader
+from ..embeddings import Loader
 from ..engine import Triage, triage
 from ..engine.lookups import Answered, triage_with_lookups
 from ..features.case import Case

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..domain.issue import Issue
 from ..domain.job import BacklogJob, LearnJob, Queue, VectorsJob
-from ..embeddings.model import Loader
+from ..embeddings import Loader
 from ..search.issues.history import History
 from ..search.issues.matching import RECORDED_FROM
 from ..search.vectors import Encode, is_readable, passages

@@ -26,9 +26,8 @@ MIN_CLUES = 3  # frames, or words after the error's type; a type and one frame f
 ERROR_WORDS = 20
 TITLE_WORDS = 12
 
-_VALUE = re.compile(
-    rf"{GAP}|[/\\]|(?<![A-Za-z_\d])\d|[a-z]\d\d\d"
-)  # numbers and paths differ from one report to the next
+# Numbers and paths differ from one report to the next.
+_VALUE = re.compile(rf"{GAP}|[/\\]|(?<![A-Za-z_\d])\d|[a-z]\d\d\d")
 _MODULE = re.compile(r"^(?:[\w$]+(?:\.|::))*(?=[\w$]+(?::\s|$))")  # of the error's type, which not everyone prints
 _LOOSE_END = re.compile(rf"(?:[\s:=!{GAP}-]|\b(?:an?|the|at|by|for|from|in|into|of|on|to|with|is|and|but))+$")
 _TO_FILL_IN = """\

@@ -76,7 +76,7 @@ async def load_inbox(store: Store, repository: int, queue: ReviewQueue) -> list[
     )
 
 
-async def narrow(store: Store, repository: int, entries: Sequence[Entry], wanted: Filter) -> list[Entry]:
+async def apply_filter(store: Store, repository: int, entries: Sequence[Entry], wanted: Filter) -> list[Entry]:
     """A number finds that issue, and without its # also the issues that mention it."""
     found = {wanted.number}
     if wanted.q and not (wanted.number and wanted.q.startswith("#")):
@@ -114,7 +114,7 @@ class Earlier:
 
 
 @dataclass(frozen=True)
-class Guesses:
+class IssueDetails:
     thread: Thread
     evidence: dict[str, Any]  # empty until the issue has been matched
     report: Report
@@ -141,7 +141,7 @@ class Guesses:
         return [verdict.detail for verdict in self.given if verdict.kind == kind and verdict.detail]
 
 
-async def load_guesses(store: Store, repository: int, number: int, queue: ReviewQueue) -> Guesses | None:
+async def load_details(store: Store, repository: int, number: int, queue: ReviewQueue) -> IssueDetails | None:
     thread = (await store.threads.get(repository, [number])).get(number)
     if thread is None:
         return None
@@ -156,10 +156,10 @@ async def load_guesses(store: Store, repository: int, number: int, queue: Review
     ]
     given = [each for each in queue.pending if each.number == number]
 
-    def lay_out() -> Guesses:
+    def lay_out() -> IssueDetails:
         report = report_of(thread.issue, evidence)
         replies = [outline(comment.body) for comment in thread.comments[-REPLIES:]]
         text = outline(report.text, is_trace=partial(is_trace_of, report))
-        return Guesses(thread, evidence or {}, report, text, replies, earlier, given)
+        return IssueDetails(thread, evidence or {}, report, text, replies, earlier, given)
 
     return await asyncio.to_thread(lay_out)

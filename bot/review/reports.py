@@ -151,7 +151,7 @@ Triaged = tuple[Issue, dict[str, Any] | None]  # with the analysis of its last t
 
 def compare(first: Triaged, second: Triaged, reasons: Sequence[Reason]) -> Comparison:
     ours, theirs = report_of(*first), report_of(*second)
-    terms = _telling_terms(ours, theirs, reasons)
+    terms = _distinctive_terms(ours, theirs, reasons)
     sides = _side(first[0], ours, theirs, terms), _side(second[0], theirs, ours, terms)
     return Comparison(sides, reasons, _environments(ours, theirs))
 
@@ -160,16 +160,16 @@ def _term(word: str) -> int | None:
     return next(reversed(stems(word[:80])), None)
 
 
-def _telling_terms(ours: Report, theirs: Report, reasons: Sequence[Reason]) -> set[int | None]:
+def _distinctive_terms(ours: Report, theirs: Report, reasons: Sequence[Reason]) -> set[int | None]:
     """Words that both use and that a title, an identifier or the match itself singles out. Not the issue form's."""
     first, second = (set(_WORD.findall(f"{report.title} {report.text[:MAX_TEXT]}")) for report in (ours, theirs))
     named = [quote for reason in reasons for quote in reason.quotes if " " not in quote]
-    telling = [*_WORD.findall(" ".join([ours.title, theirs.title, *named])), *filter(_NAME.search, first)]
-    return (set(map(_term, telling)) & set(map(_term, first)) & set(map(_term, second))) - {None}
+    distinctive = [*_WORD.findall(" ".join([ours.title, theirs.title, *named])), *filter(_NAME.search, first)]
+    return (set(map(_term, distinctive)) & set(map(_term, first)) & set(map(_term, second))) - {None}
 
 
 def _side(issue: Issue, report: Report, other: Report, terms: set[int | None]) -> Side:
-    def is_telling(word: str) -> bool:
+    def is_distinctive(word: str) -> bool:
         return _term(word) in terms
 
     frames, their_keys = frames_of(report), {frame_key(frame) for frame in frames_of(other)}
@@ -179,15 +179,15 @@ def _side(issue: Issue, report: Report, other: Report, terms: set[int | None]) -
     def mark_code(line: str) -> list[Span]:
         if len(_shape(line)) >= MIN_LINE and _shape(line) in their_lines:
             return [Span(line, True)]
-        return marked(line, lambda word: bool(_NAME.search(word)) and is_telling(word))
+        return marked(line, lambda word: bool(_NAME.search(word)) and is_distinctive(word))
 
     return Side(
         issue=issue,
-        title=marked(issue.title, is_telling),
+        title=marked(issue.title, is_distinctive),
         error=marked(error_of(report), their_error.__contains__),
         frames=[(frame, frame_key(frame) in their_keys) for frame in frames[:MAX_FRAMES]],
         more_frames=len(frames[MAX_FRAMES:]),
-        text=outline(report.text, lambda prose: marked(prose, is_telling), mark_code, partial(is_trace_of, report)),
+        text=outline(report.text, lambda prose: marked(prose, is_distinctive), mark_code, partial(is_trace_of, report)),
     )
 
 

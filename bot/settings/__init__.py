@@ -1,20 +1,38 @@
 """The operator's settings, from the environment or `.env`. The names are Probot's, where it has one."""
 
+import json
 import os
 import re
+from base64 import b64decode
+from collections.abc import Mapping
+from io import StringIO
 from pathlib import Path
+from tempfile import mkstemp
 from typing import Annotated, Any, Literal, Self
 
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives.asymmetric.rsa import RSAPrivateKey
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, load_der_private_key
+from dotenv.parser import parse_stream
 from pydantic import AfterValidator, BeforeValidator, DirectoryPath, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from ..domain.errors import UserError
+from ..text.decoding import decode
 from .addresses import API_URL, API_VERSION, SERVER_URL, addresses, web_address
-from .env_file import read_env_file
-from .private_key import clean_key
 
 ENV_FILE = Path(".env")
 _ADDRESSES = ("github_server_url", "github_api_url")
+
+Url = Annotated[str, AfterValidator(web_address)]
+HomePath = Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)))]  # noqa: PTH111 (never raises)
+Seconds = Annotated[float, Field(ge=0)]
+Count = Annotated[int, Field(ge=1)]
+LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
+
+_UNQUOTED_KEY = re.compile(r"=\s*(-----BEGIN [A-Z ]+-----[^-]*-----END [A-Z ]+-----(?:\\[rn])*)")
+_ARMOUR = re.compile(r"-----(?:BEGIN|END) [A-Z ]+-----")
+_ESCAPED_BREAK = re.compile(r"\\+[rn]")
 
 
 def _off_in_any_case(value: object) -> object:
@@ -28,13 +46,6 @@ def _logins(value: object) -> object:
     if not logins or not all(re.fullmatch(r"[\w-]+", login) for login in logins):
         raise ValueError("it must list logins of organisations or people, with commas between them")
     return logins
-
-
-Url = Annotated[str, AfterValidator(web_address)]
-HomePath = Annotated[Path, AfterValidator(lambda path: Path(os.path.expanduser(path)))]  # noqa: PTH111 (never raises)
-Seconds = Annotated[float, Field(ge=0)]
-Count = Annotated[int, Field(ge=1)]
-LogLevel = Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)]
 
 
 class Settings(BaseSettings):
@@ -116,13 +127,13 @@ class Settings(BaseSettings):
     def app_key(self) -> str:
         """The App's private key as PEM, checked."""
         if self.private_key:
-            return clean_key(self.private_key.get_secret_value(), "PRIVATE_KEY")
+            return _clean_key(self.private_key.get_secret_value(), "PRIVATE_KEY")
         if not self.private_key_path:
             raise UserError("set PRIVATE_KEY or PRIVATE_KEY_PATH to the App's private key")
         if "-----BEGIN" in str(self.private_key_path):  # the next message would print it
             raise UserError("PRIVATE_KEY_PATH holds a key and not a file's name: use PRIVATE_KEY")
         try:
-            return clean_key(self.private_key_path.read_text("utf-8-sig", errors="replace"), "PRIVATE_KEY_PATH")
+            return _clean_key(self.private_key_path.read_text("utf-8-sig", errors="replace"), "PRIVATE_KEY_PATH")
         except OSError as error:
             raise UserError(f"PRIVATE_KEY_PATH: {self.private_key_path}: {error.strerror}") from error
 
@@ -155,3 +166,65 @@ def checked_settings(values: dict[str, Any]) -> Settings:
         first = error.errors()[0]
         message = first["msg"].removeprefix("Value error, ")
         raise UserError(f"{str(first['loc'][0]).upper()}: {message}") from None  # the cause may show a secret
+
+
+def read_env_file(path: Path) -> dict[str, str]:
+    """Values by lower-case name, without the empty ones. A missing file has none."""
+    try:
+        text = decode(path.read_bytes()).replace("\r\n", "\n")
+    except (FileNotFoundError, IsADirectoryError, NotADirectoryError):  # .env is a common name for a virtualenv
+        return {}
+    except OSError as error:
+        raise UserError(f"can't read {path}: {error.strerror}") from None
+    values = {}
+    for entry in parse_stream(StringIO(_UNQUOTED_KEY.sub(r'="\1"', text))):
+        if entry.error or (entry.key and (entry.value is None or not entry.key.isprintable())):
+            source = entry.original.string  # it starts with the empty lines above the entry
+            line = entry.original.line + source.removesuffix(source.lstrip()).count("\n")
+            raise UserError(f"{path}, line {line}: expected NAME=value, with any quote closed")
+        if entry.key:
+            values[entry.key.lower()] = entry.value or ""
+    return {name: value for name, value in values.items() if value}
+
+
+def write_env_file(path: Path, values: Mapping[str, str]) -> None:
+    """Only the owner can read the file, from its first byte on, and it appears whole or not at all."""
+    lines = (f"{name.upper()}={json.dumps(value, ensure_ascii=False)}\n" for name, value in values.items())
+    descriptor, draft = mkstemp(dir=path.parent, prefix=path.name)
+    try:
+        with os.fdopen(descriptor, "w", encoding="utf-8") as file:
+            file.writelines(lines)
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def _clean_key(text: str, setting: str) -> str:
+    """Return plain PEM. Line breaks may be real, escaped or lost, and the whole may be in base64, as for Probot."""
+    try:
+        data = _key_bytes(text)
+        if b"-----BEGIN" in data:
+            data = _key_bytes(data.decode())
+        key = load_der_private_key(data, password=None)
+    except (ValueError, TypeError, UnsupportedAlgorithm):
+        key = None
+    if not isinstance(key, RSAPrivateKey):
+        raise UserError(f"{setting} is not a private key: {_key_advice(text, setting)}")
+    return key.private_bytes(Encoding.PEM, PrivateFormat.TraditionalOpenSSL, NoEncryption()).decode()
+
+
+def _key_bytes(text: str) -> bytes:
+    """b64decode skips spaces, line breaks and quotes by itself."""
+    return b64decode(_ESCAPED_BREAK.sub("", _ARMOUR.sub("", text)).encode())
+
+
+def _key_advice(text: str, setting: str) -> str:
+    if setting == "PRIVATE_KEY" and text.strip().endswith(".pem"):
+        return "it is a file's name, which belongs in PRIVATE_KEY_PATH"
+    if text.strip().startswith("SHA256:"):
+        return "it is the key's fingerprint; use the .pem file that GitHub gave you"
+    if "-----BEGIN" in text and "-----END" not in text:
+        return "it is cut off before its END line"
+    return "use the whole .pem file that GitHub gave you"

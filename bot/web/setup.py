@@ -38,8 +38,7 @@ from ..github.registration import (
 from ..jobs.service import Service
 from ..learning.labels import LabelRecord
 from ..mirror.projects import fetch_codeowners
-from ..settings import Settings, with_saved_app
-from ..settings.env_file import write_env_file
+from ..settings import Settings, with_saved_app, write_env_file
 from .pages import SERVICE, own_url, page, same_secret
 
 COOKIE = "tracetriage-setup"

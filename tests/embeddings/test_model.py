@@ -10,8 +10,7 @@ from click.testing import CliRunner
 from tests.needs import sentence_model
 from tracetriage.cli import main
 from tracetriage.domain.issue import Issue
-from tracetriage.embeddings.encoder import NETWORK, CachedEncoder, Encoder
-from tracetriage.embeddings.model import NoModel, model_folder
+from tracetriage.embeddings import NETWORK, CachedEncoder, Encoder, NoModel, model_folder
 from tracetriage.search.vectors import is_readable, passages
 from tracetriage.settings import Settings
 
@@ -121,6 +120,6 @@ def test_without_a_working_runtime_it_goes_on_by_words(tmp_path, monkeypatch, ca
 
 def test_telemetry_is_off_before_the_runtime_loads(tmp_path):
     (tmp_path / "onnxruntime.py").write_text("import os; print(os.environ['ORT_DISABLE_TELEMETRY']); raise SystemExit")
-    code = "from tracetriage.embeddings.encoder import Encoder; Encoder(None)"
+    code = "from tracetriage.embeddings import Encoder; Encoder(None)"
     environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment, text=True) == "1\n"

@@ -6,15 +6,15 @@ from datetime import timedelta
 
 import pytest
 
+from benchmarks.scoring import Prediction, tallies
 from tests.needs import sample, sentence_model
 from tests.search.stories import CRASH, CRASH_AGAIN, OTHERS, START, filed
 from tracetriage.domain.issue import Comment, Repository, Thread
 from tracetriage.domain.project import Project
-from tracetriage.embeddings.encoder import Encoder
+from tracetriage.embeddings import Encoder
 from tracetriage.engine import open_case, triage
 from tracetriage.evaluate.simulator import simulate
 from tracetriage.evaluate.timeline import timeline
-from tracetriage.evaluate.truth import Prediction, tallies
 from tracetriage.features.duplicates.feature import DUPLICATES
 from tracetriage.files.histories import read_history
 

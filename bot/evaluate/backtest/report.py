@@ -10,9 +10,8 @@ from ...domain.config import CAUTIONS, Caution
 from ...domain.issue import Issue
 from ...search.issues.matching import Duplicate
 from ...text.html import preview, template_environment
-from .outcomes import Outcome, labelling
 from .past import Past
-from .scoring import HEADLINE_RANK, Flagging, Scores
+from .scoring import HEADLINE_RANK, Flagging, Outcome, Scores, labelling
 
 EXAMPLES_OF_EACH = 2
 COMMONEST_PROBLEMS = 5

@@ -9,7 +9,7 @@ from typing import get_args
 from aiohttp import web
 
 from ...commands.clicks import Outdated
-from ...review.inbox import WAITING, Entry, Filter, Turn, load_guesses, load_inbox, narrow
+from ...review.inbox import WAITING, Entry, Filter, Turn, apply_filter, load_details, load_inbox
 from .guards import REPOSITORY, Refusal, StaffRequest, staff_page, whole_number
 from .why import findings
 
@@ -30,7 +30,7 @@ async def show(staff: StaffRequest) -> web.Response:
     wanted = Filter(**{field.name: _typed(query.get(field.name, "")) for field in fields(Filter)})
     view = query.get("show", "") if query.get("show") in VIEWS else ""
     everything = await load_inbox(staff.store, staff.repository, staff.queue)
-    narrowed = await narrow(staff.store, staff.repository, everything, wanted)
+    narrowed = await apply_filter(staff.store, staff.repository, everything, wanted)
     entries = [each for each in narrowed if each.turn in VIEWS[view] or each.number == wanted.number]
 
     # The list is paged by the opened issue, so the keys walk through all of it.
@@ -38,7 +38,7 @@ async def show(staff: StaffRequest) -> web.Response:
     number = staff.number("issue") or next(iter(numbers), 0)
     place = numbers.index(number) if number in numbers else -1
     start = max(place, 0) // PER_PAGE * PER_PAGE
-    guesses = await load_guesses(staff.store, staff.repository, number, staff.queue)
+    guesses = await load_details(staff.store, staff.repository, number, staff.queue)
     kept = {name: value for name, value in (asdict(wanted) | {"show": view}).items() if value}
     address = staff.request.rel_url.with_path(f"{staff.base}/inbox").with_query(kept)
     return await staff.page(

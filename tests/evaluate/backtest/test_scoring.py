@@ -8,10 +8,9 @@ from tracetriage.config import parse_config
 from tracetriage.domain.config import CAUTIONS
 from tracetriage.domain.project import Project
 from tracetriage.evaluate.backtest import scoring
-from tracetriage.evaluate.backtest.outcomes import Outcome, outcomes_of
 from tracetriage.evaluate.backtest.past import read_past
 from tracetriage.evaluate.backtest.report import BOTTOM, LEFT, RIGHT, TOP, first_flagged, plot, still_open
-from tracetriage.evaluate.backtest.scoring import Flagging, score
+from tracetriage.evaluate.backtest.scoring import Flagging, Outcome, outcomes_of, score
 from tracetriage.search.issues.matching import Duplicate
 
 

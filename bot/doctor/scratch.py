@@ -1,22 +1,31 @@
-"""The checks, in the order in which they build on each other."""
+"""Tries the product's own calls on a scratch repository, to see whether a real GitHub acts as the bot assumes.
+
+The checks stand in the order in which they build on each other.
+"""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass, field
 from importlib.metadata import version
 
-from ...domain.effect import Done
-from ...domain.issue import Comment, Issue, Repository
-from ...engine.marker import read_marker, write_marker
-from ...github import writes
-from ...github.access import Access
-from ...github.errors import Refused
-from ...github.marks import mark_of, mark_page
-from ...github.past import issue_past, latest_issues, number_page
-from ...github.releases import closing_of, holds, list_releases
-from ...github.repository import RepositoryApi, fetch_tree, search_issues
-from ...github.threads import fetch_threads
-from ...settings.addresses import API_URL
+from ..domain.effect import Done
+from ..domain.errors import UserError
+from ..domain.issue import Comment, Issue, Repository
+from ..engine.marker import read_marker, write_marker
+from ..github import writes
+from ..github.access import Access, TokenIdentity
+from ..github.app import GitHubApp
+from ..github.connection import Connection
+from ..github.errors import GitHubError, Refused
+from ..github.marks import mark_of, mark_page
+from ..github.past import issue_past, latest_issues, number_page
+from ..github.registration import account_installations
+from ..github.releases import closing_of, holds, list_releases
+from ..github.repository import RepositoryApi, fetch_tree, search_issues
+from ..github.threads import fetch_threads
+from ..settings import Settings
+from ..settings.addresses import API_URL
+from .finding import Finding
 
 LABEL = "tracetriage-check"
 TYPE = "Task"  # organisations have it unless they took it away
@@ -24,16 +33,23 @@ TRIES = 4
 TITLE = "tracetriage check"
 LONGEST_COMMENT = 65_536
 INVALID = 422
-_MARKER = write_marker(Done(commented=True))
 PUBLIC_REPOSITORY = "python/cpython"
 CLOSED_ISSUES = 10  # that are searched for one that a pull request closed
+_MARKER = write_marker(Done(commented=True))
+
+PLAN = (
+    f"It opens two issues, posts up to 3 comments, edits, reacts to and deletes one, and adds and removes the label "
+    f"{LABEL}. It sets one issue's type, and assigns it for a moment to you or another collaborator, whom GitHub may "
+    "notify. It closes one issue as a duplicate and reopens it, and at the end closes both. It mentions nobody and "
+    "touches no other issue. The two issues and the label stay in the repository."
+)
 
 
-class Broken(Exception):
+class CheckFailed(Exception):
     """The assumption fails. The message says what GitHub did instead."""
 
 
-class Untried(Exception):
+class CheckSkipped(Exception):
     """The message says what the check lacks."""
 
 
@@ -49,15 +65,15 @@ class Trial:
     def pair(self) -> tuple[Issue, Issue]:
         """The original, and its duplicate."""
         if len(self.issues) < 2:
-            raise Untried("The issues could not be opened.")
+            raise CheckSkipped("The issues could not be opened.")
         return self.issues[0], self.issues[1]
 
     def comment(self) -> Comment:
         if not self.comments:
-            raise Untried("The comment could not be posted.")
+            raise CheckSkipped("The comment could not be posted.")
         return self.comments[0]
 
-    async def soon(self, condition: Callable[[], Awaitable[bool]]) -> bool:
+    async def eventually(self, condition: Callable[[], Awaitable[bool]]) -> bool:
         """GitHub's listings and timelines can lag behind a write."""
         for _ in range(TRIES - 1):
             if await condition():
@@ -79,7 +95,7 @@ Check = Callable[[Trial], Awaitable[str | None]]
 
 def expect(seen: object, wanted: object, what: str) -> None:
     if seen != wanted:
-        raise Broken(f"{what} is {seen!r}, not {wanted!r}.")
+        raise CheckFailed(f"{what} is {seen!r}, not {wanted!r}.")
 
 
 def yes_or_no(answer: object) -> str:
@@ -101,8 +117,8 @@ async def listing(trial: Trial) -> None:
     async def is_listed() -> bool:
         return duplicate.number in {each.number for each in (await trial.api.issue_page(original.created_at)).issues}
 
-    if not await trial.soon(is_listed):
-        raise Broken("It is missing, so polling would not find new issues.")
+    if not await trial.eventually(is_listed):
+        raise CheckFailed("It is missing, so polling would not find new issues.")
 
 
 async def commenting(trial: Trial) -> None:
@@ -112,13 +128,13 @@ async def commenting(trial: Trial) -> None:
     listed = [each for each in await trial.api.comments(number) if each.id == trial.comment().id]
     expect([read_marker(each.body) for each in listed], [Done(commented=True)], "The listed marker")
     if trial.access.app and not await trial.access.wrote(listed[0]):
-        raise Broken(f"Its author is {listed[0].author}, through the App {listed[0].app_id}.")
+        raise CheckFailed(f"Its author is {listed[0].author}, through the App {listed[0].app_id}.")
 
 
 async def authorship(trial: Trial) -> str:
     """Does a comment name the App that posted it?"""
     if not trial.access.app:
-        raise Untried("It takes an App.")
+        raise CheckSkipped("It takes an App.")
     return yes_or_no((await trial.api.comment(trial.comment().id)).app_id)
 
 
@@ -146,15 +162,15 @@ async def labelling(trial: Trial) -> None:
     async def is_remembered() -> bool:
         return LABEL in (await issue_past(trial.api, number)).removed_labels
 
-    if not await trial.soon(is_remembered):
-        raise Broken("The timeline shows no removal.")
+    if not await trial.eventually(is_remembered):
+        raise CheckFailed("The timeline shows no removal.")
 
 
 async def assigning(trial: Trial) -> None:
     """An issue can be assigned and unassigned, and the answers show it."""
     issue, people = trial.pair()[1], await trial.api.assignable()
     if not people:
-        raise Untried("Nobody can be assigned in this repository.")
+        raise CheckSkipped("Nobody can be assigned in this repository.")
     login = next((each for each in (issue.author, trial.repository.owner) if each and each in people), people[0])
     expect(login in await writes.assign(trial.api, issue.number, login), True, "Being assigned")
     expect(login in await writes.unassign(trial.api, issue.number, login), False, "Still being assigned")
@@ -163,20 +179,20 @@ async def assigning(trial: Trial) -> None:
 async def issue_types(trial: Trial) -> None:
     """An issue's type can be set, and the answer shows it."""
     if trial.repository.owner_is_person:
-        raise Untried("Only organisations have issue types.")
+        raise CheckSkipped("Only organisations have issue types.")
     try:
         expect(await writes.set_type(trial.api, trial.pair()[1].number, TYPE), TYPE, "The type")
     except Refused as error:
         if error.status != INVALID:
             raise
-        raise Untried(f"The organisation has no issue type {TYPE}.") from error
+        raise CheckSkipped(f"The organisation has no issue type {TYPE}.") from error
 
 
 async def replies(trial: Trial) -> None:
     """GraphQL gives an issue's replies and label events, under the ids that REST has."""
 
     def refuse_rest() -> None:
-        raise Broken("It does not, so each thread costs two REST requests.")
+        raise CheckFailed("It does not, so each thread costs two REST requests.")
 
     comment = trial.comment()
     (thread,) = await fetch_threads(trial.api, [trial.pair()[1]], refuse_rest)
@@ -189,8 +205,8 @@ async def closing_as_duplicate(trial: Trial) -> None:
     original, duplicate = trial.pair()
     await writes.close_as_duplicate(trial.api, duplicate.number, original)
     expect((await trial.api.issue(duplicate.number)).state, "closed", "The state")
-    if not await trial.soon(lambda: _is_marked(trial, duplicate.number, original.number)):
-        raise Broken("GraphQL names no original, so closes as a duplicate would teach the bot nothing.")
+    if not await trial.eventually(lambda: _is_marked(trial, duplicate.number, original.number)):
+        raise CheckFailed("GraphQL names no original, so closes as a duplicate would teach the bot nothing.")
     expect((await closing_of(trial.api, duplicate.number)).change, None, "The commit that closed it")
 
 
@@ -198,13 +214,13 @@ async def reopening(trial: Trial) -> None:
     """Reopening takes the mark back, and shows on the timeline."""
     number = trial.pair()[1].number
     if (await trial.api.issue(number)).state != "closed":
-        raise Untried("The issue could not be closed.")
+        raise CheckSkipped("The issue could not be closed.")
     await writes.reopen(trial.api, number)
 
     async def is_reopened() -> bool:
         return (await closing_of(trial.api, number)).reopened_at is not None
 
-    expect(await trial.soon(is_reopened), True, "Having a reopening on the timeline")
+    expect(await trial.eventually(is_reopened), True, "Having a reopening on the timeline")
     expect(await mark_of(trial.api, number), None, "The mark")
 
 
@@ -212,7 +228,7 @@ async def marking_by_comment(trial: Trial) -> str:
     """Does the bot's own comment "Duplicate of #N" mark an issue?"""
     original, duplicate = trial.pair()
     await writes.create_comment(trial.api, original.number, f"Duplicate of #{duplicate.number}")
-    return yes_or_no(await trial.soon(lambda: _is_marked(trial, original.number, duplicate.number)))
+    return yes_or_no(await trial.eventually(lambda: _is_marked(trial, original.number, duplicate.number)))
 
 
 async def long_comments(trial: Trial) -> str:
@@ -236,13 +252,13 @@ async def deleting_a_comment(trial: Trial) -> None:
     async def is_counted() -> bool:
         return (await number_page(trial.api, None)).comment_counts.get(number) == len(left)
 
-    expect(await trial.soon(is_counted), True, "Having the right count")
+    expect(await trial.eventually(is_counted), True, "Having the right count")
 
 
 async def closing_as_not_planned(trial: Trial) -> None:
     """An issue can be closed as not planned, which tidies up."""
     if not trial.issues:
-        raise Untried("No issue was opened.")
+        raise CheckSkipped("No issue was opened.")
     for issue in trial.issues:
         await writes.close_as_not_planned(trial.api, issue.number)
     expect((await trial.api.issue(trial.issues[0].number)).state_reason, "not_planned", "The reason")
@@ -251,12 +267,6 @@ async def closing_as_not_planned(trial: Trial) -> None:
 async def _is_marked(trial: Trial, number: int, original: int) -> bool:
     mark = await mark_of(trial.api, number)
     return mark is not None and mark.original == original
-
-
-WRITING = (
-    *(opening, listing, commenting, authorship, editing, reacting, labelling, assigning, issue_types, replies),
-    *(closing_as_duplicate, reopening, marking_by_comment, long_comments, deleting_a_comment),
-)
 
 
 async def marks(trial: Trial) -> None:
@@ -278,14 +288,14 @@ async def roles(trial: Trial) -> None:
 async def files(trial: Trial) -> None:
     """The tree lists the files, and one of them can be read."""
     if not (paths := await fetch_tree(trial.api, trial.repository.default_branch)):
-        raise Untried("No file shows: commit one, and check the permission `contents: read`.")
+        raise CheckSkipped("No file shows: commit one, and check the permission `contents: read`.")
     expect(await trial.api.file(min(paths)) is not None, True, "Finding a file that the tree lists")
 
 
 async def releases(trial: Trial) -> None:
     """Releases and tags are listed, and a comparison tells whether one holds a commit."""
     if not (listed := await list_releases(trial.api, [])):
-        raise Untried("They are listed, but there is none: publish a release.")
+        raise CheckSkipped("They are listed, but there is none: publish a release.")
     expect(await holds(trial.api, listed[0].tag, listed[0].tag), True, "A tag's holding its own commit")
 
 
@@ -295,7 +305,7 @@ async def fixes(trial: Trial) -> None:
     for issue in closed[:CLOSED_ISSUES]:
         if (change := (await closing_of(trial.api, issue.number)).change) and change.pull_request:
             return
-    raise Untried('None shows. Merge one that says "Fixes #N"; if one was merged, GitHub hides it.')
+    raise CheckSkipped('None shows. Merge one that says "Fixes #N"; if one was merged, GitHub hides it.')
 
 
 async def search(trial: Trial) -> str:
@@ -314,4 +324,49 @@ async def search_elsewhere(trial: Trial) -> str:
     return yes_or_no(True)
 
 
-READING = (marks, conditional_requests, roles, files, releases, fixes, search, search_elsewhere)
+CHECKS: tuple[Check, ...] = (
+    *(opening, listing, commenting, authorship, editing, reacting, labelling, assigning, issue_types, replies),
+    *(closing_as_duplicate, reopening, marking_by_comment, long_comments, deleting_a_comment),
+    *(marks, conditional_requests, roles, files, releases, fixes, search, search_elsewhere),  # these only read
+    closing_as_not_planned,
+)
+
+
+async def try_on(name: str, settings: Settings, token: str | None) -> AsyncIterator[Finding]:
+    """As the App, or with the token where no App is set up."""
+    async with Connection(settings.github_api_url, settings.github_api_version, settings.github_timeout_seconds) as to:
+        try:
+            trial = await _begin(name, settings, token, to)
+        except GitHubError as error:
+            raise UserError(f"{name} can't be reached, so nothing was written: {error}") from error
+        yield Finding("note", "set-up", trial.setting())
+        for check in CHECKS:
+            yield await _run(check, trial)
+
+
+async def _begin(name: str, settings: Settings, token: str | None, connection: Connection) -> Trial:
+    access, installation = Access(connection, lambda _: asyncio.sleep(settings.write_interval_seconds)), 0
+    if token and not settings.has_app:
+        access.sign_in(TokenIdentity(token, ""))
+    else:
+        access.sign_in(app := GitHubApp(connection, *settings.app_credentials()))
+        owner = name.partition("/")[0].lower()
+        owners = await account_installations(app)
+        installation = next((each.id for each in owners if each.account and each.account.login.lower() == owner), 0)
+        if not installation:
+            raise UserError(f"the App is not installed on {name}")
+    api = RepositoryApi(access.client(installation), name)
+    return Trial(access, api, await api.repository(), settings.retry_seconds)
+
+
+async def _run(check: Check, trial: Trial) -> Finding:
+    topic, assumption = check.__name__.replace("_", " "), (check.__doc__ or "").splitlines()[0]
+    try:
+        seen = await check(trial)
+    except CheckSkipped as why:
+        return Finding("skipped", topic, assumption, str(why))
+    except (CheckFailed, GitHubError) as error:
+        return Finding("failure", topic, assumption, str(error))
+    except (LookupError, TypeError, ValueError) as error:
+        return Finding("failure", topic, assumption, f"The answer has another shape: {error!r}")
+    return Finding("note", topic, f"{assumption} {seen}") if seen else Finding("ok", topic, assumption)

@@ -1,20 +1,23 @@
-"""Config text to a Config, or to an error that names the key, its line and the nearest right key."""
+"""A repository's `.github/tracetriage.yml`: the common keys and each feature's.
+
+Its text becomes a Config, or an error that names the key, its line and the nearest right key.
+"""
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
-from pydantic import ValidationError
+from pydantic import ValidationError, create_model
 from pydantic_core import ErrorDetails
 
-from ..domain.config import BaseConfig, Rule, Section, When
-from ..domain.errors import UserError
-from ..domain.project import ConfigFiles, Project
-from ..problems.catalog import catalog_of
-from ..text.yaml_document import Document, KeyPath, dotted
-from .schema import Config
+from .domain.config import BaseConfig, Rule, Section, When
+from .domain.errors import UserError
+from .domain.project import ConfigFiles, Project
+from .features.registry import FEATURES
+from .problems.catalog import catalog_of
+from .text.yaml_document import Document, KeyPath, dotted
 
 _MAX_ERRORS = 5
 _EXPECTED = {
@@ -28,6 +31,20 @@ _EXPECTED = {
     "bool_parsing": "should be true or false",
     "bool_type": "should be true or false",
 }
+
+
+def _compose() -> type[BaseConfig]:
+    sections = [feature.config for feature in reversed(FEATURES) if feature.config]
+    about = "Settings for tracetriage, in .github/tracetriage.yml."
+    return cast(type[BaseConfig], create_model("Config", __base__=(*sections, BaseConfig), __doc__=about))
+
+
+Config = _compose()
+
+
+def json_schema() -> dict[str, Any]:
+    """The schema for editors, as published in docs/tracetriage.schema.json."""
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **Config.model_json_schema()}
 
 
 def parse_config(text: str | None, defaults: str | None = None) -> BaseConfig:

@@ -1,1 +1,0 @@
-"""The sentence model: fetching it, running it, and remembering what it said."""
