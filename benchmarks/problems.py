@@ -5,12 +5,14 @@ python -m benchmarks.problems [TRACKERS_FOLDER] [--only NAME]...
 
 import json
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from time import process_time
+from typing import Any
 
 import click
 
-from tracetriage.files.histories import json_lines
+from tracetriage.files.opening import opened
 from tracetriage.problems.catalog import shipped_catalog
 from tracetriage.problems.problem import ProblemMatch
 from tracetriage.read import read_report
@@ -22,6 +24,11 @@ LONGEST_BODY = 65_536  # GitHub's limit
 TOKENS = [*"a \n.-§", "not ", "hangs ", "no segfault\n", "it freezes. ", "SIGSEGVx", "a.so", "CUDA out of memory "]
 
 
+def json_lines(path: Path) -> Iterator[Any]:
+    with opened(str(path)) as lines:
+        yield from (json.loads(line) for line in lines if line.strip())
+
+
 def recognise(report: Report) -> tuple[tuple[ProblemMatch, ...], float]:
     start = process_time()
     return shipped_catalog().recognise(report), process_time() - start
@@ -30,8 +37,7 @@ def recognise(report: Report) -> tuple[tuple[ProblemMatch, ...], float]:
 def measure_cases() -> None:
     """Each case lists its acceptable answers, with null for "no known problem"."""
     stated, due = [], []
-    for _, line in json_lines(CASES):
-        case = json.loads(line)
+    for case in json_lines(CASES):
         matches, _ = recognise(read_report(case["title"], case["body"]))
         is_right = bool(matches) and matches[0].problem.id in case["expect"]["problem"]
         if matches:
@@ -44,8 +50,7 @@ def measure_cases() -> None:
 
 def measure_tracker(path: Path) -> None:
     matched, issues, seconds = [], 0, 0.0
-    for _, line in json_lines(path):
-        issue = json.loads(line)
+    for issue in json_lines(path):
         matches, took = recognise(read_report(issue["title"] or "", issue["body"] or ""))
         issues, seconds = issues + 1, seconds + took
         matched += [match.problem.id for match in matches[:1]]

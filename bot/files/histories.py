@@ -11,7 +11,6 @@ from pathlib import Path
 from ..domain.errors import UserError
 from ..domain.issue import Issue, Repository, Thread
 from ..domain.project import Project
-from .opening import opened
 from .records import MAX_REPORT, Line, Record, read_records
 
 MAX_DOCUMENT = 500_000_000  # characters; JSON Lines and CSV may be of any length
@@ -80,12 +79,6 @@ def write_history(threads: Sequence[Thread], url: str | None, path: Path) -> Non
     with opener(path, "wt", encoding="utf-8") as lines:
         for thread in threads:
             lines.write(json.dumps(_line(thread, url), default=_stamp) + "\n")
-
-
-def json_lines(path: Path) -> Iterator[tuple[str, str]]:
-    """For data sets with fields of their own: each line that is not empty, with its place for messages."""
-    with opened(str(path)) as lines:
-        yield from ((f"{path}, line {number}", line) for number, line in enumerate(lines, 1) if line.strip())
 
 
 def _line(thread: Thread, url: str | None) -> dict[str, object]:
