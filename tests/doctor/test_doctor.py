@@ -35,8 +35,8 @@ def troubles(make_settings):
 
     async def look(**changes):
         found = [each async for each in examine(make_settings(**changes)) if each.level != "ok"]
-        assert all(each.mend for each in found)
-        return "\n".join(f"{each.level} {each.topic}: {each.text} | {each.mend}" for each in found)
+        assert all(each.advice for each in found)
+        return "\n".join(f"{each.level} {each.topic}: {each.text} | {each.advice}" for each in found)
 
     return look
 
