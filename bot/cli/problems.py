@@ -55,7 +55,7 @@ def test_problems(rules: tuple[str, ...], folder: Path | None, history: Path | N
     """Run problems on their examples, and explain each match and miss.
 
     Each of RULES is a problem's file or id. The default is all of the repository's own. The exit status is 1 if an
-    example or look-alike gets the wrong answer.
+    example or look-alike gets the wrong answer, or if a sign does not match when it is pasted alone.
     """
     catalog, chosen = _choose(rules, folder or FOLDER)
     issues = read_history(history).issues if history else []
@@ -71,7 +71,7 @@ def test_problems(rules: tuple[str, ...], folder: Path | None, history: Path | N
         for key, count in matches.items():
             click.echo(f"{key} matches {count} of {len(issues)} issues.")
     if failures:
-        raise UserError(f"{failures} of the examples and look-alikes got the wrong answer")
+        raise UserError(f"{failures} of the signs, examples and look-alikes got the wrong answer")
 
 
 def _choose(rules: Sequence[str], folder: Path) -> tuple[Catalog, list[str]]:
@@ -92,7 +92,7 @@ def _choose(rules: Sequence[str], folder: Path) -> tuple[Catalog, list[str]]:
 
 
 def _show_examples(tester: Tester, key: str) -> int:
-    trials = tester.try_examples(key)
+    trials = tester.dead_signs(key) + tester.try_examples(key)
     click.echo(key if trials else f"{key} is valid, and has no examples to try.")
     for trial in trials:
         click.echo(f"  {'ok  ' if trial.passed else 'FAIL'} {trial.name}: {printable(trial.outcome.why)}")

@@ -78,7 +78,7 @@ def _problems(report: Report, project: Project, ruling: Ruling) -> tuple[Problem
         named = catalog.problems.get(ruling.known)
         return (ProblemMatch(named, 1.0, None),) if named else ()
     try:
-        return catalog.recognise(report)
+        return catalog.recognise(report, project.issue_templates)
     except Exception:
         log.exception("known problems could not be recognised")
         return ()

@@ -9,6 +9,7 @@ from ..read.tags import has_steps, tags_of
 from ..text.patterns import occurs
 from .problem import Conditional, KnownThread, Problem
 from .signs import Page
+from .stacks import gives_a_stack
 
 MAX_TIPS = 3
 MAX_QUESTIONS = 3
@@ -41,7 +42,9 @@ def advice_for(problem: Problem, report: Report, tree: frozenset[str] = frozense
 
 def stack_command(problem: Problem, report: Report, tree: frozenset[str]) -> str | None:
     """The one that suits the runtime. With steps that reproduce the fault, a maintainer can take the stack."""
-    return None if has_steps(report) else next((tip.text for tip in _suitable(problem.stack, report, tree)), None)
+    if not problem.stack or has_steps(report) or gives_a_stack(report.text):
+        return None
+    return next((tip.text for tip in _suitable(problem.stack, report, tree)), None)
 
 
 def questions_for(problem: Problem, report: Report) -> tuple[str, ...]:

@@ -6,13 +6,14 @@ from functools import cache, cached_property, lru_cache
 
 from ..domain.project import ProblemFiles
 from ..read.report import Report
+from ..text.forms import Templates
 from ..text.patterns import occurs
 from .classifier import Classifier, shipped_classifier
 from .mentions import MAX_QUOTE, Mention, best_mention
 from .problem import Example, Problem, ProblemMatch, shipped_problems
 from .problem_file import read_problems
 from .signs import Page, Scanner, failure_of, is_crash
-from .training import own_samples
+from .training import Sample, fit, own_samples
 
 THRESHOLD = 0.6  # above even odds: a wrong comment costs more than a missing one
 MAX_STATED = 2
@@ -39,26 +40,27 @@ class Catalog:
         merged = shipped_problems() | {problem.id: problem for problem in files.values()}
         self.problems: Mapping[str, Problem] = {key: value for key, value in merged.items() if not value.disabled}
         self.files = files
+        self._taught: dict[str, tuple[Classifier, list[Sample]]] = {}
 
     def advises(self, key: str) -> bool:
         """Whether the repository wrote this problem, or its advice."""
         shipped = shipped_problems().get(key)
         return shipped is None or shipped.advice != self.problems[key].advice
 
-    def recognise(self, report: Report) -> tuple[ProblemMatch, ...]:
-        """The problems that the report has, best first."""
+    def recognise(self, report: Report, templates: Templates = ()) -> tuple[ProblemMatch, ...]:
+        """The problems that the report has, best first. `templates` are the repository's issue forms."""
         return tuple(
             ProblemMatch(candidate.problem, round(candidate.confidence, 3), candidate.mention.quote)
-            for candidate in self.weigh(report)
+            for candidate in self.weigh(report, templates)
             if candidate.stated
         )
 
-    def weigh(self, report: Report) -> list[Candidate]:
+    def weigh(self, report: Report, templates: Templates = ()) -> list[Candidate]:
         """Every problem that the report mentions, with the verdict on it, best first."""
-        page = Page(report)
+        page = Page(report, templates)
         mentions = {key: best_mention(key, page, hits) for key, hits in self._scanner.scan(page).items()}
         candidates = [
-            Candidate(self.problems[key], mention, self._classifier.confidence(mention))
+            Candidate(self.problems[key], mention, self._confidence(self.problems[key], mention))
             for key, mention in mentions.items()
         ]
         crashes = self._crashes(report, page)
@@ -97,16 +99,24 @@ class Catalog:
     def _scanner(self) -> Scanner:
         return Scanner(self.problems.values())
 
-    @cached_property
-    def _classifier(self) -> Classifier:
-        taught = [problem for problem in self.files.values() if _has_own_examples(problem)]
-        taught += map(_as_titles, tuple(taught))
-        samples = [sample for problem in taught for sample in own_samples(problem, self._scanner)]
-        if not samples:
-            return shipped_classifier()
-        from .training import fit  # SciPy is slow to import, and few repositories give examples
+    def _confidence(self, problem: Problem, mention: Mention) -> float:
+        """A repository's examples teach only their own problem."""
+        shipped = shipped_classifier().confidence(mention)
+        if not _has_own_examples(problem):
+            return shipped
+        if problem.id not in self._taught:
+            samples = [*own_samples(problem, self._scanner), *own_samples(_as_titles(problem), self._scanner)]
+            classifier = fit(samples * OWN_WEIGHT, shipped_classifier()) if samples else shipped_classifier()
+            self._taught[problem.id] = classifier, samples
+        classifier, samples = self._taught[problem.id]
+        # A few look-alikes would teach that the sign itself means nothing, so each counts only against its like.
+        if mention.exact and not any(_resembles(mention, other) for other, has_it in samples if not has_it):
+            return max(shipped, classifier.confidence(mention))
+        return classifier.confidence(mention)
 
-        return fit(samples * OWN_WEIGHT, shipped_classifier())
+
+def _resembles(mention: Mention, look_alike: Mention) -> bool:
+    return 2 * len(mention.context & look_alike.context) > len(look_alike.context)
 
 
 def _has_own_examples(problem: Problem) -> bool:

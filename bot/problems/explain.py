@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from ..read import read_report
 from ..read.report import Report
+from ..text.patterns import encode, occurs
 from .catalog import THRESHOLD, Candidate, Catalog
 from .mentions import MAX_QUOTE
-from .problem import Problem
+from .problem import Problem, Sign
 from .signs import Page, Scanner
 
 
@@ -42,6 +43,23 @@ class Tester:
                 trials.append(ExampleResult(f"{group}[{number}]", outcome.matched == (group == "examples"), outcome))
         return trials
 
+    def dead_signs(self, key: str) -> list[ExampleResult]:
+        """The signs and frames that miss even the plainest report of them. Few patterns show what that would be."""
+        problem, dead = self._catalog.problems[key], []
+        for group, signs in [("signs", problem.signs), ("frames", problem.frames)]:
+            for number, sign in enumerate(signs, 1):
+                if (text := _plain_text(sign)) and not (outcome := self._try_alone(problem, sign, text)).matched:
+                    dead.append(ExampleResult(f"{group}[{number}]", False, outcome))
+        return dead
+
+    def _try_alone(self, problem: Problem, sign: Sign, text: str) -> Outcome:
+        if sign.when is None:
+            report = Report(text, "") if sign.title_only else Report("", f"error: {text}")
+            return self.try_report(report).get(problem.id, _NO_SIGN)
+        # What `when` asks for is unknown, so all that can be seen is whether the sign rules itself out.
+        is_excepted = any(occurs(pattern, encode(text)) for pattern in filter(None, [sign.unless, *problem.unless]))
+        return _excepted(text) if is_excepted else Outcome(True, "")
+
     def try_report(self, report: Report) -> dict[str, Outcome]:
         """The outcome for each problem that the report has a sign of."""
         page = Page(report)
@@ -50,6 +68,10 @@ class Tester:
         outcomes = {key: _excepted(page.read(first.start, first.end)) for key, (first, *_) in hits.items()}
         wanted = hits.keys() | self._with_crashes
         return outcomes | {found.problem.id: _outcome(found) for found in weighed if found.problem.id in wanted}
+
+
+def _plain_text(sign: Sign) -> str | None:
+    return sign.pattern if sign.pattern and occurs(sign.pattern, encode(sign.pattern)) else sign.text
 
 
 def _without_conditions(problem: Problem) -> Problem:

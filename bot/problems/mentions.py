@@ -7,25 +7,29 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from math import sqrt
 
 from ..domain.issue import Issue
 from ..domain.resources import read_data
 from ..learning.kinds import request_odds
 from ..learning.terms import terms_of
+from .problem import shipped_problems
 from .signs import Hit, Page
 
 REACH = 160  # bytes on each side of a hit that can belong to its sentence
 OPENING = 600  # bytes of the body that say what kind of issue it is
+SHORT_BODY = 400  # bytes: too few to be about anything but what they mention
 LATER = 600  # bytes after the last hit in which the report may say that it is mended
 NEAR = 3  # words
 SENTENCE = 12  # words on each side
+PROSE = 0.6  # the share of a line's parts that are plain words, if a person wrote it
 FULL_DESCRIPTION = 8  # words
 MAX_QUOTE = 120  # characters
 
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\.)[.!]\)?\s|(?<=\?)\s(?!(?i:no)\b)|[。！？]")
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]{1,20}(?:'[a-z]{1,2})?")
+_PLAIN_WORD = re.compile(r"[(\"'*]*(?:[^\W\d_]+(?:['’-][^\W\d_]+)*|\d{1,4}%?)[)\"'*.,:;?!]*|.*[^\x00-\x7f].*")
 _OUTPUT_START = re.compile(r"^[\s\d\[\]*]*$|(?:Error|Exception|\.so[.\d]*|error|ERROR|\]):?\s*$")
 
 # For cutting a quote out of a line.
@@ -60,6 +64,8 @@ class Mention:
     in_title: bool
     doubts: tuple[str, ...]  # names from cues.yml
     features: Mapping[str, float]
+    in_passing: bool = False  # only a symptom's phrase, in a long report whose title is about something else
+    context: frozenset[tuple[str, str]] = frozenset()  # the pairs of neighbouring words around it and in the title
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +73,7 @@ class _Place:
     hit: Hit
     parts: Mapping[str, str]  # as cues.yml names them
     doubts: tuple[str, ...]
+    is_stray: bool  # a phrase in code or in a log, where its words seldom mean what a person means by them
 
 
 def best_mention(problem: str, page: Page, hits: Sequence[Hit]) -> Mention:
@@ -82,6 +89,13 @@ def best_mention(problem: str, page: Page, hits: Sequence[Hit]) -> Mention:
     marks += [mark for doubt in best.doubts for mark in (doubt, f"{kind}, {doubt}")]
     marks += ["in title", f"{kind}, in title"] * in_title
     marks += ["repeated"] * (len({place.hit.start // REACH for place in clean}) > 1)
+    marks += ["stray"] * best.is_stray
+    is_symptom = problem in shipped_problems() and shipped_problems()[problem].kind == "symptom"
+    in_passing = is_symptom and not (exact or in_title) and page.text_end > page.title_end + SHORT_BODY
+    if in_passing:
+        marks += ["in passing", f"{problem}, in passing"]
+        marks += ["in passing, beside an error"] * page.has_error
+        marks += ["in passing, late"] * (min(place.hit.start for place in clean or places) > page.title_end + OPENING)
     features = dict.fromkeys(marks, 2.0)  # a larger value is penalised less
     if not is_pasted:
         odds = _request_odds(page, written)
@@ -91,7 +105,15 @@ def best_mention(problem: str, page: Page, hits: Sequence[Hit]) -> Mention:
     for place in (clean or places)[: 1 if exact else 2]:
         features |= _wording(problem, page, place, exact, weight=0.5 if is_pasted else 1)
     quote = _evidence(page, clean or [best])
-    return Mention(quote, best.hit.start, exact, is_pasted, in_title, best.doubts, features)
+    return Mention(
+        quote, best.hit.start, exact, is_pasted, in_title, best.doubts, features, in_passing, _context(page, best.hit)
+    )
+
+
+def _context(page: Page, hit: Hit) -> frozenset[tuple[str, str]]:
+    around = f"{page.read(hit.start - REACH, hit.start)} SIGN {page.read(hit.end, hit.end + REACH)}"
+    texts = (around, page.read(0, page.title_end) if hit.start > page.title_end + REACH else "")
+    return frozenset(pair for text in texts for pair in pairwise(_WORD.findall(text.lower())))
 
 
 def _wording(problem: str, page: Page, place: _Place, exact: bool, weight: float) -> dict[str, float]:
@@ -107,9 +129,17 @@ def _wording(problem: str, page: Page, place: _Place, exact: bool, weight: float
         stem = f"{problem}= {said[:4] if said.isascii() else 'in another script'}"
         opening = _WORD.findall(page.read(0, page.title_end + OPENING).lower())
         terms += [stem, f"{problem}= {' '.join(_WORD.findall(said)[:3])}", *(f"{stem}, {term}" for term in near)]
+        terms += _grammar(said, before, after)
         terms += [f"{problem}: {term}" for term in (*near, *far, *_roles(opening))]
     own = [] if exact else [f"{problem}: {word}" for word in before + after]
     return dict.fromkeys(terms, weight / 2) | _spread(before + after, weight) | _spread(own, weight)
+
+
+def _grammar(said: str, before: Sequence[str], after: Sequence[str]) -> list[str]:
+    """Tells an event ("the job hangs") from a kind of thing ("a hanging job", "about hangs")."""
+    ending = next((ending for ending in ("ing", "ed", "en", "s") if said.endswith(ending)), "")
+    left, right = (next(_roles(words), "WORD") if words else "EDGE" for words in (before[-1:], after[:1]))
+    return [f"{left} -{ending}", f"-{ending} {right}", f"{left} -{ending} {right}"]
 
 
 def _title_terms(words: Sequence[str], prefix: str) -> dict[str, float]:
@@ -151,8 +181,27 @@ def _place(page: Page, hit: Hit, hits: Sequence[Hit]) -> _Place:
     parts |= {"title": page.read(0, page.title_end), "later": page.read(last, last + LATER)}
     first = min((other.start for other in hits if other.start > page.title_end), default=0)
     parts["above"] = page.read(first - REACH, first)
+    parts["next"] = page.read(hit.end, hit.end + REACH)
+    parts["row"] = row = _row(page, hit, hits) if hit.start > page.title_end else ""
     doubts = (name for name, part, pattern in _doubts() if pattern.search(parts[part]))
-    return _Place(hit, parts, tuple(dict.fromkeys(doubts)))
+    return _Place(hit, parts, tuple(dict.fromkeys(doubts)), hit.strength == "phrase" and not _is_prose(row))
+
+
+def _row(page: Page, hit: Hit, hits: Sequence[Hit]) -> str:
+    """The hit's line, with § in place of each of the problem's signs and phrases."""
+    first, last = page.line_around(hit.start, hit.end, REACH)
+    row = bytearray(page.text[first:last])
+    for other in hits:
+        if first <= other.start and other.end <= last:
+            row[other.start - first : other.end - first] = bytes(other.end - other.start)
+    return re.sub("\0+", "§", row.decode(errors="ignore"))
+
+
+def _is_prose(row: str) -> bool:
+    if re.search(r"\w[./_=]§|§(?:[_=(]|\.[a-z])", row):  # part of a name
+        return False
+    words = row.split()
+    return sum(bool(_PLAIN_WORD.fullmatch(word)) for word in words) >= PROSE * len(words)
 
 
 def _surroundings(page: Page, start: int, end: int) -> dict[str, str]:
@@ -161,12 +210,12 @@ def _surroundings(page: Page, start: int, end: int) -> dict[str, str]:
     return {"line": head, "before": _SENTENCE_END.split(head)[-1], "after": _SENTENCE_END.split(tail)[0]}
 
 
-def _preference(place: _Place, page: Page) -> tuple[bool, bool, int, bool]:
+def _preference(place: _Place, page: Page) -> tuple[bool, int, int, bool]:
     """One with no doubt; then the most telling sign, and the program's own line over the title's retelling of it."""
     hit, in_title = place.hit, place.hit.start < page.title_end
     if hit.strength == "phrase":
-        return bool(place.doubts), True, -1 if in_title else hit.rank, False
-    return bool(place.doubts), False, hit.rank, in_title
+        return bool(place.doubts), 1 + place.is_stray, -1 if in_title else hit.rank, False
+    return bool(place.doubts), 0, hit.rank, in_title
 
 
 def _request_odds(page: Page, hits: Sequence[Hit]) -> float:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from ..read.report import Report
 from ..read.severity import main_error, without_asides
 from ..read.signature import frame_key, main_trace, significant_frames
+from ..text.forms import Templates, filled_in
 from ..text.patterns import PUNCTUATION, compile_pattern, encode, expand, occurs, options, squash
 from .problem import Crash, Problem, Sign
 
@@ -23,22 +24,26 @@ MAX_TRIES = 40  # places looked at for each sign: a log may repeat one thousands
 MAX_HITS = 6  # of those, the ones kept
 NEARBY = 200  # bytes of the same line, on each side, in which `unless` looks
 MAX_TITLE = 1024  # four times GitHub's limit
+MAX_ERROR = 200  # characters, as in a digest
 SHORT_SIGN = 12  # a shorter sign counts only as whole words
 
 _IS_KEPT = np.array([byte not in PUNCTUATION for byte in range(256)])
-
-MAX_ERROR = 200  # characters, as in a digest
 _GAP = re.compile(r"…|\.\.\.")
+# A heading or a bold line names a form's field, unless it is an error that someone wanted to stand out.
+_HEADING = re.compile(r"^ {0,3}(?:#{2,6} .{1,200}|\*\*[^*\n]{1,200}\*\*:? *)$", re.MULTILINE)
+_OPEN_HINT = re.compile(r"<!--.*")
+_LABEL = re.compile(r" *#(?!.*(?:\w: \S|core dumped))|.*[?:][* ]*$")
 
 
 class Page:
-    """A report as one text: its title, its body without mere warnings, and its demangled function names."""
+    """A report as one text: its title, its body without a form's words or mere warnings, and its function names."""
 
-    def __init__(self, report: Report) -> None:
+    def __init__(self, report: Report, templates: Templates = ()) -> None:
         title = encode(" ".join(report.title[:MAX_TITLE].split()))
         names = (frame.function for trace in report.traces if trace.language == "native" for frame in trace.frames)
         functions = "\n".join(dict.fromkeys(filter(None, names)))
-        written = title + b"\n" + encode(without_asides(report))
+        written = title + b"\n" + encode(_without_form(without_asides(report), templates))
+        self.has_error = has_plain_error(report)
         self.title_end = len(title)
         self.text_end = len(written)
         self.text = written + b"\n" + encode(functions)
@@ -56,6 +61,20 @@ class Page:
         first = max(start - reach, 0)
         line_end = self.text.find(b"\n", end, end + reach)
         return max(self.text.rfind(b"\n", first, start) + 1, first), end + reach if line_end < 0 else line_end
+
+
+def _without_form(text: str, templates: Templates) -> str:
+    def unless_label(heading: re.Match[str]) -> str:
+        line = heading[0].strip()
+        return "" if _LABEL.match(line) or any(line in template for _, template in templates) else line
+
+    # A hint that lost its end would hide all that follows, such as the log that was pasted over it.
+    return _HEADING.sub(unless_label, filled_in(_OPEN_HINT.sub("", text), templates))
+
+
+def has_plain_error(report: Report) -> bool:
+    """Whether it shows an error that is more than a signal's name."""
+    return any(not (error.type or "").startswith(("SIG", "EXC")) for error in report.errors)
 
 
 @dataclass(frozen=True, slots=True)

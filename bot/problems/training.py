@@ -1,5 +1,6 @@
 """Fits the classifier to example reports and labelled issues, from nothing or onward from the shipped weights."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import cycle, islice
@@ -27,7 +28,8 @@ SOURCES = (
     LABELS_FILE,
     *(LABELS_FILE.with_name(f"{it}.yml") for it in ("cues", "none", "wordings")),
 )
-FILLINGS = 3  # how many errors each wording is filled with
+FILLINGS = 3  # how many errors or verbs each wording is filled with
+_VERB_FORMS = ("FAIL", "FAILS", "FAILED", "FAILING", "FAILURE")
 
 PENALTY = 0.4  # L2
 MIN_SAMPLES = 3  # a rarer feature would only remember its report
@@ -62,13 +64,21 @@ def written_reports(problems: Collection[Problem]) -> Iterator[tuple[Report, Ans
     for example in read_data("recognition/none.yml"):
         yield Report(example["title"], example["text"]), none
     errors = cycle(
-        (problem.id, sign.text) for problem in problems for sign in problem.signs[:3] if sign.text and not sign.when
+        (problem.id, {"ERROR": sign.text})
+        for problem in problems
+        for sign in problem.signs[:3]
+        if sign.text and not sign.when
     )
-    for verdict, wordings in read_data("recognition/wordings.yml").items():
-        for wording in map(Example.model_validate, wordings):
-            for key, error in islice(errors, FILLINGS):
-                report = Report(wording.title.replace("ERROR", error), wording.text.replace("ERROR", error))
-                yield report, {key: verdict == "reported"}
+    wordings = read_data("recognition/wordings.yml")
+    verbs = cycle((key, dict(zip(_VERB_FORMS, forms, strict=True))) for key, *forms in wordings["verbs"])
+    for verdict in ("reported", "not_reported"):
+        for wording in map(Example.model_validate, wordings[verdict]):
+            for key, words in islice(errors if "ERROR" in wording.title + wording.text else verbs, FILLINGS):
+                yield Report(_filled(wording.title, words), _filled(wording.text, words)), {key: verdict == "reported"}
+
+
+def _filled(text: str, words: Mapping[str, str]) -> str:
+    return re.sub(rf"\b(?:{'|'.join(words)})\b", lambda blank: words[blank[0]], text)
 
 
 def read_labels() -> dict[str, dict[int, dict[str, bool]]]:

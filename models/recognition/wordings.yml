@@ -1,6 +1,50 @@
 # Ways to talk about an error that mean the same whichever error it is. Training puts several problems' signs in
-# place of ERROR.
+# place of ERROR, and several symptoms' verbs in place of FAIL, FAILS, FAILED, FAILING and FAILURE.
+verbs:
+  - [hang, hang, hangs, hung, hanging, hang]
+  - [hang, freeze, freezes, froze, freezing, freeze]
+  - [native-segfault, segfault, segfaults, segfaulted, segfaulting, segfault]
+  - [hang, deadlock, deadlocks, deadlocked, deadlocking, deadlock]
+  - [hang, get stuck, gets stuck, got stuck, getting stuck, hang]
+  - [hang, hang, hangs, hung, hanging, lockup]
+  - [hang, stall, stalls, stalled, stalling, stall]
 reported:
+  - {title: Problem with big archives, text: "When I unpack one, the program FAILS and I have to start over."}
+  - {title: Trouble after the update, text: "Since 3.2 the app FAILS right after the login."}
+  - {title: Bug report, text: "### What happened?\n\nThe server FAILS as soon as a second client connects.\n\n### Version\n\n1.8"}
+  - {title: Bug report, text: "### Kind of problem\n\nFAILURE\n\n### What happened?\n\nI pressed Save and it FAILED."}
+  - {title: Nightly import, text: "Our job FAILED again last night, at the same step as before."}
+  - {title: Second run in one process, text: "The first call works. The second one FAILS every time."}
+  - {title: Cannot use the viewer, text: "It keeps FAILING whenever I open a folder."}
+  - {title: Regression in 2.0, text: "This used to work. Now the command FAILS with no message."}
+  - {title: Same as the closed report, text: "Others said that it FAILS, and it FAILS for me too."}
+  - {title: Empty input, text: "Expected: an error message.\nActual: the process FAILS."}
+  - {title: Test suite on Windows, text: "The socket test FAILS on my machine about one run in five."}
+  - {title: Timeout has no effect, text: "I set it to ten, and the call still FAILS."}
+  - {title: Closing the pool, text: "Calling close from a callback causes a FAILURE. I can reproduce it every time."}
+  - {title: Two workers, text: "With one worker all is well, but with two I get a FAILURE."}
+  - {title: What am I doing wrong?, text: "My script FAILS at the last line. Can anyone help?"}
+  - {title: Paste from the clipboard, text: "1. Copy a large table\n2. Paste it\n3. The editor FAILS"}
+  - {title: Upload of a folder, text: "There is no error, it simply FAILS."}
+  - {title: Docs example, text: "I ran the example from the guide and it FAILED on the first step."}
+  - {title: Scheduler FAILS under load, text: "It would be nice to have a timeout too."}
+  - {title: "Test runner FAILS on an empty folder", text: Every time since the update.}
+  - {title: FAILURE when the disk is full, text: We saw it twice in production.}
+  - {title: Checkpoints, text: "Part of the way in, the run seems to FAIL."}
+  - {title: Spreadsheet, text: "Sorting a column makes the window FAIL. I then have to end it."}
+  - {title: Broken since the update, text: "The old release handled this input, the new one FAILS on it."}
+  - {title: Deployment, text: "Please have a look: the rollout has been FAILING all morning."}
+  - {title: Queue reader, text: "After a reconnect both workers FAIL. They never recover."}
+  - {title: Possible FAILURE, text: "It has happened to us three times this month."}
+  - {title: Indexing, text: "On our largest repository it appears to be FAILING."}
+  - {title: Client library, text: "After the token expires, fetch() FAILS."}
+  - {title: Log of a FAILURE in the exporter, text: "It happens with any large file."}
+  - {title: Export, text: "It just FAILS."}
+  - {title: Help, text: "No idea why, but the tool FAILS at start."}
+  - {title: Nightly backup, text: "Can someone help, our backup has been FAILING for two days."}
+  - {title: Large sheets, text: "I could open these last week, now it FAILS."}
+  - {title: Add support for my machine, text: "It does not run here:\nRuntimeError: ERROR"}
+  - {title: Sync can FAIL on a bad network, text: "It FAILED twice for me today."}
   - {title: ERROR, text: ""}
   - {title: "[Bug] ERROR", text: See the title. How can I fix it?}
   - {title: How to avoid ERROR?, text: It happens on every run.}
@@ -37,6 +81,59 @@ reported:
   - {title: How to fix ERROR, text: "I get this when I start it, please help:\nERROR"}
   - {title: How to solve ERROR, text: "My run ends with it. What am I doing wrong?"}
 not_reported:
+  - {title: Time limit for each step, text: "Sometimes a step FAILS, and there is no way to bound it. I would like a setting for that."}
+  - {title: Heartbeats for workers, text: "It would be great to notice when a worker FAILS and to replace it."}
+  - {title: A way to cancel a request, text: "Right now, when a backend FAILS, callers have no way out. Please add a cancel method."}
+  - {title: Option to kill jobs that FAIL, text: Other tools have one.}
+  - {title: Detect FAILING workers, text: The supervisor could ping them.}
+  - {title: Watchdog for FAILING tasks, text: "**Describe the solution you'd like**\nA watchdog that restarts a task that FAILS."}
+  - {title: FAILURE detection, text: A background thread is enough for this.}
+  - {title: Automatic restart after a FAILURE, text: This would be useful on unattended machines.}
+  - {title: Show progress during the import, text: "Without a progress bar, users think that the program FAILED, though it is working."}
+  - {title: No spinner while loading, text: "It looks as if it FAILED, but it is running fine and finishes."}
+  - {title: Section on debugging, text: "The docs should say what to do when the program FAILS."}
+  - {title: Unclear paragraph in the manual, text: "The page says that the call FAILS when the queue is full. Is that still true?"}
+  - {title: Wrong flag in the troubleshooting page, text: "Under \"The app FAILS at start\" the flag is misspelled."}
+  - {title: Guide to debugging a FAILURE, text: I can write it.}
+  - {title: How do I find out whether a job FAILED?, text: I am writing a monitor and want to cover that case.}
+  - {title: What happens when a handler FAILS?, text: I am reading the design and have not run anything yet.}
+  - {title: Is this pattern safe?, text: "It works fine so far. I only worry that it FAILS under load."}
+  - {title: Can two writers FAIL?, text: I have never seen it and only want to be sure.}
+  - {title: Regression test for the old FAILURE, text: The fix was merged without one.}
+  - {title: Cover the shutdown path, text: "We need a test that checks that a FAILING child is reaped."}
+  - {title: Test helper for bad peers, text: "The mock server FAILS so that we can exercise the retry code."}
+  - {title: Rename the fixtures, text: "The test named \"worker FAILS\" passes, but its name misleads."}
+  - {title: Timeout message has the wrong unit, text: "To see it, I use a script that FAILS. The timeout fires as it should, but says ms."}
+  - {title: Lower the default timeout, text: "The timeout is there for calls that FAIL. An hour is too generous."}
+  - {title: Make the grace period configurable, text: "A worker that FAILS is killed after thirty seconds, which is fine for most."}
+  - {title: Wrong total in the summary, text: "Version 1.2 FAILED here, and that was fixed. The total is still off by one."}
+  - {title: Remove the old workaround, text: "It was added because the driver FAILED years ago. It is no longer needed."}
+  - {title: Colours are off, text: "Previously it FAILED on this file. With the new release it opens, with wrong colours."}
+  - {title: Thanks for the quick fix, text: "The FAILURE is gone. One small thing: the log has a typo."}
+  - {title: Changelog misses an entry, text: "The fix for the FAILURE in 2.3 is not listed."}
+  - {title: Backport to the stable branch, text: "Could the FAILURE fix go into 1.x as well?"}
+  - {title: Wrong exit code, text: "This is different from #41, where the program FAILS. Mine ends normally with status 2."}
+  - {title: Icon is missing, text: "Some people report that it FAILS on start, but for me it runs fine."}
+  - {title: Bad sort order, text: "I searched the tracker and found only reports of a FAILURE."}
+  - {title: Import from the other tool, text: "We are moving here because our old tool FAILS all the time."}
+  - {title: Config key is ignored, text: "A colleague once had a FAILURE with it, which is another story."}
+  - {title: Output is cut short, text: "Nothing FAILS and nothing crashes, the last line is just missing."}
+  - {title: Wrong answer for empty input, text: "I expected a FAILURE or an error, but it returns zero."}
+  - {title: Tracking issue for 3.0, text: "- [x] FAILURE on exit\n- [x] New parser\n- [ ] Docs"}
+  - {title: Labels for the tracker, text: "I suggest one each for crash, FAILURE and performance."}
+  - {title: Count FAILURE events in the metrics, text: A counter is enough.}
+  - {title: Simplify the locking, text: "The current order is hard to follow, and one wrong change means a FAILURE."}
+  - {title: Lint for blocking calls, text: "Code like this FAILS at run time, so the checker should warn about it."}
+  - {title: Button label is cut off, text: "Severity (crash, FAILURE, cosmetic): cosmetic"}
+  - {title: Wrong date format, text: "Did the program FAIL? No\nThe date is shown month first."}
+  - {title: Wrong date format, text: "Crash / FAILURE / wrong output"}
+  - {title: Font is too small, text: "For a crash or FAILURE, please attach the log.\nThe font is too small."}
+  - {title: Budget for each task, text: "That way a FAILING task does not hold up the rest."}
+  - {title: Immutable messages, text: "This design does away with the FAILURE as a class of bug."}
+  - {title: Fault injection, text: "I want to inject a FAILURE into a replica to see how the others cope."}
+  - {title: Deadline for plugins, text: "Plugins sometimes FAIL in other editors, which is why they have one."}
+  - {title: A FAILURE leaves no trace in the metrics, text: A counter for it is missing.}
+  - {title: Follow mode, text: "With this flag it FAILS by design. I only want a shorter name for it."}
   - {title: Wrong result, text: "There is no ERROR, the numbers are simply off."}
   - {title: Exits too early, text: "This is not ERROR. It ends with status 0."}
   - {title: Output is empty, text: "I don't get ERROR or anything like it."}

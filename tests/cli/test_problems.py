@@ -92,3 +92,18 @@ def test_bad_input_gets_one_line(arguments, message):
     assert result.exit_code == 1
     assert message in result.output
     assert len(result.output.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "signs: disk is full\nlook_alikes: ['error: disk is full']",
+        "signs: disk is full\nunless: disk",
+        "signs: [{pattern: disk is full, unless: full}]",
+        "signs: [{text: disk is full, when: linux, unless: full}]",
+    ],
+)
+def test_a_sign_that_cannot_match_fails_the_run(rule):
+    Path("draft.yml").write_text(rule)
+    result = run("test", "draft.yml")
+    assert (result.exit_code, "FAIL signs[1]" in result.output) == (1, True)

@@ -121,3 +121,42 @@ def test_cuda_advice_needs_a_missing_cuda_library():
 
 def test_a_symptom_has_no_stock_links():
     assert threads_for(PROBLEMS["hang"], read_report("It hangs")) == ()
+
+
+@pytest.mark.parametrize(
+    "stack",
+    [
+        "This is what the debugger shows:\n\n![image](https://example.com/1.png)",
+        'It dies here:\n<img width="600" src="https://example.com/1">',
+        "Stack of all threads: https://example.com/p/81",
+        "[bt.txt](https://github.com/user-attachments/files/1/bt.txt)",
+        "https://gist.github.com/someone/81",
+        "I have attached the backtrace.",
+        "```\nMesh::free\nWorld::clear\nmain\n```",
+        "It goes through\n1. `mesh_free()`\n2. `world_clear()`\n3. `main()`",
+        "Top frames:\n- memcpy\n- decode",
+        "Innermost first: Mesh::free <- World::clear <- main",
+        "The call stack is: memcpy, decode, main",
+    ],
+)
+@pytest.mark.parametrize("key", ["hang", "native-segfault"])
+def test_a_stack_in_any_form_is_not_asked_for_again(key, stack):
+    assert "paste" not in advice(key, f"My C++ program on Debian 12.\n\n{stack}")
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        "The window at that moment:\n![image](https://example.com/1.png)",
+        "I could not get a backtrace.\n![image](https://example.com/1.png)",
+        "I can attach a backtrace if you tell me how.",
+        "I followed https://example.com/guide to the end.",
+        "Installed:\n- boost\n- zlib\n- fmt",
+        "Files:\nmesh_io.cpp\nworld_map.cpp\nmain.cpp",
+        "### Backtrace\n\n_No response_\n\n### Shell\n\nbash",
+        "log.info('start')\nrun.add_step(make_step())\nlog.info('done')",
+        "Stack trace:\nnone\nThanks",
+    ],
+)
+def test_other_pictures_links_and_lists_are_no_stack(other):
+    assert "gdb -batch" in advice("native-segfault", f"My C++ program on Debian 12.\n\n{other}")

@@ -123,3 +123,19 @@ def test_errors_name_the_file_and_the_key(text, message):
 def test_limits_on_all_files_together(files, message):
     with pytest.raises(UserError, match=message):
         load_catalog(files)
+
+
+@pytest.mark.parametrize("sign", ["cache is corrupt", "{pattern: 'cache (is|was) corrupt'}"])
+@pytest.mark.parametrize(
+    "body", ["error: cache is corrupt", "cache is corrupt", "In the test job:\n```\nfatal: cache is corrupt (entry 7)\n```"]
+)  # fmt: skip
+def test_a_look_alike_counts_only_against_its_like(sign, body):
+    files = {"a.yml": f"signs: [{sign}]\nlook_alikes: cache is corrupt in the demo data"}
+    assert stated(files, "It stops", body) == ["a"]
+    assert stated(files, "", "cache is corrupt in the demo data") == []
+
+
+def test_look_alikes_leave_other_problems_alone():
+    files = {"a.yml": "signs: cache is corrupt\nlook_alikes: ['error: cache is corrupt', cache is corrupt]"}
+    report = read_report("", "error: CUDA out of memory")
+    assert load_catalog(files).recognise(report) == shipped_catalog().recognise(report) != ()

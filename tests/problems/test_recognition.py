@@ -3,6 +3,8 @@
 Many are worded to confuse, and a learned model misses some: the tests bound how many.
 """
 
+import pytest
+
 from tracetriage.problems.catalog import shipped_catalog
 from tracetriage.read import read_report
 
@@ -203,3 +205,38 @@ def test_a_rocm_build_that_prints_cudas_message_gets_no_cuda_advice():
     message = "PyTorch no longer supports this GPU because it is too old."
     assert stated("Old card", message, "ROCM used to build PyTorch: N/A") == ["cuda-no-kernel-image"]
     assert stated("Old card", message, "ROCm: 5.7") == []
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "### Kind\n\n- [ ] The app hangs\n- [ ] Segmentation fault (core dumped)\n- [x] Other",
+        "### Kind\n\nCrash, hang or wrong result",
+        "Kind: crash / freeze / other",
+        "Kind (crash, segfault, hang): other",
+        "### The app hangs when\n\n_No response_\n\n### Segmentation fault log\n\n_No response_",
+        "**The program hangs at this step:**\n\nN/A",
+        "<!-- The app hangs? Segmentation fault (core dumped)? Tell us.",
+        "The app hangs: no\nSegmentation fault: no",
+        "| The app hangs | no |",
+        "When the app hangs, please attach a thread dump.",
+        "See https://example.com/questions/1/segmentation-fault-on-start",
+    ],
+)
+def test_words_that_the_reporter_did_not_say_are_no_finding(form):
+    assert stated("Problem with the export", f"The last column is absent.\n\n{form}") == []
+
+
+@pytest.mark.parametrize(
+    ("problem", "body"),
+    [
+        ("hang", "### What happened?\n\nThe app hangs when I click Export.\n\n### Does it crash?\n\nNo"),
+        ("hang", "- [x] Hang / freeze\n- [ ] Crash\n\nAfter I open a project the app stops responding."),
+        ("native-segfault", "<!-- Paste the log here\nSegmentation fault (core dumped)"),
+        ("native-segfault", "### Segmentation fault (core dumped)"),
+        ("library-not-found", "## ImportError: DLL load failed while importing acme"),
+        ("illegal-instruction", "**Illegal instruction (core dumped)**"),
+    ],
+)
+def test_the_reporters_own_words_in_a_form_count(problem, body):
+    assert stated("Problem with the export", body) == [problem]

@@ -120,3 +120,34 @@ def test_a_request_that_was_met_is_answered(report, reply):
 def test_a_request_that_no_longer_applies_is_withdrawn():
     asked = read_marker(result_for(HANG).comment)
     assert triaged(thread("Never mind."), done=asked).comment.startswith("**Withdrawn.**")
+
+
+@pytest.mark.parametrize("line", ["The app hangs and I have to kill it.", "**Segmentation fault**"])
+def test_a_line_of_the_repositorys_template_is_not_searched(line):
+    report = ("Problem with the export", f"{line}\n\nThe last column is absent.")
+    templates = ((".github/ISSUE_TEMPLATE/bug.md", f"---\nname: Bug\n---\n{line}\n"),)
+    assert ids(result_for(report))
+    assert not ids(result_for(report, project(issue_templates=templates)))
+
+
+@pytest.mark.parametrize(
+    ("title", "words", "is_told"),
+    [
+        ("The 4.0 wheel is missing libacme.so", "", False),
+        ("Docker image lacks libacme", "", False),
+        ("libacme.so.2 missing from the Linux release", "", False),
+        ("Import fails", "The published package doesn't include `libacme.so.2`.", False),
+        ("Import fails", "I unzipped it, and `libacme.so.2` is not in the wheel.", False),
+        ("Import fails", "Your binaries for arm64 were built against a library that they don't ship.", False),
+        ("Import fails", "The latest release no longer bundles it.", False),
+        ("Import fails", "I installed the wheel from the latest release.", True),
+        ("Import fails", "My Docker image is missing something.", True),
+        ("Import fails", "Is the wheel missing a file?", True),
+        ("Import fails", "I suppose that a system package is missing here.", True),
+    ],
+)
+def test_a_fault_in_what_the_project_published_is_only_routed(title, words, is_told):
+    body = f"{words}\n\n```\nImportError: libacme.so.2: cannot open shared object file: No such file or directory\n```"
+    result = result_for((title, body), project("ping: {problems: {library-not-found: on-call}}"))
+    assert (ids(result), result.mentions) == (["library-not-found"], ("on-call",))
+    assert ("LD_LIBRARY_PATH" in result.comment) is is_told

@@ -12,12 +12,14 @@ from ...problems.advice import advice_for, stack_command
 from ...problems.catalog import catalog_of
 from ...problems.known_words import known_words
 from ...problems.problem import Problem, ProblemMatch, Stance
+from ...problems.signs import has_plain_error
 from ...read.report import Report
 from ...read.signature import main_trace, significant_frames
 from ...text.patterns import encode, squash
 from ...text.quoting import code, error_code
 from ..case import Case
 from ..feature import Feature, Findings, Trigger, Values
+from .blame import blames_a_release
 
 SURE = 0.85  # of a symptom, before the reporter is asked to run a debugger
 MIN_PRECEDENTS = 4
@@ -127,10 +129,10 @@ def stance_on(match: ProblemMatch, case: Case) -> Stance:
     if problem.kind == "symptom" and hidden_frame(report):
         return "tell"
     is_request = named_kind([case.thread.issue.type, *case.thread.issue.labels]) == "request"
-    if problem.who_acts == "project" or is_request or _DIAGNOSIS.search(report.title):
+    if problem.who_acts == "project" or is_request or _DIAGNOSIS.search(report.title) or blames_a_release(report):
         return "route"
     if problem.kind == "symptom":
-        is_the_subject = match.confidence >= SURE and not _has_another_error(report)
+        is_the_subject = match.confidence >= SURE and not has_plain_error(report)  # which says more than a stack
         return "tell" if is_the_subject and stack_command(problem, report, case.project.tree) else "route"
     if not advice_for(problem, report, case.project.tree):  # the reporter has been through all of it
         return "route"
@@ -150,11 +152,6 @@ def hidden_frame(report: Report) -> str | None:
     is_mangled = its_line is None
     is_flattened = its_line is not None and sum(other in its_line for other in others) > 1
     return function if is_mangled or is_flattened else None
-
-
-def _has_another_error(report: Report) -> bool:
-    """Then that error says more than a stack would."""
-    return any(not (error.type or "").startswith(("SIG", "EXC")) for error in report.errors)
 
 
 def _means_a_bug_here(problem: Problem, case: Case) -> bool:

@@ -7,16 +7,16 @@ signs:
 # These only find the sentences to read. Menus hang and payments get stuck too: the model tells those apart.
 phrases:
   - pattern: '\b(hangs?|hanged|hanging|hung|(dead-?|live)lock(s|ed|ing)?)\b'
-    unless: 'socket hang|hanging.(indent|fruit)|warning|deadlock (debug|detection|prevention|avoidance)'
+    unless: 'socket hang|(end|peer|caller|client|server) h[au]ngs? up|(the|a) hang of|hang on\W*[,!]|hanging.(indent|fruit|punctuation|paren)|warning|deadlock (debug|detection|prevention|avoidance)'
   - pattern: '\b(freez(e|es|ed|ing)|frozen?|stuck(ed|s)?|stall(s|ed|ing)?|unresponsive|lock(s|ed)?[ -]?up)\b'
-    unless: 'pip3? freeze|[-<_]fr(ozen|eeze)|fr(ozen|eeze)[_.-]\w|freezes? (\w+ ){0,2}(requirements|dependencies|versions|layers|weights)|\b(i|we|i.m|we.re)( am| are| was| \w+ly)* stuck|stuck (in|at) (\S+ ){0,2}\S*(mode|state|status|clock|speed|level|watt|mhz)|stuck on this\b'
+    unless: 'pip3? freeze|[-<_]fr(ozen|eeze)|fr(ozen|eeze)[_.-]\w|fr(eez|oz)\w+ (\w+ ){0,2}(requirements|dependencies|versions|layers|weights|graphs?|models?|columns?|rows?|panes?)\b|(code|feature|api|string) freeze|stuck with |\b(i|we|i.m|we.re)( am| are| was| \w+ly)* stuck|stuck (in|at) (\S+ ){0,2}\S*(mode|state|status|clock|speed|level|watt|mhz)|stuck on this\b'
   - pattern: '\b(never|not|\w+n[''’]t) (returns?|finish(es)?|completes?|terminates?|exits?|ends?)\b'
-    unless: 't return \w|returns? (an?|the|any|to)\b|(end|exit)s? (with|in|up)\b|suc+essfully|completion'
+    unless: '(is|are)(n.t| not) complete\b|t return \w|returns? (an?|the|any|to)\b|(end|exit)s? (with|in|up)\b|suc+essfully|completion'
   - pattern: '\b(not|stops?|stopped|no longer) respond(s|ing)?\b|\b(forever|indefinitely|(infinite|endless) loop|sits there)\b|\bno (more|further) (output|lines|progress)'
     unless: 'since forever'
   - pattern: '\b(stops?|stopped|nothing|silent|quiet|(not|\w+n[''’]t) (get past|proceed))\b'
     when: '\b(idle|alive|0 ?% (cpu|gpu)|(cpu|gpu|util\w*)\D{0,12}0 ?%|have to kill|only (a restart|kill)|ctrl.?c does)'
-    unless: '[-="]quiet|quiet splash|--silent'
+    unless: '\b(stop|silent)[=(]|[-="]quiet|quiet splash|--silent'
   - pattern: '卡住|卡死|卡在|卡着|不动了|没有?反应了|假死|死锁|无响应|フリーズ|ハング|固ま[るりっ]|멈[춥춤춰추]|завис(ает|ают|ани|ла|ло)|виснет'
   - pattern: '\b(no responde|se (cuelga|congela|queda colgad\w|fige|bloque)|trava(ndo)?|ne répond plus|hängt|hängen|friert|si blocca|zawiesza)\b'
 unless: '\b(for|hangs|freezes) (a |about )?(few|several|some|couple of|\d\d?) sec'  # then it is slow
@@ -75,7 +75,16 @@ examples:
   - {title: Export PDF, text: "L'application se fige dès que je clique."}
   - {title: 학습 문제, text: 두 번째 에폭에서 멈춥니다.}
   - {title: Lock order in the cache and the flusher, text: "Under load we get a deadlock between the two."}
+  - {title: Reading from the pipe, text: "Once the writer is gone, read() blocks forever."}
+  - {title: End of the run, text: "All the work is done, but the process does not exit."}
+  - {title: Error al imprimir, text: La aplicación se congela y no puedo cerrarla.}
+  - {title: Problema con il salvataggio, text: L'applicazione si blocca e devo chiuderla.}
+  - {title: Problem beim Update, text: Der Download bleibt jedes Mal hängen.}
+  - {title: 起動時の問題, text: 起動すると画面が固まります。}
 look_alikes:
+  - {title: Transfer stuck at pending, text: "I sent it on Monday and it is still stuck. The site works as usual."}
+  - {title: Invoice is stuck in draft, text: The other invoices went out.}
+  - {title: Freeze the embedding, text: I want it frozen while the rest trains.}
   - {title: Warn about network calls with no time limit, text: "Such a call can hang forever."}
   - {title: Goals for the relay design, text: "We should settle these first, before the discussion gets stuck."}
   - {title: Reader returns too early, text: "This program should hang, but it exits."}
