@@ -35,6 +35,7 @@ _DIAGNOSIS = re.compile(
     r"|^\W*(?:add|allow|support|documentation|docs)\b",
     re.IGNORECASE,
 )
+_UNTOLD: tuple[Stance, ...] = ("route", "silent")
 
 
 class Problems(Feature[tuple[ProblemMatch, ...]]):
@@ -49,10 +50,15 @@ class Problems(Feature[tuple[ProblemMatch, ...]]):
         )
 
     def claims(self, finding: tuple[ProblemMatch, ...]) -> list[str]:
-        return [match.problem.title for match in finding]
+        return [match.problem.title + stance for match in finding for stance in ("", f" ({match.stance})")]
 
     def only(self, finding: tuple[ProblemMatch, ...], is_claimed: Callable[[str], bool]) -> tuple[ProblemMatch, ...]:
-        return tuple(match for match in finding if is_claimed(match.problem.title))
+        """One that was only routed, or only labelled, is not explained now."""
+        return tuple(
+            replace(match, stance=next((it for it in _UNTOLD if is_claimed(f"{title} ({it})")), match.stance))
+            for match in finding
+            if is_claimed(title := match.problem.title)
+        )
 
     def quotes(self, case: Case, stated: Findings) -> list[Quote]:
         shown = (_values(match, case) for match in stated[self] if match.stance != "silent")

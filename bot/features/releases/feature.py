@@ -72,8 +72,10 @@ class Releases(Feature[ReleaseNews]):
         return [claim for claim, part in parts.items() if part] + outlook
 
     def only(self, finding: ReleaseNews, is_claimed: Callable[[str], bool]) -> ReleaseNews:
+        kind = finding.fixed.outlook.kind if finding.fixed else None
+        said_otherwise = any(is_claimed(f"{_FIXED} {it}") for it in {"upgrade", "regression", None} - {kind})
         return ReleaseNews(
-            finding.fixed if is_claimed(_FIXED) else None,
+            finding.fixed if is_claimed(_FIXED) and not said_otherwise else None,
             finding.upstream if is_claimed(_UPSTREAM) else (),
             finding.unsupported if is_claimed(_UNSUPPORTED) else None,
         )

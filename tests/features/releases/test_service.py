@@ -222,3 +222,19 @@ async def test_the_forms_and_releases_tell_whose_version_it_is_at_no_cost_to_lat
     assert "You run 2.9.3" in old.bot_comments[0].body
     assert not [each for each in other.bot_comments if "1.20.6" in each.body]
     assert not [each for each in github.requests[before:] if each.operation in (*LOOKUPS, "repos/get-content")]
+
+
+@sqlite_only
+async def test_under_review_an_upgrade_does_not_turn_into_a_regression_unapproved(bot, github):
+    repo, first = await reported(bot)
+    github.merge_fix(first)
+    github.release(repo, "v2.13.0")
+    issue, _ = await report(bot, repo, "2.12.0")
+    github.push(repo, {CONFIG: f"{RULES}\nmode: review"})
+    await bot.settle()
+
+    github.edit_issue(issue, body=export_crash("2.13.0")[1])
+    await bot.settle()
+
+    assert "Possible regression" not in issue.bot_comments[0].body and "2.12.0" not in issue.bot_comments[0].body
+    assert (github.pings(issue), await bot.store.triages.held(repo.id)) == ([], [issue.number])
