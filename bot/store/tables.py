@@ -1,7 +1,6 @@
 """The schema as it is now. Every change to it needs a migration in migrations/versions/."""
 
 from datetime import UTC, datetime
-from typing import Any
 
 from sqlalchemy import (
     JSON,
@@ -12,8 +11,6 @@ from sqlalchemy import (
     DateTime,
     Dialect,
     Double,
-    ForeignKey,
-    ForeignKeyConstraint,
     Index,
     Integer,
     LargeBinary,
@@ -24,6 +21,8 @@ from sqlalchemy import (
     false,
     true,
 )
+
+from .keys import issue_key, repository_key
 
 
 class Moment(TypeDecorator[datetime]):
@@ -37,20 +36,6 @@ class Moment(TypeDecorator[datetime]):
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
         return value and value.replace(tzinfo=UTC)
-
-
-def _repository_key() -> Column[int]:
-    return Column("repository_id", BigInteger, ForeignKey("repositories.id", ondelete="CASCADE"), primary_key=True)
-
-
-def _issue_key(primary: bool = True) -> tuple[Any, ...]:
-    return (
-        Column("repository_id", BigInteger, primary_key=primary, nullable=False),
-        Column("number", BigInteger, primary_key=primary, nullable=False),
-        ForeignKeyConstraint(
-            ["repository_id", "number"], ["issues.repository_id", "issues.number"], ondelete="CASCADE"
-        ),
-    )
 
 
 def is_issue(repository: int, number: int, table: Table | None = None) -> ColumnElement[bool]:
@@ -107,7 +92,7 @@ removed_repositories = Table(
 issues = Table(
     "issues",
     metadata,
-    _repository_key(),
+    repository_key(),
     Column("number", BigInteger, primary_key=True),
     Column("revision", BigInteger, nullable=False),
     Column("deleted", Boolean, nullable=False),  # an emptied row stays, so that every index learns of it
@@ -140,7 +125,7 @@ issues = Table(
 replies = Table(
     "replies",
     metadata,
-    *_issue_key(),
+    *issue_key(),
     Column("id", BigInteger, primary_key=True),
     Column("author", Text),
     Column("author_is_bot", Boolean, nullable=False),
@@ -153,7 +138,7 @@ replies = Table(
 label_events = Table(
     "label_events",
     metadata,
-    *_issue_key(),
+    *issue_key(),
     Column("position", Integer, primary_key=True),
     Column("label", Text, nullable=False),
     Column("added", Boolean, nullable=False),
@@ -166,7 +151,7 @@ label_events = Table(
 vectors = Table(
     "vectors",
     metadata,
-    *_issue_key(),
+    *issue_key(),
     Column("revision", BigInteger, nullable=False),
     Column("judged", Boolean, nullable=False),
     Column("odds", Double),  # of its best match, if it has been judged and has one
@@ -179,7 +164,7 @@ vectors = Table(
 roles = Table(
     "roles",
     metadata,
-    _repository_key(),
+    repository_key(),
     Column("login", Text, primary_key=True),  # in lower case
     Column("is_staff", Boolean, nullable=False),
 )
@@ -187,7 +172,7 @@ roles = Table(
 triages = Table(
     "triages",
     metadata,
-    *_issue_key(),
+    *issue_key(),
     Column("is_new", Boolean, nullable=False),
     Column("basis", Text),
     Column("ruling", Text),
@@ -212,7 +197,7 @@ triages = Table(
 suggestions = Table(
     "suggestions",
     metadata,
-    *_issue_key(),
+    *issue_key(),
     Column("other", BigInteger, primary_key=True),
     Column("tier", Text, nullable=False),
     Column("confidence", Double, nullable=False),
@@ -225,14 +210,14 @@ suggestions = Table(
 matched = Table(
     "matched",
     metadata,
-    *_issue_key(),
+    *issue_key(),
     Column("revision", BigInteger, nullable=False),
 )
 
 analyses = Table(
     "analyses",
     metadata,
-    *_issue_key(),
+    *issue_key(),
     Column("analysis", JSON, nullable=False),
     Column("saved_at", Moment, nullable=False),
 )
@@ -241,7 +226,7 @@ effects = Table(
     "effects",
     metadata,
     Column("id", Integer, primary_key=True),
-    *_issue_key(primary=False),
+    *issue_key(primary=False),
     Column("kind", Text, nullable=False),
     Column("detail", Text, nullable=False),
     Column("cause", Text, nullable=False),
@@ -254,7 +239,7 @@ effects = Table(
 waits = Table(
     "waits",
     metadata,
-    *_issue_key(),
+    *issue_key(),
     Column("asked_at", Moment, nullable=False),
     Column("answered_at", Moment),
     Column("due_at", Moment),
@@ -263,7 +248,7 @@ waits = Table(
 reactions = Table(
     "reactions",
     metadata,
-    *_issue_key(),
+    *issue_key(),
     Column("thumbs_up", Integer, nullable=False, default=0),
     Column("thumbs_down", Integer, nullable=False, default=0),
     Column("due_at", Moment),  # null once the comment is gone or old
@@ -273,7 +258,7 @@ reactions = Table(
 report_groups = Table(
     "report_groups",
     metadata,
-    *_issue_key(),
+    *issue_key(),
     Column("kind", Text, primary_key=True),
     Column("summary", JSON, nullable=False),
 )
@@ -281,7 +266,7 @@ report_groups = Table(
 backlogs = Table(
     "backlogs",
     metadata,
-    _repository_key(),
+    repository_key(),
     Column("revision", BigInteger),  # the repository's, when its backlog was last matched
     Column("verdict_count", Integer, nullable=False, default=0),  # verdicts, when the backlog was last redone
 )
@@ -289,7 +274,7 @@ backlogs = Table(
 learned = Table(
     "learned",
     metadata,
-    _repository_key(),
+    repository_key(),
     Column("version", Integer, nullable=False),
     Column("revision", BigInteger, nullable=False),
     Column("threads", Integer, nullable=False),
@@ -312,7 +297,7 @@ sessions = Table(
 verdicts = Table(
     "verdicts",
     metadata,
-    *_issue_key(),
+    *issue_key(),
     Column("source", Text, primary_key=True),
     Column("kind", Text, nullable=False),
     Column("other", BigInteger),
@@ -324,12 +309,12 @@ verdicts = Table(
     Column("detail", Text),
 )
 
-obeyed_commands = Table("obeyed_commands", metadata, *_issue_key(), Column("command", Text, primary_key=True))
+obeyed_commands = Table("obeyed_commands", metadata, *issue_key(), Column("command", Text, primary_key=True))
 
 caps = Table(
     "caps",
     metadata,
-    _repository_key(),
+    repository_key(),
     Column("cap", Text, primary_key=True),
     Column("item", Text, primary_key=True),
     Column("expires_at", Double, nullable=False),
@@ -348,7 +333,7 @@ searches = Table(
 releases = Table(
     "releases",
     metadata,
-    _repository_key(),
+    repository_key(),
     Column("source", Text, primary_key=True),
     Column("listed", JSON, nullable=False),
     Column("fetched_at", Moment, nullable=False),
@@ -357,7 +342,7 @@ releases = Table(
 resolutions = Table(
     "resolutions",
     metadata,
-    _repository_key(),
+    repository_key(),
     Column("source", Text, primary_key=True),
     Column("number", BigInteger, primary_key=True),
     Column("resolution", JSON, nullable=False),

@@ -9,6 +9,8 @@ import sqlalchemy as sa
 from alembic import op
 from sqlalchemy.dialects.postgresql import JSONB
 
+from tracetriage.store.keys import issue_key, repository_key
+
 revision = "0002"
 down_revision = "0001"
 
@@ -38,26 +40,10 @@ def _table(name: str) -> sa.Table:
     return table
 
 
-def _issue_key(primary: bool = True) -> list[Any]:
-    return [
-        sa.Column("repository_id", sa.BigInteger(), primary_key=primary, nullable=False),
-        sa.Column("number", sa.BigInteger(), primary_key=primary, nullable=False),
-        sa.ForeignKeyConstraint(
-            ["repository_id", "number"], ["issues.repository_id", "issues.number"], ondelete="CASCADE"
-        ),
-    ]
-
-
-def _repository_key() -> sa.Column[int]:
-    return sa.Column(
-        "repository_id", sa.BigInteger(), sa.ForeignKey("repositories.id", ondelete="CASCADE"), primary_key=True
-    )
-
-
 def _add_tables() -> None:
     op.create_table(
         "replies",
-        *_issue_key(),
+        *issue_key(),
         sa.Column("id", sa.BigInteger(), primary_key=True),
         sa.Column("author", sa.Text()),
         sa.Column("author_is_bot", sa.Boolean(), nullable=False),
@@ -68,7 +54,7 @@ def _add_tables() -> None:
     )
     op.create_table(
         "label_events",
-        *_issue_key(),
+        *issue_key(),
         sa.Column("position", sa.Integer(), primary_key=True),
         sa.Column("label", sa.Text(), nullable=False),
         sa.Column("added", sa.Boolean(), nullable=False),
@@ -78,14 +64,14 @@ def _add_tables() -> None:
     )
     op.create_table(
         "waits",
-        *_issue_key(),
+        *issue_key(),
         sa.Column("asked_at", sa.DateTime(), nullable=False),
         sa.Column("answered_at", sa.DateTime()),
         sa.Column("due_at", sa.DateTime()),
     )
     op.create_table(
         "vectors",
-        *_issue_key(),
+        *issue_key(),
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.Column("judged", sa.Boolean(), nullable=False),
         sa.Column("odds", sa.Double()),
@@ -94,14 +80,14 @@ def _add_tables() -> None:
     op.create_index("vectors_by_revision", "vectors", ["repository_id", "revision"])
     op.create_table(
         "roles",
-        _repository_key(),
+        repository_key(),
         sa.Column("login", sa.Text(), primary_key=True),
         sa.Column("is_staff", sa.Boolean(), nullable=False),
     )
     op.create_table(
         "effects",
         sa.Column("id", sa.Integer(), primary_key=True),
-        *_issue_key(primary=False),
+        *issue_key(primary=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("detail", sa.Text(), nullable=False),
         sa.Column("cause", sa.Text(), nullable=False),
@@ -115,7 +101,7 @@ def _add_tables() -> None:
 def _add_learned() -> None:
     op.create_table(
         "learned",
-        _repository_key(),
+        repository_key(),
         sa.Column("version", sa.Integer(), nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.Column("threads", sa.Integer(), nullable=False),
@@ -147,14 +133,14 @@ def _add_columns() -> None:
 def _add_releases() -> None:
     op.create_table(
         "releases",
-        _repository_key(),
+        repository_key(),
         sa.Column("source", sa.Text(), primary_key=True),
         sa.Column("listed", sa.JSON(), nullable=False),
         sa.Column("fetched_at", sa.DateTime(), nullable=False),
     )
     op.create_table(
         "endings",
-        _repository_key(),
+        repository_key(),
         sa.Column("source", sa.Text(), primary_key=True),
         sa.Column("number", sa.BigInteger(), primary_key=True),
         sa.Column("ending", sa.JSON(), nullable=False),

@@ -7,6 +7,7 @@ from alembic import op
 
 from tracetriage.domain.issue import Issue
 from tracetriage.search.vectors import is_readable, passages
+from tracetriage.store.keys import issue_key
 
 revision = "0003"
 down_revision = "0002"
@@ -50,13 +51,9 @@ def _merge_analyses() -> None:
     """Where both tables have one, the backlog job's is the later, and the triage's has more fields."""
     analyses = op.create_table(
         "analyses",
-        sa.Column("repository_id", sa.BigInteger(), primary_key=True),
-        sa.Column("number", sa.BigInteger(), primary_key=True),
+        *issue_key(),
         sa.Column("analysis", sa.JSON(), nullable=False),
         sa.Column("saved_at", sa.DateTime(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["repository_id", "number"], ["issues.repository_id", "issues.number"], ondelete="CASCADE"
-        ),
     )
     connection, now = op.get_bind(), datetime.now(UTC).replace(tzinfo=None)
     for repository in connection.scalars(sa.text("SELECT id FROM repositories")).all():
