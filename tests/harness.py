@@ -15,7 +15,7 @@ from sqlalchemy import NullPool, create_engine
 from tests.needs import require
 from tests.postgres import Postgres, find_programs
 from tracetriage.settings import Settings
-from tracetriage.store.migrating import migrate
+from tracetriage.store.opening import migrate
 from tracetriage.web.server import serving
 
 sqlite_only = pytest.mark.parametrize("database", ["sqlite"], indirect=True)

@@ -9,7 +9,7 @@ from typing import Literal
 from ..domain.verdict import Verdict
 from ..search.issues.index import Groups
 from ..store import Store
-from ..store.suggestions import Suggestion
+from ..store.findings import Suggestion
 from ..store.verdicts import rulings_by_issue
 
 Fate = Literal["confirmed", "rejected", "waiting", "lapsed"]  # lapsed: the issue was settled in another way

@@ -1,19 +1,17 @@
 """All SQL. SQLite and PostgreSQL run the same statements, except in the two job queues."""
 
-from .analyses import Analyses
-from .backlog import Backlogs, ReportGroups
+from .backlog import Backlogs, Reactions, ReportGroups
 from .database import Database
 from .effects import EffectLog
+from .findings import Analyses, Suggestions
 from .inbox import Inbox
 from .issues import Issues
 from .learned import LearnedModels
 from .limits import Caps, Installations
 from .lookups import Releases, Searches
 from .parked import ParkedJobs
-from .reactions import Reactions
 from .repositories import Repositories
 from .sessions import Sessions
-from .suggestions import Suggestions
 from .threads import Threads
 from .triages import Triages
 from .vectors import StoredVectors

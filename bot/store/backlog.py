@@ -1,17 +1,18 @@
-"""How far the matching of each repository's open issues has come, and the groups of reports that it found."""
+"""What the backlog job keeps: how far it has matched open issues, groups of reports, and thumbs on comments."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import UTC, date, datetime
 from typing import Literal
 
 from pydantic import BaseModel
 from sqlalchemy import and_, delete, exists, func, or_, select, update
 
+from ..domain.issue import Comment
 from ..domain.verdict import MARK
-from .database import Database
+from .database import Queries
 from .repositories import next_revision
-from .tables import backlogs, issues, matched, report_groups, repositories, same_issue, triages, verdicts
+from .tables import backlogs, issues, matched, reactions, report_groups, repositories, same_issue, triages, verdicts
 
 GroupKind = Literal["crash", "problem"]
 
@@ -32,10 +33,7 @@ class Unmatched:
     triaged: bool
 
 
-class Backlogs:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Backlogs(Queries):
     async def get(self, repository: int) -> BacklogState:
         query = select(repositories.c.revision, backlogs.c.revision, backlogs.c.verdict_count).outerjoin(backlogs)
         row = await self._database.row(query.where(repositories.c.id == repository))
@@ -45,15 +43,14 @@ class Backlogs:
         )
 
     async def finish(self, repository: int, revision: int) -> None:
-        await self._database.change(self._database.upsert(backlogs, repository_id=repository, revision=revision))
+        await self._database.save(backlogs, repository_id=repository, revision=revision)
 
     async def count_verdicts(self, repository: int) -> tuple[int, int]:
         """How many verdicts about duplicates there are, and how many open issues they may bear on."""
         said = select(func.count()).where(verdicts.c.repository_id == repository, verdicts.c.state == "standing")
-        ((verdict_count,),) = await self._database.rows(said.where(verdicts.c.kind.in_(["duplicate", "not-duplicate"])))
+        verdict_count = await self._database.value(said.where(verdicts.c.kind.in_(["duplicate", "not-duplicate"])))
         still_open = select(func.count()).where(issues.c.repository_id == repository, issues.c.state == "open")
-        ((backlog,),) = await self._database.rows(still_open)
-        return verdict_count, backlog
+        return verdict_count, await self._database.value(still_open)
 
     async def start_over(self, repository: int, verdict_count: int) -> None:
         async with self._database.transaction() as connection:
@@ -110,10 +107,7 @@ class Group(BaseModel):
         return not self.open, -len(self.members), -self.members[-1], self.kind
 
 
-class ReportGroups:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class ReportGroups(Queries):
     async def all(self, repository: int) -> list[Group]:
         rows = await self._database.rows(select(report_groups.c.summary).filter_by(repository_id=repository))
         groups = [Group.model_validate(row.summary) for row in rows]
@@ -128,3 +122,30 @@ class ReportGroups:
             await connection.execute(delete(report_groups).filter_by(repository_id=repository))
             if rows:
                 await connection.execute(report_groups.insert().values(repository_id=repository), rows)
+
+
+class Reactions(Queries):
+    async def due(self, repository: int, written_before: datetime, limit: int) -> dict[int, int]:
+        """Comment ids by issue."""
+        never_counted = and_(reactions.c.number.is_(None), triages.c.triaged_at < written_before)
+        query = (
+            select(triages.c.number, triages.c.comment_id)
+            .outerjoin(reactions, same_issue(triages, reactions))
+            .where(triages.c.repository_id == repository, triages.c.comment_id.is_not(None))
+            .where(or_(never_counted, reactions.c.due_at < datetime.now(UTC)))
+        )
+        return {row.number: row.comment_id for row in await self._database.rows(query.limit(limit))}
+
+    async def save(self, repository: int, number: int, comment: Comment | None, due_at: datetime | None) -> None:
+        """A comment that is gone keeps its last count."""
+        thumbs = {"thumbs_up": comment.thumbs_up, "thumbs_down": comment.thumbs_down} if comment else {}
+        await self._database.save(reactions, repository_id=repository, number=number, due_at=due_at, **thumbs)
+
+    async def totals(self, repository: int) -> tuple[int, int]:
+        sums = [func.coalesce(func.sum(column), 0) for column in (reactions.c.thumbs_up, reactions.c.thumbs_down)]
+        (row,) = await self._database.rows(select(*sums).where(reactions.c.repository_id == repository))
+        return int(row[0]), int(row[1])
+
+    async def disliked(self, repository: int, limit: int) -> list[int]:
+        query = select(reactions.c.number).filter_by(repository_id=repository).where(reactions.c.thumbs_down > 0)
+        return await self._database.column(query.order_by(reactions.c.number.desc()).limit(limit))

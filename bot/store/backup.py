@@ -22,7 +22,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from ..domain.errors import UserError
 from ..domain.job import Queue, Waiting
 from .database import DRIVERS, Database
-from .migrating import formats, migrate, stored_format
+from .opening import formats, migrate, stored_format
 from .tables import Moment, jobs, metadata
 
 BATCH = 500

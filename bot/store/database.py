@@ -20,6 +20,7 @@ DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+psycopg", "po
 # secure_delete overwrites the text of a deleted issue instead of leaving it in free pages.
 PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON")
 CONNECT_SECONDS = 5
+BATCH = 2000  # rows
 _URL_FORMS = "DATABASE_URL must be sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME"
 
 AnyRow = Row[*tuple[Any, ...]]
@@ -124,6 +125,20 @@ class Database:
     async def row(self, statement: Executable) -> AnyRow | None:
         return next(iter(await self.rows(statement)), None)
 
+    async def column(self, query: Executable) -> list[Any]:
+        """The first value of each row."""
+        return [row[0] for row in await self.rows(query)]
+
+    async def value(self, query: Executable) -> Any:
+        """The first value of the first row, or None."""
+        return next(iter(await self.column(query)), None)
+
+    async def batches(self, query: Executable) -> AsyncIterator[Sequence[AnyRow]]:
+        """For a result that is too large to hold at once."""
+        async with self.engine.connect() as connection, connection.stream(query) as result:
+            async for rows in result.partitions(BATCH):
+                yield rows
+
     async def scrub(self) -> None:
         """Empty SQLite's log, which still holds what was just deleted."""
         if self.file:
@@ -133,8 +148,19 @@ class Database:
         """An INSERT that offers ON CONFLICT."""
         return sqlite.insert(table) if self.file else postgresql.insert(table)
 
+    async def save(self, table: Table, **values: Any) -> None:
+        """Insert a row, or update the one that has its key."""
+        await self.change(self.upsert(table, **values))
+
     def upsert(self, table: Table, **values: Any) -> Executable:
         return self.insert(table).values(values).on_conflict_do_update(index_elements=table.primary_key, set_=values)
+
+
+class Queries:
+    """The base of each part of the store."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
 
 
 def _fetch(result: CursorResult[*tuple[Any, ...]]) -> Sequence[AnyRow]:

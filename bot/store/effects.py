@@ -6,7 +6,7 @@ from typing import Literal
 
 from sqlalchemy import func, select
 
-from .database import Database
+from .database import Queries
 from .tables import effects, is_issue
 
 # "sent" means that no answer has come, so GitHub may or may not have done it.
@@ -24,10 +24,7 @@ class Logged:
     error: str | None = None
 
 
-class EffectLog:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class EffectLog(Queries):
     async def add(self, repository: int, entry: Logged) -> None:
         await self._database.change(effects.insert().values(repository_id=repository, **asdict(entry)))
 
@@ -44,4 +41,4 @@ class EffectLog:
         closes = (own.repository_id == repository, own.kind == "close", own.outcome.in_(["sent", "done"]))
         latest = select(func.max(own.id)).where(*closes).group_by(own.number).correlate(None)
         query = select(own.number).where(own.id.in_(latest), own.detail == f"#{original}")
-        return {row.number for row in await self._database.rows(query)}
+        return set(await self._database.column(query))

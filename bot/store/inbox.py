@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from cachetools import LRUCache
 from sqlalchemy import ColumnElement, Select, Table, func, select
 
-from .database import Database
+from .database import Database, Queries
 from .tables import analyses, issues, label_events, replies, repositories, roles, same_issue
 
 KEPT = 20  # repositories
@@ -36,9 +36,9 @@ class _List(NamedTuple):
     issues: dict[int, OpenIssue]
 
 
-class Inbox:
+class Inbox(Queries):
     def __init__(self, database: Database) -> None:
-        self._database = database
+        super().__init__(database)
         self._lists: LRUCache[int, _List] = LRUCache(KEPT)
 
     async def open_issues(self, repository: int) -> Mapping[int, OpenIssue]:
@@ -84,7 +84,7 @@ class Inbox:
         """The open issues that have each of the words in their title or body, or as their author."""
         text = issues.c.title + " " + issues.c.body + " " + func.coalesce(issues.c.author, "")
         query = _open(repository, issues.c.number).where(*(text.icontains(word, autoescape=True) for word in words))
-        return {row.number for row in await self._database.rows(query)}
+        return set(await self._database.column(query))
 
     async def matches(self, repository: int) -> dict[int, list[dict[str, Any]]]:
         """The known problems that each open issue shows, with their evidence."""

@@ -8,13 +8,12 @@ from sqlalchemy import ColumnElement, Text, and_, bindparam, case, cast, delete,
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.issue import Issue
-from .database import AnyRow, Database
+from .database import AnyRow, Queries
 from .repositories import next_revision
 from .tables import is_issue, issues, repositories, suggestions
 from .triages import forget_quotes
 from .vectors import forget_vectors
 
-BATCH = 2000
 _STORED = [field.name for field in fields(Issue) if field.name in issues.c]  # `duplicate_of` is among the verdicts
 _WITHOUT_BODY = [name for name in _STORED if name != "body"]
 
@@ -28,10 +27,7 @@ class Change:
     digest: bytes | None
 
 
-class Issues:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Issues(Queries):
     async def get(self, repository: int, numbers: Collection[int]) -> dict[int, Issue]:
         query = select(issues).where(_living(repository), issues.c.number.in_(numbers))
         return {row.number: _issue(row, row.body) for row in await self._database.rows(query)}
@@ -39,16 +35,14 @@ class Issues:
     async def living(self, repository: int, numbers: Collection[int]) -> set[int]:
         """Those of the numbers that are stored and not deleted."""
         query = select(issues.c.number).where(_living(repository), issues.c.number.in_(numbers))
-        return {row.number for row in await self._database.rows(query)}
+        return set(await self._database.column(query))
 
     async def revision(self, repository: int) -> int:
         """It grows with every change to one of the repository's issues."""
-        row = await self._database.row(select(repositories.c.revision).filter_by(id=repository))
-        return int(row.revision) if row else 0
+        return await self._database.value(select(repositories.c.revision).filter_by(id=repository)) or 0
 
     async def count(self, repository: int) -> int:
-        (row,) = await self._database.rows(select(func.count()).where(_living(repository)))
-        return int(row[0])
+        return int(await self._database.value(select(func.count()).where(_living(repository))))
 
     async def comment_counts(self, repository: int, numbers: Collection[int]) -> dict[int, int]:
         query = select(issues.c.number, issues.c.comment_count).where(_living(repository), issues.c.number.in_(numbers))
@@ -103,7 +97,7 @@ class Issues:
         query = select(issues.c.number).where(_living(repository), outdated).limit(limit)  # != would not use the index
         if number is not None:
             query = query.where(issues.c.number == number)
-        return [row.number for row in await self._database.rows(query)]
+        return await self._database.column(query)
 
     async def save_digests(
         self, repository: int, version: int, digests: Sequence[tuple[Issue, bytes]], read_at: int | None = None
@@ -115,7 +109,12 @@ class Issues:
             for issue, digest in digests
         ]
         unchanged = [issues.c.title == bindparam("read_title"), issues.c.body == bindparam("read_body")]
-        await self._update(repository, values, *unchanged, *([] if read_at is None else [issues.c.revision <= read_at]))
+        change = update(issues).where(_living(repository), issues.c.number == bindparam("of"), *unchanged)
+        if read_at is not None:
+            change = change.where(issues.c.revision <= read_at)
+        if values:
+            async with self._database.transaction() as connection:
+                await connection.execute(change.values(revision=await next_revision(connection, repository)), values)
 
     async def digests(
         self, repository: int, versions: Collection[int], numbers: Collection[int] | None = None
@@ -132,17 +131,8 @@ class Issues:
         """Every issue that changed after a revision, in batches."""
         columns = [issues.c[name] for name in [*_WITHOUT_BODY, "revision", "deleted", "digest_version", "digest"]]
         query = select(*columns).where(issues.c.repository_id == repository, issues.c.revision > after)
-        async with self._database.engine.connect() as connection, connection.stream(query) as result:
-            async for rows in result.partitions(BATCH):
-                yield [
-                    Change(_issue(row, ""), row.revision, row.deleted, row.digest_version, row.digest) for row in rows
-                ]
-
-    async def _update(self, repository: int, values: list[dict[str, Any]], *conditions: ColumnElement[bool]) -> None:
-        if values:
-            change = update(issues).where(_living(repository), issues.c.number == bindparam("of"), *conditions)
-            async with self._database.transaction() as connection:
-                await connection.execute(change.values(revision=await next_revision(connection, repository)), values)
+        async for rows in self._database.batches(query):
+            yield [Change(_issue(row, ""), row.revision, row.deleted, row.digest_version, row.digest) for row in rows]
 
 
 async def _edited(connection: AsyncConnection, repository: int, fetched: Sequence[Issue]) -> list[int]:

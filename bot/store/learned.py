@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, and_, func, select, update
 
 from ..domain.effect import Label
 from ..search.vectors import Vectors
-from .database import Database
+from .database import Queries
 from .tables import effects, issues, learned, vectors
 from .vectors import IS_CURRENT
 
@@ -26,20 +26,15 @@ class Basis:
     learned_at: datetime
 
 
-class LearnedModels:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class LearnedModels(Queries):
     async def basis(self, repository: int) -> Basis | None:
         query = select(*(learned.c[field.name] for field in fields(Basis))).filter_by(repository_id=repository)
         row = await self._database.row(query)
         return Basis(*row) if row else None
 
     async def validation(self, repository: int, version: int) -> Any:
-        row = await self._database.row(
-            select(learned.c.validation).filter_by(repository_id=repository, version=version)
-        )
-        return row and row.validation
+        query = select(learned.c.validation).filter_by(repository_id=repository, version=version)
+        return await self._database.value(query)
 
     async def model(self, repository: int, version: int) -> tuple[bytes, Any] | None:
         """With its validation."""
@@ -49,7 +44,7 @@ class LearnedModels:
 
     async def save(self, repository: int, basis: Basis, arrays: bytes, validation: object) -> None:
         values = asdict(basis) | {"arrays": arrays, "validation": validation}
-        await self._database.change(self._database.upsert(learned, repository_id=repository, **values))
+        await self._database.save(learned, repository_id=repository, **values)
 
     async def outdate(self, repository: int) -> None:
         """It stays in use until the next learn job, which will not wait."""
@@ -57,14 +52,14 @@ class LearnedModels:
 
     async def count_ready(self, repository: int) -> tuple[int, int]:
         """How many issues have their thread copied, and how many have vectors."""
-        ((threads,),) = await self._database.rows(select(func.count()).where(_ready(repository)))
-        ((made,),) = await self._database.rows(select(func.count()).where(_with_vectors(repository)))
+        threads = await self._database.value(select(func.count()).where(_ready(repository)))
+        made = await self._database.value(select(func.count()).where(_with_vectors(repository)))
         return threads, made
 
     async def newest_ready(self, repository: int, limit: int) -> list[int]:
         """Oldest first. Without its label events, an issue's labels could be the bot's own."""
         query = select(issues.c.number).where(_ready(repository)).order_by(issues.c.number.desc())
-        return [row.number for row in reversed(await self._database.rows(query.limit(limit)))]
+        return sorted(await self._database.column(query.limit(limit)))
 
     async def vectors(self, repository: int, numbers: list[int]) -> dict[int, Vectors]:
         query = select(vectors.c.number, vectors.c.vectors).where(
@@ -75,10 +70,9 @@ class LearnedModels:
     async def clicked(self, repository: int) -> dict[int, set[str]]:
         """By issue, the labels that the bot wrote because staff told it to."""
         query = select(effects.c.number, effects.c.detail).filter_by(repository_id=repository, kind=Label.kind)
+        query = query.where(effects.c.cause != "", effects.c.outcome != "refused")
         found: dict[int, set[str]] = {}
-        for number, names in await self._database.rows(
-            query.where(effects.c.cause != "", effects.c.outcome != "refused")
-        ):
+        for number, names in await self._database.rows(query):
             found.setdefault(number, set()).update([names, *names.split(", ")])
         return found
 

@@ -6,14 +6,11 @@ from collections.abc import Mapping
 
 from sqlalchemy import ColumnElement, case, delete, select
 
-from .database import Database
+from .database import Queries
 from .tables import caps, installations, repositories
 
 
-class Installations:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Installations(Queries):
     async def pause(self, installation: int, seconds: float) -> None:
         until = time.time() + seconds
         await self._database.change(
@@ -52,10 +49,7 @@ def _later(column: ColumnElement[float], moment: float) -> ColumnElement[float]:
     return case((column > moment, column), else_=moment)
 
 
-class Caps:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Caps(Queries):
     async def spend(self, repository: int, item: str, limits: Mapping[str, int], window: float) -> float:
         """Count an item against every named cap and return 0, or against none and return the seconds to wait.
 

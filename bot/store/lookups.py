@@ -10,7 +10,7 @@ from pydantic import BaseModel, TypeAdapter
 from sqlalchemy import delete, select
 
 from ..domain.release import Closing, Release, Statement
-from .database import Database
+from .database import Queries
 from .tables import releases, resolutions, searches
 
 OWN = ""  # as a source: the repository itself, and not a dependency
@@ -35,17 +35,14 @@ class Resolution(BaseModel):
     statement: Statement | None = None  # for a dependency, whose thread is not copied
 
 
-class Releases:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Releases(Queries):
     async def listed(self, repository: int, source: str) -> Listed | None:
         row = await self._database.row(select(releases).filter_by(repository_id=repository, source=source))
         return Listed(_RELEASES.validate_python(row.listed), row.fetched_at) if row else None
 
     async def save(self, repository: int, source: str, listed: list[Release], age: timedelta = timedelta()) -> None:
         values = {"listed": _RELEASES.dump_python(listed, mode="json"), "fetched_at": datetime.now(UTC) - age}
-        await self._database.change(self._database.upsert(releases, repository_id=repository, source=source, **values))
+        await self._database.save(releases, repository_id=repository, source=source, **values)
 
     async def forget(self, repository: int) -> None:
         await self._database.change(delete(releases).filter_by(repository_id=repository, source=OWN))
@@ -60,9 +57,7 @@ class Releases:
 
     async def save_resolution(self, repository: int, source: str, number: int, resolution: Resolution) -> None:
         key = {"repository_id": repository, "source": source, "number": number}
-        await self._database.change(
-            self._database.upsert(resolutions, **key, resolution=resolution.model_dump(mode="json"))
-        )
+        await self._database.save(resolutions, **key, resolution=resolution.model_dump(mode="json"))
 
 
 @dataclass(frozen=True)
@@ -71,11 +66,8 @@ class Searched:
     fetched_at: datetime
 
 
-class Searches:
+class Searches(Queries):
     """All results are from public repositories. A query quotes an issue, so only its hash is kept."""
-
-    def __init__(self, database: Database) -> None:
-        self._database = database
 
     async def get(self, query: str) -> Searched | None:
         row = await self._database.row(select(searches).where(searches.c.query_hash == _hash(query)))
@@ -83,7 +75,7 @@ class Searches:
 
     async def save(self, repository: str, query: str, items: list[dict[str, Any]]) -> None:
         values = {"query_hash": _hash(query), "repository": repository.lower(), "items": items}
-        await self._database.change(self._database.upsert(searches, **values, fetched_at=datetime.now(UTC)))
+        await self._database.save(searches, **values, fetched_at=datetime.now(UTC))
 
     async def forget(self, repository: str) -> None:
         await self._database.change(delete(searches).where(searches.c.repository == repository.lower()))

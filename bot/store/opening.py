@@ -1,11 +1,16 @@
-"""Open a store: bring its schema up to date, and pair it with the queue that suits its database."""
+"""Opens a store: brings its schema up to date, and pairs it with the queue that suits its database."""
 
 import sqlite3
-from collections.abc import AsyncIterator, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import AbstractContextManager, AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from filelock import FileLock, Timeout
+from sqlalchemy import Connection, func, select
 from sqlalchemy.exc import DBAPIError
 
 from ..domain.errors import UserError
@@ -13,11 +18,13 @@ from ..domain.job import Queue
 from ..settings import Settings
 from . import Store
 from .database import Database, database_url
-from .migrating import migrate, stored_format
 from .postgres_queue import PostgresQueue, create_queue_tables
 from .sqlite_queue import SqliteQueue
 
 OLDEST_SQLITE = (3, 35)  # the first with RETURNING
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+MIGRATION_LOCK = 0x7472616365  # any number that other users of the database are unlikely to pick
 
 
 @asynccontextmanager
@@ -59,16 +66,32 @@ async def open_store(
             yield Store(database), await stack.enter_async_context(PostgresQueue(database, settings))
 
 
-@contextmanager
-def _only_process(file: Path) -> Iterator[None]:
-    lock = FileLock(f"{file.resolve()}.lock")
+def _only_process(file: Path) -> AbstractContextManager[object]:
     try:
-        lock.acquire(blocking=False)
+        return FileLock(f"{file.resolve()}.lock").acquire(blocking=False)
     except Timeout:
         raise UserError(
             f"another tracetriage process is using {file}: stop it, or set DATABASE_URL to PostgreSQL to run several"
         ) from None
-    try:
-        yield
-    finally:
-        lock.release()
+
+
+def formats() -> list[str]:
+    """Newest first."""
+    return [script.revision for script in ScriptDirectory(str(MIGRATIONS)).walk_revisions()]
+
+
+def stored_format(connection: Connection) -> str | None:
+    return MigrationContext.configure(connection).get_current_revision()
+
+
+def migrate(connection: Connection, to: str = "head") -> None:
+    """All in the caller's one transaction, so that a crash leaves the old schema whole, and one process at a time."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+    else:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")  # the driver starts no transaction for DDL
+    if (stored := stored_format(connection)) and stored not in formats():
+        raise UserError(f"the store has format {stored}, which a newer release wrote: upgrade tracetriage")
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    command.upgrade(config, to)

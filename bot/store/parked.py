@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from sqlalchemy import delete, select
 
 from ..domain.job import Job, load_job
-from .database import Database
+from .database import Queries
 from .tables import parked_jobs
 
 
@@ -18,13 +18,10 @@ class Parked:
     parked_at: datetime
 
 
-class ParkedJobs:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class ParkedJobs(Queries):
     async def park(self, job: Job, error: str, outage: bool) -> None:
         values = {"key": job.key, "job": job.model_dump(mode="json"), "error": error, "outage": outage}
-        await self._database.change(self._database.upsert(parked_jobs, **values, parked_at=datetime.now(UTC)))
+        await self._database.save(parked_jobs, **values, parked_at=datetime.now(UTC))
 
     async def all(self) -> list[Parked]:
         rows = await self._database.rows(select(parked_jobs).order_by(parked_jobs.c.parked_at))

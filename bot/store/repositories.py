@@ -9,14 +9,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.issue import Repository
 from ..domain.project import ConfigFiles, Installed, Progress
-from .database import AnyRow, Database
+from .database import AnyRow, Queries
 from .tables import removed_repositories, repositories
 
 
-class Repositories:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Repositories(Queries):
     async def get(self, repository: int) -> Installed | None:
         row = await self._database.row(select(repositories).where(repositories.c.id == repository))
         return _installed(row) if row else None

@@ -12,7 +12,7 @@ from hashlib import sha256
 from cryptography.fernet import Fernet
 from sqlalchemy import delete, select
 
-from .database import Database
+from .database import Queries
 from .tables import repositories, sessions
 
 LIFETIME = timedelta(hours=8)
@@ -25,10 +25,7 @@ class Session:
     github_token: str = field(repr=False)
 
 
-class Sessions:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Sessions(Queries):
     async def start(self, token: str, login: str, repository_ids: list[int], github_token: str) -> None:
         now = datetime.now(UTC)
         row = {"token_hash": _hash(token), "login": login, "repositories": repository_ids, "expires_at": now + LIFETIME}

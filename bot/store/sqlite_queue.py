@@ -117,7 +117,7 @@ class SqliteQueue:
             if is_first:
                 counted = job.interrupted().model_dump(mode="json")
                 await self._database.change(update(jobs).where(jobs.c.key == job.key).values(job=counted))
-            ((newest,),) = await self._database.rows(select(func.max(jobs.c.id)).where(jobs.c.key == job.key))
+            newest = await self._database.value(select(func.max(jobs.c.id)).where(jobs.c.key == job.key))
             await handler(job)
             await self._database.change(delete(jobs).where(jobs.c.key == job.key, jobs.c.id <= newest))
         except Exception:

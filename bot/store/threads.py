@@ -8,7 +8,7 @@ from sqlalchemy import Table, delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.issue import Comment, LabelEvent, Thread
-from .database import Database
+from .database import Queries
 from .issues import Issues
 from .repositories import next_revision
 from .tables import is_issue, issues, label_events, replies, roles
@@ -18,10 +18,7 @@ _REPLY = ("id", "body", "author", "author_is_bot", "author_association", "create
 _EVENT = [field.name for field in fields(LabelEvent)]
 
 
-class Threads:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Threads(Queries):
     async def get(self, repository: int, numbers: Collection[int]) -> dict[int, Thread]:
         """Without the bot's own comments."""
         found = await Issues(self._database).get(repository, numbers)
@@ -36,7 +33,7 @@ class Threads:
     async def staff(self, repository: int) -> frozenset[str]:
         """Lower-case logins."""
         query = select(roles.c.login).filter_by(repository_id=repository, is_staff=True)
-        return frozenset(row.login for row in await self._database.rows(query))
+        return frozenset(await self._database.column(query))
 
     async def save_roles(self, repository: int, is_staff: Mapping[str, bool]) -> None:
         """As GitHub stated them, which outranks what a thread only suggests."""
@@ -44,19 +41,16 @@ class Threads:
         known = {row.login: row.is_staff for row in await self._database.rows(query.where(roles.c.login.in_(is_staff)))}
         for login, stated in is_staff.items():
             if known.get(login, False) != stated:
-                await self._database.change(
-                    self._database.upsert(roles, repository_id=repository, login=login, is_staff=stated)
-                )
+                await self._database.save(roles, repository_id=repository, login=login, is_staff=stated)
 
     async def stale(self, repository: int, limit: int) -> list[int]:
         """The issues whose thread may have changed since it was copied: open ones first, then the most recent."""
         query = select(issues.c.number).filter_by(repository_id=repository, thread_stale=True, deleted=False)
         ordered = query.order_by(issues.c.state.desc(), issues.c.updated_at.desc(), issues.c.number.desc())
-        return [row.number for row in await self._database.rows(ordered.limit(limit))]
+        return await self._database.column(ordered.limit(limit))
 
     async def is_stale(self, repository: int, number: int) -> bool:
-        row = await self._database.row(select(issues.c.thread_stale).where(is_issue(repository, number)))
-        return bool(row and row.thread_stale)
+        return bool(await self._database.value(select(issues.c.thread_stale).where(is_issue(repository, number))))
 
     async def mark_stale(self, repository: int, number: int) -> None:
         await self._database.change(update(issues).where(is_issue(repository, number)).values(thread_stale=True))

@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.record import CommentRecord
 from ..domain.wait import without_snapshot
-from .database import AnyRow, Database
+from .database import AnyRow, Queries
 from .tables import analyses, is_issue, issues, matched, obeyed_commands, suggestions, triages
 
 Outcome = Literal["commented", "updated", "unchanged", "silent", "held", "deleted"]
@@ -20,13 +20,8 @@ Review = Literal["approved", "discarded"]
 # Where text that left a thread can still be read: in the comment's earlier revisions, or in the comment itself.
 Exposure = Literal["revision", "comment"]
 _COMMENT_RECORD = TypeAdapter(CommentRecord)
-_SET_ELSEWHERE = (
-    "review",
-    "reviewed_text",
-    "reviewed_by",
-    "exposure",
-    "exposed_comment_id",
-)  # perhaps while a job runs
+# These may change while a job runs, so `save` leaves them alone.
+_SET_ELSEWHERE = ("review", "reviewed_text", "reviewed_by", "exposure", "exposed_comment_id")
 
 
 @dataclass(frozen=True)
@@ -70,10 +65,7 @@ def fingerprint(comment: str) -> str:
     return sha256(without_snapshot(comment).encode(errors="replace")).hexdigest()
 
 
-class Triages:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Triages(Queries):
     async def get(self, repository: int, number: int) -> TriageRecord:
         row = await self._database.row(select(triages).where(is_issue(repository, number, triages)))
         return _record(row) if row else TriageRecord()
@@ -81,7 +73,7 @@ class Triages:
     async def save(self, repository: int, number: int, record: TriageRecord) -> None:
         values = {name: value for name, value in asdict(record).items() if name not in _SET_ELSEWHERE}
         values["named"] = record.named or None
-        await self._database.change(self._database.upsert(triages, repository_id=repository, number=number, **values))
+        await self._database.save(triages, repository_id=repository, number=number, **values)
 
     async def review(self, repository: int, number: int, review: Review | None, comment: str, by: str) -> None:
         await self._set(repository, [number], review=review, reviewed_text=fingerprint(comment), reviewed_by=by)
@@ -156,7 +148,7 @@ class Triages:
 
     async def obeyed(self, repository: int, number: int) -> set[str]:
         query = select(obeyed_commands.c.command).where(is_issue(repository, number, obeyed_commands))
-        return {row.command for row in await self._database.rows(query)}
+        return set(await self._database.column(query))
 
     async def save_obeyed(self, repository: int, number: int, commands: list[str]) -> None:
         rows = [{"repository_id": repository, "number": number, "command": command} for command in commands]
@@ -164,7 +156,7 @@ class Triages:
 
     async def _numbers(self, repository: int, condition: ColumnElement[bool], limit: int | None = None) -> list[int]:
         query = select(triages.c.number).filter_by(repository_id=repository).where(condition)
-        return [row.number for row in await self._database.rows(query.order_by(triages.c.number).limit(limit))]
+        return await self._database.column(query.order_by(triages.c.number).limit(limit))
 
     async def _set(self, repository: int, numbers: Collection[int], **values: object) -> None:
         rows = update(triages).filter_by(repository_id=repository).where(triages.c.number.in_(numbers))

@@ -8,13 +8,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.issue import Issue
 from ..search.vectors import SENTENCE_MODEL
-from .database import Database
+from .database import Queries
 from .repositories import next_revision
 from .tables import issues, same_issue, vectors
 
-BATCH = 2000
 UNREADABLE = b""  # in place of the vectors of an issue that the model can't read, so that it is not tried again
-_OF_ISSUE = same_issue(vectors, issues)
 # Another model's vectors count as none, and so are made again.
 IS_CURRENT = vectors.c.vectors.is_not(None) & vectors.c.model.is_not_distinct_from(SENTENCE_MODEL)
 
@@ -26,26 +24,23 @@ class Stored(NamedTuple):
     odds: float | None
 
 
-class StoredVectors:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class StoredVectors(Queries):
     async def lacking(self, repository: int, limit: int, number: int | None = None) -> list[int]:
         """Issues that have no vectors of today's model: the open ones first, and the newest first."""
         query = (
             select(issues.c.number)
-            .outerjoin(vectors, _OF_ISSUE)
+            .outerjoin(vectors, same_issue(vectors, issues))
             .where(issues.c.repository_id == repository, ~issues.c.deleted, ~IS_CURRENT)
             .where(*([] if number is None else [issues.c.number == number]))
             .order_by(issues.c.state.desc(), issues.c.number.desc())
         )
-        return [row.number for row in await self._database.rows(query.limit(limit))]
+        return await self._database.column(query.limit(limit))
 
     async def unjudged(self, repository: int, newest: int) -> list[int]:
         """Those of the newest issues whose odds were never worked out, newest first."""
         query = (
             select(issues.c.number, vectors.c.judged)
-            .outerjoin(vectors, _OF_ISSUE)
+            .outerjoin(vectors, same_issue(vectors, issues))
             .where(issues.c.repository_id == repository, ~issues.c.deleted)
             .order_by(issues.c.number.desc())
         )
@@ -66,9 +61,8 @@ class StoredVectors:
     async def changes(self, repository: int, after: int) -> AsyncIterator[list[Stored]]:
         query = select(vectors.c.number, vectors.c.revision, case((IS_CURRENT, vectors.c.vectors)), vectors.c.odds)
         query = query.where(vectors.c.repository_id == repository, vectors.c.revision > after)
-        async with self._database.engine.connect() as connection, connection.stream(query) as result:
-            async for rows in result.partitions(BATCH):
-                yield [Stored(*row) for row in rows]
+        async for rows in self._database.batches(query):
+            yield [Stored(*row) for row in rows]
 
     async def _save(
         self, repository: int, values: Mapping[int, Mapping[str, object]], texts: Mapping[int, tuple[str, str]]

@@ -8,15 +8,12 @@ from datetime import datetime
 from sqlalchemy import ColumnElement, Executable, and_, delete, select, update
 
 from ..domain.verdict import MARK, REVIEW, Ruling, State, Verdict, ruling_of
-from .database import Database
+from .database import Queries
 from .repositories import next_revision
 from .tables import is_issue, issues, verdicts
 
 
-class VerdictLog:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class VerdictLog(Queries):
     async def save(self, repository: int, *said: Verdict) -> None:
         """Saving one twice changes nothing."""
         insert = self._database.insert(verdicts).values([{"repository_id": repository} | asdict(each) for each in said])

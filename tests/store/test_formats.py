@@ -23,8 +23,7 @@ from tracetriage.search.digest import USABLE_VERSIONS, Digest
 from tracetriage.settings import Settings
 from tracetriage.store.backup import export_store, import_store
 from tracetriage.store.database import Database, database_url
-from tracetriage.store.migrating import formats, migrate
-from tracetriage.store.opening import open_store
+from tracetriage.store.opening import formats, migrate, open_store
 from tracetriage.store.postgres_queue import create_queue_tables
 
 KEPT = Path(__file__).with_name("formats")

@@ -9,7 +9,7 @@ from tests.mirror.test_upstream import FILES, REPORT, TRACE
 from tests.reports import CONFIG, export_crash
 from tests.reviewing import BASE, history, site  # noqa: F401
 from tracetriage.mirror.fixes import FRESH_FOR
-from tracetriage.store.suggestions import Regression
+from tracetriage.store.findings import Regression
 from tracetriage.store.tables import releases
 
 RULES = "labels: {duplicate: dup, regression: regression}\nping: {regression: release-owner, default: []}"

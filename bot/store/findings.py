@@ -1,17 +1,38 @@
-"""The duplicates that the bot suggested. They are its own guesses, so nothing is learned from them."""
+"""What the bot found in each issue: its analysis, and the duplicates that it suggested."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from datetime import UTC, datetime
+from typing import Any
 
 from sqlalchemy import ColumnElement, delete, exists, select
 
 from ..domain.reason import Reason
 from ..search.issues.matching import Duplicate
 from .backlog import Unmatched
-from .database import Database
-from .tables import is_issue, issues, matched, same_issue, suggestions, verdicts
+from .database import Queries
+from .tables import analyses, is_issue, issues, matched, same_issue, suggestions, verdicts
+
+Analysis = dict[str, Any]
 
 _ANSWERS = ("duplicate", "not-duplicate")
+
+
+class Analyses(Queries):
+    """The latest of each issue, for the pages. The fields are those of `analyze --json`."""
+
+    async def get(self, repository: int, number: int) -> Analysis | None:
+        row = await self._database.row(select(analyses.c.analysis).where(is_issue(repository, number, analyses)))
+        return row.analysis if row else None
+
+    async def save(self, repository: int, number: int, analysis: Analysis, read_at: int | None = None) -> None:
+        """It is dropped if the issue has changed since the revision `read_at`, as it might quote removed text."""
+        revision = select(issues.c.revision).where(is_issue(repository, number)).with_for_update()
+        values = {"analysis": analysis, "saved_at": datetime.now(UTC)}
+        async with self._database.transaction() as connection:
+            if read_at is None or await connection.scalar(revision) == read_at:
+                key = {"repository_id": repository, "number": number}
+                await connection.execute(self._database.upsert(analyses, **key, **values))
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,9 +52,8 @@ class Regression:
     version: str  # the reporter's
 
 
-class Suggestions:
-    def __init__(self, database: Database) -> None:
-        self._database = database
+class Suggestions(Queries):
+    """They are the bot's own guesses, so nothing is learned from them."""
 
     async def save(self, repository: int, number: int, duplicates: Sequence[Duplicate]) -> None:
         """What a triage found."""
@@ -63,15 +83,16 @@ class Suggestions:
             if replace:
                 await connection.execute(delete(suggestions).filter_by(**key).where(~answered))
             for found in duplicates:
-                reasons = [asdict(reason) for reason in found.reasons]
-                values: dict[str, object] = {
+                outlook = found.outlook if found.is_regression else None
+                values = {
                     "other": found.issue.number,
                     "tier": found.tier,
                     "confidence": found.confidence,
+                    "reasons": [asdict(reason) for reason in found.reasons],
+                    "fixed_in": outlook and outlook.fixed_in,
+                    "version": outlook and outlook.version,
                 }
-                outlook = found.outlook if found.is_regression else None
-                values |= {"fixed_in": outlook and outlook.fixed_in, "version": outlook and outlook.version}
-                await connection.execute(self._database.upsert(suggestions, **key, **values, reasons=reasons))
+                await connection.execute(self._database.upsert(suggestions, **key, **values))
 
     async def all(self, repository: int) -> list[Suggestion]:
         """The most confident first. A possible regression is no duplicate of anything, and so has none."""
@@ -105,4 +126,4 @@ class Suggestions:
 
     async def matched(self, repository: int) -> set[int]:
         query = select(matched.c.number).filter_by(repository_id=repository)
-        return {row.number for row in await self._database.rows(query)}
+        return set(await self._database.column(query))
