@@ -22,7 +22,7 @@ from tracetriage.domain.errors import UserError
 from tracetriage.domain.issue import Comment, Issue, Thread
 from tracetriage.domain.project import Project
 from tracetriage.engine import open_case, triage
-from tracetriage.github.attachments import MAX_BYTES, MAX_FILES, fetch_attachments
+from tracetriage.github.attachments import MAX_BYTES, MAX_FILES, fetch_attachment
 from tracetriage.settings import Settings
 from tracetriage.web.server import serving
 from tracetriage.web.webhooks import MAX_PAYLOAD
@@ -49,7 +49,8 @@ def _triage(body: str, replies: int = 0, attachments: tuple[str, ...] = ()) -> s
 async def _attachments(size: int) -> str:
     async with FakeGitHub() as github:
         link = github.attach("run.log", _filled(FRAMES, size).encode())
-        texts = await fetch_attachments([link] * MAX_FILES, github.web_url)
+        fetched = await asyncio.gather(*(fetch_attachment(link, github.web_url) for _ in range(MAX_FILES)))
+    texts = tuple(filter(None, fetched))
     return f"{len(texts)} read; {_triage('See the logs.', attachments=texts)}"
 
 

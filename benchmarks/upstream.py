@@ -18,8 +18,7 @@ from tracetriage.domain.payloads import IssueJson
 from tracetriage.features.upstream.ranking import UpstreamLink, rank_results
 from tracetriage.features.upstream.searches import searches_for
 from tracetriage.files.histories import read_history
-from tracetriage.github.client import Client, FixedToken
-from tracetriage.github.connection import Connection
+from tracetriage.github.client import Client, Connection, FixedToken
 from tracetriage.github.repository import search_issues
 from tracetriage.problems.catalog import shipped_catalog
 from tracetriage.read import read_report

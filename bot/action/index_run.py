@@ -14,8 +14,7 @@ from ..github.client import RESERVED
 from ..github.errors import RateLimited
 from ..jobs.service import Service
 from ..mirror.deletions import deleted_issues, with_fewer_replies
-from .cache import delete_history, require_deletion
-from .quotes import redact
+from .redacting import delete_history, redact, require_deletion
 from .steps import drain, learn_from, register, retrying, workflow_changes
 from .workflow import Workflow
 

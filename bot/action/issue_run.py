@@ -16,8 +16,7 @@ from ..jobs.service import Service
 from ..jobs.triaging import Past
 from ..mirror.deletions import deleted_issues
 from ..mirror.sync import OVERLAP
-from .cache import replace_history
-from .quotes import copy_and_index, redact_others
+from .redacting import copy_and_index, redact_others, replace_history
 from .steps import drain, learn_from, register, retrying
 from .workflow import Workflow
 

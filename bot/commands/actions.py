@@ -7,7 +7,7 @@ it, for the executor's log.
 from dataclasses import replace
 
 from ..domain.document import Reference
-from ..domain.effect import Assign, Close, CloseElsewhere, Label
+from ..domain.effect import Close, CloseElsewhere, Label
 from ..domain.issue import Comment
 from ..domain.verdict import REVIEW
 from ..engine.asking import new_ask, question_note, saved_reply
@@ -60,7 +60,3 @@ async def label(fetched: Fetched, name: str, cause: str) -> None:
     if not (names := tuple(each for each in await fetched.api.labels() if each.lower() == name.lower())):
         raise Impossible(f"the repository has no label “{name}”")
     await fetched.executor.apply(Label(names), cause)
-
-
-async def assign(fetched: Fetched, login: str, cause: str) -> None:
-    await fetched.executor.apply(Assign(login), cause)

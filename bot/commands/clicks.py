@@ -25,7 +25,6 @@ from . import actions
 
 GRACE_SECONDS = 5.0  # a slip that is undone within this time reaches nobody
 _PRIVATE = ("skip", "finish")  # GitHub never hears of these
-
 UNDO_WINDOW = timedelta(hours=12)
 
 
@@ -141,7 +140,7 @@ class Clicks:
             case "label":
                 await actions.label(fetched, detail, cause)
             case "assign":
-                await actions.assign(fetched, detail, cause)
+                await fetched.executor.apply(Assign(detail), cause)
             case "ask":
                 await actions.ask(fetched, await self.cases.load(fetched), detail, f"ask {_key(verdict)}", cause)
             case "reply":

@@ -27,7 +27,6 @@ from ..text.commands import Command, parse_commands
 from . import actions
 
 MAX_COMMANDS = 10  # in one comment
-
 REPLIES_PER_PERSON = 5  # in one window of the caps
 
 log = logging.getLogger(__name__)
@@ -105,13 +104,15 @@ class SlashCommands:
         new = []
         for invocation in invocations:
             comment, is_fresh = invocation.comment, invocation.comment.id == fresh_comment
-            moved = not is_fresh and _by(comment.created_at, arrived_at)
+            moved = not is_fresh and _is_no_later(comment.created_at, arrived_at)
             predates = not is_fresh and comment.created_at is not None and comment.created_at < installed.installed_at
             if moved or predates or await self._was_answered(fetched, comment, obeyed):
                 if not (moved and invocation.command.number):  # it names an issue of the other repository
                     await self._recall(fetched, invocation)
                 await self.store.triages.save_obeyed(*fetched.key, [invocation.key])
-            elif is_fresh or not _by(comment.updated_at, installed.command_since):  # else it was no command then
+            elif is_fresh or not _is_no_later(
+                comment.updated_at, installed.command_since
+            ):  # else it was no command then
                 new.append(invocation)
         return new
 
@@ -251,5 +252,5 @@ def _names_no_problem(fetched: Fetched, command: Command) -> bool:
     return command.name == "known" and command.problem not in known
 
 
-def _by(moment: datetime | None, boundary: datetime | None) -> bool:
+def _is_no_later(moment: datetime | None, boundary: datetime | None) -> bool:
     return moment is not None and boundary is not None and moment <= boundary

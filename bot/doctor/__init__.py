@@ -4,19 +4,19 @@ from collections.abc import AsyncIterator, Mapping
 from datetime import UTC, datetime, timedelta
 
 from ..domain.errors import UserError
-from ..github.app import Delivery, GitHubApp
-from ..github.connection import Connection
-from ..github.errors import GitHubError, NotFound, Unauthorized
-from ..github.registration import (
+from ..github.app import (
     WEBHOOK_PATH,
-    AccountInstallation,
+    Delivery,
+    GitHubApp,
+    Installation,
     Registration,
-    account_installations,
     greet,
     read_manifest,
     registration_of,
     webhook_url,
 )
+from ..github.client import Connection
+from ..github.errors import GitHubError, NotFound, Unauthorized
 from ..settings import Settings
 from .finding import Finding, failure, ok, warning
 from .machine import check_database, check_files, check_model
@@ -70,7 +70,7 @@ async def _examine_github(settings: Settings, connection: Connection) -> AsyncIt
         yield check_events(registration, page)
     async for finding in check_webhooks(settings, app, page):
         yield finding
-    installations = await account_installations(app)
+    installations = await app.installations()
     if not installations:
         yield failure("installations", "the App is not installed anywhere", f"Install it: {registration.install_url}")
     for installation in installations:
@@ -100,7 +100,7 @@ def check_events(app: Registration, page: str) -> Finding:
     return ok("events", ", ".join(needed))
 
 
-def check_installation(installation: AccountInstallation, app: Registration, settings: Settings) -> Finding:
+def check_installation(installation: Installation, app: Registration, settings: Settings) -> Finding:
     account, page = installation.account.login if installation.account else "installation", installation.html_url
     if installation.suspended_at:
         return failure(account, "the installation is suspended", f"Unsuspend it at {page}")

@@ -9,16 +9,15 @@ from ..domain.config import BaseConfig
 from ..domain.errors import UserError
 from ..domain.issue import Repository
 from ..domain.project import Project
-from ..github.app import GitHubApp, InstallationToken, installed_repositories
+from ..github.app import GitHubApp, Installation, InstallationToken, installed_repositories
 from ..github.client import Client
 from ..github.errors import Forbidden, NotFound
-from ..github.registration import AccountInstallation
 from ..github.repository import RepositoryApi
 from ..mirror.projects import CONFIG_PATH, fetch_codeowners, fetch_config_files
 from .finding import Finding, failure, ok, warning
 
 
-async def check_repositories(app: GitHubApp, installation: AccountInstallation, page: str) -> AsyncIterator[Finding]:
+async def check_repositories(app: GitHubApp, installation: Installation, page: str) -> AsyncIterator[Finding]:
     """`page` has the App's settings."""
     client = Client(app.client.connection, InstallationToken(app, installation.id))
     for repository in await installed_repositories(client):
@@ -33,9 +32,7 @@ async def check_repositories(app: GitHubApp, installation: AccountInstallation, 
             yield finding
 
 
-async def _check(
-    api: RepositoryApi, repository: Repository, installation: AccountInstallation, page: str
-) -> list[Finding]:
+async def _check(api: RepositoryApi, repository: Repository, installation: Installation, page: str) -> list[Finding]:
     name = repository.full_name
     try:
         files = await fetch_config_files(api)

@@ -15,11 +15,10 @@ from ..engine.marker import read_marker, write_marker
 from ..github import writes
 from ..github.access import Access, TokenIdentity
 from ..github.app import GitHubApp
-from ..github.connection import Connection
+from ..github.client import Connection
 from ..github.errors import GitHubError, Refused
 from ..github.marks import mark_of, mark_page
 from ..github.past import issue_past, latest_issues, number_page
-from ..github.registration import account_installations
 from ..github.releases import closing_of, holds, list_releases
 from ..github.repository import RepositoryApi, fetch_tree, search_issues
 from ..github.threads import fetch_threads
@@ -351,7 +350,7 @@ async def _begin(name: str, settings: Settings, token: str | None, connection: C
     else:
         access.sign_in(app := GitHubApp(connection, *settings.app_credentials()))
         owner = name.partition("/")[0].lower()
-        owners = await account_installations(app)
+        owners = await app.installations()
         installation = next((each.id for each in owners if each.account and each.account.login.lower() == owner), 0)
         if not installation:
             raise UserError(f"the App is not installed on {name}")

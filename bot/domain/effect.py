@@ -1,4 +1,4 @@
-"""Every write to GitHub, as a value. Only the executor carries one out, and it logs its `kind` and `detail`."""
+"""Every write to GitHub, as a value. Only the executor carries one out, and it logs its kind and detail."""
 
 from dataclasses import dataclass, field
 from typing import ClassVar
@@ -17,10 +17,6 @@ class Comment:
     mentions: tuple[str, ...] = ()  # first pinged by this text
     record: CommentRecord = field(default_factory=CommentRecord)
 
-    @property
-    def detail(self) -> str:
-        return ", ".join(self.mentions)
-
 
 @dataclass(frozen=True, slots=True)
 class Note:
@@ -32,29 +28,17 @@ class Note:
     is_final: bool = False  # it is not edited later, and once deleted it comes back only if staff say so
     record: CommentRecord | None = None  # where it may quote somebody
 
-    @property
-    def detail(self) -> str:
-        return self.key
-
 
 @dataclass(frozen=True, slots=True)
 class Label:
     kind: ClassVar = "label"
     names: tuple[str, ...]
 
-    @property
-    def detail(self) -> str:
-        return ", ".join(self.names)
-
 
 @dataclass(frozen=True, slots=True)
 class Unlabel:
     kind: ClassVar = "unlabel"
     names: tuple[str, ...]
-
-    @property
-    def detail(self) -> str:
-        return ", ".join(self.names)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,15 +48,10 @@ class SetType:
     kind: ClassVar = "type"
     name: str
 
-    @property
-    def detail(self) -> str:
-        return self.name
-
 
 @dataclass(frozen=True, slots=True)
 class CloseNotPlanned:
     kind: ClassVar = "dismiss"
-    detail: ClassVar = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +59,6 @@ class ReopenNotPlanned:
     """Takes back a CloseNotPlanned."""
 
     kind: ClassVar = "revive"
-    detail: ClassVar = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,10 +68,6 @@ class CloseElsewhere:
     kind: ClassVar = "close elsewhere"
     original: Reference
 
-    @property
-    def detail(self) -> str:
-        return str(self.original)
-
 
 @dataclass(frozen=True, slots=True)
 class Close:
@@ -102,17 +76,12 @@ class Close:
     kind: ClassVar = "close"
     original: int
 
-    @property
-    def detail(self) -> str:
-        return f"#{self.original}"
-
 
 @dataclass(frozen=True, slots=True)
 class Reopen:
     """Takes back a Close."""
 
     kind: ClassVar = "reopen"
-    detail: ClassVar = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,29 +90,17 @@ class React:
     comment: int
     content: str
 
-    @property
-    def detail(self) -> str:
-        return self.content
-
 
 @dataclass(frozen=True, slots=True)
 class Assign:
     kind: ClassVar = "assign"
     login: str
 
-    @property
-    def detail(self) -> str:
-        return self.login
-
 
 @dataclass(frozen=True, slots=True)
 class Unassign:
     kind: ClassVar = "unassign"
     login: str
-
-    @property
-    def detail(self) -> str:
-        return self.login
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,16 +110,29 @@ class DeleteComment:
     kind: ClassVar = "retract"
     comment: int
 
-    @property
-    def detail(self) -> str:
-        return str(self.comment)
-
 
 Effect = (
     (Comment | Note | DeleteComment | React)
     | (Label | Unlabel | SetType | Assign | Unassign)
     | (Close | CloseElsewhere | Reopen | CloseNotPlanned | ReopenNotPlanned)
 )
+
+
+def detail_of(effect: Effect) -> str:
+    """As the log has it. The executor reads it back, so it must stay the same across releases."""
+    match effect:
+        case Comment(mentions=names) | Label(names) | Unlabel(names):
+            return ", ".join(names)
+        case Note(key=text) | SetType(text) | React(content=text) | Assign(text) | Unassign(text):
+            return text
+        case Close(original):
+            return f"#{original}"
+        case CloseElsewhere(reference):
+            return str(reference)
+        case DeleteComment(comment):
+            return str(comment)
+        case Reopen() | CloseNotPlanned() | ReopenNotPlanned():
+            return ""
 
 
 @dataclass(frozen=True, slots=True)

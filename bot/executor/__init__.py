@@ -20,6 +20,7 @@ from ..domain.effect import (
     SetType,
     Unassign,
     Unlabel,
+    detail_of,
 )
 from ..domain.issue import Issue
 from ..engine.marker import note_marker, read_marker, read_note_key, with_record
@@ -47,20 +48,15 @@ class Executor:
     """For one job on one issue. The job holds the issue's lock, and has just fetched it and its comments."""
 
     def __init__(
-        self, api: RepositoryApi, store: Store, repository: int, issue: domain.Issue, own: list[domain.Comment]
+        self, api: RepositoryApi, store: Store, repository: int, issue: Issue, own: list[domain.Comment]
     ) -> None:
         """`own` are the comments that this bot wrote. Anyone can paste a marker, so one counts only in those."""
         self._api = api
         self._store = store
         self._repository = repository
-        self._issue = issue
+        self.issue = issue  # with what this job has changed
         self._own = own
         self.comment_id: int | None = None  # finds the triage comment even if its marker was cut out
-
-    @property
-    def issue(self) -> domain.Issue:
-        """With what this job has changed."""
-        return self._issue
 
     @property
     def own(self) -> tuple[domain.Comment, ...]:
@@ -91,7 +87,7 @@ class Executor:
     async def closed_for(self, cause: str) -> int | None:
         """The original that GitHub was last asked to close the issue for, on this verdict, unless it refused."""
         closed = unanswered = None
-        for each in await self._store.effects.of(self._repository, self._issue.number):
+        for each in await self._store.effects.of(self._repository, self.issue.number):
             if (each.kind, each.cause) == (Close.kind, cause) and each.outcome != "unneeded":
                 original = int(each.detail.removeprefix("#"))
                 closed = original if each.outcome == "done" else closed
@@ -101,7 +97,7 @@ class Executor:
     async def holds_close(self, cause: str) -> bool:
         """Whether the issue is closed because the bot closed it on this verdict."""
         original = await self.closed_for(cause)
-        return original is not None and await is_bots_close(self._api, self._issue, original)
+        return original is not None and await is_bots_close(self._api, self.issue, original)
 
     async def is_misdirected(self, original: int, cause: str) -> bool:
         """Whether the bot's close points elsewhere than where `original` leads by now."""
@@ -125,15 +121,15 @@ class Executor:
             case Assign(login) | Unassign(login):
                 return await self._set_assignee(login, isinstance(effect, Assign))
             case DeleteComment(comment):
-                return await self._retract(comment)
+                return await self._delete_comment(comment)
             case SetType():
                 return await self._set_type(effect)
             case CloseNotPlanned():
-                return await self._dismiss()
+                return await self._close_not_planned()
             case ReopenNotPlanned():
-                return await self._revive()
+                return await self._reopen_not_planned()
             case CloseElsewhere():
-                return await self._close_for_another(effect)
+                return await self._close_elsewhere(effect)
             case Close():
                 return await self._close(effect, cause)
             case Reopen():
@@ -150,7 +146,7 @@ class Executor:
 
     async def _write(self, earlier: domain.Comment | None, text: str) -> bool:
         if earlier is None:
-            self._own.append(await writes.create_comment(self._api, self._issue.number, text))
+            self._own.append(await writes.create_comment(self._api, self.issue.number, text))
         elif earlier.body.strip() != text.strip():
             await writes.update_comment(self._api, earlier.id, text)
             self._own[self._own.index(earlier)] = replace(earlier, body=text, updated_at=datetime.now(UTC))
@@ -159,29 +155,29 @@ class Executor:
         return True
 
     async def _label(self, names: tuple[str, ...]) -> bool:
-        present = {label.lower() for label in self._issue.labels}
+        present = {label.lower() for label in self.issue.labels}
         if missing := tuple(name for name in names if name.lower() not in present):
-            await writes.add_labels(self._api, self._issue.number, missing)
-            self._issue = replace(self._issue, labels=self._issue.labels + missing)
+            await writes.add_labels(self._api, self.issue.number, missing)
+            self.issue = replace(self.issue, labels=self.issue.labels + missing)
         return bool(missing)
 
     async def _unlabel(self, names: tuple[str, ...]) -> bool:
-        present = [label for label in self._issue.labels if label.lower() in map(str.lower, names)]
+        present = [label for label in self.issue.labels if label.lower() in map(str.lower, names)]
         for label in present:
-            await writes.remove_label(self._api, self._issue.number, label)
-        self._issue = replace(self._issue, labels=tuple(each for each in self._issue.labels if each not in present))
+            await writes.remove_label(self._api, self.issue.number, label)
+        self.issue = replace(self.issue, labels=tuple(each for each in self.issue.labels if each not in present))
         return bool(present)
 
     async def _set_assignee(self, login: str, wanted: bool) -> bool:
-        if wanted == (login.lower() in map(str.lower, self._issue.assignees)):
+        if wanted == (login.lower() in map(str.lower, self.issue.assignees)):
             return False
-        assignees = await (writes.assign if wanted else writes.unassign)(self._api, self._issue.number, login)
-        self._issue = replace(self._issue, assignees=assignees)
+        assignees = await (writes.assign if wanted else writes.unassign)(self._api, self.issue.number, login)
+        self.issue = replace(self.issue, assignees=assignees)
         if wanted and login.lower() not in map(str.lower, assignees):
             raise Impossible(f"GitHub does not let {login} be assigned here")
         return True
 
-    async def _retract(self, comment_id: int) -> bool:
+    async def _delete_comment(self, comment_id: int) -> bool:
         comment = next((each for each in self._own if each.id == comment_id), None)
         if comment:
             await writes.delete_comment(self._api, comment.id)
@@ -189,70 +185,68 @@ class Executor:
         return comment is not None
 
     async def _set_type(self, effect: SetType) -> bool:
-        number = self._issue.number
-        if self._issue.type or await self._was_tried(effect, "done", "refused"):
+        number = self.issue.number
+        if self.issue.type or await self._was_tried(effect, "done", "refused"):
             return False
         if (await fetch_events(self._api, number)).had_type:  # a person has taken it off
             return False
         try:
-            self._issue = replace(self._issue, type=await writes.set_type(self._api, number, effect.name))
+            self.issue = replace(self.issue, type=await writes.set_type(self._api, number, effect.name))
         except Refused as error:
             if error.status != INVALID:
                 raise
-        if not self._issue.type:
+        if not self.issue.type:
             raise Impossible(f"GitHub did not set the type {effect.name}: the organisation may have none of that name")
         return True
 
-    async def _dismiss(self) -> bool:
-        if self._issue.state == "closed":
+    async def _close_not_planned(self) -> bool:
+        if self.issue.state == "closed":
             return False
-        await writes.close_as_not_planned(self._api, self._issue.number)
-        self._issue = replace(self._issue, state="closed", state_reason="not_planned")
+        await writes.close_as_not_planned(self._api, self.issue.number)
+        self.issue = replace(self.issue, state="closed", state_reason="not_planned")
         return True
 
-    async def _revive(self) -> bool:
-        if self._issue.state == "open" or self._issue.state_reason != "not_planned":
+    async def _reopen_not_planned(self) -> bool:
+        if self.issue.state == "open" or self.issue.state_reason != "not_planned":
             return False
-        await writes.reopen(self._api, self._issue.number)
-        self._issue = replace(self._issue, state="open", state_reason="reopened")
+        await self._open()
         return True
 
-    async def _close_for_another(self, effect: CloseElsewhere) -> bool:
+    async def _close_elsewhere(self, effect: CloseElsewhere) -> bool:
         try:
             original = await RepositoryApi(self._api.client, effect.original.repository).issue(effect.original.number)
         except NotFound:
-            raise Impossible(f"{effect.detail} is no issue that the bot can read") from None
-        if original.id == self._issue.id:  # under a name that the repository once had
-            raise Impossible(f"{effect.detail} is this issue")
-        if self._issue.state == "closed":
+            raise Impossible(f"{effect.original} is no issue that the bot can read") from None
+        if original.id == self.issue.id:  # under a name that the repository once had
+            raise Impossible(f"{effect.original} is this issue")
+        if self.issue.state == "closed":
             return False
-        await writes.close_as_duplicate(self._api, self._issue.number, original)
-        self._issue = replace(self._issue, state="closed", state_reason="duplicate")
+        await writes.close_as_duplicate(self._api, self.issue.number, original)
+        self.issue = replace(self.issue, state="closed", state_reason="duplicate")
         return True
 
     async def _was_tried(self, effect: Effect, *outcomes: Outcome) -> bool:
-        log = await self._store.effects.of(self._repository, self._issue.number)
-        return any(
-            (each.kind, each.detail) == (effect.kind, effect.detail) and each.outcome in outcomes for each in log
-        )
+        log = await self._store.effects.of(self._repository, self.issue.number)
+        logged_as = effect.kind, detail_of(effect)
+        return any((each.kind, each.detail) == logged_as and each.outcome in outcomes for each in log)
 
     async def _close(self, effect: Close, cause: str) -> bool:
         """One at a time in a repository, or two issues could each be closed for the other."""
         async with self._store.database.lock(f"closes {self._repository}"):
             original = await self._original(effect.original)
-            if self._issue.state == "closed":
+            if self.issue.state == "closed":
                 if original.number == await self.closed_for(cause) or not await self.holds_close(cause):
                     return False
                 await self._open()  # GitHub takes a new original only with a change of state
             # If the answer is lost, only this tells our close from someone else's.
             await self._log(Close(original.number), cause, "sent")
-            await writes.close_as_duplicate(self._api, self._issue.number, original)
-        self._issue = replace(self._issue, state="closed", state_reason="duplicate")
+            await writes.close_as_duplicate(self._api, self.issue.number, original)
+        self.issue = replace(self.issue, state="closed", state_reason="duplicate")
         return True
 
-    async def _original(self, number: int) -> domain.Issue:
+    async def _original(self, number: int) -> Issue:
         """The issue that `number` is, or has been closed for. Its chain must not lead back here."""
-        here, verdicts = self._issue.number, self._store.verdicts
+        here, verdicts = self.issue.number, self._store.verdicts
         try:
             original = await end_of_chain(self._api, verdicts, self._repository, number, stop=here)
         except NotFound:
@@ -263,7 +257,7 @@ class Executor:
 
     async def _reopen(self, cause: str) -> bool:
         """The bot takes back only what it did itself."""
-        if self._issue.state == "open":
+        if self.issue.state == "open":
             return False
         if not await self.holds_close(cause):
             raise Impossible("somebody else has closed it since")
@@ -271,11 +265,11 @@ class Executor:
         return True
 
     async def _open(self) -> None:
-        await writes.reopen(self._api, self._issue.number)
-        self._issue = replace(self._issue, state="open", state_reason="reopened")
+        await writes.reopen(self._api, self.issue.number)
+        self.issue = replace(self.issue, state="open", state_reason="reopened")
 
     async def _log(self, effect: Effect, cause: str, outcome: Outcome, error: str | None = None) -> None:
-        entry = Logged(self._issue.number, effect.kind, effect.detail, cause, outcome, datetime.now(UTC), error)
+        entry = Logged(self.issue.number, effect.kind, detail_of(effect), cause, outcome, datetime.now(UTC), error)
         await self._store.effects.add(self._repository, entry)
 
 

@@ -10,8 +10,7 @@ from cachetools import TTLCache
 from ..domain.issue import Comment
 from ..domain.project import Installed
 from .app import GitHubApp, InstallationToken
-from .client import Client, FixedToken
-from .connection import Connection
+from .client import Client, Connection, FixedToken
 from .errors import Forbidden, NotFound, Unauthorized
 from .repository import RepositoryApi
 

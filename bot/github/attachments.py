@@ -10,7 +10,7 @@ import httpx
 from yarl import URL
 
 from ..text.decoding import decode
-from .connection import certificates
+from .client import certificates
 
 MAX_FILES = 3
 MAX_BYTES = 25 * 2**20  # the most that GitHub accepts
@@ -37,19 +37,12 @@ def file_links(texts: Iterable[str], server_url: str) -> list[str]:
     return list(dict.fromkeys(url for text in texts for url in link.findall(text)))
 
 
-async def fetch_attachments(links: list[str], server_url: str) -> tuple[str, ...]:
-    """The texts that could be had. One that can't costs only itself."""
-    if not links:
-        return ()
-    allowed = {URL(server_url).origin(), *STORAGE_ORIGINS}
-    async with httpx.AsyncClient(verify=certificates(), timeout=MAX_SECONDS) as client:
-        return tuple(filter(None, await asyncio.gather(*(_fetch(client, link, allowed) for link in links))))
-
-
-async def _fetch(client: httpx.AsyncClient, link: str, allowed: set[URL]) -> str | None:
-    url = URL(link)
+async def fetch_attachment(link: str, server_url: str) -> str | None:
+    """Its text, or None if that can't be had."""
+    url, allowed = URL(link), {URL(server_url).origin(), *STORAGE_ORIGINS}
+    client = httpx.AsyncClient(verify=certificates(), timeout=MAX_SECONDS)
     try:
-        async with asyncio.timeout(MAX_SECONDS):
+        async with client, asyncio.timeout(MAX_SECONDS):
             for _ in range(MAX_REDIRECTS + 1):
                 if url.origin() not in allowed:
                     raise ValueError(f"{url.host} is not one of GitHub's attachment hosts")

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from .connection import PER_PAGE
+from .client import PER_PAGE
 from .errors import TooHeavy
 from .repository import RepositoryApi, actor_json, ask_repository
 

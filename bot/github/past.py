@@ -7,10 +7,9 @@ from typing import Any
 
 from ..domain.issue import Comment, Issue, Repository
 from ..domain.payloads import IssueJson
-from .client import Client, next_page
-from .connection import PER_PAGE
+from .client import PER_PAGE, Client
 from .errors import Refused
-from .repository import RepositoryApi, ask_repository, numbered_comment
+from .repository import RepositoryApi, ask_repository, by_change, numbered_comment
 
 _TIMELINE = """
 deleted: timelineItems(first: 100, itemTypes: [COMMENT_DELETED_EVENT]) {
@@ -93,14 +92,9 @@ async def latest_comments(api: RepositoryApi, since: datetime | None, pages: int
 
 
 async def _latest(api: RepositoryApi, path: str, since: datetime | None, pages: int, **filters: str) -> list[Any]:
-    changed = {"since": f"{since:%Y-%m-%dT%H:%M:%SZ}"} if since else {}
-    order: dict[str, str | int] = {"sort": "updated", "direction": "desc", "per_page": PER_PAGE}
-    response = await api.client.get(f"/repos/{api.full_name}/{path}", {**order, **changed, **filters}, conditional=True)
-    items = list(response.json())
-    while (pages := pages - 1) and (following := next_page(response)):
-        response = await api.client.get(following)
-        items += response.json()
-    return items
+    params = {**by_change(since), "direction": "desc", **filters}
+    page = await api.client.get(f"/repos/{api.full_name}/{path}", params, conditional=True)
+    return await api.client.items_from(page, pages)
 
 
 async def file_changes(api: RepositoryApi, path: str) -> list[datetime]:

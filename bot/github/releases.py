@@ -5,13 +5,11 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
-import httpx
 from pydantic import BaseModel
 
 from ..domain.payloads import Moment, Text
 from ..domain.release import Change, Closing, Release
-from .client import next_page
-from .connection import PER_PAGE
+from .client import PER_PAGE, next_page
 from .errors import NotFound, Refused
 from .repository import RepositoryApi, ask_repository
 
@@ -52,18 +50,10 @@ async def list_releases(api: RepositoryApi, known: list[Release]) -> list[Releas
     releases, tags = [await api.get(path, {"per_page": PER_PAGE}, conditional=True) for path in ("releases", "tags")]
     known_tags = {release.tag for release in known}
     names = await _newest_tags(api, known_tags) if next_page(tags) else None
-    names = names or [tag["name"] for tag in await _all_from(api, tags)]
+    names = names or [tag["name"] for tag in await api.client.items_from(tags, MAX_PAGES)]
     if next_page(releases) and set(_merged(releases.json(), [])) <= set(known) and set(names) <= known_tags:
         return known
-    return _merged(await _all_from(api, releases), names)
-
-
-async def _all_from(api: RepositoryApi, page: httpx.Response) -> list[Any]:
-    items = list(page.json())
-    while (link := next_page(page)) and len(items) < MAX_PAGES * PER_PAGE:
-        page = await api.client.get(link)
-        items += page.json()
-    return items
+    return _merged(await api.client.items_from(releases, MAX_PAGES), names)
 
 
 async def _newest_tags(api: RepositoryApi, known: set[str]) -> list[str] | None:

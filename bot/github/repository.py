@@ -2,10 +2,12 @@
 
 import logging
 from collections import deque
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from email.utils import parsedate_to_datetime
+from pathlib import PurePosixPath
 from typing import Any, Literal, TypeVar
 from urllib.parse import quote
 
@@ -14,14 +16,14 @@ import httpx
 from ..domain.issue import Comment, Issue, Repository
 from ..domain.payloads import CommentJson, IssueJson, RepositoryJson, UserJson
 from ..text.decoding import decode
-from .client import Client, next_page
-from .connection import PER_PAGE, LongThread
+from .client import PER_PAGE, Client, LongThread, next_page
 from .errors import GitHubError, Gone, NoPermission, NotFound, Redirected, Refused
 
 T = TypeVar("T")
 Params = Mapping[str, str | int]
 Role = Literal["triage", "write"]  # write, or above
 WRITE_ROLES = {"write", "maintain", "admin"}
+RAW = "application/vnd.github.raw+json"
 STALE_CURSOR = 422
 LAG = timedelta(seconds=5)  # a change may take a moment to show in a list
 EMPTY_REPOSITORY = 409
@@ -64,7 +66,7 @@ class RepositoryApi:
     ) -> IssuePage:
         """Issues in the order of their last change: where an earlier page's link leads, or else from `since` on."""
         if not (response := await self._follow(following, conditional)):
-            response = await self.get("issues", {"state": "all", **_by_change(since)}, conditional)
+            response = await self.get("issues", {"state": "all", **by_change(since)}, conditional=conditional)
         listed = [IssueJson.model_validate(item) for item in response.json()]
         return IssuePage(
             issues=[item.to_issue() for item in listed if item.pull_request is None],
@@ -79,7 +81,7 @@ class RepositoryApi:
         """Of a long thread, only those that changed are fetched again. A deletion shows in the issue's count."""
         if issue.comment_count <= PER_PAGE:
             return await self.comments(issue.number)
-        remembered = self.client.connection.remembered.threads
+        remembered = self.client.connection.long_threads
         thread = await self._long_thread(issue.number, earlier := remembered.get(issue.id))
         if earlier and len(thread.comments) != issue.comment_count:
             thread = await self._long_thread(issue.number, None)
@@ -89,22 +91,18 @@ class RepositoryApi:
     async def _long_thread(self, number: int, earlier: LongThread | None) -> LongThread:
         changed = {"since": f"{earlier.fetched_at - LAG:%Y-%m-%dT%H:%M:%SZ}"} if earlier else {}
         response = await self.get(f"issues/{number}/comments", {"per_page": PER_PAGE, **changed})
-        fetched_at, items = parsedate_to_datetime(response.headers["date"]), response.json()
-        while following := next_page(response):
-            response = await self.client.get(following)
-            items += response.json()
+        fetched_at, items = parsedate_to_datetime(response.headers["date"]), await self.client.items_from(response)
         fresh = (CommentJson.model_validate(item).to_comment() for item in items)
         by_id = {comment.id: comment for comment in (*(earlier.comments if earlier else ()), *fresh)}
         return LongThread(tuple(by_id[each] for each in sorted(by_id)), fetched_at)
 
     async def comment(self, comment_id: int) -> Comment:
-        return CommentJson.model_validate(
-            (await self.get(f"issues/comments/{comment_id}", conditional=True)).json()
-        ).to_comment()
+        response = await self.get(f"issues/comments/{comment_id}", conditional=True)
+        return CommentJson.model_validate(response.json()).to_comment()
 
     async def comment_page(self, since: datetime | None) -> list[tuple[int, Comment]]:
         """Comments on any issue, with its number, in the order of their last change."""
-        response = await self.get("issues/comments", _by_change(since))
+        response = await self.get("issues/comments", by_change(since))
         return list(map(numbered_comment, response.json()))
 
     async def events(self, number: int) -> list[Any]:
@@ -136,11 +134,7 @@ class RepositoryApi:
     async def file(self, path: str) -> str | None:
         """A file on the default branch, or None if there is none that the bot may read."""
         try:
-            response = await self._call(
-                lambda base: self.client.get(
-                    f"{base}/contents/{quote(path)}", accept="application/vnd.github.raw+json", conditional=True
-                )
-            )
+            response = await self.get(f"contents/{quote(path)}", conditional=True, accept=RAW)
         except (NotFound, NoPermission):
             return None
         return decode(response.content)
@@ -158,6 +152,19 @@ class RepositoryApi:
         depth = {"recursive": 1} if recursive else {}
         return (await self.get(f"git/trees/{quote(sha, safe='')}", depth, conditional=True)).json()
 
+    async def cache_entries(self, prefix: str) -> dict[int, str]:
+        """The keys in the Actions cache by id, on any branch."""
+        listed = self.client.items(f"/repos/{self.full_name}/actions/caches", within="actions_caches", key=prefix)
+        return {entry["id"]: entry["key"] async for entry in listed}
+
+    async def delete_cache_entry(self, entry: int) -> None:
+        """It takes the permission `actions: write`, as does starting a workflow."""
+        with suppress(NotFound):
+            await self.write("DELETE", f"actions/caches/{entry}", None)
+
+    async def start_workflow(self, file: str, branch: str) -> None:
+        await self.write("POST", f"actions/workflows/{quote(PurePosixPath(file).name)}/dispatches", {"ref": branch})
+
     async def _follow(self, link: str | None, conditional: bool) -> httpx.Response | None:
         """A link goes stale during a long wait, or when the repository is renamed."""
         try:
@@ -167,14 +174,17 @@ class RepositoryApi:
                 return None
             raise
 
-    async def get(self, path: str, params: Params | None = None, conditional: bool = False) -> httpx.Response:
-        return await self._call(lambda base: self.client.get(f"{base}/{path}", params or None, conditional=conditional))
+    async def get(self, path: str, params: Params | None = None, **options: Any) -> httpx.Response:
+        return await self._call(lambda base: self.client.get(f"{base}/{path}", params or None, **options))
 
     async def write(self, method: str, path: str, json: Any) -> httpx.Response:
         return await self._call(lambda base: self.client.write(method, f"{base}/{path}", json))
 
     async def _all(self, path: str, conditional: bool = False) -> list[Any]:
-        return await self._call(lambda base: _collect(self.client.items(f"{base}/{path}", conditional=conditional)))
+        async def collect(base: str) -> list[Any]:
+            return [item async for item in self.client.items(f"{base}/{path}", conditional=conditional)]
+
+        return await self._call(collect)
 
     async def _call(self, request: Callable[[str], Awaitable[T]]) -> T:
         """A redirect means that the repository has a new name or, if it hasn't, that the issue has left it."""
@@ -188,17 +198,13 @@ class RepositoryApi:
                     raise Gone(str(moved)) from moved
 
 
-def _by_change(since: datetime | None) -> Params:
+def by_change(since: datetime | None) -> Params:
     changed = {"since": f"{since:%Y-%m-%dT%H:%M:%SZ}"} if since else {}
     return {"sort": "updated", "direction": "asc", "per_page": PER_PAGE, **changed}
 
 
 def numbered_comment(item: Any) -> tuple[int, Comment]:
     return int(item["issue_url"].rpartition("/")[2]), CommentJson.model_validate(item).to_comment()
-
-
-async def _collect(items: AsyncIterator[T]) -> list[T]:
-    return [item async for item in items]
 
 
 async def ask_repository(api: RepositoryApi, fields: str, fragments: str = "", after: str | None = None) -> Any:

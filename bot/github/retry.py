@@ -10,8 +10,7 @@ from typing import Any, TypeVar
 import httpx
 from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, retry_if_not_exception_type
 
-from .client import Client, FixedToken
-from .connection import Connection
+from .client import Client, Connection, FixedToken
 from .errors import RateLimited, TooHeavy, Unavailable
 
 T = TypeVar("T")

@@ -8,8 +8,7 @@ from urllib.parse import urlencode
 import httpx
 
 from ..domain.payloads import UserJson
-from .client import Client, FixedToken
-from .connection import Connection
+from .client import Client, Connection, FixedToken
 from .errors import Forbidden, GitHubError, NotFound, Unauthorized, Unavailable
 
 TIMEOUT_SECONDS = 20

@@ -11,9 +11,8 @@ from .repository import RepositoryApi
 
 
 async def open_issue(api: RepositoryApi, title: str, body: str) -> Issue:
-    return IssueJson.model_validate(
-        (await api.write("POST", "issues", {"title": title, "body": body})).json()
-    ).to_issue()
+    response = await api.write("POST", "issues", {"title": title, "body": body})
+    return IssueJson.model_validate(response.json()).to_issue()
 
 
 async def create_comment(api: RepositoryApi, number: int, body: str) -> Comment:

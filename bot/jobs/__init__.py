@@ -1,1 +1,1 @@
-"""The background work: events, the runner, commands, and the executor that writes to GitHub."""
+"""The background work: which jobs an event calls for, what each does, and the service that runs them."""

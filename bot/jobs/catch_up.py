@@ -13,7 +13,7 @@ from ..domain.job import DeleteJob, InstallationJob, IssueJob, Queue
 from ..domain.project import Installed
 from ..github.access import Access
 from ..github.app import Delivery, GitHubApp, Installation
-from ..github.connection import PER_PAGE
+from ..github.client import PER_PAGE
 from ..github.errors import GitHubError, Refused
 from ..mirror.deletions import deleted_issues, with_fewer_issues, with_fewer_replies
 from ..settings import Settings
@@ -46,18 +46,18 @@ class CatchUp:
         polled_at: datetime | None = None
         for round_number in count():
             started, poll = datetime.now(UTC), bool(polling) and round_number % POLLS_PER_SYNC > 0
-            if await _survive(self._sync_installations(app, polled_at, poll)) and polling:
+            if await _try_step(self._sync_installations(app, polled_at, poll)) and polling:
                 polled_at = started
-            await _survive(self._retry_after_outage())
-            await _survive(self.follow_up.queue_due())
-            await _survive(self.store.searches.prune())
+            await _try_step(self._retry_after_outage())
+            await _try_step(self.follow_up.queue_due())
+            await _try_step(self.store.searches.prune())
             await asyncio.sleep(interval)
 
     async def keep_redelivering(self) -> None:
         app, interval, since = await self._app(), self.settings.catch_up_seconds, datetime.now(UTC) - REDELIVERABLE
         while True:
             started = datetime.now(UTC)
-            if await _survive(_redeliver_failures(app, since, self.settings.write_interval_seconds)):
+            if await _try_step(_redeliver_failures(app, since, self.settings.write_interval_seconds)):
                 since = started - timedelta(seconds=interval * (REDELIVERY_ROUNDS - 1) + 1)
             await asyncio.sleep(interval)
 
@@ -67,8 +67,8 @@ class CatchUp:
         while await missed_an_event.wait():
             await asyncio.sleep(self.settings.retry_seconds * 5)
             missed_an_event.clear()
-            if await _survive(self._sync_installations(app, None)):
-                await _survive(self._find_all_deletions())
+            if await _try_step(self._sync_installations(app, None)):
+                await _try_step(self._find_all_deletions())
             else:
                 missed_an_event.set()
 
@@ -76,7 +76,7 @@ class CatchUp:
         """With webhooks too: none is sent during a suspension, and one that failed is kept for only three days."""
         await self._app()
         while True:
-            await _survive(self._find_all_deletions())
+            await _try_step(self._find_all_deletions())
             await asyncio.sleep(min(self.settings.catch_up_seconds * 20, DELETION_ROUND_SECONDS))
 
     async def _app(self) -> GitHubApp:
@@ -114,15 +114,15 @@ class CatchUp:
                 by_installation[installed.installation].append(installed)
         for installation, repositories in by_installation.items():
             if installation not in self._suspended:
-                await _survive(self._find_deletions_among(installation, repositories))
+                await _try_step(self._find_deletions_among(installation, repositories))
 
     async def _find_deletions_among(self, installation: int, repositories: list[Installed]) -> None:
         for installed in await with_fewer_issues(self.store.issues, self.access.client(installation), repositories):
-            await _survive(self._find_deletions(installed))
+            await _try_step(self._find_deletions(installed))
         sizes = [await self.store.issues.count(each.repository.id) for each in repositories]
         share = COUNTED_PER_ROUND / max(sum(sizes), COUNTED_PER_ROUND)
         for installed, size in zip(repositories, sizes, strict=True):
-            await _survive(self._find_deleted_replies(installed, pages=ceil(size * share / PER_PAGE)))
+            await _try_step(self._find_deleted_replies(installed, pages=ceil(size * share / PER_PAGE)))
 
     async def _find_deletions(self, installed: Installed) -> None:
         numbers = await deleted_issues(self.store.issues, self.access.api(installed), installed.repository.id)
@@ -136,7 +136,8 @@ class CatchUp:
         await self.queue.put(*(IssueJob.about(installed, number=number) for number in numbers))
 
 
-async def _survive(step: Awaitable[None]) -> bool:
+async def _try_step(step: Awaitable[None]) -> bool:
+    """Return whether it succeeded."""
     try:
         await step
     except Exception as error:

@@ -13,8 +13,7 @@ from ..settings import Settings
 from ..settings.logs import current_job
 from ..store import Store
 
-SECONDS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 15, 60, 300, 3600)
-
+BUCKET_SECONDS = (0.01, 0.05, 0.1, 0.25, 0.5, 1, 2, 5, 15, 60, 300, 3600)
 LONGEST_WAIT = 600
 LONGEST_PAUSE = 3600
 NOT_FOUND_ATTEMPTS = 3  # a new issue can take a moment to become readable
@@ -44,7 +43,7 @@ class Metrics:
         return Gauge(name, meaning, labels, "tracetriage", registry=self.registry)
 
     def _histogram(self, name: str, meaning: str, *labels: str) -> Histogram:
-        return Histogram(name, meaning, labels, "tracetriage", registry=self.registry, buckets=SECONDS)
+        return Histogram(name, meaning, labels, "tracetriage", registry=self.registry, buckets=BUCKET_SECONDS)
 
 
 @dataclass(frozen=True)

@@ -18,18 +18,17 @@ from ..domain.job import Job, Queue
 from ..embeddings import Loader
 from ..executor.fetched import Cases, Fetcher
 from ..github.access import Access
-from ..github.connection import Connection
+from ..github.client import Connection
 from ..mirror.copier import Copier
 from ..mirror.digests import Digests
 from ..mirror.fixes import Fixes
 from ..mirror.indexes import Indexes
 from ..mirror.learning import Learning, LoadedModels
-from ..mirror.lookups import Analyzer
+from ..mirror.lookups import Analyzer, Upstream
 from ..mirror.membership import Membership
 from ..mirror.projects import Projects
 from ..mirror.side_process import SideProcess
-from ..mirror.sync import Sync, ThreadSync
-from ..mirror.upstream import Upstream
+from ..mirror.sync import Sync
 from ..mirror.vectors import Vectorizer
 from ..problems.catalog import shipped_catalog
 from ..read import read_report
@@ -38,9 +37,8 @@ from ..store import Store
 from ..store.opening import open_store
 from .backlog import Backlog
 from .follow_up import FollowUp
-from .issue import IssueJobs
+from .issue import IssueJobs, ReviewJobs
 from .redacting import Redactor
-from .review import ReviewJobs
 from .runner import Metrics, Runner
 from .triaging import Triager
 
@@ -97,7 +95,7 @@ class Service:
             "delete": copier.delete,
             "sync": sync.run,
             "poll": sync.poll,
-            "threads": ThreadSync(store, queue, access, digests, copier).run,
+            "threads": sync.threads,
             "vectors": vectorizer.run,
             "backlog": Backlog(store, queue, access, settings, projects, analyzer, copier).run,
             "learn": Learning(store, queue, self.side_process, access).run,

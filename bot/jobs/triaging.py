@@ -28,7 +28,7 @@ from .runner import Metrics
 
 SLOW_LOOKUP_SECONDS = 20
 LOOKUP_ATTEMPTS = 3
-MAX_OVERTAKERS = 20
+MAX_REDONE = 20  # newer issues
 
 log = logging.getLogger(__name__)
 
@@ -102,7 +102,7 @@ class Triager:
         digest = case.reading.digest.to_bytes()
         await self.store.issues.save_digests(fetched.repository, DIGEST_VERSION, [(fetched.issue, digest)])
         if record.is_new and record.outcome is None:
-            await self._redo_overtakers(fetched)
+            await self._redo_newer(fetched)
         seconds = SLOW_LOOKUP_SECONDS if job.slow_lookups else self.settings.upstream_wait_seconds
         answered, retry_in = await self.analyzer.run_with_lookups(case, fetched.api, seconds)
         result = answered.result
@@ -146,9 +146,9 @@ class Triager:
             for effect in (await self.analyzer.run(limited)).effects:
                 await fetched.executor.apply(effect)
 
-    async def _redo_overtakers(self, fetched: Fetched) -> None:
+    async def _redo_newer(self, fetched: Fetched) -> None:
         """Newer issues that were triaged first could not name this one."""
-        newer = await self.store.triages.numbers(fetched.repository, fetched.issue.number, MAX_OVERTAKERS)
+        newer = await self.store.triages.numbers(fetched.repository, fetched.issue.number, MAX_REDONE)
         await self.queue.put(*(IssueJob.about(fetched.installed, number=number, force=True) for number in newer))
 
     async def _within_caps(self, fetched: Fetched, job: IssueJob, case: Case, result: Triage) -> Triage:
@@ -221,11 +221,9 @@ def _adds_to(posted: str, result: Triage, project: Project) -> bool:
 def ruling_hash(ruling: Ruling) -> str:
     """Without GitHub's own mark, which is in view on the issue and so is no reason to edit the comment."""
     said = replace(ruling, marked=None)
-    return (
-        ""
-        if said == Ruling()
-        else _hash(said.duplicate_of, sorted(said.not_duplicate_of), said.never_duplicate, said.known, said.muted)
-    )
+    if said == Ruling():
+        return ""
+    return _hash(said.duplicate_of, sorted(said.not_duplicate_of), said.never_duplicate, said.known, said.muted)
 
 
 def _hash(*values: object) -> str:

@@ -7,7 +7,7 @@ from ..domain.issue import STAFF_ASSOCIATIONS, Thread
 from ..domain.project import Project
 from ..engine.reading import evidence
 from ..github.access import IsStaff
-from ..github.attachments import MAX_FILES, attachment_links, fetch_attachments, file_links
+from ..github.attachments import MAX_FILES, attachment_links, fetch_attachment, file_links
 
 MAX_UNREAD = 10  # attachments that the pages name
 MAX_PEOPLE = 30  # whose role is looked up; in a longer thread the rest count as bystanders
@@ -34,17 +34,15 @@ async def with_attachments(thread: Thread, project: Project) -> Thread:
     texts, server = evidence(thread, project.config.command), project.server_url
     is_private = project.repository is not None and project.repository.private
     links = [] if is_private else attachment_links(texts, server)
-    fetched = await asyncio.gather(*(fetch_attachments([link], server) for link in links))
-    read = {link: found[0] for link, found in zip(links, fetched, strict=True) if found}
+    fetched = await asyncio.gather(*(fetch_attachment(link, server) for link in links))
+    read = {link: text for link, text in zip(links, fetched, strict=True) if text}
 
     def cause(link: str) -> str:
         if is_private:
             return "GitHub gives an App no access to a private repository's attachments"
-        return (
-            "it is empty, or could not be fetched"
-            if link in links
-            else f"only the first {MAX_FILES} text files are read"
-        )
+        if link in links:
+            return "it is empty, or could not be fetched"
+        return f"only the first {MAX_FILES} text files are read"
 
     left = [link for link in file_links(texts, server) if link not in read][:MAX_UNREAD]
     unread = tuple((link.rpartition("/")[2], cause(link)) for link in left)

@@ -68,11 +68,8 @@ class Fixes:
         thread = (await self.store.threads.get(repository, [lookup.issue.number])).get(lookup.issue.number)
         if thread is None or thread.issue.state != "closed":
             return None
-        fix = _fix(
-            stated_fix(thread, lookup.names, resolution.closing.reopened_at if resolution else None),
-            resolution,
-            shipped,
-        )
+        reopened_at = resolution.closing.reopened_at if resolution else None
+        fix = _fix(stated_fix(thread, lookup.names, reopened_at), resolution, shipped)
         return fix and replace(fix, workaround=workaround_in(thread))
 
     async def _resolution(self, repository: int, lookup: FixOf) -> Resolution | None:
@@ -147,9 +144,8 @@ async def _comparisons(
 
 def _fix(statement: Statement | None, resolution: Resolution | None, shipped: list[Shipped]) -> Fix | None:
     change = resolution.closing.change if resolution else None
-    return fix_of(
-        statement, change, releases_containing(shipped, resolution.holds) if resolution and change else None, shipped
-    )
+    containing = releases_containing(shipped, resolution.holds) if resolution and change else None
+    return fix_of(statement, change, containing, shipped)
 
 
 async def _fetch_resolution(api: RepositoryApi, lookup: FixOf) -> Resolution:

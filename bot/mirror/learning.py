@@ -2,11 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from typing import TypeVar
 
 from cachetools import LRUCache
 
@@ -20,16 +18,14 @@ from ..store.learned import Basis
 from .fitting import VALIDATION, learn_to_store, samples_in
 from .side_process import SideProcess
 
-T = TypeVar("T")
 BATCH = 100
 FEW = 200  # issues; not worth starting a process for
 ENOUGH = 1000  # threads to begin with, while an import is still copying the rest
 SMALL_CHANGE = 0.02  # of the issues; less than this waits for the interval
 INTERVAL = timedelta(hours=1)
+KEPT = 8  # repositories, of up to 30 MB each
 
 log = logging.getLogger(__name__)
-
-KEPT = 8  # repositories, of up to 30 MB each
 
 
 @dataclass(frozen=True)
@@ -44,29 +40,23 @@ class Learning:
         installed = await store.repositories.get(repository)
         if installed is None or installed.progress.imported_at is None:
             return
-        revision, (threads, vectors) = (
-            await store.issues.revision(repository),
-            await store.learned.count_ready(repository),
-        )
-        last, now = (
-            await store.learned.basis(repository),
-            Basis(LEARNED_VERSION, revision, threads, vectors, datetime.now(UTC)),
-        )
+        revision = await store.issues.revision(repository)
+        threads, vectors = await store.learned.count_ready(repository)
+        last = await store.learned.basis(repository)
+        now = Basis(LEARNED_VERSION, revision, threads, vectors, datetime.now(UTC))
         if not _is_due(last, now) or threads < min(ENOUGH, await store.issues.count(repository) / 2):
             return
+        compute = asyncio.to_thread if threads <= FEW else self.side_process.run
         samples, clicked = [], await store.learned.clicked(repository)
         recent = await store.learned.newest_ready(repository, RECENT)
         for numbers in (recent[start : start + BATCH] for start in range(0, len(recent), BATCH)):
             found, made = await store.threads.get(repository, numbers), await store.learned.vectors(repository, numbers)
-            samples += await self._compute(partial(samples_in, found, made, clicked, self.access.token_login), threads)
-        await store.learned.save(repository, now, *await self._compute(partial(learn_to_store, samples), threads))
+            samples += await compute(partial(samples_in, found, made, clicked, self.access.token_login))
+        await store.learned.save(repository, now, *await compute(partial(learn_to_store, samples)))
         log.debug("learned labels and people from %d issues", len(samples))
         if threads > FEW / 10 and (last is None or threads + vectors > 1.5 * (last.threads + last.vectors)):
             await store.backlogs.outdate(repository)
             await self.queue.put(BacklogJob.about(installed))  # its guesses were made with much less
-
-    async def _compute(self, work: Callable[[], T], issues: int) -> T:
-        return await (asyncio.to_thread(work) if issues <= FEW else self.side_process.run(work))
 
 
 def _is_due(last: Basis | None, now: Basis) -> bool:

@@ -16,15 +16,14 @@ from ..engine import open_case
 from ..engine.lookups import triage_with_lookups
 from ..features.case import Case
 from ..github.access import TokenRoles
-from ..github.client import Client, FixedToken
-from ..github.connection import Connection
+from ..github.client import Client, Connection, FixedToken
 from ..github.errors import GitHubError, Gone, NotFound, RateLimited
 from ..github.repository import RepositoryApi, fetch_tree
 from ..settings.addresses import API_URL, addresses_from_environment
 from .evidence import roles_in, with_attachments, with_roles
 from .fixes import fetch_upstream_fix
+from .lookups import results_of, search_if_public
 from .projects import fetch_codeowners, fetch_config_files, fetch_issue_templates
-from .upstream import results_of, search_if_public
 
 _ISSUE = re.compile(r"(https?://[^/\s]+)/([\w-]+/(?!\.+/)[\w.-]+)/issues/(\d{1,9})/?(?:[?#].*)?", re.IGNORECASE)
 

@@ -64,6 +64,22 @@ class Sync:
         if installed.progress.imported_at and before != await self.store.issues.revision(job.repository):
             await self.queue.put(SyncJob.about(installed))
 
+    async def threads(self, job: ThreadsJob) -> None:
+        """Copies replies and label events, of open and recent issues first."""
+        installed = await self.store.repositories.get(job.repository)
+        if installed is None or not installed.repository.has_issues:
+            return
+        if job.changed:
+            await self.store.threads.mark_stale(job.repository, job.changed)
+        if not installed.progress.imported_at:  # the end of the import queues it again
+            return
+        copied = await self._copy_threads(installed)
+        read = await self.digests.read_some(installed)
+        if copied or read:
+            await self.queue.put(ThreadsJob.about(installed))
+        else:
+            await self.queue.put(LearnJob.about(installed), BacklogJob.about(installed))
+
     async def _step(self, installed: Installed, job: SyncJob) -> bool:
         """Return whether the sync is finished."""
         api, progress = self.access.api(installed), installed.progress
@@ -78,9 +94,8 @@ class Sync:
             return True
         leave_quota(api.client.quota)
         if progress.listed and not progress.imported_at:
-            progress = await self._copy_marks(
-                installed, api, retry_outage=job.attempts < self.settings.max_attempts // 2
-            )
+            retry_outage = job.attempts < self.settings.max_attempts // 2
+            progress = await self._copy_marks(installed, api, retry_outage)
             finished = progress.imported_at is not None
         else:
             progress = await self._copy_issues(installed, api)
@@ -129,39 +144,7 @@ class Sync:
         log.info("imported %d issues", await self.store.issues.count(repository))
         return replace(progress, marks_cursor=None, imported_at=datetime.now(UTC))
 
-
-def _opened_unseen(issue: Issue, stored: dict[int, Issue], installed: Installed) -> bool:
-    """Times alone can't place an issue from the second of the installation; that the import lacked it can."""
-    unseen = installed.progress.listed and issue.number not in stored
-    return unseen and issue.created_at is not None and issue.created_at >= installed.installed_at
-
-
-@dataclass(frozen=True)
-class ThreadSync:
-    """Copies replies and label events, of open and recent issues first."""
-
-    store: Store
-    queue: Queue
-    access: Access
-    digests: Digests
-    copier: Copier
-
-    async def run(self, job: ThreadsJob) -> None:
-        installed = await self.store.repositories.get(job.repository)
-        if installed is None or not installed.repository.has_issues:
-            return
-        if job.changed:
-            await self.store.threads.mark_stale(job.repository, job.changed)
-        if not installed.progress.imported_at:  # the end of the import queues it again
-            return
-        copied = await self._copy_some(installed)
-        read = await self.digests.read_some(installed)
-        if copied or read:
-            await self.queue.put(ThreadsJob.about(installed))
-        else:
-            await self.queue.put(LearnJob.about(installed), BacklogJob.about(installed))
-
-    async def _copy_some(self, installed: Installed) -> bool:
+    async def _copy_threads(self, installed: Installed) -> bool:
         repository, api = installed.repository.id, self.access.api(installed)
         read_at = await self.store.issues.revision(repository)
         issues = await self.store.issues.get(repository, await self.store.threads.stale(repository, BATCH))
@@ -170,6 +153,12 @@ class ThreadSync:
             threads = await fetch_threads(api, list(issues.values()), partial(_leave_rest_quota, api.client))
             await self.copier.threads(installed, threads, read_at)
         return bool(issues)
+
+
+def _opened_unseen(issue: Issue, stored: dict[int, Issue], installed: Installed) -> bool:
+    """Times alone can't place an issue from the second of the installation; that the import lacked it can."""
+    unseen = installed.progress.listed and issue.number not in stored
+    return unseen and issue.created_at is not None and issue.created_at >= installed.installed_at
 
 
 def _leave_rest_quota(client: Client) -> None:

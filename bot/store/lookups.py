@@ -15,7 +15,6 @@ from .tables import releases, resolutions, searches
 
 OWN = ""  # as a source: the repository itself, and not a dependency
 _RELEASES = TypeAdapter(list[Release])
-
 KEPT_FOR = timedelta(days=7)
 
 

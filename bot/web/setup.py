@@ -24,17 +24,17 @@ from ..domain.config import Labels
 from ..domain.errors import UserError
 from ..domain.job import InstallationJob
 from ..domain.project import Installed
-from ..github.app import GitHubApp
-from ..github.errors import GitHubError, NotFound
-from ..github.registration import (
+from ..github.app import (
     WEBHOOK_PATH,
     Credentials,
+    GitHubApp,
     Registration,
     read_manifest,
     redeem_code,
     registration_of,
     registration_url,
 )
+from ..github.errors import GitHubError, NotFound
 from ..jobs.service import Service
 from ..learning.labels import LabelRecord
 from ..mirror.projects import fetch_codeowners

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from ..domain.errors import first_fault
 from ..domain.job import Job
-from ..github.registration import WEBHOOK_PATH
+from ..github.app import WEBHOOK_PATH
 from ..jobs.events import jobs_for
 from ..jobs.service import Service
 from .pages import SERVICE, same_secret

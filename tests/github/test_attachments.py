@@ -6,7 +6,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer
 
 from tracetriage.github import attachments
-from tracetriage.github.attachments import attachment_links, fetch_attachments
+from tracetriage.github.attachments import attachment_links, fetch_attachment
 
 SERVER = "https://github.com"
 
@@ -47,7 +47,7 @@ async def test_a_redirect_to_another_origin_is_not_followed():
         raise web.HTTPFound(other.make_url("/inside"))
 
     async with await serve(record) as other, await serve(redirect) as server:
-        assert await fetch_attachments([str(server.make_url("/a.txt"))], str(server.make_url(""))) == ()
+        assert await fetch_attachment(str(server.make_url("/a.txt")), str(server.make_url(""))) is None
     assert visits == []
 
 
@@ -58,21 +58,21 @@ async def test_a_long_log_keeps_its_ends_and_one_over_the_limit_is_left(size, re
         return web.Response(body=b"\xef\xbb\xbffirst" + b"." * size + b"last")
 
     async with await serve(log) as server:
-        texts = await fetch_attachments([str(server.make_url("/a.txt"))], str(server.make_url("")))
-    assert [(text[:5], text[-4:], len(text) < 2**20) for text in texts] == [("first", "last", True)] * read
+        text = await fetch_attachment(str(server.make_url("/a.txt")), str(server.make_url("")))
+    assert (text and (text[:5], text[-4:], len(text) < 2**20)) == (("first", "last", True) if read else None)
 
 
 @pytest.mark.parametrize(
-    ("packed", "texts"),
-    [(gzip.compress(b"KeyError: 3"), ("KeyError: 3",)), (gzip.compress(b"." * 26 * 2**20, 1), ()), (b"not gzip", ())],
+    ("packed", "text"),
+    [(gzip.compress(b"KeyError: 3"), "KeyError: 3"), (gzip.compress(b"." * 26 * 2**20, 1), None), (b"not gzip", None)],
     ids=["small", "over the limit when unpacked", "damaged"],
 )
-async def test_a_gzipped_log_is_unpacked_within_the_limit(packed, texts):
+async def test_a_gzipped_log_is_unpacked_within_the_limit(packed, text):
     async def log(request):
         return web.Response(body=packed)
 
     async with await serve(log) as server:
-        assert await fetch_attachments([str(server.make_url("/a.log.gz"))], str(server.make_url(""))) == texts
+        assert await fetch_attachment(str(server.make_url("/a.log.gz")), str(server.make_url(""))) == text
 
 
 async def test_a_stalled_download_is_given_up(monkeypatch):
@@ -82,7 +82,7 @@ async def test_a_stalled_download_is_given_up(monkeypatch):
 
     monkeypatch.setattr(attachments, "MAX_SECONDS", 0.05)
     async with await serve(stall) as server:
-        assert await fetch_attachments([str(server.make_url("/a.txt"))], str(server.make_url(""))) == ()
+        assert await fetch_attachment(str(server.make_url("/a.txt")), str(server.make_url(""))) is None
 
 
 async def test_they_go_through_the_operators_proxy_and_take_no_password_along(monkeypatch, tmp_path):
@@ -98,4 +98,4 @@ async def test_they_go_through_the_operators_proxy_and_take_no_password_along(mo
         monkeypatch.setenv("http_proxy", str(proxy.make_url("")))
         for spared, wanted in (("", "relayed with None"), ("127.0.0.1", "direct")):
             monkeypatch.setenv("no_proxy", spared)
-            assert await fetch_attachments([str(server.make_url("/a.txt"))], str(server.make_url(""))) == (wanted,)
+            assert await fetch_attachment(str(server.make_url("/a.txt")), str(server.make_url(""))) == wanted

@@ -2,8 +2,7 @@ import httpx
 import pytest
 
 from tracetriage.domain.payloads import ThreadJson
-from tracetriage.github.client import Client, FixedToken
-from tracetriage.github.connection import Connection
+from tracetriage.github.client import Client, Connection, FixedToken
 from tracetriage.github.errors import (
     Forbidden,
     GitHubError,

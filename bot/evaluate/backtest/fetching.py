@@ -11,13 +11,12 @@ from ...domain.errors import UserError
 from ...domain.issue import Issue, Thread
 from ...domain.project import Project
 from ...github.access import TokenRoles
-from ...github.connection import PER_PAGE, Connection
+from ...github.client import PER_PAGE, Connection
 from ...github.errors import GitHubError, NotFound, Unauthorized
 from ...github.repository import RepositoryApi
 from ...github.retry import RetryingClient
 from ...github.threads import BATCH, fetch_threads
-from ...mirror.copier import without_own_comments
-from ...mirror.marks import MarkReader
+from ...mirror.copier import MarkReader, without_own_comments
 from ...mirror.remote import with_repository
 from ...search.issues.index import position
 from ...settings.addresses import addresses_from_environment

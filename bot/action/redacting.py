@@ -1,20 +1,35 @@
-"""Takes text that has left one issue out of the bot's comments on others. It edits them, and never adds one."""
+"""Takes text that has left an issue out of the bot's comments on others, and out of the Actions cache.
 
+It edits comments, and never adds one. A fork's pull request can read every cache entry, and an entry never changes.
+So there is only ever one, and none is saved by a run that could not delete it later.
+"""
+
+import logging
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
+from ..domain.errors import UserError
 from ..domain.project import Installed
 from ..engine.marker import read_marker
 from ..engine.quotes import record_of
 from ..executor.fetched import Fetched
-from ..github.errors import NotFound
+from ..github.errors import NoPermission, NotFound, Refused
 from ..github.past import latest_comments
+from ..github.repository import RepositoryApi
 from ..jobs.service import Service
+from .workflow import Workflow
 
 PAGES = 10  # of the latest comments, which the cache does not know yet
 MOST_NAMED = 15
+CACHE_PREFIX = "tracetriage-"
+_HISTORY_KEY = re.compile(rf"{CACHE_PREFIX}\d+-")  # of this release or an earlier one
+NO_ENTRY = 1  # an id that belongs to none of this repository's
+NEEDS_PERMISSION = "Add `actions: write` to the workflow's permissions, so that deleted text can leave the cache."
+
+log = logging.getLogger(__name__)
 
 
 async def redact_others(service: Service, installed: Installed, number: int, since: datetime | None) -> None:
@@ -53,3 +68,29 @@ async def copy_and_index(service: Service, installed: Installed, quoted: Collect
             await service.fetcher.fetch(installed, number)
     while await service.digests.read_some(installed):
         pass
+
+
+async def require_deletion(api: RepositoryApi) -> None:
+    """A token's permissions can't be read, but GitHub checks them before it looks for the entry."""
+    try:
+        await api.delete_cache_entry(NO_ENTRY)
+    except NoPermission:
+        raise UserError(f"the history is not cached. {NEEDS_PERMISSION}") from None
+
+
+async def delete_history(api: RepositoryApi) -> None:
+    try:
+        for entry, key in (await api.cache_entries(CACHE_PREFIX)).items():
+            if _HISTORY_KEY.match(key):
+                await api.delete_cache_entry(entry)
+    except NoPermission:
+        raise UserError(f"the cache is outdated. {NEEDS_PERMISSION}") from None
+
+
+async def replace_history(api: RepositoryApi, workflow: Workflow, branch: str) -> None:
+    """An issue's run can't save the cache. It starts a run that can, or else deletes the entry."""
+    try:
+        await api.start_workflow(workflow.history_file, branch)
+    except Refused as error:
+        log.warning("the cache is deleted, as %s does not start: %s", workflow.history_file, error)
+        await delete_history(api)
