@@ -55,7 +55,7 @@ async def _update(service: Service, workflow: Workflow, installed: Installed) ->
     await service.queue.put(SyncJob.about(installed))
     try:
         await _erase_deleted(service, installed)
-        await drain(service.store.parked, service.queue, handle, lambda job: isinstance(job, SyncJob | ThreadsJob))
+        await drain(service, handle, lambda job: isinstance(job, SyncJob | ThreadsJob))
         before, installed = installed, await service.store.repositories.get(installed.repository.id) or installed
         if installed.progress.listed and not before.progress.listed:
             threads |= await retry(partial(_earlier_threads, service, workflow, installed))
@@ -92,7 +92,7 @@ async def _erase_deleted(service: Service, installed: Installed) -> None:
 
 
 async def _revisit(service: Service, installed: Installed, number: int) -> None:
-    if fetched := await learn_from(service.fetcher, service.commands, installed, number):
+    if fetched := await learn_from(service, installed, number):
         await redact(service, fetched)
         await service.follow_up.update(fetched)
 
@@ -100,7 +100,7 @@ async def _revisit(service: Service, installed: Installed, number: int) -> None:
 async def _chase(service: Service, installed: Installed, number: int) -> None:
     """Then it looks again: an answer may have come meanwhile, and its own run have found the issue still open."""
     for due in (True, False):
-        if fetched := await learn_from(service.fetcher, service.commands, installed, number):
+        if fetched := await learn_from(service, installed, number):
             await service.follow_up.update(fetched, due)
             if fetched.executor.issue.state == "open":
                 return

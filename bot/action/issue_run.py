@@ -87,7 +87,7 @@ async def _triage(service: Service, workflow: Workflow, installed: Installed, jo
             await service.runner.run(update, queued)
 
     await service.queue.put(job)
-    if await drain(service.store.parked, service.queue, handle, lambda queued: is_ours(queued) and not queued.is_bulk):
+    if await drain(service, handle, lambda queued: is_ours(queued) and not queued.is_bulk):
         raise GitHubError(f"#{job.number} was not triaged, as the token's rate limit is used up")
     record = await service.store.triages.get(job.repository, job.number)
     summary = f"#{job.number}: {record.outcome}. {record.why}" if record.outcome else f"#{job.number}: not triaged."
@@ -120,7 +120,7 @@ async def _catch_up(service: Service, installed: Installed, own_number: int) -> 
         each.number for each in latest if (each.state_reason == "duplicate") != bool(rulings[each.number].marked)
     }
     for number in sorted(remarked - {own_number}, reverse=True)[:THREADS]:
-        await learn_from(service.fetcher, service.commands, installed, number)
+        await learn_from(service, installed, number)
     deleted = await deleted_issues(store.issues, api, repository, PAGES) if progress.synced_until else []
     for number in deleted:
         await service.copier.delete(DeleteJob.about(installed, number=number))

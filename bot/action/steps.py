@@ -7,18 +7,16 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
-from ..commands.slash import SlashCommands
 from ..domain.errors import UserError
-from ..domain.job import Handler, Job, Queue
+from ..domain.job import Handler, Job
 from ..domain.project import Installed
-from ..executor.fetched import Fetched, Fetcher
+from ..executor.fetched import Fetched
 from ..github.errors import GitHubError, NotFound, Refused
 from ..github.past import file_changes
 from ..github.repository import RepositoryApi
 from ..github.retry import Retry
 from ..jobs.service import Service
 from ..settings import Settings
-from ..store.parked import ParkedJobs
 from .workflow import INSTALLATION, Workflow
 
 LONGEST_WAIT = 120  # seconds; a runner is paid for while it waits
@@ -56,24 +54,24 @@ async def register(service: Service, workflow: Workflow, full_name: str, happene
     return await service.projects.current(installed, api)
 
 
-async def learn_from(fetcher: Fetcher, commands: SlashCommands, installed: Installed, number: int) -> Fetched | None:
+async def learn_from(service: Service, installed: Installed, number: int) -> Fetched | None:
     """Copy a thread with its mark, and rebuild the verdicts of its commands. New ones are left to its own run."""
     with suppress(NotFound):
-        if fetched := await fetcher.fetch(installed, number):
-            await commands.new_invocations(fetched)
+        if fetched := await service.fetcher.fetch(installed, number):
+            await service.commands.new_invocations(fetched)
             return fetched
     return None
 
 
-async def drain(parked_jobs: ParkedJobs, queue: Queue, handler: Handler, counts: Callable[[Job], bool]) -> list[Job]:
+async def drain(service: Service, handler: Handler, counts: Callable[[Job], bool]) -> list[Job]:
     """Run the queue, retries included. Return the jobs that count and would take too long to wait for."""
-    for parked in await parked_jobs.all():  # they failed the run that left them in the cache
-        await parked_jobs.release(parked)
+    for parked in await service.store.parked.all():  # they failed the run that left them in the cache
+        await service.store.parked.release(parked)
     while True:
-        await queue.work(handler, until_idle=True)
-        for parked in await parked_jobs.all():
+        await service.queue.work(handler, until_idle=True)
+        for parked in await service.store.parked.all():
             raise GitHubError(parked.error) if parked.outage else UserError(f"{parked.error}: the log has the trace")
-        left = [waiting for waiting in await queue.waiting() if counts(waiting.job)]
+        left = [waiting for waiting in await service.queue.waiting() if counts(waiting.job)]
         due = min((waiting.due_at.timestamp() for waiting in left), default=None)
         if due is None or (wait := due - time.time()) > LONGEST_WAIT:
             return [waiting.job for waiting in left]

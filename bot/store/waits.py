@@ -6,16 +6,13 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import delete, select, update
 
 from ..domain.wait import Wait
-from .database import Database
+from .database import Queries
 from .tables import is_issue, waits
 
 _COLUMNS = waits.c.asked_at, waits.c.answered_at, waits.c.due_at
 
 
-class Waits:
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
+class Waits(Queries):
     async def get(self, repository: int, number: int) -> Wait | None:
         row = await self._database.row(select(*_COLUMNS).where(is_issue(repository, number, waits)))
         return Wait(*row) if row else None
@@ -26,11 +23,10 @@ class Waits:
         return {number: Wait(*values) for number, *values in rows}
 
     async def save(self, repository: int, number: int, wait: Wait | None) -> None:
-        await self._database.change(
-            self._database.upsert(waits, repository_id=repository, number=number, **asdict(wait))
-            if wait
-            else delete(waits).where(is_issue(repository, number, waits))
-        )
+        if wait:
+            await self._database.save(waits, repository_id=repository, number=number, **asdict(wait))
+        else:
+            await self._database.change(delete(waits).where(is_issue(repository, number, waits)))
 
     async def due(self) -> list[tuple[int, int]]:
         """Repositories and numbers."""
