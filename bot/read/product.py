@@ -33,6 +33,7 @@ PACKAGING = rf"-(?:{'|'.join(sorted(WORDS['packagings']))})\b"
 
 _PART = rf"(?:{'|'.join(sorted(WORDS['parts']))})\b"
 _ADD_ON = rf"(?:{'|'.join(sorted(WORDS['add_ons']))}|add-on|plug-in)"
+_BUILD = rf"(?:{'|'.join(sorted(WORDS['builds']))})\b"
 _IS_ABOUT_AN_ADD_ON = re.compile(
     r"\b(?:th(?:e|is)|your|custom) (?:plug-?in|add-?on|mod|extension|integration|adapter)\b"
 )
@@ -60,11 +61,12 @@ _WANTED = re.compile(r"[~^]?\d\S{0,30} => (?=\d)")  # envinfo's "wanted => insta
 
 # For fields.
 _ANSWER_LINES = 4
-_ASKS = re.compile("|".join(["versions?(?![eó])", "release", "(?<=affected )build", *sorted(WORDS["version"])]))
+_ASKS = re.compile("|".join([r"versions?(?![eó])|ver\b(?<!\wver)|release", "(?<=affected )build", *sorted(WORDS["version"])]))
+_ASKS_BY_KIND = re.compile(rf"^([ *-]{{0,8}}(?:app|application|firmware|fw|{_ADD_ON})):(?= v?\d+\.\d)", re.M)
 _UNSPACED = "|".join(word for word in sorted(WORDS["question"] | WORDS["add_ons"]) if word > "\u3000")
 _WORD = re.compile(rf"{_UNSPACED}|[^\W_]+?(?={_UNSPACED}|[\W_]|$)")
 _OF_WHAT = re.compile(
-    r"(?: numbers?)? (?:of|for|de[lrs]?|d[uaoi]|von) (.*?)(?: (?:are|do|did|does|is|ha[sd]|you|that)\b|$)"
+    r"(?: numbers?)? (?:of|for|de[lrs]?|d[uaoi]|von) (.*?)(?: (?:are|do|did|does|is|ha[sd]|you|that|where)\b|$)"
 )
 _ANOTHER_TIME = re.compile(
     r"\b(?:work(?:s|ed|ing)|good|previous\w*|prior|old|last|fix\w*|expected|minimum|available)\b"
@@ -76,6 +78,7 @@ _RULE = re.compile(r"[ :|]*+-[ :|-]++")
 _A_KNOWN_NAME = re.compile(rf"\b{KNOWN_NAME}\b")
 _A_BRANCH = re.compile(r"\b(?:master|main|trunk|nightly|head|commit|(?=[a-f]*+\d)(?=\d*+[a-f])[\da-f]{7,40})\b")
 _A_SIDE = re.compile(r"\W*(?:client|server|engine):(?: docker.*)?$")  # in the output of `docker version`
+_NO_OWNER = re.compile(rf"\b(?:docker )?{_BUILD}|v?\d\S* (?:to|->|→) ")
 _IN_A_LISTING = re.compile(r"(?:package|(?:file)?name|product|vendor|source|description|id)\s*[:=]")
 
 # For mentions.
@@ -92,16 +95,19 @@ _PLANS = re.compile(r"\brelease (?:schedule|notes|process|plan)")
 
 # For a number that comes with no name.
 _A_QUESTION = re.compile(r"(?:(?:(?:^|\n)#|version)[^\n]*+\n|[:?] *+\n|\n\W*version ?:)\W*v?\Z")
-_ANOTHER_TOPIC = re.compile(r"kernel|//|already|\b(?:if the|version of|implemented)\b")
+_ANOTHER_TOPIC = re.compile(r"kernel|//|already|solution|workaround|\b(?:if the|version of|implemented)\b")
 _A_LABEL = re.compile(r"(?:^\W*version\W*|\w ?: ?)v?$")
 _OF = re.compile(" of (?:the )?")
+_OF_IT = re.compile(r" of (?:(?:this|your) \w|the (?:app|program|software|plug-?in|add-?on|mod|extension|integration)\b)")
 _NOT_OURS = re.compile(r"/|\.[^\s.]|-(?:\d+-)?[a-z]{2,}-|-\d+-[a-z]| (?:lts|kernel|drivers?)\b")
 _A_DATE = re.compile(
     r"\d\d\.(?:04|10)\b|(?:19|20)\d\d\.[01]\d\.[0-3]\d|[0-3]?\d\.[01]?\d\.(?:19|20)\d\d"
 )  # Ubuntu's too
 _CALLED_A_VERSION = re.compile(r"\b(?:v ?|(?:version|ver|release|core|client)(?: is)?\W{1,3})$")
 _A_BUILD = re.compile(r" ?(?:official|stable|qt|binar|client|executable|beta|rc ?\d|self.compiled)")
-_MOVES_TO = re.compile(r"\b(?:upgrad|updat|switch)\w* (?:(?:the|my) app )?(?:from \S+ )?to (?:the )?(?:version )?v?$")
+_MOVES_TO = re.compile(
+    r"(?:\b(?:upgrad|updat|switch)\w* (?:(?:the|my) app )?(?:from \S+ )?(?:to|auf) (?:the )?(?:version )?|(?:升级|更新)[到至] ?)v?$"
+)
 _NOT_YET = re.compile(r"(?:\b(?:try|trying|tried|want|able|unable|fails?|failed|how) to|can.?t|cannot|not) $")
 _FROM_ONE_TO = re.compile(r"from v?\d+\.\d+\.\d\S* to v?$")
 _AFTER_ADD_ON = re.compile(
@@ -152,6 +158,8 @@ def product_names(repository: str, configured: Sequence[str] = ()) -> tuple[str,
         if is_generic
         else [name, bare]
     )
+    if not configured and not is_generic:
+        names.append(re.sub(r"(?<=\w)(?=[A-Z][a-z])", "-", repository.rpartition("/")[2]).lower().replace("_-", "_"))
     if not configured and owner and _is_add_on(name) and (short := _short_name(name)):
         names.append(f"{owner}/{short}")  # as registries list it
     return tuple(dict.fromkeys(spelling for each in names if each for spelling in (each, *spellings(each))))
@@ -177,13 +185,14 @@ def product_called(names: tuple[str, ...]) -> Product:
     spaced = any_of(" ".join(re.sub(r"[ _-]", "", each)).replace(" ", "", 1) or each for each in names)
     ending = rf"d?(?:[ ./_-]?{_PART}|{PACKAGING}| {_ADD_ON}){{0,2}}(?: \w+ {_PART})?"
     name = rf"{start}{spaced}{ending}" if names else "(?!)"
+    build = rf"(?:[ _.(-]{{1,2}}{_BUILD}\)?){{0,3}}(?: for \w+(?= v))?"
     word = r"(?:'s| node| binary| is)?(?:[ _.,(-]{0,3}(?:versions?|ver\.?|release|rel|版本)_{0,2})?"
-    link = r"(?: is| was| (?:from \S+ )?to| at|,)?[ :=@/\\|(\[\"'-]{0,6}+v?\.? ?$"
+    link = r"(?: is| was| (?:from \S+ )?to(?: version)?| at|'?,)?[ :=@/\\|(\[\"'-]{0,6}+v?\.? ?$"
     first = names[0] if names else ""
     return Product(
         re.compile(rf"{name}(?![a-z])"),
-        re.compile(name + word + link),
-        tuple(field_name(first).split()) or ("",),
+        re.compile(name + build + word + link),
+        tuple(max((field_name(each).split() for each in names if "/" not in each), key=len, default=[])) or ("",),
         _short_name(first).replace("-", ""),
         _is_add_on(first),
         any(map(known, names)),
@@ -221,7 +230,7 @@ def words_before(number: re.Match[str]) -> str:
 
 def is_left_behind(number: re.Match[str]) -> bool:
     """A version that the reporter had before, or a bound."""
-    return _LEFT_BEHIND.search(words_before(number)) is not None
+    return bool(_LEFT_BEHIND.search(words_before(number)) or _MOVES_ON.match(number.string, number.end()))
 
 
 def release_at(text: str, start: int) -> str | None:
@@ -243,9 +252,13 @@ def field_claims(text: str, product: Product, forms: Templates) -> Iterator[Clai
     plain = [each.answers[0] for each in fields if each.source == Source.PLAIN_FIELD and not each.is_heading]
     plain = [answer for answer in plain if not answer.startswith(("'", '"')) and not answer.isdigit()]
     is_repeated = len(plain) > 2 or len(set(plain)) > 1
+    # A form would not leave out the product's version, so if it asks for only one, that is it.
+    asked_for = [line for line in lines if line.startswith("### ") and _ASKS.search(line) and not _is_a_platform(line)]
+    the_only = asked_for[0] if len(asked_for) == 1 and not product.is_add_on and "chart" not in asked_for[0] else None
     add_ons = {each.answers[0] for each in fields if each.source == Source.ADD_ON_FIELD and not each.is_heading}
     for line, asked, answers, is_heading in fields:
         source = Source.DOUBTFUL if asked == Source.ADD_ON_FIELD and len(add_ons) > 1 else asked
+        source = max(source, Source.SHORT_NAME) if lines[line] == the_only else source
         is_unnamed = source in (Source.DOUBTFUL, Source.PLAIN_FIELD) and not is_heading
         if is_unnamed and _is_anothers(lines[max(0, line - 6) : line], answers[0], is_repeated, product):
             continue
@@ -283,7 +296,7 @@ def _fields(lines: Sequence[str], product: Product, in_forms: dict[str, Source |
 def _asked_by(label: str, product: Product) -> Source | None:
     """How surely a label asks for the product's version. None where it asks for something else."""
     label = label.rpartition(" - ")[2] if label.endswith("version") else label  # after an instruction
-    label = product.name.sub(" NAME ", label.replace("add-on", "addon").replace("plug-in", "plugin"))
+    label = product.name.sub(" NAME ", label.replace("add-on", "addon").replace("plug-in", "plugin").replace("fw ", "firmware "))
     if not _ASKS.search(label) or _ANOTHER_TIME.search(label):
         return None
     before, after = _ASKS.split(label, maxsplit=1)
@@ -300,8 +313,10 @@ def _asked_by(label: str, product: Product) -> Source | None:
     is_short_name = "".join(rest) in (product.short_name, re.sub(r"\d\w?$", "", product.short_name))
     if not WORDS["add_ons"].isdisjoint(subject) and (is_short_name or set(rest) <= set(product.words)):
         return Source.DOUBTFUL if product.is_well_known else Source.ADD_ON_FIELD
-    if len(rest) == 1 and rest[0] in WORDS["kinds"] and rest[0] not in product.words:
-        return Source.DOUBTFUL
+    if len(rest) == 1 and rest[0] in WORDS["kinds"]:
+        return Source.SHORT_NAME if rest[0] in product.words else Source.DOUBTFUL
+    if len(rest) > 1 and set(rest) <= set(product.words) and not set(rest) <= WORDS["hosts"] | {"home", "assistant"}:
+        return Source.SHORT_NAME  # some of a long name's words
     if rest:
         is_ours = is_short_name or rest == [product.words[-1]]  # "Operator version" in sheets-operator
         is_ours = is_ours or (len(rest) == 1 and subject[-1] == "sdk" and "sdk" in product.words)
@@ -310,7 +325,7 @@ def _asked_by(label: str, product: Product) -> Source | None:
         return None
     if "app" in words and product.is_add_on:
         return Source.DOUBTFUL
-    return Source.PLAIN_FIELD if set(subject) <= set(product.words) else Source.DOUBTFUL
+    return Source.PLAIN_FIELD if "app" in words or set(subject) <= set(product.words) else Source.DOUBTFUL
 
 
 def _is_of_its_client(words: str, product: Product) -> bool:
@@ -386,7 +401,7 @@ def _is_owned(number: re.Match[str], is_direct: bool) -> bool:
     """In the direct answer to a question that names the product, only a well-known name makes a number another's."""
     before = words_before(number)
     if not is_direct:
-        return has_an_owner(before)
+        return has_an_owner(_NO_OWNER.sub("", before))
     word = re.search(r"([a-z][\w.+]*?)\W*(?:version\W*)?v?$", before)
     return bool(word and (known(word[1]) or system_in(word[1]) or "version" in word[0]))
 
@@ -405,11 +420,11 @@ def mention_claims(text: str, product: Product) -> Iterator[Claim]:
         before = words_before(number)
         named, in_title = product.before_version.search(before), number.start() >= title_start
         after = _OF.match(text, number.end())
-        if not named and after and not product.name.match(text, after.end()):
+        if not named and after and not (product.name.match(text, after.end()) or _OF_IT.match(text, number.end())):
             continue
         if not named and (is_a_plan or not _is_unnamed(number, before, in_title, product) or is_anothers(number[0])):
             continue
-        if is_left_behind(number) or _MOVES_ON.match(text, number.end()):
+        if is_left_behind(number):
             continue
         if source := (named and _printed(number, named)) or _told(number, named, in_title):
             is_doubtful = source == Source.UNNAMED and _may_be_the_hosts(number, product)
@@ -419,7 +434,8 @@ def mention_claims(text: str, product: Product) -> Iterator[Claim]:
 def _may_be_the_hosts(number: re.Match[str], product: Product) -> bool:
     """For a number with no name. Of the programs that have add-ons, only Neovim is still before 1.0."""
     is_early = number[0].startswith("0.") and "vim" not in product.words and "nvim" not in product.words
-    return product.is_add_on and not is_early and not _AFTER_ADD_ON.search(words_before(number))
+    is_its_own = _AFTER_ADD_ON.search(words_before(number)) or _OF_IT.match(number.string, number.end())
+    return product.is_add_on and not is_early and not is_its_own
 
 
 def _printed(number: re.Match[str], named: re.Match[str]) -> Source | None:
@@ -447,7 +463,7 @@ def _told(number: re.Match[str], named: re.Match[str] | None, in_title: bool) ->
 def _is_surely_anothers(number: re.Match[str], product: Product) -> bool:
     """Such as in "foo==1.2.3" or "Python 3.12". The same number with no name is then that thing's too."""
     before = words_before(number)
-    owner = re.search(r"(?:\w(?:==|@|-| = \"| \(v)|(\S+) (?:version:? )?)v?$", before)
+    owner = re.search(r"(?:\w(?:==|@|-| = \"|(?<!version) \(v)|(\S+) (?:version:? )?)v?$", before)
     is_named = owner and (
         not owner[1] or known(owner[1]) or system_in(owner[1]) or ("version" in owner[0] and has_an_owner(before))
     )
@@ -470,11 +486,11 @@ def _is_unnamed(number: re.Match[str], before: str, in_title: bool, product: Pro
 
 
 def _stands_for_the_product(number: re.Match[str], before: str, in_title: bool, product: Product) -> bool:
-    if before and not in_title and not before.endswith((" ", "v", "(", "[")):  # as in a path; most numbers stop here
+    if before and not in_title and before[-1] not in " v([到至":  # as in a path; most numbers stop here
         return False
     if kind := _AFTER_ADD_ON.search(before):
         return not product.is_well_known and (kind[0].startswith("and ") or not has_an_owner(before[: kind.start()]))
-    if " to " in before and (move := _MOVES_TO.search(before) or _FROM_ONE_TO.search(before)):
+    if move := _MOVES_TO.search(before) or _FROM_ONE_TO.search(before):
         leading = before[: move.start()]
         if _is_a_platform(leading[-25:]) or _NOT_YET.search(leading):
             return False
@@ -556,10 +572,16 @@ def names_a_build(report: Report, names: tuple[str, ...], forms: Templates = ())
 
 
 def _claims(report: Report, names: tuple[str, ...], forms: Templates) -> list[Claim]:
-    text, product = prepare(f"{report.text}\n.\n{report.title}").full, product_called(names)
-    text = _WANTED.sub("", text) if " => " in text else text
+    written = f"{report.text}\n.\n{report.title}"
+    text, product = prepare(written).full, product_called(names)
+    initials = "".join(word[:1] for word in product.words)
+    if len(initials) > 1 and not _is_a_platform(initials) and re.search(rf"\b{re.escape(initials.upper())}\b", written):
+        product = product_called((*names, initials))
+    text = _ASKS_BY_KIND.sub(r"\1 version:", _WANTED.sub("", text) if " => " in text else text)
     if not product.is_well_known and _IS_ABOUT_AN_ADD_ON.search(text):
         product = product._replace(is_add_on=True)
+    if not product.is_add_on and any(chip in text for chip in WORDS["chips"]):
+        product = product._replace(words=("firmware", *product.words))
     claims = list(field_claims(text, product, forms))
     if names:
         listed = (report.environment.packages.get(known(name) or name) for name in names)

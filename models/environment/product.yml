@@ -6,6 +6,14 @@ parts: core cli app apps client server desktop sdk engine framework stack toolki
 # A product may be one of these, or only work with one.
 kinds: firmware game launcher chart operator agent driver
 
+# A report that names one of these is about firmware, so its "Firmware version" is the product's.
+chips: esp32 esp8266 esp-idf stm32 nrf52 rp2040
+
+# They say which build of a product a version is for, and name no other program.
+builds: >-
+  pro plus lite free community enterprise edition ce ee beta stable latest setup installer portable flatpak snap appimage
+  f-droid fdroid apk exe image x64 x86 amd64 arm64 win64
+
 # What distributions split a product into, as in NAME-libs.
 packagings: dev libs dkms bin common
 
@@ -41,7 +49,7 @@ version: versión versão versione versie wersja verze версия версія
 plain: >-
   in on with of from since after at as the a an my our this it both now latest newest current new official stable affects
   use run built build make compile checkout binary source error bug crash instance installation deployment machine
-  load enable
+  load enable currently
 
 # With one of these shortly before it, even a short number such as 2.9 is taken for a version.
 runs: >-

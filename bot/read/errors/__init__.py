@@ -1,13 +1,12 @@
 """Finds the errors that came with no frames, and those that stand apart from their frames."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
 
 from ..report import Error, Trace
-from ..rules import Rule
-from ..stacks import FENCE, error_of, last_lines
-from .printed import Placed, errors_in, logged_errors, mild_lines
+from ..stacks import error_of, last_lines
+from .printed import Placed, errors_in, logged_errors
+from .reported import reported_error
 from .shapes import Weight
 
 MOST_ERRORS = 20
@@ -28,44 +27,6 @@ _FIELD = re.compile(
 )
 _CLASS = re.compile(r"(?P<type>[\w.:\\]{0,200}(?:Error|Exception))(?:: |$)")
 
-# Below a sentence that calls it the error.
-_ANNOUNCED = re.compile(
-    r"(?:(?:rror|xception|ails with)(?: message| below)?(?::|(?=\s+```)|(?<=following error)|(?<=this error)\.?"
-    r"|(?<=get the error))"
-    r"|(?:following|this) (?:error|exception|message)\b[^\n:.]{1,80}:) *\n"
-    r"\s*+(?:```\s++)?(?P<message>.+)"
-)
-# Copied from a log viewer: a few labelled lines, in any language, then the message.
-_ENTRY = re.compile(r"Logger: \S{1,200}\n(?:[^\n:]{1,40}: .{0,200}\n){1,5}\s*+(?:```\s++)?(?P<message>.+)")
-# As Go and Unix tools chain their context, in lower case: "open db: dial tcp: connection reset".
-_CHAINED = Rule(
-    ": ",
-    r"^(?!(?:\S+ )?(?i:note|hint|help|info|warning|warn|debug|edit|update|ps):)"
-    r'(?P<message>(?:[a-z][\w .,/-]{0,60}|[A-Z][a-z]+ "?https?://\S{1,300}): (?:.{0,300}: )?[a-z]\w* [a-z]+ [a-z].*)',
-)
-_COMPLAINT = re.compile(
-    r"(?<![\w-])(?:no|not|\w+n't|cannot|unable|fail\w*|invalid|denied|missing|unknown|refused"
-    r"|un\w+ed(?:ly)?|null|nil|timed out)\b",
-    re.IGNORECASE,
-)
-_PERSON_OR_CODE = re.compile(r"\b(?:I|[Ww]e|[Mm]y|me)\b|^[$>#{!\[*-]|[;{=?]$")
-_FAILED = Rule(
-    ("ailed", "annot", "ould not", "nable to", "denied", "refused", "not found", "timed out", "Error "),
-    r"^(?=.{0,200}(?<![\w-])(?i:failed|cannot|could not|unable to|denied"
-    r"|refused|not found|timed out|error \d+)\b(?![=-])).{10,300}$",
-)
-_SAID = Rule(
-    ('"', "`"),
-    r"(?i)\b(?:say(?:s|ing)|stat(?:es|ing)|shows|reports|error|messages?|get(?:ting)?|got)"
-    r"(?: is| like| -| that| an?| the| appear\w+)?[:,]? "
-    r'(?P<quote>["`])(?P<message>[^"`]{10,300})(?P=quote)',
-)
-# Source code, a count of tests, and a step that a tool does without.
-_NO_FAULT = re.compile(
-    r"""^(?:/[/*]|[+|^]|\d+ +\|)|\s(?://|#) |\w\(f?["']|\b(?:echo|raise|throw|return|assert) |\d+ failed"""
-    r"|skipping|ignoring|-Message: .*load module|(?:: |\.\.\. ?)(?i:could not \w+|not found|failed)$"
-)
-_MOST_TRIED = 50
 
 
 def frameless_errors(title: str, text: str, outputs: Sequence[str], traces: Sequence[Trace]) -> list[Placed]:
@@ -77,8 +38,10 @@ def frameless_errors(title: str, text: str, outputs: Sequence[str], traces: Sequ
         quoted = "\n".join(span[2] for span in _QUOTED.finditer(text))  # in a sentence, a line loses its edges
         found += (*errors_in(quoted), *logged_errors(quoted)) if quoted else ()
     if not traces and not found:
-        found += _last_resorts(outputs)
+        found += (Placed(Weight.LOGGED, 0, error) for error in map(_last_resort, outputs) if error)
     found += (placed._replace(weight=min(placed.weight, Weight.SIGNAL)) for placed in errors_in(title))
+    if not traces and not found and (error := reported_error(title, is_title=True)):
+        found.append(Placed(Weight.LOGGED, 0, error))
     kept: list[Placed] = []
     told = [str(trace.error).replace("`", "") for trace in traces if trace.error]
     for placed in sorted(found, key=lambda placed: -placed.weight):
@@ -108,22 +71,9 @@ def error_near(before: str, after: str) -> Error | None:
     )
 
 
-def _last_resorts(outputs: Sequence[str]) -> Iterator[Placed]:
-    for output in outputs:
-        has_field = "rror message" in output or "rror Message" in output
-        if error := (labelled_error(output) if has_field else None) or guessed_error(output) or _complaint(output):
-            yield Placed(Weight.LOGGED, 0, error)
-
-
-def _complaint(output: str) -> Error | None:
-    """With no shape to go by: a line of a code block, or a quotation after "says", in which something failed."""
-    blocks = "\n".join(output.split(FENCE)[1::2])
-    failed = [line[0] for line in islice(_FAILED.matches(blocks), _MOST_TRIED) if line[0].strip().count(" ") > 1]
-    lines = [line.strip() for line in failed if not any(mild_lines(line))]
-    quoted = (said["message"] for said in islice(_SAID.matches(output), _MOST_TRIED))
-    lines += [words for words in quoted if " " in words and (_COMPLAINT.search(words) or " error" in words.lower())]
-    plain = (line for line in lines if not _PERSON_OR_CODE.search(line))
-    return next((error_of(None, line) for line in plain if not _NO_FAULT.search(line)), None)
+def _last_resort(output: str) -> Error | None:
+    has_field = "rror message" in output or "rror Message" in output
+    return (labelled_error(output) if has_field else None) or reported_error(output)
 
 
 def labelled_error(text: str) -> Error | None:
@@ -140,10 +90,3 @@ def labelled_error(text: str) -> Error | None:
 def _value(field: re.Match[str]) -> str:
     is_quoted = field.string[field.start("value") - 1] == '"'
     return (field["value"].partition('"')[0] if is_quoted else field["value"]).strip()
-
-
-def guessed_error(text: str) -> Error | None:
-    candidates = [*_ENTRY.finditer(text), *_ANNOUNCED.finditer(text), *_CHAINED.matches(text)][:_MOST_TRIED]
-    lines = (candidate["message"].strip() for candidate in candidates)
-    complaints = (line for line in lines if line.count(" ") > 1 and _COMPLAINT.search(line))
-    return next((error_of(None, line) for line in complaints if not _PERSON_OR_CODE.search(line)), None)

@@ -1,0 +1,98 @@
+"""Finds a message of no known shape by where the reporter put it: announced, quoted, in a code block or on a line.
+
+Such words pass for an error only if they complain, and are neither a person's nor source code.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+
+from ..environment.clues import lead_in
+from ..report import Error
+from ..rules import Rule
+from ..stacks import FENCE, error_of
+from .printed import mild_lines
+
+_MOST_TRIED = 50
+
+# A failure is one wherever it is quoted. A complaint takes an introduction that says a program showed it.
+_FAILURE = re.compile(
+    r"(?<![\w-])(?:failed|failure|cannot|could not|couldn't|unable to|denied|refused|not found|timed out|went wrong"
+    r"|error:? [\[(#-]?\d\w*|error occurred|(?:internal|unknown|unexpected|fatal|encountered an) (?:\w+ )?error)\b(?![=-])",
+    re.IGNORECASE,
+)
+_SIGNS = ("aile", "ailure", "annot", "ould n", "ouldn", "nable to", "enied", "efused", "ound", "imed ", "rror", "wrong")
+_COMPLAINT = re.compile(
+    rf"{_FAILURE.pattern}|(?<![\w.-])(?:no|not|\w+n['’]t|fail\w*|error(?![.(])|invalid|missing|unknown|un\w+ed(?:ly)?|null|nil"
+    r"|unavailable|timeout|expired|exceeded|forbidden|illegal|incorrect|incompatible|corrupt\w*|too \w+|bad|must|closed)\b",
+    re.IGNORECASE,
+)
+_QUOTE = r"""(?<![\w=\\])(?:(?P<mark>["`'])|[“‘«„])(?P<message>\w[^"`“”«»]{8,300}?)(?(mark)(?P=mark)|[”’»“])(?!\w)"""
+_MARKS = ('"', "`", " '", "“", "‘", "«", "„")
+_SHOWS = r"\b(?i:errors?|exception|messages?|say(?:s|ing)|(?:fail|crash|exit)\w* with)"
+
+# Below a sentence that calls it the error, or below the labelled lines of a log viewer.
+_ANNOUNCED = re.compile(
+    r"(?:(?:rrors?|xception|essage|ails with|says|aying)(?:(?: [^\n:.]{1,80})?:|(?: below)?(?=\s+```))"
+    r"|(?:following|this|get the) (?:error|message)\.?|Logger: \S{1,200}(?:\n[^\n:]{1,40}: .{0,200}){1,5})"
+    r"[* ]*+\n\s*+(?:```\s++)?(?P<message>.{1,300})$",
+    re.MULTILINE,
+)
+# As Go and Unix tools chain their context, in lower case: "open db: dial tcp: connection reset".
+_CHAINED = Rule(
+    ": ",
+    r"^(?!(?:\S+ )?(?i:note|hint|help|info|warning|warn|debug|edit|update|ps):)"
+    r'(?P<message>(?:[a-z][\w .,/-]{0,60}|[A-Z][a-z]+ "?https?://\S{1,300}): (?:.{0,300}: )?[a-z]\w* [a-z]+ [a-z].*)',
+)
+_LINE = Rule(_SIGNS, r"^(?=\s*+\S++ +\S++ )(?P<message>.{10,400})$")
+_QUOTED = Rule(_SIGNS, _QUOTE)
+_IN_A_SENTENCE = [
+    Rule(_MARKS, rf"(?:{_SHOWS}|\b(?i:stat(?:es|ing)|shows|displays|reports|pop-?up|get(?:s|ting)?|got))"
+                 rf"(?: [a-z]+){{0,3}}(?: ?[:,.-])? \**{_QUOTE}"),
+    Rule(("error", "message", "is shown", "is displayed", "appears", "pops up"),
+         rf"{_QUOTE}\** (?:error|message|is shown|is displayed|appears|pops up)\b"),
+    Rule(("rror", "essage", "says", "aying", "with"), rf"{_SHOWS}(?: is| appears)? ?: +(?P<message>\w.{{8,200}})$"),
+    # "Backup failed: the disk is full"
+    Rule(("ailed", "nable to"),
+         r"^(?P<message>(?:(?:\w+ ){1,3}failed(?: for [^:]{1,60})?|(?:Failed|Unable) to [^:]{1,80}): \S+ \S.*)"),
+]  # fmt: skip
+
+# A person's words, source code, a count of tests, and a step that a tool does without.
+_NO_FAULT = re.compile(
+    r"\b(?:I|i|[Ww]e|[Mm]y|me)\b|^(?:[$>#{!<*+|^-]|\[.*\]\(|/[/*]|\d+(?:\.| +\|) )|[;{=?]$"
+    r"""|\s(?://|#) |\w\(f?["']|\b(?:echo|raise|throw|return|assert) |\d+ failed|\b[Nn]o (?:error|issue|warning|response)"""
+    r"|skipping|ignoring|-Message: .*load module|(?:[:\]] |\.\.\. ?)(?i:could not \w+|not found|failed)$"
+)
+# What the reporter would like to see.
+_WISH = re.compile(r"(?i)\b(?:should|would|could|instead of|such as|e\.g|something like|rather than|expect\w*)\b")
+_HEADING = re.compile(r"^(?:#+ |\*\*).*", re.MULTILINE)
+_ASKS_FOR_A_WISH = re.compile(r"(?i)expect|should|solution|propos")
+
+
+def reported_error(text: str, is_title: bool = False) -> Error | None:
+    for found in _candidates(text, is_title):
+        words = found["message"].strip()
+        if " " in words and not (_NO_FAULT.search(words) or any(mild_lines(words)) or _is_wished(found)):
+            return error_of(None, words)
+    return None
+
+
+def _candidates(text: str, is_title: bool) -> Iterator[re.Match[str]]:
+    """The surest places first. Titles open with their area, so they look like chains."""
+    parts = text.split(FENCE)
+    prose, blocks = "\n".join(parts[::2]), "\n".join(parts[1::2])
+    yield from _saying(_COMPLAINT, chain(_ANNOUNCED.finditer(text), () if is_title else _CHAINED.matches(text)))
+    yield from _saying(_FAILURE, _LINE.matches(blocks))
+    for rule in _IN_A_SENTENCE:
+        yield from _saying(_COMPLAINT, rule.matches(prose))
+    yield from _saying(_FAILURE, _QUOTED.matches(prose))
+
+
+def _saying(words: re.Pattern[str], found: Iterable[re.Match[str]]) -> Iterator[re.Match[str]]:
+    return (each for each in islice(found, _MOST_TRIED) if words.search(each["message"]))
+
+
+def _is_wished(found: re.Match[str]) -> bool:
+    before = found.string[max(0, found.start() - 500) : found.start()]
+    heading = ["", *_HEADING.findall(before)][-1]
+    return bool(_WISH.search(lead_in(before, len(before))) or _ASKS_FOR_A_WISH.search(heading))
