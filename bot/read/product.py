@@ -61,7 +61,9 @@ _WANTED = re.compile(r"[~^]?\d\S{0,30} => (?=\d)")  # envinfo's "wanted => insta
 
 # For fields.
 _ANSWER_LINES = 4
-_ASKS = re.compile("|".join([r"versions?(?![eó])|ver\b(?<!\wver)|release", "(?<=affected )build", *sorted(WORDS["version"])]))
+_ASKS = re.compile(
+    "|".join([r"versions?(?![eó])|ver\b(?<!\wver)|release", "(?<=affected )build", *sorted(WORDS["version"])])
+)
 _ASKS_BY_KIND = re.compile(rf"^([ *-]{{0,8}}(?:app|application|firmware|fw|{_ADD_ON})):(?= v?\d+\.\d)", re.M)
 _UNSPACED = "|".join(word for word in sorted(WORDS["question"] | WORDS["add_ons"]) if word > "\u3000")
 _WORD = re.compile(rf"{_UNSPACED}|[^\W_]+?(?={_UNSPACED}|[\W_]|$)")
@@ -98,7 +100,9 @@ _A_QUESTION = re.compile(r"(?:(?:(?:^|\n)#|version)[^\n]*+\n|[:?] *+\n|\n\W*vers
 _ANOTHER_TOPIC = re.compile(r"kernel|//|already|solution|workaround|\b(?:if the|version of|implemented)\b")
 _A_LABEL = re.compile(r"(?:^\W*version\W*|\w ?: ?)v?$")
 _OF = re.compile(" of (?:the )?")
-_OF_IT = re.compile(r" of (?:(?:this|your) \w|the (?:app|program|software|plug-?in|add-?on|mod|extension|integration)\b)")
+_OF_IT = re.compile(
+    r" of (?:(?:this|your) \w|the (?:app|program|software|plug-?in|add-?on|mod|extension|integration)\b)"
+)
 _NOT_OURS = re.compile(r"/|\.[^\s.]|-(?:\d+-)?[a-z]{2,}-|-\d+-[a-z]| (?:lts|kernel|drivers?)\b")
 _A_DATE = re.compile(
     r"\d\d\.(?:04|10)\b|(?:19|20)\d\d\.[01]\d\.[0-3]\d|[0-3]?\d\.[01]?\d\.(?:19|20)\d\d"
@@ -143,6 +147,7 @@ class Product(NamedTuple):
     name: re.Pattern[str]
     before_version: re.Pattern[str]
     words: tuple[str, ...]  # of its name
+    pieces: tuple[str, ...]  # the same, also split at capitals
     short_name: str
     is_add_on: bool
     is_well_known: bool
@@ -156,10 +161,8 @@ def product_names(repository: str, configured: Sequence[str] = ()) -> tuple[str,
     names = [each.lower() for each in configured] or (
         [owner, re.sub(r"-(?:org|project|team|apps?|io|dev|hq|emu|emulator)$", "", owner)]
         if is_generic
-        else [name, bare]
+        else [name, bare, re.sub(r"(?<=[^\W_])(?=[A-Z][a-z])", "-", repository.rpartition("/")[2]).lower()]
     )
-    if not configured and not is_generic:
-        names.append(re.sub(r"(?<=\w)(?=[A-Z][a-z])", "-", repository.rpartition("/")[2]).lower().replace("_-", "_"))
     if not configured and owner and _is_add_on(name) and (short := _short_name(name)):
         names.append(f"{owner}/{short}")  # as registries list it
     return tuple(dict.fromkeys(spelling for each in names if each for spelling in (each, *spellings(each))))
@@ -185,14 +188,15 @@ def product_called(names: tuple[str, ...]) -> Product:
     spaced = any_of(" ".join(re.sub(r"[ _-]", "", each)).replace(" ", "", 1) or each for each in names)
     ending = rf"d?(?:[ ./_-]?{_PART}|{PACKAGING}| {_ADD_ON}){{0,2}}(?: \w+ {_PART})?"
     name = rf"{start}{spaced}{ending}" if names else "(?!)"
-    build = rf"(?:[ _.(-]{{1,2}}{_BUILD}\)?){{0,3}}(?: for \w+(?= v))?"
+    build = rf"(?: \(?{_BUILD}\)?){{0,3}}(?: for \w+(?= v))?"
     word = r"(?:'s| node| binary| is)?(?:[ _.,(-]{0,3}(?:versions?|ver\.?|release|rel|版本)_{0,2})?"
     link = r"(?: is| was| (?:from \S+ )?to(?: version)?| at|'?,)?[ :=@/\\|(\[\"'-]{0,6}+v?\.? ?$"
     first = names[0] if names else ""
     return Product(
         re.compile(rf"{name}(?![a-z])"),
         re.compile(name + build + word + link),
-        tuple(max((field_name(each).split() for each in names if "/" not in each), key=len, default=[])) or ("",),
+        tuple(field_name(first).split()) or ("",),
+        tuple(max((field_name(each).split() for each in names if "/" not in each), key=len, default=())),
         _short_name(first).replace("-", ""),
         _is_add_on(first),
         any(map(known, names)),
@@ -296,7 +300,9 @@ def _fields(lines: Sequence[str], product: Product, in_forms: dict[str, Source |
 def _asked_by(label: str, product: Product) -> Source | None:
     """How surely a label asks for the product's version. None where it asks for something else."""
     label = label.rpartition(" - ")[2] if label.endswith("version") else label  # after an instruction
-    label = product.name.sub(" NAME ", label.replace("add-on", "addon").replace("plug-in", "plugin").replace("fw ", "firmware "))
+    label = product.name.sub(
+        " NAME ", label.replace("add-on", "addon").replace("plug-in", "plugin").replace("fw ", "firmware ")
+    )
     if not _ASKS.search(label) or _ANOTHER_TIME.search(label):
         return None
     before, after = _ASKS.split(label, maxsplit=1)
@@ -314,8 +320,8 @@ def _asked_by(label: str, product: Product) -> Source | None:
     if not WORDS["add_ons"].isdisjoint(subject) and (is_short_name or set(rest) <= set(product.words)):
         return Source.DOUBTFUL if product.is_well_known else Source.ADD_ON_FIELD
     if len(rest) == 1 and rest[0] in WORDS["kinds"]:
-        return Source.SHORT_NAME if rest[0] in product.words else Source.DOUBTFUL
-    if len(rest) > 1 and set(rest) <= set(product.words) and not set(rest) <= WORDS["hosts"] | {"home", "assistant"}:
+        return Source.SHORT_NAME if rest[0] in product.pieces else Source.DOUBTFUL
+    if len(rest) > 1 and set(rest) <= set(product.pieces) and not _is_a_platform(" ".join(rest)):
         return Source.SHORT_NAME  # some of a long name's words
     if rest:
         is_ours = is_short_name or rest == [product.words[-1]]  # "Operator version" in sheets-operator
@@ -574,14 +580,14 @@ def names_a_build(report: Report, names: tuple[str, ...], forms: Templates = ())
 def _claims(report: Report, names: tuple[str, ...], forms: Templates) -> list[Claim]:
     written = f"{report.text}\n.\n{report.title}"
     text, product = prepare(written).full, product_called(names)
-    initials = "".join(word[:1] for word in product.words)
+    initials = "".join(word[:1] for word in product.pieces)
     if len(initials) > 1 and not _is_a_platform(initials) and re.search(rf"\b{re.escape(initials.upper())}\b", written):
         product = product_called((*names, initials))
     text = _ASKS_BY_KIND.sub(r"\1 version:", _WANTED.sub("", text) if " => " in text else text)
     if not product.is_well_known and _IS_ABOUT_AN_ADD_ON.search(text):
         product = product._replace(is_add_on=True)
     if not product.is_add_on and any(chip in text for chip in WORDS["chips"]):
-        product = product._replace(words=("firmware", *product.words))
+        product = product._replace(pieces=("firmware", *product.pieces))
     claims = list(field_claims(text, product, forms))
     if names:
         listed = (report.environment.packages.get(known(name) or name) for name in names)

@@ -11,11 +11,11 @@ chips: esp32 esp8266 esp-idf stm32 nrf52 rp2040
 
 # They say which build of a product a version is for, and name no other program.
 builds: >-
-  pro plus lite free community enterprise edition ce ee beta stable latest setup installer portable flatpak snap appimage
-  f-droid fdroid apk exe image x64 x86 amd64 arm64 win64
+  pro free community enterprise edition ce ee beta stable latest portable flatpak snap appimage f-droid fdroid apk image
+  x64 x86 amd64 arm64 win64
 
 # What distributions split a product into, as in NAME-libs.
-packagings: dev libs dkms bin common
+packagings: dev libs dkms bin common setup
 
 # What a product is called that runs inside another. Its reports are full of the other's versions.
 add_ons: >-

@@ -12,55 +12,38 @@ from .names import known, package_clues
 
 _VERSION = rf"(?P<version>{DOTTED})"
 _NAMED = rf"(?P<name>[a-z][\w.-]{{0,60}}?)-{_VERSION}"
+# A runtime's version is its groups, joined with dots.
 _RUNTIMES = Rules(
     [
-        ("python", Rule("/python", r"/python(?P<version>[23]\.\d\d?)(?![\d.])")),
+        ("python", Rule("/python", r"/python([23]\.\d\d?)(?![\d.])|/python ?([23])(\d\d?)(?:-32|-64|_64)?/")),
+        ("python", Rule(["python.framework", "python3.framework"], r"framework/versions/([23]\.\d\d?)/")),
+        ("python", Rule(".python.3", r"foundation\.python\.(3\.\d\d?)_")),
         (
             "python",
-            Rule(["/python2", "/python3", "/python 3"], r"/python ?(?P<major>[23])(?P<minor>\d\d?)(?:-32|-64|_64)?/"),
-        ),
-        ("python", Rule("python.framework", r"python\.framework/versions/(?P<version>[23]\.\d\d?)/")),
-        ("python", Rule("python3.framework", r"framework/versions/(?P<version>3\.\d\d?)/")),
-        ("python", Rule(".python.3", r"foundation\.python\.(?P<version>3\.\d\d?)_")),
-        ("python", Rule("/python/3", r"/python/(?P<version>3\.\d\d?\.\d\d?)/")),
-        (
-            "python",
-            Rule(["pyenv", "/cpython-"], r"(?:pyenv(?:-win)?/versions/|/cpython-)(?P<version>[23]\.\d\d?\.\d\d?)"),
-        ),
-        ("python", Rule([".cpython-", ".cp3"], r"\.cp(?:ython-)?(?P<major>3)(?P<minor>\d\d?)[mt]?-")),
-        ("node", Rule(["/node", "/nvm/"], rf"/(?:node|nodejs|nvm|node-versions)[/-]v?{_VERSION}[/-]")),
-        (
-            "ruby",
             Rule(
-                ["/ruby", "rbenv"],
-                rf"(?:rbenv/versions/|/\.gem/ruby/(?!\d\.\d\.0)|/ruby-|/installs/ruby/){_VERSION}[/@-]",
+                ["/python/", "pyenv", "/cpython-"],
+                r"(?:/python/|pyenv(?:-win)?/versions/|/cpython-)([23]\.\d\d?\.\d\d?)",
             ),
         ),
-        ("ruby", Rule(["/ruby/", "/gems/"], r"/(?:ruby|gems)/(?P<version>\d\.\d)\.0/")),  # the ABI: always X.Y.0
-        (
-            "go",
-            Rule(
-                ["/go", "toolchain@"],
-                r"(?:/go[/@-]?|/golang/|toolchain@v0\.0\.1-go)(?P<version>1\.\d\d?(?:\.\d\d?)?)[/.]",
-            ),
-        ),
-        ("rustc", Rule("/toolchains/", rf"rustup/toolchains/{_VERSION}-")),
-        (
-            "java",
-            Rule(["jdk", "/jvm/"], r"/(?:java-|(?:open)?jdk-?|temurin-|zulu-?)(?P<version>\d\d?(?:\.\d+){0,2})[-_/.+]"),
-        ),
-        ("java", Rule("java.base@", r"java\.base@(?P<version>\d\d?(?:\.\d+){0,2})")),
-        ("dotnet", Rule("/microsoft.netcore.app/", rf"/microsoft\.netcore\.app/{_VERSION}/")),
-        ("dotnet", Rule(["/debug/net", "/release/net"], r"/net(?:coreapp)?(?P<version>\d+\.\d)[/-]")),
-        ("julia", Rule("julia", r"/julia-(?P<version>1\.\d\d?(?:\.\d\d?)?)[+/.]")),
-        ("julia", Rule("/stdlib/v1", r"/stdlib/v(?P<version>1\.\d\d?)/")),
-        ("php", Rule("/php", r"/php[/@-]?(?P<version>[578]\.\d(?:\.\d\d?)?)[/_-]")),
-        ("perl", Rule("perl", r"perl5?[/-](?P<version>5\.\d\d(?:\.\d)?)/")),
-        ("r", Rule(["-library/", "/r-"], r"(?:-library/|/r/r-)(?P<version>[34]\.\d(?:\.\d)?)/")),
-        ("ghc", Rule("/ghc", r"/ghc[/-](?P<version>[789]\.\d\d?\.\d)/")),
-        ("rocm", Rule("/rocm-", r"/opt/rocm-(?P<version>\d\.\d\d?\.\d)\b")),
-        ("lua", Rule("/lua/5", r"/lua/(?P<version>5\.\d)/")),
-        ("cuda", Rule(["/cuda-", "/cuda/v"], r"/cuda(?:-|/v)(?P<version>\d\d?\.\d)\b")),
+        ("python", Rule([".cpython-", ".cp3"], r"\.cp(?:ython-)?(3)(\d\d?)[mt]?-")),
+        ("node", Rule(["/node", "/nvm/"], rf"/(?:node|nodejs|nvm|node-versions)[/-]v?({DOTTED})[/-]")),
+        ("ruby", Rule("/ruby", rf"(?:/\.gem/ruby/(?!\d\.\d\.0)|/ruby-|/installs/ruby/)({DOTTED})[/@-]")),
+        ("ruby", Rule("rbenv", rf"rbenv/versions/({DOTTED})[/@-]")),
+        ("ruby", Rule(["/ruby/", "/gems/"], r"/(?:ruby|gems)/(\d\.\d)\.0/")),  # the ABI: always X.Y.0
+        ("go", Rule(["/go", "-go1"], r"(?:/go[/@-]?|/golang/|toolchain@v0\.0\.1-go)(1\.\d\d?(?:\.\d\d?)?)[/.]")),
+        ("rustc", Rule("/toolchains/", rf"rustup/toolchains/({DOTTED})-")),
+        ("java", Rule(["jdk", "/jvm/"], r"/(?:java-|(?:open)?jdk-?|temurin-|zulu-?)(\d\d?(?:\.\d+){0,2})[-_/.+]")),
+        ("java", Rule("java.base@", r"java\.base@(\d\d?(?:\.\d+){0,2})")),
+        ("dotnet", Rule("/microsoft.netcore.app/", rf"/microsoft\.netcore\.app/({DOTTED})/")),
+        ("dotnet", Rule(["/debug/net", "/release/net"], r"/net(?:coreapp)?(\d+\.\d)[/-]")),
+        ("julia", Rule(["julia", "/stdlib/v1"], r"/(?:julia-|stdlib/v)(1\.\d\d?(?:\.\d\d?)?)[+/.]")),
+        ("php", Rule("/php", r"/php[/@-]?([578]\.\d(?:\.\d\d?)?)[/_-]")),
+        ("perl", Rule("perl", r"perl5?[/-](5\.\d\d(?:\.\d)?)/")),
+        ("r", Rule(["-library/", "/r-"], r"(?:-library/|/r/r-)([34]\.\d(?:\.\d)?)/")),
+        ("ghc", Rule("/ghc", r"/ghc[/-]([789]\.\d\d?\.\d)/")),
+        ("rocm", Rule("/rocm-", r"/opt/rocm-(\d\.\d\d?\.\d)\b")),
+        ("lua", Rule("/lua/5", r"/lua/(5\.\d)/")),
+        ("cuda", Rule(["/cuda-", "/cuda/v"], r"/cuda(?:-|/v)(\d\d?\.\d)\b")),
     ]
 )
 _PACKAGES = [
@@ -81,15 +64,8 @@ _SYSTEMS = {
     "macOS": re.compile(r"/(?:Users|Library|Applications|System/Library|opt/homebrew|usr/local/Cellar)/"),
     "Linux": re.compile(r"/(?:usr/)?lib/\w+-linux-gnu|/usr/(?:local/)?lib/python[\d.]+/dist-packages/"),
 }
-_INTERPRETED = (
-    "python",
-    "javascript",
-    "ruby",
-    "lua",
-    "php",
-    "perl",
-    "r",
-)  # in compiled code, paths are those of the build machine
+# In compiled code, paths are those of the build machine.
+_INTERPRETED = ("python", "javascript", "ruby", "lua", "php", "perl", "r")
 
 
 def path_clues(text: str, traces: Sequence[Trace]) -> Iterator[Clue]:
@@ -104,14 +80,10 @@ def path_clues(text: str, traces: Sequence[Trace]) -> Iterator[Clue]:
 
 
 def _version_clues(paths: str) -> Iterator[Clue]:
-    counts = Counter((name, _version(match)) for name, match in _RUNTIMES.matches(paths))
+    counts = Counter((name, ".".join(filter(None, match.groups()))) for name, match in _RUNTIMES.matches(paths))
     for (name, version), _ in counts.most_common():
         yield from package_clues(name, version, Trust.PATH)
     for _, match in _INSTALLED.matches(paths):
         name = match["name"].replace("+", "/").replace("!", "")  # as pnpm writes a scope, and Go a capital
         if known(name) not in ("go", "python", "cuda", "driver"):
             yield from package_clues(name, match["version"], Trust.PATH)
-
-
-def _version(match: re.Match[str]) -> str:
-    return match["version"] if "version" in match.re.groupindex else f"{match['major']}.{match['minor']}"

@@ -12,6 +12,8 @@ from .systems import system_in
 
 _READERS = {"os": system_in, "architecture": architecture_in, "gpu": gpu_in}
 _TRIPLE = r"(?P<architecture>\w+)-(?:unknown-|pc-|apple-)?(?P<os>linux|darwin|windows|freebsd)"
+_UBUNTU_KERNEL = r"linux \S+ (\d\.\d+\.\d+)\S* #\d+(?:(~\d\d\.\d\d)[\d.]*)?-ubuntu smp"
+_CUDNN_NUMBER = r"loaded cudnn version ([5-8](?=\d{3}\b)|9(?=\d{4}\b))0?(\d\d?)(?=\d\d\b)0?(\d\d?)\b"
 
 # Each named group is a field of Environment, or a package.
 _RULES = [
@@ -22,8 +24,7 @@ _RULES = [
     Rule("platform ", rf"platform (?P<os>\w+) -- python (?P<python>{DOTTED}), pytest-(?P<pytest>{DOTTED})"),
     Rule(["python 2", "python 3"], rf"^python (?P<python>{DOTTED})\+? (?:\((?:default|main|tags|v\d)|\|)"),
     Rule("(python ", rf"^pip (?P<pip>{DOTTED}) from .{{1,300}} \(python (?P<python>{DOTTED})\)"),
-    Rule("used to build pytorch", rf"cuda used to build pytorch: (?P<cuda>{DOTTED})"),
-    Rule("used to build pytorch", rf"rocm used to build pytorch: (?P<rocm>{DOTTED})"),
+    Rule("used to build", rf"cuda used to build \w+: (?P<cuda>{DOTTED})|rocm used to build \w+: (?P<rocm>{DOTTED})"),
     Rule("compilation tools", rf"cuda compilation tools, release [\d.]+, v(?P<cuda>{DOTTED})"),
     Rule("nvidia-smi", rf"driver version: (?P<driver>{DOTTED})"),
     Rule("nvrm version", rf"kernel module(?: for \w+)? +(?P<driver>{DOTTED})"),
@@ -47,17 +48,14 @@ _RULES = [
     Rule("flutter (channel", rf"flutter \(channel \w+, v?(?P<flutter>{DOTTED})\S*, on (?P<os>[^,]{{1,70}})"),
     Rule("runtime environment", rf"java version .{{0,40}}runtime environment.{{0,60}}\(build (?P<java>{DOTTED})"),
     Rule("host platform (", r"host platform \(\w+/(?P<architecture>\w+)"),  # Docker, of an image for another
-    Rule(
-        "on ", r"^on (?P<os>linux|darwin|windows|freebsd)_(?P<architecture>\w+)$"
-    ),  # below the version, as Go names them
+    Rule("on ", r"^on (?P<os>linux|darwin|windows|freebsd)_(?P<architecture>\w+)$"),  # as Go names them
     Rule("os/arch:", r"os/arch: +(?P<os>\w+)/(?P<architecture>\w+)"),
     Rule("r version ", rf"\br version (?P<r>{DOTTED}) "),
     Rule("|  version ", rf"\(_\| \|  \|  version (?P<julia>{DOTTED})"),  # beside its logo
     Rule("this is perl", rf"\(v(?P<perl>{DOTTED})\) built for"),
     Rule("glorious glasgow", rf"version (?P<ghc>{DOTTED})"),
     Rule("gnu bash", rf"gnu bash, version (?P<bash>{DOTTED})"),
-    Rule("gcc ", rf"^(?:gcc|g\+\+) \([^()]{{1,60}}\) (?P<gcc>{DOTTED})"),
-    Rule("gcc version: (", rf"^gcc version: \([^()]{{1,60}}\) (?P<gcc>{DOTTED})"),
+    Rule(["gcc ", "g++ ("], rf"^(?:gcc|g\+\+)(?: version:)? \([^()]{{1,60}}\) (?P<gcc>{DOTTED})"),
     Rule("build label", rf"build label: (?P<bazel>{DOTTED})"),
     Rule("mozilla/5.0", r"mozilla/5\.0 \((?:linux; |x11; |macintosh; intel )?(?P<os>[^()]{1,60})\)"),
     Rule("mozilla/5.0", rf" firefox/(?P<firefox>{DOTTED})| chrome/(?P<chrome>{DOTTED})(?!.{{0,60}}(?:edg|electron)/)"),
@@ -88,49 +86,37 @@ _HINTS = [
     ),
 ]
 _TRUSTED = Rules([*((Trust.TOOL, rule) for rule in _RULES), *((Trust.PATH, rule) for rule in _HINTS)])
-_SYSTEM_VERSIONS = {
-    "macOS": Rule("productversion:", r"^productversion:\s*+(1\d\.[\d.]{1,6}|2\d\.[\d.]{1,6})$"),  # sw_vers
-    "Linux": Rule(" comm: ", r"(?:not tainted|tainted: [a-z ]+) (\d\.\d+\.\d+)"),  # an oops
-    "Android": Rule("build fingerprint", r"build fingerprint: '[^:]{1,80}:([\d.]{1,6})/"),
-}
+# Where a value has to be put together: its name, its template and its trust.
+_COMPOSED = Rules(
+    [
+        (("os", r"macOS \1", Trust.TOOL), Rule("productversion:", r"^productversion:\s*+([12]\d\.[\d.]{1,6})$")),
+        (("os", r"Linux \1", Trust.PATH), Rule(" comm: ", r"(?:not tainted|tainted: [a-z ]+) (\d\.\d+\.\d+)")),
+        (("os", r"Android \1", Trust.TOOL), Rule("build fingerprint", r"fingerprint: '[^:]{1,80}:([\d.]{1,6})/")),
+        (("os", "Android", Trust.PATH), Rule(["e/flutter (", "e/androidruntime", "e androidruntime:"], "^")),
+        (("os", "Windows", Trust.PATH), Rule("faulting module name", "^")),
+        (("os", r"Ubuntu\2 (Linux \1)", Trust.PATH), Rule("-ubuntu smp", _UBUNTU_KERNEL)),
+        (("cuda", r"\1.\2", Trust.HINT), Rule("cu1", r"(?:\d\+|, )cu(1\d)(\d)\b")),  # a build of torch
+        (("cudnn", r"\1.\2.\3", Trust.TOOL), Rule("loaded cudnn version", _CUDNN_NUMBER)),
+    ]
+)
 _OS_RELEASE = re.compile(r'^name="([^"\n]{1,60})"\n(?:\w+=.*\n){0,6}?version(?:_id)?="?(\d[\d.]*)', re.M)
 _DOTNET_SDK = re.compile(rf"\.net (?:core )?sdk[^\n:]{{0,40}}:\s{{1,20}}version: +({DOTTED})")
 _CUDNN_HEADER = re.compile(r"cudnn_major (\d+)\s+#define cudnn_minor (\d+)\s+#define cudnn_patchlevel (\d+)")
-_UBUNTU_KERNEL = Rule("-ubuntu smp", r"linux \S+ (\d\.\d+\.\d+)\S* #\d+(?:~(\d\d\.\d\d)[\d.]*)?-ubuntu smp")
-_TORCH_BUILD = Rule("cu1", r"(?:\d\+|, )cu(1\d)(\d)\b")
-_CUDNN_NUMBER = Rule("loaded cudnn version", r"loaded cudnn version ([5-8](?=\d{3}\b)|9(?=\d{4}\b))(\d\d?)(\d\d)\b")
-
-
-def _system_clues(text: str) -> Iterator[Clue]:
-    for system, rule in _SYSTEM_VERSIONS.items():
-        yield from (
-            Clue("os", f"{system} {match[1]}", Trust.PATH if system == "Linux" else Trust.TOOL)
-            for match in rule.matches(text)
-        )
-    if "e/flutter (" in text or "e/androidruntime" in text or "e androidruntime:" in text:  # logcat's tags
-        yield Clue("os", "Android", Trust.PATH)
-    if "faulting module name" in text:  # the event log
-        yield Clue("os", "Windows", Trust.PATH)
-    if 'name="' in text and (described := _OS_RELEASE.search(text)):
-        yield from _clues("os", " ".join(described.groups()), Trust.TOOL)
-    for kernel in _UBUNTU_KERNEL.matches(text):
-        yield Clue("os", f"Ubuntu {kernel[2] or ''}".strip() + f" (Linux {kernel[1]})", Trust.PATH)
 
 
 def tool_clues(text: str) -> Iterator[Clue]:
-    yield from _system_clues(text)
+    if 'name="' in text and (described := _OS_RELEASE.search(text)):
+        yield from _clues("os", " ".join(described.groups()), Trust.TOOL)
     if sdk := _DOTNET_SDK.search(text):
         yield Clue("dotnet", sdk[1], Trust.TOOL)
+    if header := _CUDNN_HEADER.search(text):
+        yield Clue("cudnn", ".".join(header.groups()), Trust.TOOL)
+    for (name, template, trust), match in _COMPOSED.matches(text):
+        yield Clue(name, match.expand(template).replace("~", " "), trust)
     for trust, match in _TRUSTED.matches(text):
         for name, value in match.groupdict().items():
             if value:
                 yield from _clues(name, value, trust)
-    for build in _TORCH_BUILD.matches(text):
-        yield Clue("cuda", f"{build[1]}.{build[2]}", Trust.HINT)
-    if header := _CUDNN_HEADER.search(text):
-        yield Clue("cudnn", ".".join(header.groups()), Trust.TOOL)
-    for number in _CUDNN_NUMBER.matches(text):
-        yield Clue("cudnn", ".".join(str(int(part)) for part in number.groups()), Trust.TOOL)
 
 
 def _clues(name: str, value: str, trust: Trust) -> Iterator[Clue]:

@@ -28,20 +28,14 @@ _FIELD = re.compile(
 _CLASS = re.compile(r"(?P<type>[\w.:\\]{0,200}(?:Error|Exception))(?:: |$)")
 
 
-
 def frameless_errors(title: str, text: str, outputs: Sequence[str], traces: Sequence[Trace]) -> list[Placed]:
     """The different errors that no trace has: the likeliest to have ended the run first, else in the text's order."""
     found = [placed for output in outputs for placed in sorted(errors_in(output), key=lambda placed: placed.position)]
+    in_title = [placed._replace(weight=min(placed.weight, Weight.SIGNAL)) for placed in errors_in(title)]
     if not traces:  # or the lines at this level are a trace's own
         found += logged_errors(text)
-    if not traces and not found:
-        quoted = "\n".join(span[2] for span in _QUOTED.finditer(text))  # in a sentence, a line loses its edges
-        found += (*errors_in(quoted), *logged_errors(quoted)) if quoted else ()
-    if not traces and not found:
-        found += (Placed(Weight.LOGGED, 0, error) for error in map(_last_resort, outputs) if error)
-    found += (placed._replace(weight=min(placed.weight, Weight.SIGNAL)) for placed in errors_in(title))
-    if not traces and not found and (error := reported_error(title, is_title=True)):
-        found.append(Placed(Weight.LOGGED, 0, error))
+        found = found or _last_resorts(text, outputs, "" if in_title else title)
+    found += in_title
     kept: list[Placed] = []
     told = [str(trace.error).replace("`", "") for trace in traces if trace.error]
     for placed in sorted(found, key=lambda placed: -placed.weight):
@@ -71,9 +65,13 @@ def error_near(before: str, after: str) -> Error | None:
     )
 
 
-def _last_resort(output: str) -> Error | None:
-    has_field = "rror message" in output or "rror Message" in output
-    return (labelled_error(output) if has_field else None) or reported_error(output)
+def _last_resorts(text: str, outputs: Sequence[str], title: str) -> list[Placed]:
+    quoted = "\n".join(span[2] for span in _QUOTED.finditer(text))  # in a sentence, a line loses its edges
+    if found := quoted and [*errors_in(quoted), *logged_errors(quoted)]:
+        return found
+    labelled = (labelled_error(output) for output in outputs if "rror message" in output or "rror Message" in output)
+    error = next(filter(None, labelled), None) or reported_error("\n\n".join(outputs), text, title)
+    return [Placed(Weight.LOGGED, 0, error)] if error else []
 
 
 def labelled_error(text: str) -> Error | None:

@@ -27,13 +27,13 @@ _COMPLAINT = re.compile(
     r"|unavailable|timeout|expired|exceeded|forbidden|illegal|incorrect|incompatible|corrupt\w*|too \w+|bad|must|closed)\b",
     re.IGNORECASE,
 )
-_QUOTE = r"""(?<![\w=\\])(?:(?P<mark>["`'])|[“‘«„])(?P<message>\w[^"`“”«»]{8,300}?)(?(mark)(?P=mark)|[”’»“])(?!\w)"""
-_MARKS = ('"', "`", " '", "“", "‘", "«", "„")
+_QUOTE = r"""(?<![\w=\\])(?P<mark>["`'])(?P<message>\w[^"`]{8,300}?)(?P=mark)(?!\w)"""
+_MARKS = ('"', "`", " '")
 _SHOWS = r"\b(?i:errors?|exception|messages?|say(?:s|ing)|(?:fail|crash|exit)\w* with)"
 
 # Below a sentence that calls it the error, or below the labelled lines of a log viewer.
 _ANNOUNCED = re.compile(
-    r"(?:(?:rrors?|xception|essage|ails with|says|aying)(?:(?: [^\n:.]{1,80})?:|(?: below)?(?=\s+```))"
+    r"(?:(?:rrors?|xception|essage|ails with|(?:t |ch |^)says|aying)(?:(?: [a-z][^\n:.]{1,80})?:|(?: below)?(?=\s+```))"
     r"|(?:following|this|get the) (?:error|message)\.?|Logger: \S{1,200}(?:\n[^\n:]{1,40}: .{0,200}){1,5})"
     r"[* ]*+\n\s*+(?:```\s++)?(?P<message>.{1,300})$",
     re.MULTILINE,
@@ -45,9 +45,11 @@ _CHAINED = Rule(
     r'(?P<message>(?:[a-z][\w .,/-]{0,60}|[A-Z][a-z]+ "?https?://\S{1,300}): (?:.{0,300}: )?[a-z]\w* [a-z]+ [a-z].*)',
 )
 _LINE = Rule(_SIGNS, r"^(?=\s*+\S++ +\S++ )(?P<message>.{10,400})$")
+_STAMPED = Rule(_SIGNS, r"^[\w\[ /.-]{0,24}\d:\d\d:\d\d\S{0,20}+ (?:.{0,80}?[\]:] )?(?P<message>\S+ \S+ .{1,400})$")
+_UNDER_A_HEADING = re.compile(r"\n#+ (?=.{0,40}(?i:\blogs?\b|error|output)).*+((?:\n(?!#).*+)*+)")
 _QUOTED = Rule(_SIGNS, _QUOTE)
 _IN_A_SENTENCE = [
-    Rule(_MARKS, rf"(?:{_SHOWS}|\b(?i:stat(?:es|ing)|shows|displays|reports|pop-?up|get(?:s|ting)?|got))"
+    Rule(_MARKS, rf"(?:{_SHOWS}|\b(?i:stat(?:es|ing)|shows|displays|gives|reports|pop-?up|get(?:s|ting)?|got))"
                  rf"(?: [a-z]+){{0,3}}(?: ?[:,.-])? \**{_QUOTE}"),
     Rule(("error", "message", "is shown", "is displayed", "appears", "pops up"),
          rf"{_QUOTE}\** (?:error|message|is shown|is displayed|appears|pops up)\b"),
@@ -60,7 +62,7 @@ _IN_A_SENTENCE = [
 # A person's words, source code, a count of tests, and a step that a tool does without.
 _NO_FAULT = re.compile(
     r"\b(?:I|i|[Ww]e|[Mm]y|me)\b|^(?:[$>#{!<*+|^-]|\[.*\]\(|/[/*]|\d+(?:\.| +\|) )|[;{=?]$"
-    r"""|\s(?://|#) |\w\(f?["']|\b(?:echo|raise|throw|return|assert) |\d+ failed|\b[Nn]o (?:error|issue|warning|response)"""
+    r"""|\s(?://|#) |\w\(f?["']|\w::.*::|\b(?:echo|raise|throw|return|assert) |\d+ failed|\b[Nn]o (?:error|issue|warning|response)|\blog(?:s| file)\b"""
     r"|skipping|ignoring|-Message: .*load module|(?:[:\]] |\.\.\. ?)(?i:could not \w+|not found|failed)$"
 )
 # What the reporter would like to see.
@@ -69,23 +71,25 @@ _HEADING = re.compile(r"^(?:#+ |\*\*).*", re.MULTILINE)
 _ASKS_FOR_A_WISH = re.compile(r"(?i)expect|should|solution|propos")
 
 
-def reported_error(text: str, is_title: bool = False) -> Error | None:
-    for found in _candidates(text, is_title):
+def reported_error(output: str, logs: str, title: str) -> Error | None:
+    """`logs` is the output with its times and levels."""
+    for found in _candidates(output, logs, title):
         words = found["message"].strip()
-        if " " in words and not (_NO_FAULT.search(words) or any(mild_lines(words)) or _is_wished(found)):
+        if " " in words and not (_NO_FAULT.search(words) or any(mild_lines(found[0])) or _is_wished(found)):
             return error_of(None, words)
     return None
 
 
-def _candidates(text: str, is_title: bool) -> Iterator[re.Match[str]]:
-    """The surest places first. Titles open with their area, so they look like chains."""
-    parts = text.split(FENCE)
-    prose, blocks = "\n".join(parts[::2]), "\n".join(parts[1::2])
-    yield from _saying(_COMPLAINT, chain(_ANNOUNCED.finditer(text), () if is_title else _CHAINED.matches(text)))
-    yield from _saying(_FAILURE, _LINE.matches(blocks))
+def _candidates(output: str, logs: str, title: str) -> Iterator[re.Match[str]]:
+    """The surest places first."""
+    parts = output.split(FENCE)
+    prose = "\n".join([title, *parts[::2]])
+    yield from _saying(_COMPLAINT, chain(_ANNOUNCED.finditer(output), _CHAINED.matches(output)))
+    yield from _saying(_FAILURE, _LINE.matches("\n".join(parts[1::2])))
     for rule in _IN_A_SENTENCE:
         yield from _saying(_COMPLAINT, rule.matches(prose))
-    yield from _saying(_FAILURE, _QUOTED.matches(prose))
+    yield from _saying(_FAILURE, chain(_QUOTED.matches(prose), _STAMPED.matches(logs)))
+    yield from _saying(_FAILURE, _LINE.matches("".join(_UNDER_A_HEADING.findall(prose))))
 
 
 def _saying(words: re.Pattern[str], found: Iterable[re.Match[str]]) -> Iterator[re.Match[str]]:

@@ -174,16 +174,11 @@ SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
         ("error ", r"^(?P<type>error)\ (?P<message>[A-Z][a-z]+\ .+|\S+@\S+:\ .+)"),  # Yarn's
         ("ERROR:", rf"{_AFTER_NAME}(?P<type>(?:[A-Z]{{2,10}}\ )?ERROR):\ +(?P<message>\S+[ (].+)"),
         (("_ERROR_", "_ERR_"), r"\b(?P<type>[A-Z]\w{0,40}?_ERR(?:OR)?_[A-Z_]{3,60}):\ (?P<message>[A-Za-z]+\ \S+\ .+)"),
-        (
-            tuple(f"E{digit}" for digit in range(1, 10)),
-            rf"{_START}(?P<type>E\d{{2,4}}):\ (?P<message>[A-Z].+)",
-        ),  # Vim's
+        (tuple(f"E{digit}" for digit in range(1, 10)), rf"{_START}(?P<type>E\d{{2,4}}):\ (?P<message>[A-Z].+)"),  # Vim
         (("fail: ", "crit: "), r"^(?:fail|crit):\ [\w.]{1,200}\[\d+\]$"),  # .NET's console logger
         (": (", r"^[a-z][\w-]{1,20}:\ \(\d{1,3}\)\ (?P<message>[A-Za-z]+\ .+)"),  # with its exit status, as curl's
     ],
     Weight.LOGGED: [
-        ("undefined ", r"(?P<message>undefined\ (?:local\ variable\ or\ )?method\ ?\S{1,100}\ for\ [^`\n]+)"),
-        ("*ERROR* ", r"\*ERROR\*\ (?P<message>.+)"),  # a graphics driver's
         ('"error"', r'"error":\ ?(?:\{.{0,40}?"message":\ ?)?"(?P<message>[^"\n\ ]+\ [^"\n]+)'),
         (
             ("rror", "essage"),
