@@ -110,7 +110,8 @@ _A_DATE = re.compile(
 _CALLED_A_VERSION = re.compile(r"\b(?:v ?|(?:version|ver|release|core|client)(?: is)?\W{1,3})$")
 _A_BUILD = re.compile(r" ?(?:official|stable|qt|binar|client|executable|beta|rc ?\d|self.compiled)")
 _MOVES_TO = re.compile(
-    r"(?:\b(?:upgrad|updat|switch)\w* (?:(?:the|my) app )?(?:from \S+ )?(?:to|auf) (?:the )?(?:version )?|(?:升级|更新)[到至] ?)v?$"
+    r"\b(?:upgrad|updat|switch)\w* (?:(?:the|my) app )?(?:from \S+ )?(?:to|auf) (?:the )?(?:version )?v?$"
+    r"|(?:升级|更新)[到至] ?v?$"
 )
 _NOT_YET = re.compile(r"(?:\b(?:try|trying|tried|want|able|unable|fails?|failed|how) to|can.?t|cannot|not) $")
 _FROM_ONE_TO = re.compile(r"from v?\d+\.\d+\.\d\S* to v?$")

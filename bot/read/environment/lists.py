@@ -14,7 +14,7 @@ _SCOPED = r"(?P<name>(?:@[\w.-]{1,40}+/)?[a-z][\w.-]{0,60}+)"
 _VERSION = rf"(?P<version>{DOTTED})"
 _FULL = rf"(?=\d+\.\d+\.\d){_VERSION}"
 _ITEM = r"^[ \t>|│├└─┬+\\-]{0,40}+"
-_TAGS = [f" v{digit}" for digit in range(10)]
+_TAGS, _COORDINATES, _R_PACKAGES = ([sign.format(digit) for digit in range(10)] for sign in (" v{}", ":{}", "_{}."))
 
 _RULES = [
     Rule("==", rf"{_ITEM}(?:\[pip3?\] )?{_NAME}(?:\[[\w,]+\])? ?===? ?{_VERSION}\S*+ *(?:$|[#;\\])"),  # pip freeze
@@ -31,15 +31,10 @@ _RULES = [
     Rule(_TAGS, rf"{_ITEM}(?:compiling |checking )?{_NAME} v{_FULL}(?: \(.*)?$"),  # cargo
     Rule(" = {", rf'^ *+{_NAME} = \{{ ?version = "[=^~]?{_VERSION}"'),  # Cargo.toml
     Rule(_TAGS, rf"^(?:require|dep)?[ \t]*+[\w-]++\.[\w./-]{{0,80}}?/(?P<name>(?!v\d)[\w.-]++)(?:/v\d+)?\sv{_FULL}"),
-    Rule(
-        [f":{digit}" for digit in range(10)],
-        rf"""[ '"(][a-z]\w*+\.[\w.-]{{1,80}}+:{_NAME}:(?:jar:)?(?:[\d.]++ -> )?{_VERSION}""",
-    ),  # Gradle, Maven
+    # Gradle, Maven
+    Rule(_COORDINATES, rf"""[ '"(][a-z]\w*+\.[\w.-]{{1,80}}+:{_NAME}:(?:jar:)?(?:[\d.]++ -> )?{_VERSION}"""),
     Rule(_TAGS, rf"\[[\da-f]{{8}}\] {_NAME} v{_FULL}"),  # Julia's
-    Rule(
-        [f"_{digit}." for digit in range(10)],
-        rf"(?:^ *\[\d+\]|(?<=\d)) +(?P<name>[a-z][a-z\d.]{{1,40}})_{_VERSION}(?= |$)",
-    ),  # R's
+    Rule(_R_PACKAGES, rf"(?:^ *\[\d+\]|(?<=\d)) +(?P<name>[a-z][a-z\d.]{{1,40}})_{_VERSION}(?= |$)"),
     Rule("packagereference", rf'include="{_NAME}" version="{_VERSION}'),
 ]
 _LISTS = Rules((None, rule) for rule in _RULES)

@@ -30,18 +30,7 @@ _SUMMARY = re.compile(
 )
 # As a shell, debugger or runtime reports it. The bare words may be anybody's prose.
 _DEATH = Rule(
-    (
-        "egmentation",
-        "core dumped",
-        "Bus error",
-        "llegal ",
-        "Floating point",
-        "Abort",
-        "SIG",
-        "Fatal Python",
-        "segfault at",
-        "code=dumped",
-    ),
+    ("egmentation", "dumped", "Bus error", "llegal ", "Floating point", "Abort", "SIG", "Fatal Python", "segfault at"),
     r"""(?x)
       (?: Segmentation\ fault | Bus\ error | Illegal\ instruction | Floating\ point\ exception | Aborted | Abort\ trap )
       (?: \ +\(core\ dumped\) | :\ \d+ | (?<=fault)\ *$ )

@@ -17,19 +17,19 @@ _MOST_TRIED = 50
 
 # A failure is one wherever it is quoted. A complaint takes an introduction that says a program showed it.
 _FAILURE = re.compile(
-    r"(?<![\w-])(?:failed|failure|cannot|could not|couldn't|unable to|denied|refused|not found|timed out|went wrong"
-    r"|error:? [\[(#-]?\d\w*|error occurred|(?:internal|unknown|unexpected|fatal|encountered an) (?:\w+ )?error)\b(?![=-])",
-    re.IGNORECASE,
+    r"(?i)(?<![\w-])(?:failed|failure|cannot|could not|couldn't|unable to|denied|refused|not found|timed out|went wrong"
+    r"|error:? [\[(#-]?\d\w*|error occurred|(?:internal|unknown|unexpected|fatal|encountered an) (?:\w+ )?error)"
+    r"\b(?![=-])"
 )
 _SIGNS = ("aile", "ailure", "annot", "ould n", "ouldn", "nable to", "enied", "efused", "ound", "imed ", "rror", "wrong")
 _COMPLAINT = re.compile(
-    rf"{_FAILURE.pattern}|(?<![\w.-])(?:no|not|\w+n['’]t|fail\w*|error(?![.(])|invalid|missing|unknown|un\w+ed(?:ly)?|null|nil"
-    r"|unavailable|timeout|expired|exceeded|forbidden|illegal|incorrect|incompatible|corrupt\w*|too \w+|bad|must|closed)\b",
-    re.IGNORECASE,
+    rf"{_FAILURE.pattern}|(?<![\w.-])(?:no|not|\w+n't|fail\w*|error(?![.(])|invalid|missing|unknown|un\w+ed(?:ly)?|null"
+    r"|nil|unavailable|timeout|expired|exceeded|forbidden|illegal|incorrect|incompatible|corrupt\w*|too \w+|closed)\b"
 )
 _QUOTE = r"""(?<![\w=\\])(?P<mark>["`'])(?P<message>\w[^"`]{8,300}?)(?P=mark)(?!\w)"""
-_MARKS = ('"', "`", " '")
-_SHOWS = r"\b(?i:errors?|exception|messages?|say(?:s|ing)|(?:fail|crash|exit)\w* with)"
+_NOUN = r"\b(?i:errors?|exception|messages?|(?:fail|crash|exit)\w* with)"
+_VERB = r"\b(?i:say(?:s|ing)|stat(?:es|ing)|shows|displays|gives|reports|pop-?up|get(?:s|ting)?|got)"
+_SHOWN = ("error", "message", "is shown", "is displayed", "appears", "pops up")
 
 # Below a sentence that calls it the error, or below the labelled lines of a log viewer.
 _ANNOUNCED = re.compile(
@@ -49,24 +49,21 @@ _STAMPED = Rule(_SIGNS, r"^[\w\[ /.-]{0,24}\d:\d\d:\d\d\S{0,20}+ (?:.{0,80}?[\]:
 _UNDER_A_HEADING = re.compile(r"\n#+ (?=.{0,40}(?i:\blogs?\b|error|output)).*+((?:\n(?!#).*+)*+)")
 _QUOTED = Rule(_SIGNS, _QUOTE)
 _IN_A_SENTENCE = [
-    Rule(_MARKS, rf"(?:{_SHOWS}|\b(?i:stat(?:es|ing)|shows|displays|gives|reports|pop-?up|get(?:s|ting)?|got))"
-                 rf"(?: [a-z]+){{0,3}}(?: ?[:,.-])? \**{_QUOTE}"),
-    Rule(("error", "message", "is shown", "is displayed", "appears", "pops up"),
-         rf"{_QUOTE}\** (?:error|message|is shown|is displayed|appears|pops up)\b"),
-    Rule(("rror", "essage", "says", "aying", "with"), rf"{_SHOWS}(?: is| appears)? ?: +(?P<message>\w.{{8,200}})$"),
-    # "Backup failed: the disk is full"
-    Rule(("ailed", "nable to"),
-         r"^(?P<message>(?:(?:\w+ ){1,3}failed(?: for [^:]{1,60})?|(?:Failed|Unable) to [^:]{1,80}): \S+ \S.*)"),
-]  # fmt: skip
+    Rule(('"', "`", " '"), rf"(?:{_NOUN}(?: [a-z]+){{0,3}}|{_VERB}(?: that| an?| the)?)(?: ?[:,.-])? \**{_QUOTE}"),
+    Rule(_SHOWN, rf"{_QUOTE}\** (?:{'|'.join(_SHOWN)})\b"),
+    Rule(("rror", "essage", "says", "with:"), rf"(?:{_NOUN}|says)(?: is| appears)? ?: +(?P<message>\w.{{8,200}})$"),
+    Rule("failed", r"^(?P<message>(?:\w+ ){1,3}failed(?: for [^:]{1,60})?: \S+ \S.*)"),  # "Sync failed: no room left"
+    Rule(("Failed to", "Unable to"), r"^(?P<message>(?:Failed|Unable) to [^:]{1,80}: \S+ \S.*)"),
+]
 
 # A person's words, source code, a count of tests, and a step that a tool does without.
 _NO_FAULT = re.compile(
-    r"\b(?:I|i|[Ww]e|[Mm]y|me)\b|^(?:[$>#{!<*+|^-]|\[.*\]\(|/[/*]|\d+(?:\.| +\|) )|[;{=?]$"
-    r"""|\s(?://|#) |\w\(f?["']|\w::.*::|\b(?:echo|raise|throw|return|assert) |\d+ failed|\b[Nn]o (?:error|issue|warning|response)|\blog(?:s| file)\b"""
-    r"|skipping|ignoring|-Message: .*load module|(?:[:\]] |\.\.\. ?)(?i:could not \w+|not found|failed)$"
+    r"\b(?:I|i|[Ww]e|[Mm]y|me|[Nn]o (?:error|issue|warning|response)s?|logs|log file)\b|[;{=?]$|\s(?://|#) |\w::.*::"
+    r"""|^(?:[$>#{!<(*+|^─-]|\[.*\]\(|/[/*]|\d+(?:\.| +\|) )|\w\(f?["']|\b(?:echo|raise|throw|return|assert) """
+    r"|\d+ failed|skipping|ignoring|-Message: .*load module|(?:[:\]] |\.\.\. ?)(?i:could not \w+|not found|failed)$"
 )
-# What the reporter would like to see.
-_WISH = re.compile(r"(?i)\b(?:should|would|could|instead of|such as|e\.g|something like|rather than|expect\w*)\b")
+# What the reporter would like to see, or has read.
+_WISH = re.compile(r"(?i)\b(?:should|would|could|instead of|such as|e\.g|rather than|expect\w*|docs|readme)\b")
 _HEADING = re.compile(r"^(?:#+ |\*\*).*", re.MULTILINE)
 _ASKS_FOR_A_WISH = re.compile(r"(?i)expect|should|solution|propos")
 

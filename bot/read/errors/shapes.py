@@ -5,6 +5,7 @@ with an `indented` group, only if those are indented. With a `reasons` group, th
 """
 
 import re
+from collections.abc import Sequence
 from enum import IntEnum
 
 
@@ -24,22 +25,12 @@ _PROSE = (
 )
 _FAILURE = r"(?:[Ff]ailed\ to|[Cc]annot|[Cc]an't|[Cc]ould\ not|[Cc]ouldn't|[Uu]nable\ to)"
 _SYSTEM_ERRORS = (  # some without their first letter, which Go writes in lower case
-    "o such file or directory",
-    "ermission denied",
-    "not found",
-    "not permitted",
-    "xec format error",
-    "onnection refused",
-    "already in use",
-    "o space left",
-    "oo many open files",
-    "ead-only file system",
-    "Cannot allocate memory",
-    "Invalid argument",
-)
+    "o such file or directory|ermission denied|not found|not permitted|xec format error|onnection refused"
+    "|already in use|o space left|oo many open files|ead-only file system|Cannot allocate memory|Invalid argument"
+).split("|")
 _QUOTED_PANIC = r"(?P<message>(?:(?!',\ \S{1,300}:\d).)+)"
 
-SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
+SHAPES: dict[Weight, list[tuple[Sequence[str], str]]] = {
     Weight.FATAL: [
         ("panic! (", r":\ (?P<type>panic)!\ (?P<message>\(.+)"),  # GHC's
         ("internal compiler error", r"(?P<type>internal\ compiler\ error):\ (?P<message>.+)"),
@@ -128,13 +119,7 @@ SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
             r"(?P<type>(?:\w{1,60}[.\\]){2,12}[A-Z]\w{1,80}(?:Error|Exception))(?P<indented>\ *)$",
         ),
         (
-            (
-                "ould not be resolved",
-                "unmet dependencies",
-                "compatible set of",
-                "ould not solve",
-                "ompatible versions for",
-            ),
+            ("not be resolved", "unmet dependencies", "compatible set of", "not solve", "ompatible versions for"),
             # A package manager's verdict, with its reasons below.
             r"""^\ *(?P<message>(?:Your\ (?:requirements|lock\ file)|The\ following\ packages\ have|Could\ not\ solve
                                  |Bundler\ could|\[!\]\ CocoaPods\ could)\ .+?)(?P<reasons>\ *)$""",

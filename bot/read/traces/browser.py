@@ -8,22 +8,8 @@ from ..report import Frame
 from ..stacks import THROWN, Found, error_above, find_frames, stacks
 
 HINTS = (
-    "@http",
-    "@file:",
-    "@webpack",
-    "@[native",
-    "-extension://",
-    ".js:",
-    ".js?",
-    ".jsx:",
-    ".mjs:",
-    ".ts:",
-    ".tsx:",
-    ".vue:",
-    ".html:",
-    "bundle:",
-    "bundle?",
-    re.compile(r" @ \S+:\d"),
+    re.compile(r"@(?:http|file:|webpack|\[native)|-extension://| @ \S+:\d"),
+    re.compile(r"(?:\.(?:m?js|jsx|tsx?|vue|html)|bundle):|(?:\.js|bundle)\?"),
 )
 
 _SCRIPT = r"[^\s@()]{1,400}?\.(?:[cm]?[jt]sx?|vue|svelte|html?|(?:js)?bundle)(?:\?[^\s:]{0,200})?"
