@@ -97,7 +97,10 @@ _PLANS = re.compile(r"\brelease (?:schedule|notes|process|plan)")
 
 # For a number that comes with no name.
 _A_QUESTION = re.compile(r"(?:(?:(?:^|\n)#|version)[^\n]*+\n|[:?] *+\n|\n\W*version ?:)\W*v?\Z")
-_ANOTHER_TOPIC = re.compile(r"kernel|//|already|solution|workaround|\b(?:if the|version of|implemented)\b")
+_ANOTHER_TOPIC = re.compile(
+    r"kernel|//|already|solution|workaround"
+    r"|\b(?:if the|version of(?! th(?:e|is) (?:app|plug|mod\b|exten))|implemented)\b"
+)
 _A_LABEL = re.compile(r"(?:^\W*version\W*|\w ?: ?)v?$")
 _OF = re.compile(" of (?:the )?")
 _OF_IT = re.compile(

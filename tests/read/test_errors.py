@@ -111,6 +111,11 @@ def test_error_without_frames(text, error):
         "The error: it is hard to describe",
         "Cannot open the drawer after an update",
         "### Error message\n\n_No response_",
+        'It should say "Printing failed" when the paper runs out.',
+        '### Expected behaviour\n\nA box with "Printing failed" in it.',
+        'The menu says "Open the drawer" twice.',
+        "### Logs\n\nUnable to find any logs",
+        "### Actual behaviour\n\nThe till cannot count",
         "ld: warning: directory not found for option -F",
     ],
 )
@@ -125,6 +130,11 @@ def test_a_traces_own_error_is_not_listed_again():
 
 def test_the_title_counts():
     assert read_report("ValueError: no sum", "").errors == (Error("ValueError", "no sum"),)
+
+
+def test_a_title_gives_the_error_that_it_quotes_but_not_its_topic():
+    assert read_report('Paying ends in "Card denied"', "").errors == (Error(None, "Card denied"),)
+    assert read_report("drawer: coins are not counted", "").errors == ()
 
 
 def test_a_log_full_of_errors_gives_the_first():
@@ -187,6 +197,14 @@ def test_a_level_in_a_sentence_or_a_mild_complaint_is_no_error(text):
         ),
         ("Logger: till\nQuelle: a.py:3\nZuletzt: 09:15:02\n\nUnable to open the drawer", "Unable to open the drawer"),
         ("```\n$ till\nopening the drawer failed twice\n```", "opening the drawer failed twice"),
+        ("The till then shows ‘No drawer is fitted’ in red.", "No drawer is fitted"),
+        ('After paying, "Printing failed" stays on the screen.', "Printing failed"),
+        ("It fails with error 4410 at noon.", "error 4410"),
+        ("After a minute it says payment failed, and closes.", "payment failed"),
+        ("It stops with this message: the drawer is missing", "the drawer is missing"),
+        ("Cashing up failed: the drawer is open", "Cashing up failed: the drawer is open"),
+        ("2026-05-06 09:15:02 [till] opening the drawer timed out", "opening the drawer timed out"),
+        ("### Relevant logs\n\nready\nthe drawer refused a coin\n\n### Notes", "the drawer refused a coin"),
         ('A box says "The drawer is not there" and closes.', "The drawer is not there"),
     ],
 )

@@ -43,7 +43,9 @@ _CODENAMES = {squeezed(code): (s, code) for s in reversed(_SYSTEMS.values()) for
 _ANY_CODENAME = any_of(code for _, code in _CODENAMES.values())
 _MAC_RELEASE = any_of(_SYSTEMS["macOS"].codenames)
 
-_NAME = re.compile(rf"(?<![a-z\d.])(?:{any_of(_SPELLINGS)}(?![a-z])|{_MAC_RELEASE}(?= \(?[12]\d\.\d))")
+_NAME = re.compile(
+    rf"(?<![a-z\d.])(?:{any_of(_SPELLINGS)}(?![a-z])|{_MAC_RELEASE}(?= \(?[12]\d\.\d)|(?<=\b[oi]n ){_MAC_RELEASE}\b)"
+)
 _CODENAME = re.compile(rf"[ :(\"'-]{{0,3}}({_ANY_CODENAME})\b\)?")
 _LONE_CODENAME = re.compile(rf"\b({_ANY_CODENAME})\b")
 _COMPILER_BUILD = re.compile(r" \d+\.\d+\.\d+-\d")  # "gcc (Ubuntu 11.4.0-1ubuntu1)"

@@ -34,7 +34,8 @@ _SHOWN = ("error", "message", "is shown", "is displayed", "appears", "pops up")
 # Below a sentence that calls it the error, or below the labelled lines of a log viewer.
 _ANNOUNCED = re.compile(
     r"(?:(?:rrors?|xception|essage|ails with|(?:t |ch |^)says|aying)(?:(?: [a-z][^\n:.]{1,80})?:|(?: below)?(?=\s+```))"
-    r"|(?:following|this|get the) (?:error|message)\.?|Logger: \S{1,200}(?:\n[^\n:]{1,40}: .{0,200}){1,5})"
+    r"|error(?=\s+(?:Failed|Unable) to )|(?:following|this|get the) (?:error|message)\.?"
+    r"|Logger: \S{1,200}(?:\n[^\n:]{1,40}: .{0,200}){1,5})"
     r"[* ]*+\n\s*+(?:```\s++)?(?P<message>.{1,300})$",
     re.MULTILINE,
 )
@@ -54,6 +55,8 @@ _IN_A_SENTENCE = [
     Rule(("rror", "essage", "says", "with:"), rf"(?:{_NOUN}|says)(?: is| appears)? ?: +(?P<message>\w.{{8,200}})$"),
     Rule("failed", r"^(?P<message>(?:\w+ ){1,3}failed(?: for [^:]{1,60})?: \S+ \S.*)"),  # "Sync failed: no room left"
     Rule(("Failed to", "Unable to"), r"^(?P<message>(?:Failed|Unable) to [^:]{1,80}: \S+ \S.*)"),
+    Rule(("says", "saying"), r"(?i)\bsay(?:s|ing) (?!it )(?P<message>(?:\w+ )?(?:failed|unable to)\b[^.,]{0,80})"),
+    Rule(" with ", r"\b(?:fail|crash|exit)\w* with (?:an? )?(?P<message>[Ee]rror (?:code )?-?\d\w+)"),
 ]
 
 # A person's words, source code, a count of tests, and a step that a tool does without.
@@ -63,7 +66,7 @@ _NO_FAULT = re.compile(
     r"|\d+ failed|skipping|ignoring|-Message: .*load module|(?:[:\]] |\.\.\. ?)(?i:could not \w+|not found|failed)$"
 )
 # What the reporter would like to see, or has read.
-_WISH = re.compile(r"(?i)\b(?:should|would|could|instead of|such as|e\.g|rather than|expect\w*|docs|readme)\b")
+_WISH = re.compile(r"(?i)\b(?:should|would|could|suggest|instead of|such as|e\.g|rather than|expect\w*|docs|readme)\b")
 _HEADING = re.compile(r"^(?:#+ |\*\*).*", re.MULTILINE)
 _ASKS_FOR_A_WISH = re.compile(r"(?i)expect|should|solution|propos")
 

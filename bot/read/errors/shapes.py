@@ -4,7 +4,6 @@ A shape is the signs and the verbose pattern of a `Rule`. With no `message` grou
 with an `indented` group, only if those are indented. With a `reasons` group, the first reason below is added.
 """
 
-import re
 from collections.abc import Sequence
 from enum import IntEnum
 
@@ -27,7 +26,7 @@ _FAILURE = r"(?:[Ff]ailed\ to|[Cc]annot|[Cc]an't|[Cc]ould\ not|[Cc]ouldn't|[Uu]n
 _SYSTEM_ERRORS = (  # some without their first letter, which Go writes in lower case
     "o such file or directory|ermission denied|not found|not permitted|xec format error|onnection refused"
     "|already in use|o space left|oo many open files|ead-only file system|Cannot allocate memory|Invalid argument"
-).split("|")
+)
 _QUOTED_PANIC = r"(?P<message>(?:(?!',\ \S{1,300}:\d).)+)"
 
 SHAPES: dict[Weight, list[tuple[Sequence[str], str]]] = {
@@ -139,11 +138,11 @@ SHAPES: dict[Weight, list[tuple[Sequence[str], str]]] = {
                               |error\ while\ loading\ shared\ libraries:)\ .+)""",
         ),
         (
-            _SYSTEM_ERRORS,
+            _SYSTEM_ERRORS.split("|"),
             rf"""{_START}(?:exec\ )?(?=[a-z./~-])(?!https?:|(?:warning|note|hint|help|info):)
                  [^\s:]{{1,200}}(?::{{1,2}}\w+)*:\ (?:line\ \d+:\ |\d+:\ )?
                  (?!(?:warning|error|fatal\ error):)
-                 (?P<message>.{{0,400}}(?:{"|".join(map(re.escape, _SYSTEM_ERRORS))}).*)""",
+                 (?P<message>.{{0,400}}(?-x:{_SYSTEM_ERRORS}).*)""",
         ),
         (" is not recognized as", r"(?P<message>'[^'\n]{1,200}'\ is\ not\ recognized\ as\ .+)"),
         (
@@ -167,7 +166,7 @@ SHAPES: dict[Weight, list[tuple[Sequence[str], str]]] = {
         ('"error"', r'"error":\ ?(?:\{.{0,40}?"message":\ ?)?"(?P<message>[^"\n\ ]+\ [^"\n]+)'),
         (
             ("rror", "essage"),
-            r"""\b(?:[Ee]rror|[Mm]essage):?\ (?P<quote>[`"])(?P<message>\S+\ \S+\ [^\n]+?)(?P=quote)(?!\w)""",
+            r"""\b(?:[Ee]rror|[Mm]essage):?\ (?P<quote>[`"])(?P<message>\S{1,200}+\ \S{1,200}\ [^\n]{1,500}?)(?P=quote)(?!\w)""",
         ),
         (
             ("ailed to", "annot", "an't", "ould not", "ouldn't", "nable to", "rror ", "denied"),

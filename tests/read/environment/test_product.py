@@ -70,6 +70,18 @@ def version(body, repository="acme/widgets", config="", title="It fails", **fiel
         ("I moved our instance from 2.8.0 to 2.9.3.", "2.9.3"),
         ("I moved the proxy from 4.3.0 to 4.4.0.", None),
         ("I am unable to update to 2.9.3.", None),
+        (FORM.format("Game version", "2.9.3"), "2.9.3"),
+        (FORM.format("Game version", "1.20.6") + "\n\n### Widgets version\n\n_No response_", None),
+        (FORM.format("Version", "Flatpak 2.9.3"), "2.9.3"),
+        ("Flatpak 1.14.6 starts it.", None),
+        ("Version: 2.8.0 -> 2.9.3", "2.9.3"),
+        ("- App: 2.9.3", "2.9.3"),
+        ("Widgets Pro (x64) 2.9.3", "2.9.3"),
+        ("Widgets for Android 14.0.1", None),
+        ("I have version 2.9.3 of your library.", "2.9.3"),
+        ("Firmware: 2.9.3\nBoard: ESP32-S3", "2.9.3"),
+        ("Firmware: 4.4.0\nRouter: Gadget", None),
+        ("更新到2.9.3以后无法保存", "2.9.3"),
         ("It talks to a Gadgets server 4.4.0.", None),
     ],
 )
@@ -84,6 +96,12 @@ def test_the_product_goes_by_the_repository_its_owner_or_the_config():
     assert version(body, "pytorch/pytorch") == "2.1.0"
     assert version(body) is None
     assert version(body, config="product: Sheet Maker") == "1.2.0"
+
+
+def test_a_long_name_goes_by_its_initials_or_some_of_its_words():
+    assert version("It broke in SMS 2.9.3.", "acme/SheetMakerStudio") == "2.9.3"
+    assert version("Sheet Maker version: 2.9.3", "acme/SheetMakerStudio") == "2.9.3"
+    assert version("Sheet version: 4.4.0", "acme/SheetMakerStudio") is None
 
 
 def test_a_reply_counts_and_the_version_is_printed_and_kept():
