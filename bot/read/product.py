@@ -44,6 +44,7 @@ MOST_NUMBERS = 300
 REACH = 100  # characters before a number that are read
 
 _NUMBER = re.compile(rf"(?=\d)(?<!\d)(?<!\d\.){DOTTED}")
+_DIGITS = re.compile(r"[0-9][0-9.]*")  # far quicker to find
 _A_QUANTITY = re.compile(r"\.\d|:\d|%| ?(?:[kmgt]i?b|[mg]hz|m?s|sec(?:ond)?s?|x)\b|[kmg]\b")
 _NO_RELEASE = re.compile(
     r"[\d.]*?(?:\.99\b|[-.]?(?:dev|nightly|snapshot|canary|git|pre\b)|a(?:0|\d{8})\b"
@@ -61,10 +62,10 @@ _WANTED = re.compile(r"[~^]?\d\S{0,30} => (?=\d)")  # envinfo's "wanted => insta
 
 # For fields.
 _ANSWER_LINES = 4
-_ASKS = re.compile(
-    "|".join([r"versions?(?![eó])|ver\b(?<!\wver)|release", "(?<=affected )build", *sorted(WORDS["version"])])
-)
-_ASKS_BY_KIND = re.compile(rf"^([ *-]{{0,8}}(?:app|application|firmware|fw|{_ADD_ON})):(?= v?\d+\.\d)", re.M)
+_IN_OTHER_LANGUAGES = "|".join(sorted(WORDS["version"]))
+# A search is far quicker if each alternative opens with a letter.
+_ASKS = re.compile(r"versions?(?![eó])|ver\b(?<!\wver)|release|build(?<=affected build)|" + _IN_OTHER_LANGUAGES)
+_ASKS_BY_KIND = re.compile(rf"(\n[ *-]{{0,8}}+(?:app|application|firmware|fw|{_ADD_ON})):(?= v?\d+\.\d)")
 _UNSPACED = "|".join(word for word in sorted(WORDS["question"] | WORDS["add_ons"]) if word > "\u3000")
 _WORD = re.compile(rf"{_UNSPACED}|[^\W_]+?(?={_UNSPACED}|[\W_]|$)")
 _OF_WHAT = re.compile(
@@ -224,7 +225,8 @@ def has_an_owner(before: str) -> bool:
 
 
 def numbers_in(text: str) -> Iterator[re.Match[str]]:
-    found = (number for number in _NUMBER.finditer(text) if not _A_QUANTITY.match(text, number.end()))
+    numbers = (_NUMBER.match(text, digits.start()) for digits in _DIGITS.finditer(text) if "." in digits[0])
+    found = (number for number in numbers if number and not _A_QUANTITY.match(text, number.end()))
     return (number for number in found if not _is_an_address(release(number[0])))
 
 
@@ -537,7 +539,11 @@ def product_version(
     report: Report, names: tuple[str, ...], forms: Templates = (), released: Sequence[Numbers] = ()
 ) -> str | None:
     """None where it states none, or runs a commit or a nightly. `released` is in order, and empty if unknown."""
-    claims = [claim for claim in _claims(report, names, forms) if _may_be_released(claim, released)]
+    claims = []
+    for claim in (claim for claim in _claims(report, names, forms) if _may_be_released(claim, released)):
+        claims.append(claim)
+        if claims[0].source == Source.FIELD and len(release(claims[0].version or "")) > 2:
+            break  # nothing could outrank it or make it more exact
     # The first of the most trusted claims wins, and others may only make it more exact.
     # Of versions that are only mentioned the newest counts, since the others tend to be there for comparison.
     claims.sort(
@@ -578,23 +584,22 @@ def _comes_next(numbers: Numbers, earlier: Numbers) -> bool:
 
 def names_a_build(report: Report, names: tuple[str, ...], forms: Templates = ()) -> bool:
     """Whether the reporter says what they run, be it a version, a commit or a nightly."""
-    return bool(_claims(report, names, forms))
+    return any(_claims(report, names, forms))
 
 
-def _claims(report: Report, names: tuple[str, ...], forms: Templates) -> list[Claim]:
+def _claims(report: Report, names: tuple[str, ...], forms: Templates) -> Iterator[Claim]:
     written = f"{report.text}\n.\n{report.title}"
     text, product = prepare(written).full, product_called(names)
     initials = "".join(word[:1] for word in product.pieces)
     if len(initials) > 1 and not _is_a_platform(initials) and re.search(rf"\b{re.escape(initials.upper())}\b", written):
         product = product_called((*names, initials))
-    text = _ASKS_BY_KIND.sub(r"\1 version:", _WANTED.sub("", text) if " => " in text else text)
+    text = _ASKS_BY_KIND.sub(r"\1 version:", "\n" + (_WANTED.sub("", text) if " => " in text else text))[1:]
     if not product.is_well_known and _IS_ABOUT_AN_ADD_ON.search(text):
         product = product._replace(is_add_on=True)
     if not product.is_add_on and any(chip in text for chip in WORDS["chips"]):
         product = product._replace(pieces=("firmware", *product.pieces))
-    claims = list(field_claims(text, product, forms))
+    yield from field_claims(text, product, forms)
     if names:
         listed = (report.environment.packages.get(known(name) or name) for name in names)
-        claims += mention_claims(text, product)
-        claims += (Claim(Source.LIST, release_at(version, 0)) for version in listed if version)
-    return claims
+        yield from mention_claims(text, product)
+        yield from (Claim(Source.LIST, release_at(version, 0)) for version in listed if version)

@@ -49,7 +49,7 @@ version: versión versão versione versie wersja verze версия версія
 plain: >-
   in on with of from since after at as the a an my our this it both now latest newest current new official stable affects
   use run built build make compile checkout binary source error bug crash instance installation deployment machine
-  load enable currently have
+  load enable currently
 
 # With one of these shortly before it, even a short number such as 2.9 is taken for a version.
 runs: >-

@@ -70,7 +70,7 @@ _NUMBERED = {50: "ERROR", 60: "FATAL"}  # Bunyan's and pino's. Wrappers log all 
 
 def drop_prefixes(text: str) -> str:
     lines = [piece for line in text.split("\n") for piece in _restore_breaks(line)]
-    labelled = [_split_prefix(line) for line in lines]
+    labelled = [_split_prefix(line) if line else ("", "") for line in lines]
     labelled = _split_labels(labelled)
     if _HAS_LANDMARK(text) and (learned := _learn_prefix([line for _, line in labelled])):
         labelled = [_split_learned(learned, process, line) for process, line in labelled]

@@ -30,6 +30,7 @@ _NOT_A_MEASURE = (
     r"|(?<!\.\d)(?<!\.\d\d) ?(?:gpus?|cores)\b)"
 )
 _KNOWN = re.compile(rf"{_START}(?P<name>{KNOWN_NAME}){_BETWEEN}(?<!\d)(?P<version>{ANY}){_NOT_A_MEASURE}", re.A)
+_HAS_A_DIGIT = re.compile(r"^[^\d\n]*+\d.*", re.M)
 _REVERSED = re.compile(rf"version (?P<version>{DOTTED}) of (?:the )?(?P<name>[a-z][\w.-]{{0,40}}\w)", re.A)
 _ANY_DOTTED = re.compile(rf"[ =@]v?(?!\d+\.\d+\.\d+\.\d)({DOTTED}){_NOT_A_MEASURE}")
 _NAME_BEFORE = re.compile(
@@ -47,7 +48,7 @@ def mentions(text: Text) -> list[Mention]:
     """Each package that is named with a version, in the order of the text."""
     words = text.words
     found: dict[int, Mention] = {}
-    for match in _KNOWN.finditer(words):
+    for match in (each for line in _HAS_A_DIGIT.finditer(words) for each in _KNOWN.finditer(words, *line.span())):
         name = known(match["name"]) or match["name"]
         version = match["version"]
         if plausible(name, version) and _is_meant(match, name):

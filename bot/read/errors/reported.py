@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 from ..environment.clues import lead_in
 from ..report import Error
-from ..rules import Rule
+from ..rules import Rule, Rules, Sieve
 from ..stacks import FENCE, error_of
 from .printed import mild_lines
 
@@ -21,7 +21,8 @@ _FAILURE = re.compile(
     r"|error:? [\[(#-]?\d\w*|error occurred|(?:internal|unknown|unexpected|fatal|encountered an) (?:\w+ )?error)"
     r"\b(?![=-])"
 )
-_SIGNS = ("aile", "ailure", "annot", "ould n", "ouldn", "nable to", "enied", "efused", "ound", "imed ", "rror", "wrong")
+_SIGNS = ("aile", "ailu", "annot", "ould n", "ouldn", "nable to", "enied", "efused", "ound", "imed ", "rror", "wrong")
+_MAY_FAIL = Sieve([(True, _SIGNS)])
 _COMPLAINT = re.compile(
     rf"{_FAILURE.pattern}|(?<![\w.-])(?:no|not|\w+n't|fail\w*|error(?![.(])|invalid|missing|unknown|un\w+ed(?:ly)?|null"
     r"|nil|unavailable|timeout|expired|exceeded|forbidden|illegal|incorrect|incompatible|corrupt\w*|too \w+|closed)\b"
@@ -33,10 +34,10 @@ _SHOWN = ("error", "message", "is shown", "is displayed", "appears", "pops up")
 
 # Below a sentence that calls it the error, or below the labelled lines of a log viewer.
 _ANNOUNCED = re.compile(
-    r"(?:(?:rrors?|xception|essage|ails with|(?:t |ch |^)says|aying)(?:(?: [a-z][^\n:.]{1,80})?:|(?: below)?(?=\s+```))"
-    r"|error(?=\s+(?:Failed|Unable) to )|(?:following|this|get the) (?:error|message)\.?"
-    r"|Logger: \S{1,200}(?:\n[^\n:]{1,40}: .{0,200}){1,5})"
-    r"[* ]*+\n\s*+(?:```\s++)?(?P<message>.{1,300})$",
+    r"(?:rrors?|xception|essage|ails with|says(?:(?<=[th] says)|(?<=\nsays))|aying|Logger(?=: ))"
+    r"(?:(?: [a-z][^\n:.]{1,80})?:|(?: below)?(?=\s+```)|(?=\s+(?:Failed|Unable) to )"
+    r"|(?:(?<=following error)|(?<=this error)|(?<=get the error)|(?<=following message)|(?<=this message))\.?"
+    r"|(?<=Logger): \S{1,200}(?:\n[^\n:]{1,40}: .{0,200}){1,5})[* ]*+\n\s*+(?:```\s++)?(?P<message>.{1,300})$",
     re.MULTILINE,
 )
 # As Go and Unix tools chain their context, in lower case: "open db: dial tcp: connection reset".
@@ -49,7 +50,7 @@ _LINE = Rule(_SIGNS, r"^(?=\s*+\S++ +\S++ )(?P<message>.{10,400})$")
 _STAMPED = Rule(_SIGNS, r"^[\w\[ /.-]{0,24}\d:\d\d:\d\d\S{0,20}+ (?:.{0,80}?[\]:] )?(?P<message>\S+ \S+ .{1,400})$")
 _UNDER_A_HEADING = re.compile(r"\n#+ (?=.{0,40}(?i:\blogs?\b|error|output)).*+((?:\n(?!#).*+)*+)")
 _QUOTED = Rule(_SIGNS, _QUOTE)
-_IN_A_SENTENCE = [
+_SENTENCES = [
     Rule(('"', "`", " '"), rf"(?:{_NOUN}(?: [a-z]+){{0,3}}|{_VERB}(?: that| an?| the)?)(?: ?[:,.-])? \**{_QUOTE}"),
     Rule(_SHOWN, rf"{_QUOTE}\** (?:{'|'.join(_SHOWN)})\b"),
     Rule(("rror", "essage", "says", "with:"), rf"(?:{_NOUN}|says)(?: is| appears)? ?: +(?P<message>\w.{{8,200}})$"),
@@ -58,6 +59,7 @@ _IN_A_SENTENCE = [
     Rule(("says", "saying"), r"(?i)\bsay(?:s|ing) (?!it )(?P<message>(?:\w+ )?(?:failed|unable to)\b[^.,]{0,80})"),
     Rule(" with ", r"\b(?:fail|crash|exit)\w* with (?:an? )?(?P<message>[Ee]rror (?:code )?-?\d\w+)"),
 ]
+_IN_A_SENTENCE = Rules((None, rule) for rule in _SENTENCES)
 
 # A person's words, source code, a count of tests, and a step that a tool does without.
 _NO_FAULT = re.compile(
@@ -86,10 +88,10 @@ def _candidates(output: str, logs: str, title: str) -> Iterator[re.Match[str]]:
     prose = "\n".join([title, *parts[::2]])
     yield from _saying(_COMPLAINT, chain(_ANNOUNCED.finditer(output), _CHAINED.matches(output)))
     yield from _saying(_FAILURE, _LINE.matches("\n".join(parts[1::2])))
-    for rule in _IN_A_SENTENCE:
-        yield from _saying(_COMPLAINT, rule.matches(prose))
-    yield from _saying(_FAILURE, chain(_QUOTED.matches(prose), _STAMPED.matches(logs)))
-    yield from _saying(_FAILURE, _LINE.matches("".join(_UNDER_A_HEADING.findall(prose))))
+    yield from _saying(_COMPLAINT, (found for _, found in _IN_A_SENTENCE.matches(prose)))
+    if _MAY_FAIL(prose):
+        yield from _saying(_FAILURE, chain(_QUOTED.matches(prose), _STAMPED.matches(logs)))
+        yield from _saying(_FAILURE, _LINE.matches("".join(_UNDER_A_HEADING.findall(prose))))
 
 
 def _saying(words: re.Pattern[str], found: Iterable[re.Match[str]]) -> Iterator[re.Match[str]]:

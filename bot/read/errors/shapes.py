@@ -166,7 +166,7 @@ SHAPES: dict[Weight, list[tuple[Sequence[str], str]]] = {
         ('"error"', r'"error":\ ?(?:\{.{0,40}?"message":\ ?)?"(?P<message>[^"\n\ ]+\ [^"\n]+)'),
         (
             ("rror", "essage"),
-            r"""\b(?:[Ee]rror|[Mm]essage):?\ (?P<quote>[`"])(?P<message>\S{1,200}+\ \S{1,200}\ [^\n]{1,500}?)(?P=quote)(?!\w)""",
+            r"""\b(?:[Ee]rror|[Mm]essage):?\ ([`"])(?P<message>(?:\S{1,200}+\ ){2}.{1,500}?)\1(?!\w)""",
         ),
         (
             ("ailed to", "annot", "an't", "ould not", "ouldn't", "nable to", "rror ", "denied"),

@@ -78,7 +78,7 @@ def version(body, repository="acme/widgets", config="", title="It fails", **fiel
         ("- App: 2.9.3", "2.9.3"),
         ("Widgets Pro (x64) 2.9.3", "2.9.3"),
         ("Widgets for Android 14.0.1", None),
-        ("I have version 2.9.3 of your library.", "2.9.3"),
+        ("I use version 2.9.3 of your library.", "2.9.3"),
         ("Firmware: 2.9.3\nBoard: ESP32-S3", "2.9.3"),
         ("Firmware: 4.4.0\nRouter: Gadget", None),
         ("更新到2.9.3以后无法保存", "2.9.3"),
