@@ -201,7 +201,7 @@ def product_called(names: tuple[str, ...]) -> Product:
         re.compile(rf"{name}(?![a-z])"),
         re.compile(name + build + word + link),
         tuple(field_name(first).split()) or ("",),
-        tuple(max((field_name(each).split() for each in names if "/" not in each), key=len, default=())),
+        max((tuple(field_name(each).split()) for each in names if "/" not in each), key=len, default=()),
         _short_name(first).replace("-", ""),
         _is_add_on(first),
         any(map(known, names)),
