@@ -4,7 +4,7 @@ A shape is the signs and the verbose pattern of a `Rule`. With no `message` grou
 with an `indented` group, only if those are indented. With a `reasons` group, the first reason below is added.
 """
 
-import re
+from collections.abc import Sequence
 from enum import IntEnum
 
 
@@ -24,22 +24,12 @@ _PROSE = (
 )
 _FAILURE = r"(?:[Ff]ailed\ to|[Cc]annot|[Cc]an't|[Cc]ould\ not|[Cc]ouldn't|[Uu]nable\ to)"
 _SYSTEM_ERRORS = (  # some without their first letter, which Go writes in lower case
-    "o such file or directory",
-    "ermission denied",
-    "not found",
-    "not permitted",
-    "xec format error",
-    "onnection refused",
-    "already in use",
-    "o space left",
-    "oo many open files",
-    "ead-only file system",
-    "Cannot allocate memory",
-    "Invalid argument",
+    "o such file or directory|ermission denied|not found|not permitted|xec format error|onnection refused"
+    "|already in use|o space left|oo many open files|ead-only file system|Cannot allocate memory|Invalid argument"
 )
 _QUOTED_PANIC = r"(?P<message>(?:(?!',\ \S{1,300}:\d).)+)"
 
-SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
+SHAPES: dict[Weight, list[tuple[Sequence[str], str]]] = {
     Weight.FATAL: [
         ("panic! (", r":\ (?P<type>panic)!\ (?P<message>\(.+)"),  # GHC's
         ("internal compiler error", r"(?P<type>internal\ compiler\ error):\ (?P<message>.+)"),
@@ -128,13 +118,7 @@ SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
             r"(?P<type>(?:\w{1,60}[.\\]){2,12}[A-Z]\w{1,80}(?:Error|Exception))(?P<indented>\ *)$",
         ),
         (
-            (
-                "ould not be resolved",
-                "unmet dependencies",
-                "compatible set of",
-                "ould not solve",
-                "ompatible versions for",
-            ),
+            ("not be resolved", "unmet dependencies", "compatible set of", "not solve", "ompatible versions for"),
             # A package manager's verdict, with its reasons below.
             r"""^\ *(?P<message>(?:Your\ (?:requirements|lock\ file)|The\ following\ packages\ have|Could\ not\ solve
                                  |Bundler\ could|\[!\]\ CocoaPods\ could)\ .+?)(?P<reasons>\ *)$""",
@@ -154,11 +138,11 @@ SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
                               |error\ while\ loading\ shared\ libraries:)\ .+)""",
         ),
         (
-            _SYSTEM_ERRORS,
+            _SYSTEM_ERRORS.split("|"),
             rf"""{_START}(?:exec\ )?(?=[a-z./~-])(?!https?:|(?:warning|note|hint|help|info):)
                  [^\s:]{{1,200}}(?::{{1,2}}\w+)*:\ (?:line\ \d+:\ |\d+:\ )?
                  (?!(?:warning|error|fatal\ error):)
-                 (?P<message>.{{0,400}}(?:{"|".join(map(re.escape, _SYSTEM_ERRORS))}).*)""",
+                 (?P<message>.{{0,400}}(?-x:{_SYSTEM_ERRORS}).*)""",
         ),
         (" is not recognized as", r"(?P<message>'[^'\n]{1,200}'\ is\ not\ recognized\ as\ .+)"),
         (
@@ -174,20 +158,15 @@ SHAPES: dict[Weight, list[tuple[str | tuple[str, ...], str]]] = {
         ("error ", r"^(?P<type>error)\ (?P<message>[A-Z][a-z]+\ .+|\S+@\S+:\ .+)"),  # Yarn's
         ("ERROR:", rf"{_AFTER_NAME}(?P<type>(?:[A-Z]{{2,10}}\ )?ERROR):\ +(?P<message>\S+[ (].+)"),
         (("_ERROR_", "_ERR_"), r"\b(?P<type>[A-Z]\w{0,40}?_ERR(?:OR)?_[A-Z_]{3,60}):\ (?P<message>[A-Za-z]+\ \S+\ .+)"),
-        (
-            tuple(f"E{digit}" for digit in range(1, 10)),
-            rf"{_START}(?P<type>E\d{{2,4}}):\ (?P<message>[A-Z].+)",
-        ),  # Vim's
+        (tuple(f"E{digit}" for digit in range(1, 10)), rf"{_START}(?P<type>E\d{{2,4}}):\ (?P<message>[A-Z].+)"),  # Vim
         (("fail: ", "crit: "), r"^(?:fail|crit):\ [\w.]{1,200}\[\d+\]$"),  # .NET's console logger
         (": (", r"^[a-z][\w-]{1,20}:\ \(\d{1,3}\)\ (?P<message>[A-Za-z]+\ .+)"),  # with its exit status, as curl's
     ],
     Weight.LOGGED: [
-        ("undefined ", r"(?P<message>undefined\ (?:local\ variable\ or\ )?method\ ?\S{1,100}\ for\ [^`\n]+)"),
-        ("*ERROR* ", r"\*ERROR\*\ (?P<message>.+)"),  # a graphics driver's
         ('"error"', r'"error":\ ?(?:\{.{0,40}?"message":\ ?)?"(?P<message>[^"\n\ ]+\ [^"\n]+)'),
         (
             ("rror", "essage"),
-            r"""\b(?:[Ee]rror|[Mm]essage):?\ (?P<quote>[`"])(?P<message>\S+\ \S+\ [^\n]+?)(?P=quote)(?!\w)""",
+            r"""\b(?:[Ee]rror|[Mm]essage):?\ ([`"])(?P<message>(?:\S{1,200}+\ ){2}.{1,500}?)\1(?!\w)""",
         ),
         (
             ("ailed to", "annot", "an't", "ould not", "ouldn't", "nable to", "rror ", "denied"),
