@@ -13,11 +13,10 @@ from .mentions import MAX_QUOTE, Mention, best_mention
 from .problem import Example, Problem, ProblemMatch, shipped_problems
 from .problem_file import read_problems
 from .signs import Page, Scanner, failure_of, is_crash
-from .training import Sample, fit, own_samples
+from .training import OWN_WEIGHT, Sample, fit, own_samples
 
 THRESHOLD = 0.6  # above even odds: a wrong comment costs more than a missing one
 MAX_STATED = 2
-OWN_WEIGHT = 5  # a repository gives few examples, and each must be enough to turn the answer
 
 
 @dataclass(frozen=True, slots=True)

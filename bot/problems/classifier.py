@@ -10,7 +10,6 @@ from ..domain.resources import MODELS
 from .mentions import Mention
 
 WEIGHTS_FILE = MODELS / "recognition" / "weights.tsv"
-IN_PASSING = 1.2  # log odds. Most wrong findings on real trackers are such mentions, so they must be surer.
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +23,7 @@ class Classifier:
 
     def confidence(self, mention: Mention) -> float:
         """Wording cannot outweigh a doubt: only the program's own output can."""
-        odds = self.odds(mention) - IN_PASSING * mention.in_passing
+        odds = self.odds(mention) - mention.margin
         return (1 + tanh((min(odds, 0) if mention.doubts and not mention.is_pasted else odds) / 2)) / 2
 
     def save(self, path: Path) -> None:

@@ -79,11 +79,12 @@ def _without_conditions(problem: Problem) -> Problem:
         sign.model_copy(update={"when": None, "unless": None, "title_only": False})
         for sign in problem.signs + problem.frames + problem.phrases
     )
-    return problem.model_copy(update={"signs": signs, "frames": (), "phrases": (), "unless": ()})
+    return problem.model_copy(update={"signs": signs, "frames": (), "phrases": (), "unless": (), "contradicted_by": ()})
 
 
 def _excepted(words: str) -> Outcome:
-    return Outcome(False, f'miss: it has "{words[:MAX_QUOTE]}", but a when, unless or title_only rules that out')
+    conditions = "contradicted_by, when, unless or title_only"
+    return Outcome(False, f'miss: it has "{words[:MAX_QUOTE]}", but a {conditions} rules that out')
 
 
 def _outcome(candidate: Candidate) -> Outcome:

@@ -26,6 +26,9 @@ SENTENCE = 12  # words on each side
 PROSE = 0.6  # the share of a line's parts that are plain words, if a person wrote it
 FULL_DESCRIPTION = 8  # words
 MAX_QUOTE = 120  # characters
+# Margins, chosen by cross-validation: most wrong findings on real trackers are of these two kinds.
+DESCRIBED = 0.5  # a symptom that only a phrase speaks for
+IN_PASSING = 2.2  # the same, in a long report whose title is about something else
 
 _SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\.)[.!]\)?\s|(?<=\?)\s(?!(?i:no)\b)|[。！？]")
 _WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]{1,20}(?:'[a-z]{1,2})?")
@@ -62,9 +65,9 @@ class Mention:
     exact: bool
     is_pasted: bool
     in_title: bool
-    doubts: tuple[str, ...]  # names from cues.yml
+    doubts: tuple[str, ...]  # most are named in cues.yml
     features: Mapping[str, float]
-    in_passing: bool = False  # only a symptom's phrase, in a long report whose title is about something else
+    margin: float = 0  # log odds by which the classifier must be surer than usual
     context: frozenset[tuple[str, str]] = frozenset()  # the pairs of neighbouring words around it and in the title
 
 
@@ -91,8 +94,10 @@ def best_mention(problem: str, page: Page, hits: Sequence[Hit]) -> Mention:
     marks += ["repeated"] * (len({place.hit.start // REACH for place in clean}) > 1)
     marks += ["stray"] * best.is_stray
     is_symptom = problem in shipped_problems() and shipped_problems()[problem].kind == "symptom"
-    in_passing = is_symptom and not (exact or in_title) and page.text_end > page.title_end + SHORT_BODY
-    if in_passing:
+    doubts, margin = best.doubts, DESCRIBED if is_symptom and not exact else 0
+    if margin and not in_title and page.text_end > page.title_end + SHORT_BODY:
+        margin = IN_PASSING
+        doubts += ("secondary_to_an_error",) * page.has_error
         marks += ["in passing", f"{problem}, in passing"]
         marks += ["in passing, beside an error"] * page.has_error
         marks += ["in passing, late"] * (min(place.hit.start for place in clean or places) > page.title_end + OPENING)
@@ -106,7 +111,7 @@ def best_mention(problem: str, page: Page, hits: Sequence[Hit]) -> Mention:
         features |= _wording(problem, page, place, exact, weight=0.5 if is_pasted else 1)
     quote = _evidence(page, clean or [best])
     return Mention(
-        quote, best.hit.start, exact, is_pasted, in_title, best.doubts, features, in_passing, _context(page, best.hit)
+        quote, best.hit.start, exact, is_pasted, in_title, doubts, features, margin, _context(page, best.hit)
     )
 
 

@@ -137,6 +137,7 @@ class Problem(Strict):
     crashes: Several[Crash] = ()
     phrases: Several[Sign] = ()  # how people put it: weaker than a sign
     unless: Several[Regex] = ()  # any of these, anywhere in a report, rules the problem out
+    contradicted_by: Several[Regex] = ()  # output of another failure, beside which phrases don't count
     beats: Several[str] = ()  # problems that this one brings about
 
     advice: Several[Tip] = ()

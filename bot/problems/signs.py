@@ -96,7 +96,7 @@ class _Rule:
 
 class Scanner:
     def __init__(self, problems: Collection[Problem]) -> None:
-        self._ruled_out_by = {problem.id: problem.unless for problem in problems}
+        self._problems = {problem.id: problem for problem in problems}
         rules = [rule for problem in problems for rule in _rules(problem)]
         self._texts = [(squash(encode(rule.sign.text)), rule) for rule in rules if rule.sign.text]
         self._patterns = [(rule.sign.pattern, rule) for rule in rules if rule.sign.pattern]
@@ -120,11 +120,12 @@ class Scanner:
                 allowed = (span for span in islice(spans, MAX_TRIES) if not _is_excepted(rule.sign, page, *span))
                 for span in islice(allowed, MAX_HITS):
                     hits.setdefault(rule.problem, []).append(Hit(rule.strength, rule.sign, rule.rank, *span))
-        return {
-            problem: places
-            for problem, places in hits.items()
-            if not any(occurs(pattern, page.text) for pattern in self._ruled_out_by[problem])
-        }
+        return {key: places for key, places in hits.items() if not _is_ruled_out(self._problems[key], places, page)}
+
+
+def _is_ruled_out(problem: Problem, hits: Sequence[Hit], page: Page) -> bool:
+    contradictions = problem.contradicted_by if all(hit.strength == "phrase" for hit in hits) else ()
+    return any(occurs(pattern, page.text) for pattern in problem.unless + contradictions)
 
 
 def _rules(problem: Problem) -> Iterator[_Rule]:

@@ -28,6 +28,7 @@ SOURCES = (
     LABELS_FILE,
     *(LABELS_FILE.with_name(f"{it}.yml") for it in ("cues", "none", "wordings")),
 )
+OWN_WEIGHT = 5  # a problem's file gives few examples, and each must be enough to turn the answer
 FILLINGS = 3  # how many errors or verbs each wording is filled with
 _VERB_FORMS = ("FAIL", "FAILS", "FAILED", "FAILING", "FAILURE")
 
@@ -59,7 +60,7 @@ def _own_reports(problem: Problem) -> Iterator[tuple[Report, Answers]]:
 def written_reports(problems: Collection[Problem]) -> Iterator[tuple[Report, Answers]]:
     """The problems' examples, reports of no problem, and wordings that mean the same for any error."""
     for problem in problems:
-        yield from _own_reports(problem)
+        yield from list(_own_reports(problem)) * OWN_WEIGHT
     none = {problem.id: False for problem in problems}
     for example in read_data("recognition/none.yml"):
         yield Report(example["title"], example["text"]), none
@@ -92,7 +93,9 @@ def read_labels() -> dict[str, dict[int, dict[str, bool]]]:
 
 def fit(samples: Sequence[Sample], start: Classifier | None = None) -> Classifier:
     """With `start`, the penalty holds the weights near its own, which scikit-learn's model has no way to do."""
-    counts = Counter(name for mention, _ in samples for name in mention.features)
+    described = [frozenset(mention.features) for mention, _ in samples]
+    # Only a repository's own examples may be learned by heart: in the shipped model, a repeat counts once.
+    counts = Counter(name for each in (described if start else set(described)) for name in each)
     names = sorted(name for name, count in counts.items() if count >= MIN_SAMPLES)
     start = start or Classifier({})
     column = {name: index for index, name in enumerate(names)}

@@ -62,6 +62,7 @@ doubts:
     title: |
       \A\W*(?:feature|feat|enhancement|request|proposal|rfc|suggestion|idea|docs?|documentation)(?:\ request)?\s*[\]:(/：-]
       | \A(?:\[[^\]]*\]\s*)?(?:please\ )?(?:add|document|expose|explain|clarify|mention|implement|handle|catch|consider|refactor|improved?)\s(?!.*\b(?:causes|fails|crashes)\b)
+      | \A(?:\[[^\]]*\]\s*)?(?:(?:print|show|log|report|provide|allow|support)\ (?:the|an?|more)|warn|avoid|prevent|get\ rid\ of)\s(?!.*\b(?:causes|fails|crashes|hangs|freezes|segfaults)\b)
     later: '\bwould\ be\ (?:\w+\ )?(?:nice|helpful|useful)\ if\ (?:the|this)\ (?:\w+\ )?(?:error|message)\b'
     before: |
       \b(?:trap|handle|detect|inject|mimic)\ (?:an?\ )?\Z
@@ -69,9 +70,15 @@ doubts:
   explained:  # by someone who knows the answer, for others
     title: '\A\W*(?:psa|faq|tip|fyi|solved|solution)\b'
     above: '\bif\ (?:you|anyone|someone)\S*\ (?:else\ |are\ )?(?:see|get|hit|ha[sv]|run|encounter)\w*\ (?:\w+\ ){0,3}(?:error|message|this)\b[^.?]{0,80}\Z'
+  hearsay:
+    above: &untried |
+      \b(?:i|we)\ (?:have\ ?n[o']t|had\ ?n[o']t|did\ ?n[o']t|can\ ?n?[o']t|could\ ?n[o']t)\ (?:yet\ |personally\ )?
+        (?:(?:tried|been\ able)\ to\ (?:reproduce|confirm)\W*(?:\n|\Z)|(?:reproduced?|seen?|confirm(?:ed)?)\ (?:it\ |this\ )?myself)
+    next: *untried
+    before: '\b(?:reportedly|allegedly|supposedly|(?:i|we)\ (?:have\ )?(?:heard|read)\ that|some(?:one|body)\ (?:\w+\ ){0,3}(?:said|says|claims|told\ me))\b(?!.*\b(?:too|also|same)\b)'
   hypothetical:
     before: |
-      \b(?:(?<!\bi\s)(?:would|could|should|might|may|can)(?!\ not|'t|\ you|\ any)|(?<!how\s)to\ (?:avoid|prevent)|in\ case|suppose|ought|wäre|sería|risks?|potential|vulnerable\ to|imagine|supposed\ to|meant\ to|expected\ to|simulat\w+|deliberately|intentionally)\b
+      \b(?:(?<!\bi\s)(?:would|could|should|might|may|can)(?!\ not|'t|\ you|\ any)|(?<!how\s)to\ (?:avoid|prevent)|in\ case|suppose|ought|wäre|sería|risks?|potential|vulnerable\ to|imagine|supposed\ to|meant\ to|expected\ to|probably\ (?:results?|leads?|causes?)|simulat\w+|deliberately|intentionally)\b
         (?:(?!\b(?:but|however|instead|and)\b|,(?!\ wenn))[^:])*\Z
       | \A\W*(?:or\ )?will\ i\b | \b(?:avoid|prevent)\ (?:an?\ )?possible\b
       | \bif\s+(?:an?|the|it|this|your?|one|any|some\w*|they)\b(?:\s+\w+){0,7}\W*\Z | 希望|建议|避免
@@ -81,6 +88,7 @@ doubts:
     title: '\b(?:typo|(?:broken|dead)\ link)\b(?!.*\b(?:makes|causes)\b)'
     line: 'https?://[^\s)\]"]*[/_-]\Z'
   brief:  # then it is slow
+    before: '\b(?:feels?|(?:makes?|making)\ it\ (?:seem|look))\ (?:like|as\ if)\ (?:\S+\ ){0,4}\Z'
     after: '\A(?:\ up)?\ (?:briefly|momentarily|for\ (?:about\ |around\ |~)?(?:\d\d?\ ?s|\d+\ ?ms|a\ (?:moment|second|bit)))\b'
   intended:
     after: '\A[^,;]{0,40}\b(?:by\ design|on\ purpose|as\ (?:designed|intended|it\ should))\b'

@@ -47,7 +47,7 @@ def test_explains_each_example():
     _, first, second, third = result.output.splitlines()
     assert "examples[1]: match" in first
     assert 'the sign in "fatal: lock file is stale"' in first
-    assert "a when, unless or title_only rules that out" in second
+    assert "when, unless or title_only rules that out" in second
     assert "none of the signs" in third
 
 

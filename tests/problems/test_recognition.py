@@ -240,3 +240,33 @@ def test_words_that_the_reporter_did_not_say_are_no_finding(form):
 )
 def test_the_reporters_own_words_in_a_form_count(problem, body):
     assert stated("Problem with the export", body) == [problem]
+
+
+LONG = "The export is set up as in the manual, with one source folder and the default theme. " * 6
+
+
+@pytest.mark.parametrize(
+    ("problem", "title", "body", "against"),
+    [
+        ("native-segfault", "Indexer segfaults on start", "Every time.", "thread 'main' panicked at src/db.rs:4:9:"),
+        ("native-segfault", "Segfault in the viewer", "Every time.", "terminate called after throwing an instance of 'E'"),
+        ("hang", "Export problem", f"The app hangs forever when I click Export. {LONG}", "TypeError: page is undefined"),
+        ("hang", "Export problem", "The app hangs on big files.", "I have not seen it myself."),
+    ],
+)  # fmt: skip
+def test_the_rest_of_the_report_can_speak_against_a_described_symptom(problem, title, body, against):
+    assert stated(title, body) == [problem]
+    assert stated(title, f"{body}\n{against}") == []
+
+
+def test_a_printed_segfault_stands_beside_another_failure():
+    body = "thread 'io' panicked at src/db.rs:4:9:\nSegmentation fault (core dumped)"
+    assert stated("Indexer dies", body) == ["native-segfault"]
+
+
+def test_a_format_error_needs_a_sign_of_another_processor():
+    message = "zsh: exec format error: ./packer"
+    assert stated("Cannot start it", f"{message}\nPlatform: aarch64") == []
+    assert stated("Cannot start it", f"{message}\nI took the amd64 archive, and this machine is aarch64.") == [
+        "wrong-architecture"
+    ]

@@ -13,6 +13,7 @@ from benchmarks.problems import CASES
 from tests.needs import sample
 from tracetriage.cli import main
 from tracetriage.domain.resources import MODELS
+from tracetriage.problems import explain
 from tracetriage.problems.catalog import THRESHOLD, shipped_catalog
 from tracetriage.problems.mentions import MAX_QUOTE
 from tracetriage.problems.problem import shipped_problems
@@ -88,6 +89,11 @@ def test_each_example_has_a_sign_and_each_problem_a_look_alike():
         assert problem.examples and problem.look_alikes, key
         for example in problem.examples:
             assert key in scanner.scan(Page(Report(example.title, example.text))), example
+
+
+def test_the_shipped_examples_pass_their_own_check():
+    tester = explain.Tester(shipped_catalog(), PROBLEMS)
+    assert [(key, result) for key in PROBLEMS for result in tester.try_examples(key) if not result.passed] == []
 
 
 def test_a_problem_is_recognised_by_a_model_that_never_saw_its_examples():

@@ -70,7 +70,6 @@ examples:
   - {title: Binary does not start, text: "./server: error while loading shared libraries: libssl.so.1.1: cannot open shared object file: No such file or directory"}
   - {title: Broken after brew upgrade, text: "dyld: Library not loaded: /usr/local/opt/icu4c/lib/libicuuc.70.dylib"}
   - {title: GPU not detected, text: "W dso_loader.cc:64] Could not load dynamic library 'libcudnn.so.8'; dlerror: libcudnn.so.8: cannot open shared object file"}
-  - {title: vcruntime140_1.dll is missing, text: A dialog says so when I start the game.}
   - {title: Cannot find libfoo.so.2 at start, text: The package is installed.}
 look_alikes:
   - {title: Wrong output shape, text: "W dso_loader.cc:64] Could not load dynamic library 'libcudart.so.11.0'; dlerror: libcudart.so.11.0: cannot open shared object file: No such file or directory\nValueError: bad shape"}

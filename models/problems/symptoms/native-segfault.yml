@@ -15,6 +15,8 @@ signs:
 phrases:
   - pattern: '\bseg(ment)?[- .]{0,2}fault(s|ed|ing)?\b|\bsegv\b|\bsegmentation (error|violation)|\baccess violation\b|сегфолт|\bspeicherzugriffsverletzung|\bzugriffsverletzung|访问冲突'
 unless: 'panic: runtime error: invalid memory address'  # Go's null pointer exception
+# People call any crash a segfault.
+contradicted_by: 'terminate called |terminating (with|due to) uncaught|panicked at|\bSIGABRT\b|Abort trap|Aborted \(core|Assertion .{1,200} failed'
 stack:
   - {text: "Paste the top of the `hs_err_pid*.log` file that the JVM wrote, down to the native frames.", for: java, not_for: [native-trace, android]}
   - {text: "Run `adb logcat -b crash -d` after the crash and paste the backtrace.", for: android, not_for: native-trace}

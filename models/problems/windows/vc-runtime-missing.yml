@@ -8,5 +8,6 @@ advice:
   - Install the current Visual C++ Redistributable from Microsoft, x64 or x86 to match the program. Never take a single DLL from another site.
 examples:
   - {title: Launcher shows a system error, text: "The code execution cannot proceed because MSVCP140.dll was not found."}
+  - {title: vcruntime140_1.dll is missing, text: A dialog says so when I start the game.}
 look_alikes:
   - {title: Nightly does not start, text: "The code execution cannot proceed because VCRUNTIME140D.dll was not found."}
