@@ -475,7 +475,7 @@ def _told(number: re.Match[str], named: re.Match[str] | None, in_title: bool) ->
 def _is_surely_anothers(number: re.Match[str], product: Product) -> bool:
     """Such as in "foo==1.2.3" or "Python 3.12". The same number with no name is then that thing's too."""
     before = words_before(number)
-    owner = re.search(r"(?:\w(?:==|@|-| = \"|(?<!version) \(v)|(\S+) (?:version:? )?)v?$", before)
+    owner = re.search(r"(?:\w(?:==|@|-| = \"|(?<!version) \(v)|(\S+) (?:version(?::| is)? )?)v?$", before)
     is_named = owner and (
         not owner[1] or known(owner[1]) or system_in(owner[1]) or ("version" in owner[0] and has_an_owner(before))
     )

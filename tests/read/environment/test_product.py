@@ -165,3 +165,8 @@ def test_the_form_says_which_field_holds_the_version(key, label, hint, without, 
     form = f"body:\n- type: input\n  id: {key}\n  attributes: {{label: {label}, description: '{hint}'}}"
     body, forms = f"### {label}\n\n2.9.3", (("bug.yml", form), ("odd.yml", "body: [3]"))
     assert (version(body), version(body, issue_templates=forms)) == (without, with_form)
+
+
+@pytest.mark.parametrize(("whose", "expected"), [("python", None), ("my", "3.9.1"), ("widgets", "3.9.1")])
+def test_a_title_says_whose_version_it_is(whose, expected):
+    assert version("", title=f"It fails, and {whose} version is v3.9.1") == expected
