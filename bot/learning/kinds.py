@@ -57,8 +57,8 @@ def named_kind(names: Iterable[str | None]) -> Kind | None:
     return next((kind for kind, pattern in _NAMES if any(map(pattern.fullmatch, spellings))), None)
 
 
-def kind_of(issue: Issue, report: Report) -> Kind:
-    """What people said outranks the wording."""
+def kind_of(issue: Issue, report: Report, seems_a_failure: bool = False) -> Kind:
+    """What people said outranks the wording. `seems_a_failure` settles it where the model is unsure."""
     tag = _TAG.match(issue.title)
     if said := named_kind([issue.type]) or named_kind(issue.labels) or named_kind([tag and tag[0]]):
         return said
@@ -67,7 +67,7 @@ def kind_of(issue: Issue, report: Report) -> Kind:
     if kind == "question":  # a form's own questions tell which form was used, but are not the reporter's
         terms = terms_of(replace(issue, body=without_headings(filled_in(issue.body))))
         kind, chance = likeliest_kind(terms)
-    return "bug" if report.traces or (chance < SURE and failure_odds(terms) > 0) else kind
+    return "bug" if report.traces or (chance < SURE and (seems_a_failure or failure_odds(terms) > 0)) else kind
 
 
 @lru_cache(maxsize=10_000)

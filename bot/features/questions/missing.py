@@ -190,7 +190,7 @@ def _tells_of_a_failure(case: Case, is_marked: bool) -> bool:
     if not (is_marked or has_output or _FAILURE.search(f"{issue.title}\n{_TICKED.sub('', written)}")):
         return False
     # A small edit can tip the model, and must not withdraw a question.
-    return bool(case.done.ask and not is_request) or kind_of(issue, report) == "bug"
+    return bool(case.done.ask and not is_request) or kind_of(issue, report, not is_request) == "bug"
 
 
 def _fails_without_saying_how(report: Report) -> bool:
