@@ -160,3 +160,9 @@ def test_a_stack_in_any_form_is_not_asked_for_again(key, stack):
 )
 def test_other_pictures_links_and_lists_are_no_stack(other):
     assert "gdb -batch" in advice("native-segfault", f"My C++ program on Debian 12.\n\n{other}")
+
+
+@pytest.mark.parametrize(("told", "is_asked"), [("It imports jax and then torch.", False), ("It uses jax.", True)])
+def test_the_order_of_imports_is_not_asked_for_where_a_sentence_gives_it(told, is_asked):
+    report = read_report("Fails", f"I run `python export.py`. {told}")
+    assert ("the order of your imports" in questions_for(PROBLEMS["random-device"], report)) == is_asked

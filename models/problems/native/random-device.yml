@@ -44,7 +44,7 @@ advice:
       helps.
     unless: 'tensorflow|rdseed|rdrand failed|device not available|_GLOBAL__sub_I'
 ask:
-  - {text: the order of your imports, for: python, unless: '^\W*import \w+[^\n]*[\n;]\W*import \w|\b(after|before) (import|tensorflow|torch)'}
+  - {text: the order of your imports, for: python, unless: '^\W*import \w+[^\n]*[\n;]\W*import \w|\b(after|before) (import|tensorflow|torch)|\bimport\w* \S+ (and )?(then|first|last)\b'}
   - {text: cpu, unless: tensorflow}
   - {text: versions, for: python}
 threads:
