@@ -193,12 +193,13 @@ NOT_REPORTED = [
 
 def test_reported_problems_are_stated():
     missed = [(title, body) for problem, title, body in REPORTED if stated(title, body) != [problem]]
-    assert len(missed) <= 0.1 * len(REPORTED), missed
+    # A wrong finding costs more than a missed one, so the model is allowed more misses.
+    assert len(missed) <= 0.12 * len(REPORTED), missed
 
 
 def test_look_alikes_are_not():
     wrong = [(title, body) for title, body in NOT_REPORTED if stated(title, body)]
-    assert len(wrong) <= 0.15 * len(NOT_REPORTED), wrong
+    assert len(wrong) <= 0.1 * len(NOT_REPORTED), wrong
 
 
 def test_a_rocm_build_that_prints_cudas_message_gets_no_cuda_advice():
