@@ -109,6 +109,7 @@ class Duplicates(Feature[EarlierIssues]):
         return {
             "ranked": list(earlier.ranked),
             "likely": [duplicate.issue.number for duplicate in earlier.of_tier("likely")],
+            "covered_by": [duplicate.issue.number for duplicate in earlier.of_tier("covered_by")],
             "related": [duplicate.issue.number for duplicate in earlier.of_tier("related")],
         }
 

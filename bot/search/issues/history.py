@@ -95,6 +95,7 @@ class History:
         caution: Caution = "medium",
         exclude: Collection[int] = (),
         vectors: Vectors | None = None,
+        shortlist: bool = False,
     ) -> Matches:
         """`rank` and `duplicates` for the price of one. How sure it was is noted, to calibrate later matches."""
         comparison = self.compare(issue, digest, vectors)
@@ -112,6 +113,7 @@ class History:
             false_alarms=self.past_scores.false_alarms(before=position(issue)[0]),
             marked=len(self._index.groups) / comparison.issues,
             doubt=doubt(len(self._index.groups), rejections),
+            shortlist=shortlist,
         )
         self.past_scores.note(issue.number, matches.best_odds)
         return matches
