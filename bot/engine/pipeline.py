@@ -130,9 +130,8 @@ def decide(case: Case, found: Findings, features: Features = FEATURES) -> Triage
     # The work on a duplicate goes on in the original issue, so nobody is called to it.
     callable_owners = from_each(features, lambda feature: feature.pings(case, stated))
     callable_owners = [owner for owner in callable_owners if case.project.can_notify(owner.handle)]
-    mentions = (
-        new_pings(callable_owners, thread, done) if reasons and case.may_ping and not case.ruling.original else ()
-    )
+    may_ping = case.may_ping and any(trigger.may_ping for trigger in triggers) and not case.ruling.original
+    mentions = new_pings(callable_owners, thread, done) if may_ping else ()
     owners = from_each(features, lambda feature: feature.pings(case, found))
     pings = with_reasons([*standing_pings(thread, done), *mentions], owners)
     requested = all(trigger.is_request for trigger in triggers) if triggers else done.requested

@@ -6,6 +6,7 @@ NAMES = (
     "duplicates",
     "upstream",
     "releases",
+    "covered",
     "rules",
     "owners",
     "questions",

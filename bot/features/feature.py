@@ -22,6 +22,7 @@ class Trigger:
     words: str  # such as "a known problem"
     needs: Extra | None = None  # it counts only where the config's `speak_for` lists this
     is_request: bool = False  # it only asks the reporter for something
+    may_ping: bool = True  # False: a comment that has no other reason calls nobody, not even the default owners
 
 
 @dataclass(frozen=True, slots=True)

@@ -111,7 +111,7 @@ async def held_comments(store: Store, repository: int, queue: ReviewQueue) -> li
 
 def score(queue: ReviewQueue) -> dict[str, Counter[Fate]]:
     """By tier. An answer goes to the most confident suggestion that it settles."""
-    tiers: dict[str, Counter[Fate]] = {"likely": Counter(), "related": Counter()}
+    tiers: dict[str, Counter[Fate]] = {"likely": Counter(), "covered_by": Counter(), "related": Counter()}
     for suggestion, fate in _counted(queue):
         tiers[suggestion.tier][fate] += 1
     return tiers

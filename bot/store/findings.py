@@ -104,7 +104,7 @@ class Suggestions(Queries):
             select(own.number, own.other, own.tier, own.confidence, issues.c.state == "open")
             .join(issues)
             .where(own.repository_id == repository, ~has_come_back)
-            .order_by(own.tier != "likely", own.confidence.desc(), own.number, own.other)
+            .order_by(own.tier != "likely", own.tier != "covered_by", own.confidence.desc(), own.number, own.other)
         )
         return [Suggestion(*row) for row in await self._database.rows(query)]
 

@@ -141,5 +141,5 @@ def test_in_an_endless_thread_the_body_and_the_newest_replies_count():
 def test_a_problems_file_can_just_link_its_issue(keys, caution, is_duplicate):
     where = project(f"caution: {caution}\nlabels: {{duplicate: dup}}", problem_files=problems(f"issue: 12\n{keys}"))
     result = triaged(thread(KNOWN), where)
-    assert ("Likely duplicate" in result.comment, result.labels == ("dup",)) == (is_duplicate, is_duplicate)
+    assert ("may be the same" in result.comment, result.labels == ("dup",)) == (is_duplicate, is_duplicate)
     assert ("It is tracked in #12." in result.comment) != is_duplicate

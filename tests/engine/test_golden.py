@@ -16,6 +16,7 @@ from tracetriage.engine.pipeline import decide
 from tracetriage.features.duplicates.feature import EarlierIssues
 from tracetriage.features.feature import Findings
 from tracetriage.features.upstream.ranking import UpstreamLink
+from tracetriage.read.replies import Answer
 from tracetriage.search.issues.matching import Duplicate
 from tracetriage.search.issues.patterns import Pattern
 
@@ -49,7 +50,7 @@ SCENES = {
     "duplicates": lambda: with_findings(
         CRASH,
         duplicates=(
-            Duplicate(Issue("Sheet.save() fails with no rows", number=41), 0.9, "likely", SAME),
+            Duplicate(Issue("Sheet.save() fails with no rows", number=41), 0.9, "likely", SAME, same_crash=True),
             Duplicate(
                 Issue("Empty sheets crash", number=17, state_reason="completed", **CLOSED), 0.8, "likely", SAME[1:]
             ),
@@ -58,6 +59,23 @@ SCENES = {
                 0.3,
                 "related",
                 (Reason("both mention", ("rowid",)),),
+            ),
+        ),
+    ),
+    "may-be-the-same": lambda: with_findings(
+        "Dark mode, please.",
+        duplicates=(Duplicate(Issue("A dark theme", number=41), 0.8, "likely", (Reason("both mention", ("dark",)),)),),
+        is_request=True,
+    ),
+    "covered": lambda: with_findings(
+        "The menu is unreadable in dark mode.",
+        duplicates=(
+            Duplicate(
+                Issue("Tracking: dark mode", number=12),
+                0.8,
+                "covered_by",
+                (Reason("both mention", ("dark", "mode")),),
+                answer=Answer(5, "Menus keep the light colours for now. Set `menu.theme` to change them."),
             ),
         ),
     ),

@@ -94,7 +94,7 @@ def test_a_closed_threads_answer_is_shown_with_its_link_and_no_ping_or_credentia
 
 def test_a_request_was_asked_before_and_a_crash_is_a_duplicate():
     request = SAME["posted twice"][0]
-    assert triaged(request, thread(1, request)).comment.startswith("**Asked before**")
+    assert triaged(request, thread(1, request)).comment.startswith("**This may have been asked before**")
     assert "**Likely duplicate**" in triaged(CRASH_AGAIN, thread(1, CRASH)).comment
 
 

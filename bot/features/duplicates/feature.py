@@ -1,6 +1,6 @@
 """Duplicates in a triage: what staff ruled, a known problem's tracking issue, and what the history matches."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import get_args
 
@@ -36,6 +36,10 @@ class EarlierIssues:
         """A fault that has come back is no duplicate."""
         return [each for each in self.duplicates if each.tier == tier and not each.is_regression]
 
+    def actionable(self) -> list[Duplicate]:
+        """The likely duplicates for which the bot may label and ping. Any other match is only named."""
+        return [each for each in self.of_tier("likely") if each.is_actionable]
+
 
 class Duplicates(Feature[EarlierIssues]):
     name = "duplicates"
@@ -56,14 +60,12 @@ class Duplicates(Feature[EarlierIssues]):
 
     def claims(self, finding: EarlierIssues) -> list[str]:
         named = [f"#{each.issue.number}{tier}" for each in finding.duplicates for tier in ("", f" {each.tier}")]
-        return named + [_PATTERN] * bool(finding.pattern)
+        sure = [f"#{each.issue.number} sure" for each in finding.duplicates if each.is_sure]
+        return named + sure + [_PATTERN] * bool(finding.pattern)
 
     def only(self, finding: EarlierIssues, is_claimed: Callable[[str], bool]) -> EarlierIssues:
-        named = tuple(
-            _only_related(each) if is_claimed(f"#{each.issue.number} related") else each
-            for each in finding.duplicates
-            if is_claimed(f"#{each.issue.number}")
-        )
+        claimed = (each for each in finding.duplicates if is_claimed(f"#{each.issue.number}"))
+        named = tuple(_as_claimed(each, is_claimed) for each in claimed)
         return replace(finding, duplicates=named, pattern=finding.pattern if is_claimed(_PATTERN) else None)
 
     def quotes(self, case: Case, stated: Findings) -> Iterator[Quote]:
@@ -74,9 +76,10 @@ class Duplicates(Feature[EarlierIssues]):
 
     def triggers(self, case: Case, stated: Findings) -> Iterator[Trigger]:
         if stated[self].of_tier("likely"):
-            yield Trigger("a likely duplicate")
-        if stated[self].of_tier("related"):
-            yield Trigger("a possibly related issue", needs="related")
+            yield Trigger("a likely duplicate", may_ping=bool(stated[self].actionable()))
+        if related := stated[self].of_tier("related"):
+            is_local = any(each.basis != "model" for each in related)
+            yield Trigger("a possibly related issue", needs="related", may_ping=is_local)
 
     def values(self, case: Case, stated: Findings) -> Values:
         earlier = stated[self]
@@ -97,6 +100,8 @@ class Duplicates(Feature[EarlierIssues]):
                     "title": duplicate.issue.title,
                     "confidence": round(duplicate.confidence, 3),
                     "tier": duplicate.tier,
+                    "basis": duplicate.basis,
+                    "same_crash": duplicate.same_crash,
                     "fixed_in": duplicate.outlook and duplicate.outlook.fixed_in,
                     "outlook": duplicate.outlook and duplicate.outlook.kind,
                 }
@@ -137,10 +142,14 @@ def _earlier_issues(case: Case, problems: Sequence[ProblemMatch]) -> EarlierIssu
         exclude |= {duplicate.issue.number for duplicate in duplicates}
         caution = case.project.config.caution
         matches = case.history.match(issue, case.reading.digest, caution, exclude, case.vectors)
-        duplicates += (_only_related(it) if _was_withdrawn(it.issue, case) else it for it in matches.duplicates)
+        duplicates += (only_related(it) if _was_withdrawn(it.issue, case) else it for it in matches.duplicates)
         ranked = matches.ranked
-    duplicates.sort(key=lambda duplicate: duplicate.tier != "likely")
-    return EarlierIssues(tuple(duplicates[:MAX_SHOWN]), tuple(ranked[:MAX_RANKED]))
+    return EarlierIssues(worth_showing(duplicates), tuple(ranked[:MAX_RANKED]))
+
+
+def worth_showing(duplicates: Iterable[Duplicate]) -> tuple[Duplicate, ...]:
+    """The first few, by tier."""
+    return tuple(sorted(duplicates, key=lambda duplicate: get_args(Tier).index(duplicate.tier))[:MAX_SHOWN])
 
 
 def _tracking_issues(problems: Sequence[ProblemMatch], case: Case, exclude: Collection[int]) -> list[Duplicate]:
@@ -161,8 +170,20 @@ def _repeats_its_issue_at(problem: Problem) -> tuple[Caution, ...]:
     return CAUTIONS if problem.duplicate else ()
 
 
-def _only_related(duplicate: Duplicate) -> Duplicate:
-    return replace(duplicate, tier="related", likely_at=(), answer=None) if duplicate.tier == "likely" else duplicate
+def only_related(duplicate: Duplicate) -> Duplicate:
+    return duplicate if duplicate.tier == "confirmed" else replace(duplicate, tier="related", likely_at=(), answer=None)
+
+
+def _as_claimed(duplicate: Duplicate, is_claimed: Callable[[str], bool]) -> Duplicate:
+    """It may have become surer since the comment was posted, and a rewrite must not say so."""
+    name = f"#{duplicate.issue.number}"
+    if is_claimed(f"{name} related"):
+        return only_related(duplicate)
+    if duplicate.tier == "likely" and is_claimed(f"{name} covered_by"):
+        return replace(duplicate, tier="covered_by", likely_at=())
+    if duplicate.is_sure and not is_claimed(f"{name} sure"):
+        return replace(duplicate, same_crash=False, basis="local")
+    return duplicate
 
 
 def _was_withdrawn(earlier: Issue, case: Case) -> bool:
@@ -207,6 +228,7 @@ def _duplicate_values(duplicate: Duplicate, project: Project) -> Values:
         "state_reason": issue.state_reason,
         "closed_on": issue.closed_at and f"{issue.closed_at:%Y-%m-%d}",
         "reasons": reasons_text(duplicate.reasons),
+        "is_sure": duplicate.is_sure,
         "answer": answer and staff_words(answer.text),
         "answer_url": answer and url and link_target(url + f"#issuecomment-{answer.comment}" * bool(answer.comment)),
     }

@@ -57,7 +57,7 @@ class Labelling(Feature[Guesses]):
         rules = case.project.config.labels
         for match in stated[PROBLEMS]:
             yield from rules.problems.get(match.problem.id, ())
-        if stated[DUPLICATES].of_tier("likely") and not stated[RELEASES].may_be_regression:
+        if stated[DUPLICATES].actionable() and not stated[RELEASES].may_be_regression:
             yield from rules.duplicate
         if QUESTIONS.asks(stated) or RELEASES.asks(stated):
             yield from rules.question

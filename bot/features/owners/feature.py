@@ -141,7 +141,7 @@ def _assignees(duplicates: Sequence[Duplicate]) -> list[Owner]:
     return [
         Owner(login, Reason(f"assigned to #{duplicate.issue.number}"))
         for duplicate in duplicates
-        if duplicate.tier == "likely"
+        if duplicate.is_actionable
         for login in duplicate.issue.assignees
         if HANDLE.fullmatch("@" + login)
     ]

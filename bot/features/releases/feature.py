@@ -15,7 +15,7 @@ from ...learning.kinds import kind_of
 from ...read.releases import fix_lookup
 from ...text.quoting import link_target, plain, plain_name, reasons_text, staff_words
 from ..case import Case
-from ..duplicates.feature import DUPLICATES, quotes_of
+from ..duplicates.feature import DUPLICATES, only_related, quotes_of
 from ..feature import Feature, Findings, Trigger, Values
 from ..problems.feature import PROBLEMS
 from ..upstream.feature import UPSTREAM
@@ -23,7 +23,8 @@ from .fixes import Fixed, ReleaseNews, closed_matches, fixed_upstream, upstream_
 
 ASKED_FIRST = 2  # of the closed matches; the others only if these were closed with no fix
 UNRELEASED_FOR = timedelta(days=90)
-_FIXED, _UPSTREAM, _UNSUPPORTED = "fixed", "fixed upstream", "no longer supported"  # its claims
+# Its claims.
+_FIXED, _SURE, _UPSTREAM, _UNSUPPORTED = "fixed", "surely fixed", "fixed upstream", "no longer supported"
 
 
 class Releases(Feature[ReleaseNews]):
@@ -62,20 +63,22 @@ class Releases(Feature[ReleaseNews]):
             return {}
         others = [each for each in earlier.duplicates if each.issue.number != match.issue.number]
         if news.fixed.outlook.kind:
-            others = [replace(each, tier="related", likely_at=()) for each in others]
+            others = list(map(only_related, others))
         fixed = replace(match, outlook=news.fixed.outlook, answer=None)  # this section tells how its thread ended
         return {DUPLICATES.name: replace(earlier, duplicates=(fixed, *others))}
 
     def claims(self, finding: ReleaseNews) -> list[str]:
         parts = {_FIXED: finding.fixed, _UPSTREAM: finding.upstream, _UNSUPPORTED: finding.unsupported}
         outlook = [f"{_FIXED} {finding.fixed.outlook.kind}"] if finding.fixed else []
-        return [claim for claim, part in parts.items() if part] + outlook
+        sure = [_SURE] if finding.fixed and finding.fixed.is_sure else []
+        return [claim for claim, part in parts.items() if part] + outlook + sure
 
     def only(self, finding: ReleaseNews, is_claimed: Callable[[str], bool]) -> ReleaseNews:
         kind = finding.fixed.outlook.kind if finding.fixed else None
         said_otherwise = any(is_claimed(f"{_FIXED} {it}") for it in {"upgrade", "regression", None} - {kind})
+        fixed = finding.fixed if is_claimed(_FIXED) and not said_otherwise else None
         return ReleaseNews(
-            finding.fixed if is_claimed(_FIXED) and not said_otherwise else None,
+            replace(fixed, is_sure=False) if fixed and fixed.earlier and not is_claimed(_SURE) else fixed,
             finding.upstream if is_claimed(_UPSTREAM) else (),
             finding.unsupported if is_claimed(_UNSUPPORTED) else None,
         )
@@ -99,14 +102,14 @@ class Releases(Feature[ReleaseNews]):
     def triggers(self, case: Case, stated: Findings) -> Iterator[Trigger]:
         news = stated[self]
         if news.fixed:
-            yield Trigger("a possible regression" if news.is_regression else "a fix")
+            yield Trigger("a possible regression" if news.is_regression else "a fix", may_ping=news.fixed.is_actionable)
         if news.unsupported:
             yield Trigger("a version that is no longer supported", is_request=True)
 
     def values(self, case: Case, stated: Findings) -> Values:
         news = stated[self]
         return {
-            "fixed": news.fixed and _fixed_values(news.fixed, case.project),
+            "fixed": news.fixed and _fixed_values(news.fixed, news.needs_version, case.project),
             "fixed_upstream": [
                 {
                     "url": link_target(each.url),
@@ -126,11 +129,11 @@ class Releases(Feature[ReleaseNews]):
         return {"regression": fixed and {"number": number, "fixed_in": fixed.outlook.fixed_in}}
 
     def pings(self, case: Case, found: Findings) -> list[Owner]:
-        handles = case.project.config.ping.regression if found[self].is_regression else ()
+        handles = case.project.config.ping.regression if found[self].acts_on_regression else ()
         return [Owner(handle, Reason("follows regressions")) for handle in handles if case.project.can_notify(handle)]
 
     def labels(self, case: Case, stated: Findings) -> tuple[str, ...]:
-        return case.project.config.labels.regression if stated[self].is_regression else ()
+        return case.project.config.labels.regression if stated[self].acts_on_regression else ()
 
 
 def _fixed(case: Case, found: Findings, version: str | None) -> Fixed | None:
@@ -143,7 +146,7 @@ def _fixed(case: Case, found: Findings, version: str | None) -> Fixed | None:
     for match in matches:
         answer = case.answer(fix_lookup(match.issue, case.project))
         if answer and (answer.versions or _awaits_release(answer, case.thread.issue)):
-            return Fixed(outlook_for(answer, version), answer, match)
+            return Fixed(outlook_for(answer, version), answer, match, match.is_sure, match.basis != "model")
     return None
 
 
@@ -153,7 +156,7 @@ def _awaits_release(fix: Fix, report: Issue) -> bool:
     return bool(merged_at and report.created_at and report.created_at - merged_at < UNRELEASED_FOR)
 
 
-def _fixed_values(fixed: Fixed, project: Project) -> Values:
+def _fixed_values(fixed: Fixed, asks_version: bool, project: Project) -> Values:
     fix, outlook, earlier = fixed.fix, fixed.outlook, fixed.earlier
 
     def link(words: str, path: str) -> str:
@@ -175,6 +178,8 @@ def _fixed_values(fixed: Fixed, project: Project) -> Values:
         "fixed_in": outlook.fixed_in and plain(outlook.fixed_in),
         "version": outlook.version and plain(outlook.version),
         "source": source,
+        "is_sure": fixed.is_sure,
+        "asks_version": asks_version,
         "number": earlier and earlier.issue.number,
         "title": earlier and plain(earlier.issue.title, 100),
         "reasons": earlier and reasons_text(earlier.reasons),

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ...domain.lookup import FixOf
@@ -33,6 +33,8 @@ class Fixed:
     outlook: Outlook
     fix: Fix
     earlier: Duplicate | None = None  # None where only a known problem's file says so
+    is_sure: bool = True  # False: the report only may be the same as the issue that was fixed
+    is_actionable: bool = True  # False: only a language model finds them the same
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,8 +56,13 @@ class ReleaseNews:
         return self.fixed is not None and self.fixed.outlook.kind == "regression"
 
     @property
+    def acts_on_regression(self) -> bool:
+        return self.is_regression and self.fixed is not None and self.fixed.is_actionable
+
+    @property
     def needs_version(self) -> bool:
-        outlook = self.fixed and self.fixed.outlook
+        """Whether it asks for it. That starts a wait, which may end by closing the issue."""
+        outlook = self.fixed.outlook if self.fixed and self.fixed.is_actionable else None
         return bool(outlook and outlook.fixed_in and not outlook.version)
 
     @property
@@ -65,14 +72,18 @@ class ReleaseNews:
 
 
 def closed_matches(case: Case, earlier: EarlierIssues) -> list[Duplicate]:
-    found = {each.issue.number: each for each in earlier.duplicates if each.tier != "related"}
+    """An issue that only covers the report may have been closed by a fix for some other part of it."""
+    found = {each.issue.number: each for each in earlier.duplicates if each.tier in ("confirmed", "likely")}
     if not (case.ruling.original or case.ruling.never_duplicate):
         judged = {each.issue.number: each.confidence for each in earlier.duplicates}
-        for number in _same_crash(case) - found.keys():
-            if case.history and (issue := case.history.get(number)):
+        for number in _same_crash(case):
+            if match := found.get(number):
+                found[number] = replace(match, same_crash=True, basis="local" if match.basis == "local" else "both")
+            elif case.history and (issue := case.history.get(number)):
                 reasons = (Reason("the same crash"),)
-                found[number] = Duplicate(issue, judged.get(number, UNJUDGED), "likely", reasons)
-    return [found[issue.number] for issue in last_closed(each.issue for each in found.values())]
+                found[number] = Duplicate(issue, judged.get(number, UNJUDGED), "likely", reasons, same_crash=True)
+    closed = (found[issue.number] for issue in last_closed(each.issue for each in found.values()))
+    return sorted(closed, key=lambda match: match.basis == "model")
 
 
 def _same_crash(case: Case) -> set[int]:

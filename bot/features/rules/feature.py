@@ -70,7 +70,7 @@ class Rules(Feature[tuple[Fired, ...]]):
 
 def facts_of(case: Case, found: Findings) -> Facts:
     """A regression is one that the reporter describes, or a fault that an earlier release had fixed."""
-    return Facts(case, bool(case.reading.report.environment.regression or found[RELEASES].is_regression))
+    return Facts(case, bool(case.reading.report.environment.regression or found[RELEASES].acts_on_regression))
 
 
 def _fire(name: str, rule: Rule, facts: Facts) -> Fired | None:

@@ -47,6 +47,16 @@ class Duplicate:
     def is_regression(self) -> bool:
         return self.outlook is not None and self.outlook.kind == "regression"
 
+    @property
+    def is_sure(self) -> bool:
+        """Whether the comment may say more than that it may be the same. Similar words are not enough for that."""
+        return self.tier == "confirmed" or (self.tier == "likely" and (self.same_crash or self.basis != "local"))
+
+    @property
+    def is_actionable(self) -> bool:
+        """Whether a label, a ping or a question may follow from it. A report's text can sway a language model."""
+        return self.tier == "likely" and self.basis != "model"
+
 
 @dataclass(frozen=True, slots=True)
 class Comparison:

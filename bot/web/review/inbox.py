@@ -56,6 +56,7 @@ async def show(staff: StaffRequest) -> web.Response:
         link=lambda **changes: address.update_query(changes),
         is_opened="issue" in query,
         suggested={pair.number for pair in staff.queue.waiting if pair.suggestion.tier == "likely"},
+        covered={pair.number for pair in staff.queue.waiting if pair.suggestion.tier == "covered_by"},
         entry=next((each for each in everything if each.number == number), None),
         guesses=guesses,
         staff=sorted(await staff.store.threads.staff(staff.repository))[:MAX_CHOICES],

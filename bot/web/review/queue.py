@@ -1,6 +1,7 @@
 """The queue of suggested duplicates, with a key for each answer; undoing answers; and how suggestions have fared."""
 
 import asyncio
+from collections import Counter
 from collections.abc import Mapping
 
 from aiohttp import web
@@ -121,7 +122,7 @@ async def show_scoreboard(staff: StaffRequest) -> web.Response:
     return await staff.page(
         "scoreboard.html.j2",
         tiers=tiers,
-        total=tiers["likely"] + tiers["related"],
+        total=sum(tiers.values(), Counter()),
         missed_count=len(missed),
         missed={number: queue.canonical(number) for number in missed[:LISTED]},
         thumbs=await store.reactions.totals(staff.repository),

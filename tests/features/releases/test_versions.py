@@ -182,5 +182,5 @@ def test_a_repeated_request_is_no_regression():
         case = replace(open_case(again, project()), history=history(first.issue))
         return triage_offline(case, {7: first}).comment
 
-    assert "**Fixed in 2.13.0**" in comment("2.12.0")
+    assert "**#7 was fixed in 2.13.0**" in comment("2.12.0")
     assert "regression" not in comment("2.15.0")

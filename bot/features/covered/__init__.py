@@ -1,0 +1,1 @@
+"""An earlier issue that may account for the report without being the same."""
