@@ -4,7 +4,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-pytest_plugins = ["tests.fake_github.fixtures", "tests.harness"]
+pytest_plugins = ["tests.fake_github.fixtures", "tests.fake_model", "tests.harness"]
 
 os.environ["SENTENCE_MODEL"] = "off"  # a test that needs it names `needs.sentence_model()`
 

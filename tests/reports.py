@@ -110,3 +110,17 @@ Traceback (most recent call last):
 ValueError: max() arg is an empty sequence
 ```""",
     )
+
+
+# One fault in other words, which only a reader can tell from a look-alike.
+LOST_EVENTS = (
+    "Calendar sync drops recurring events after a timezone change",
+    "I flew to Lisbon, and my weekly meetings vanished from the calendar after the next sync. Single events stayed.",
+)
+LOST_EVENTS_REWORDED = (
+    "Repeating appointments disappear when I travel",
+    "Whenever my laptop switches timezone, the calendar loses its recurring appointments during sync.",
+)
+LOST_EVENTS_ANSWER = (
+    "Thanks for the report! Recurring events are not stored with a zone. Turn on `pin_timezone` to keep them."
+)

@@ -3,6 +3,7 @@
 import asyncio
 import json
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from ..engine.output import to_json
 from ..evaluate.simulator import learn_from
 from ..evaluate.timeline import with_staff
 from ..features.case import Case
+from ..features.findings import LANGUAGE_MODEL
 from ..files.histories import HistoryFile, read_history, read_reports
 from ..files.project import named_repository, read_project
 from ..search.digest import digest_of
@@ -27,6 +29,7 @@ from ..search.issues.history import History
 from ..search.vectors import Encode
 from ..settings import load_settings
 from ..sources import SOURCES
+from .language_model import optional_reader
 
 
 def _source_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -73,15 +76,16 @@ def command(
         learned = learn_from(list(threads.values()), encode)
     indexes = {source: _index_of(source.fetch(path)) for source in SOURCES if (path := files[source.name])}
     failed = False
-    for found in (found for source in sources for found in _cases(source, project, keep_config=config is not None)):
-        if isinstance(found, UserError):
-            click.echo(f"Error: {found}", err=True)
-            failed = True
-        else:
+    with optional_reader(load_settings()) if history else nullcontext() as reader:
+        for found in (found for source in sources for found in _cases(source, project, keep_config=config is not None)):
+            if isinstance(found, UserError):
+                click.echo(f"Error: {found}", err=True)
+                failed = True
+                continue
             where, case = found
             vectors = encode(case.thread.issue) if encode else None
             case = replace(case, history=index, indexes=indexes, vectors=vectors, learned=learned, asked=ask)
-            _show(where, case, triage_offline(case, threads), as_json)
+            _show(where, case, (reader.triage if reader else triage_offline)(case, threads), as_json)
     if failed:
         raise SystemExit(1)
 
@@ -120,6 +124,8 @@ def _cases(source: str, project: Project, keep_config: bool) -> Iterator[tuple[s
 def _show(where: str, case: Case, result: Triage, as_json: bool) -> None:
     if as_json:
         click.echo(json.dumps(to_json(case, result)))
+        if fault := LANGUAGE_MODEL.fault(result.found):
+            click.echo(f"{where}: {fault}", err=True)
         return
     for line in [result.why if result.text else f"no comment. {result.why}", *explain(case, result)]:
         click.echo(f"{where}: {line}", err=True)

@@ -3,7 +3,9 @@
 import asyncio
 import os
 import re
+from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -13,12 +15,16 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 
 from ..domain.errors import UserError, writing
 from ..domain.issue import Repository
+from ..domain.opinion import PRIVATE
 from ..embeddings import batch_encoder
 from ..evaluate.backtest.past import Past, read_past
 from ..files.histories import NAME, write_history
 from ..files.project import read_project
-from ..settings import load_settings
+from ..settings import Settings, load_settings
 from ..settings.addresses import addresses_from_environment
+from .language_model import optional_reader
+
+SAMPLE = 100
 
 _REPOSITORY = re.compile(rf"(?:https?://(?P<host>[^/\s]+)/)?(?P<name>{NAME}?)(?:\.git|/issues)?/?", re.ASCII)
 
@@ -29,7 +35,15 @@ _REPOSITORY = re.compile(rf"(?:https?://(?P<host>[^/\s]+)/)?(?P<name>{NAME}?)(?:
 @click.option("--save-history", type=Path, metavar="FILE", help="Keep the history too, as .jsonl or .jsonl.gz.")
 @click.option("--config", type=Path, metavar="FILE", help="A tracetriage.yml to apply, in place of the repository's.")
 @click.option("--repository", metavar="OWNER/REPO", help="Where a history file's issues are, for the report's links.")
-def command(source: str, out: Path, save_history: Path | None, config: Path | None, repository: str | None) -> None:
+@click.option(
+    "--sample",
+    type=click.IntRange(0),
+    metavar="N",
+    help=f"How many issues the language model reads: {SAMPLE} by default.",
+)
+def command(
+    source: str, out: Path, save_history: Path | None, config: Path | None, repository: str | None, sample: int | None
+) -> None:
     """Replay a repository's issues and write an HTML report.
 
     OWNER/REPO is read with the token in GITHUB_TOKEN, and nothing is written to GitHub. A history FILE (.jsonl or
@@ -38,6 +52,9 @@ def command(source: str, out: Path, save_history: Path | None, config: Path | No
     is_file = source.lower().endswith((".jsonl", ".gz")) or Path(source).is_file()
     if repository and not is_file:
         raise UserError("--repository goes with a history file")
+    settings = load_settings()
+    if sample and not settings.has_llm:
+        raise UserError("--sample is for a language model: set LLM_URL and LLM_MODEL")
     _check_outputs([out, save_history], inputs=[Path(source) if is_file else None, config])
     project = replace(read_project(config), server_url=addresses_from_environment().server_url)
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
@@ -56,23 +73,33 @@ def command(source: str, out: Path, save_history: Path | None, config: Path | No
         if save_history:
             with writing(save_history):
                 write_history(past.threads, past.url, save_history)
-        lines = _report(past, out, progress)
+        lines = _report(past, out, progress, settings, SAMPLE if sample is None else sample)
     click.echo("\n".join([*lines, f"The report is in {out}"]))
 
 
-def _report(past: Past, out: Path, progress: Progress) -> list[str]:
+def _report(past: Past, out: Path, progress: Progress, settings: Settings, sample: int) -> list[str]:
     # These take seconds to import, which `--help` and a mistyped name should not wait for.
     from ..evaluate.backtest.report import label_summary, render_report, summary
     from ..evaluate.backtest.scoring import nearest_earlier, outcomes_of, score
+    from ..evaluate.backtest.trial import Trial, trial_summary
 
-    encode = batch_encoder(load_settings(), fetch=True)
-    outcomes = list(progress.track(outcomes_of(past, encode), len(past.threads), description="Replaying"))
+    trial = Trial(past, sample, marked=sample // 2) if settings.has_llm and sample else None
+    if trial and not settings.llm_private and all(thread.issue.private for thread in past.threads):
+        progress.console.print(PRIVATE)  # now, and not only after the long replay
+    encode = batch_encoder(settings, fetch=True)
+    outcomes = list(progress.track(outcomes_of(past, encode, trial), len(past.threads), description="Replaying"))
     searched = nearest_earlier([outcome.issue for outcome in outcomes])
     scores = score(outcomes, list(progress.track(searched, len(outcomes), description="TF-IDF")), past.leaks)
-    page = render_report(past, outcomes, scores)
+    result = None
+    with optional_reader(settings) if trial else nullcontext() as reader:
+        if trial and reader:
+            progress.console.print(trial.cost(reader))
+            result = trial.run(reader, partial(progress.track, description="Language model"))
+    page = render_report(past, outcomes, scores, result)
     with writing(out):
         out.write_text(page, encoding="utf-8", errors="replace")
-    return summary(outcomes, scores, past.project.config.caution) + label_summary(outcomes, past)
+    lines = summary(outcomes, scores, past.project.config.caution) + label_summary(outcomes, past)
+    return lines + (trial_summary(result) if result else [])
 
 
 def _full_name(text: str, server_url: str) -> str:

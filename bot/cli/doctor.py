@@ -30,14 +30,15 @@ MARKS = {
     "--scratch", metavar="OWNER/NAME", help="Instead, try the bot's calls on this repository. It writes there."
 )
 @click.option("--yes", is_flag=True, help="Don't ask before --scratch writes.")
-def command(scratch: str | None, yes: bool) -> None:
-    """Check the key, clock, permissions, webhooks, database and configs, and say how to mend what is wrong.
+@click.option("--retake-exam", is_flag=True, help="Have the language model take its exam again.")
+def command(scratch: str | None, yes: bool, retake_exam: bool) -> None:
+    """Check the key, clock, permissions, webhooks, database, language model and configs, and say what to mend.
 
     Run it where the service runs. It exits with 1 if a check fails, and writes to GitHub only with --scratch.
     """
     settings = load_settings()
     if scratch is None:
-        findings = examine(settings)
+        findings = examine(settings, retake_exam)
     else:
         if not re.fullmatch(NAME, scratch, re.ASCII):
             raise UserError(f"--scratch should be OWNER/NAME, not {scratch}")

@@ -1,6 +1,7 @@
 """`tracetriage replay`: predictions for a whole history, for scoring against its own marks."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import click
@@ -14,10 +15,12 @@ from ..domain.project import Project
 from ..embeddings import batch_encoder
 from ..engine import triage
 from ..evaluate.simulator import simulate, with_learning
+from ..features.findings import LANGUAGE_MODEL
 from ..files.histories import read_history
 from ..files.project import named_repository
 from ..search.issues.weights import Model
 from ..settings import load_settings
+from .language_model import optional_reader
 
 
 @click.command()
@@ -53,9 +56,17 @@ def command(history: Path, out: Path, caution: Caution, weights: Path | None, re
     if out.exists() and out.samefile(history):
         raise UserError(f"--out would overwrite the history, {history}")
     model = Model.load(weights) if weights else None
-    steps = simulate(file.threads, file.placed(project), model, batch_encoder(load_settings(), fetch=True))
+    settings = load_settings()
+    steps = with_learning(simulate(file.threads, file.placed(project), model, batch_encoder(settings, fetch=True)))
     console = Console(stderr=True)
     quiet = not console.is_terminal or str(out) == "-"
-    with writing(out), click.open_file(out, "w", encoding="utf-8") as predictions:
-        for step in track(with_learning(steps), "Replaying", len(file.threads), console=console, disable=quiet):
-            predictions.write(json.dumps({"number": step.final.issue.number, **triage(step.case).prediction}) + "\n")
+    faults = Counter[str | None]()
+    with writing(out), click.open_file(out, "w", encoding="utf-8") as predictions, optional_reader(settings) as reader:
+        for step in track(steps, "Replaying", len(file.threads), console=console, disable=quiet):
+            result = reader.triage(step.case, step.known, fixes=False) if reader else triage(step.case)
+            predictions.write(json.dumps({"number": step.final.issue.number, **result.prediction}) + "\n")
+            if (fault := LANGUAGE_MODEL.fault(result.found)) and not faults[fault]:
+                click.echo(f"#{step.final.issue.number}: {fault}", err=True)
+            faults[fault] += 1
+    if unread := faults.total() - faults[None]:
+        click.echo(f"Issues that were predicted without the language model: {unread:,}.", err=True)

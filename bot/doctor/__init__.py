@@ -19,6 +19,7 @@ from ..github.client import Connection
 from ..github.errors import GitHubError, NotFound, Unauthorized
 from ..settings import Settings
 from .finding import Finding, failure, ok, warning
+from .language_model import check_language_model
 from .machine import check_database, check_files, check_model
 from .repositories import check_repositories
 
@@ -29,8 +30,10 @@ RECENT = timedelta(days=3)  # how far back deliveries are checked
 MAX_DELIVERIES = 100
 
 
-async def examine(settings: Settings) -> AsyncIterator[Finding]:
+async def examine(settings: Settings, retake_exam: bool = False) -> AsyncIterator[Finding]:
     for finding in [*check_files(settings), check_model(settings), *await check_database(settings)]:
+        yield finding
+    async for finding in check_language_model(settings, retake_exam):
         yield finding
     async with Connection(settings.github_api_url, settings.github_api_version, settings.github_timeout_seconds) as to:
         try:

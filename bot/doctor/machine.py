@@ -16,7 +16,7 @@ from ..store.opening import open_store
 from .finding import Finding, failure, ok, warning
 
 STUCK_SECONDS = 600
-SECRETS = {"private_key", "webhook_secret", "github_client_secret", "upstream_token"}
+SECRETS = {"private_key", "webhook_secret", "github_client_secret", "upstream_token", "llm_api_key"}
 
 
 def check_files(settings: Settings) -> Iterator[Finding]:

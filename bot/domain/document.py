@@ -40,6 +40,11 @@ class Document:
         return self.number
 
     @property
+    def name(self) -> str:
+        """What tells it from all the repository's other documents."""
+        return f"{self.kind} {self.key}"
+
+    @property
     def page(self) -> str:
         """Its address below the repository's."""
         return f"issues/{self.number}"

@@ -1,18 +1,19 @@
-"""The questions for GitHub that a feature can ask. The engine's caller fetches the answers."""
+"""The questions for GitHub or a language model that a feature can ask. The engine's caller fetches the answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
-from .document import Reference
+from .document import Document, Reference
 from .issue import Issue
+from .opinion import Opinions
 from .release import Fix
 
 A = TypeVar("A")
 
 
 class Lookup(Generic[A]):
-    """A question for GitHub, whose answer has the type A. Subclasses are frozen dataclasses."""
+    """A question, whose answer has the type A. Subclasses are frozen dataclasses."""
 
     __slots__ = ()
 
@@ -39,3 +40,21 @@ class SearchResult:
 class Search(Lookup[list[SearchResult]]):
     repository: str
     query: str  # complete and safe to send
+
+
+class Compared(NamedTuple):
+    document: Document
+    error: str = ""  # its main one
+
+
+@dataclass(frozen=True, slots=True)
+class Compare(Lookup[Opinions]):
+    """For a language model: whether any of these documents answers the report. It reads the first few.
+
+    The candidates may shift while the answer is awaited, and it is still the same question.
+    """
+
+    report: Compared
+    candidates: tuple[Compared, ...] = field(compare=False)  # best first
+    has_chance: bool = field(compare=False)  # if not, no call is made, and only an earlier answer counts
+    templates: tuple[tuple[str, str], ...] = ()  # the repository's issue templates, whose own lines say nothing

@@ -56,7 +56,9 @@ class Project:
         if self.repository is None:
             return document
         url = f"{self.url}/{document.page}"
-        return replace(document, repository=self.full_name, url=url, private=self.repository.private)
+        # A repository with no id is only a name from a file, which says of each document whether it is private.
+        private = self.repository.private if self.repository.id else document.private
+        return replace(document, repository=self.full_name, url=url, private=private)
 
     def can_notify(self, handle: str) -> bool:
         return self.may_ping_teams or "/" not in handle

@@ -11,6 +11,9 @@ from typing import Literal
 from .document import Reference
 from .issue import Thread
 
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # in these scripts, each character counts as a word
+WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
+
 # Where in an issue a quote came from. "report" is what only reading brings out, such as an attached log's error.
 Part = Literal["title", "thread", "commands", "report", "unknown"]
 

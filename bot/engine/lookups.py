@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from ..domain.issue import Thread
@@ -40,12 +41,12 @@ async def triage_with_lookups(case: Case, fetch: Fetch, run: Run = _run_here) ->
 
 
 def triage_offline(case: Case, threads: Mapping[int, Thread]) -> Triage:
+    return asyncio.run(triage_with_lookups(case, partial(fetch_offline, threads))).result
+
+
+async def fetch_offline(threads: Mapping[int, Thread], lookup: Lookup[Any]) -> object:
     """For a caller that has the earlier threads and can't ask GitHub. Staff's replies are its only sign of a fix."""
-
-    async def fetch(lookup: Lookup[Any]) -> object:
-        if not isinstance(lookup, FixOf) or lookup.is_upstream or not (thread := threads.get(lookup.issue.number)):
-            return None
-        fix = fix_of(stated_fix(thread, lookup.names), None, None, ())
-        return fix and replace(fix, workaround=workaround_in(thread))
-
-    return asyncio.run(triage_with_lookups(case, fetch)).result
+    if not isinstance(lookup, FixOf) or lookup.is_upstream or not (thread := threads.get(lookup.issue.number)):
+        return None
+    fix = fix_of(stated_fix(thread, lookup.names), None, None, ())
+    return fix and replace(fix, workaround=workaround_in(thread))

@@ -7,7 +7,7 @@ from functools import cache
 
 from ..domain.issue import Thread
 from ..domain.project import Project
-from ..domain.record import CommentRecord, Part, Quote, RecordedQuote, fingerprint
+from ..domain.record import WORD, CommentRecord, Part, Quote, RecordedQuote, fingerprint
 from ..domain.resources import MODELS
 from ..read.report import Report
 from ..text.citations import mentioned, own_citations
@@ -15,14 +15,12 @@ from ..text.commands import commands_by_line
 from ..text.markdown import lines_of
 from .marker import is_marked, read_record, without_markers
 
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # in these scripts, each character counts as a word
-_WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
-_CUT_WORD = re.compile(rf"({_WORD.pattern})…")
+_CUT_WORD = re.compile(rf"({WORD.pattern})…")
 _LINK = re.compile(r"\[([^\]\n]*)\]\((https?://[^)\s]*)\)")
 
 
 def words_in(*texts: str) -> set[str]:
-    return {word for text in texts for word in _WORD.findall(text.lower())}
+    return {word for text in texts for word in WORD.findall(text.lower())}
 
 
 def fingerprints(words: Iterable[str]) -> set[str]:

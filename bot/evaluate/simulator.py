@@ -1,6 +1,6 @@
 """Plays a history forward, so that each issue is seen with only what was known when it was opened."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ..domain.issue import Comment, Repository, Thread
@@ -28,6 +28,7 @@ class Step:
     final: Thread  # as it is today
     case: Case  # as it was when it opened; its history moves on with the next step
     changed: tuple[Thread, ...]  # the earlier threads that changed since the last step, as they are known now
+    known: Mapping[int, Thread]  # all threads so far, likewise; it moves on with the next step
 
 
 def simulate(
@@ -36,6 +37,7 @@ def simulate(
     """Oldest issue first. Replies and labels count from their dates, and a state or mark from the closing."""
     history, named = History(model), project.repository is not None
     digests: dict[int, Digest] = {}
+    known: dict[int, Thread] = {}
     for opening in timeline(threads):
         if opening.repository and not named:
             project = replace(project, repository=Repository(0, opening.repository))
@@ -49,7 +51,8 @@ def simulate(
         case = replace(open_case(opening.thread, project), history=history, vectors=encode(issue) if encode else None)
         digests[issue.number] = case.reading.digest
         history.put(issue, case.reading.digest, case.vectors)
-        yield Step(opening.final, case, tuple(changed.values()))
+        known |= changed | {issue.number: opening.thread}
+        yield Step(opening.final, case, tuple(changed.values()), known)
 
 
 def _digest_after(change: Change, digest: Digest, project: Project) -> Digest:

@@ -76,6 +76,7 @@ def _as_opened(final: Thread) -> Thread:
         author_is_bot=issue.author_is_bot,
         author_association=issue.author_association,
         created_at=issue.created_at,
+        private=issue.private,
         labels=tuple(dict.fromkeys(event.label for event in from_form)),
     )
     return Thread(opened, label_events=from_form)

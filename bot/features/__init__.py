@@ -4,6 +4,7 @@
 NAMES = (
     "problems",
     "duplicates",
+    "opinions",
     "upstream",
     "releases",
     "covered",

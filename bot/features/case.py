@@ -45,6 +45,7 @@ class Case:
     history: History | None = None
     indexes: Mapping[Source, Index[Any]] = field(default_factory=dict)  # of documents other than issues
     vectors: Vectors | None = None  # None without the sentence model
+    has_model: bool = False  # whether a language model can be asked
     learned: Learned | None = None  # labels and people
     done: Done = field(default_factory=Done)
     asked: bool = False  # a command asks for the comment

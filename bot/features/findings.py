@@ -5,7 +5,8 @@ With case.py, feature.py and registry.py, this is all that it may import from he
 
 from .duplicates.feature import DUPLICATES
 from .labels.feature import LABELS
+from .opinions.feature import LANGUAGE_MODEL
 from .problems.feature import PROBLEMS
 from .rules.feature import RULES
 
-__all__ = ["DUPLICATES", "LABELS", "PROBLEMS", "RULES"]
+__all__ = ["DUPLICATES", "LABELS", "LANGUAGE_MODEL", "PROBLEMS", "RULES"]

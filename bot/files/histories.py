@@ -86,6 +86,7 @@ def _line(thread: Thread, url: str | None) -> dict[str, object]:
     same = ("number", "id", "title", "body", "author_association", "created_at", "updated_at", "closed_at", "state")
     return {name: getattr(issue, name) for name in (*same, "state_reason", "labels", "milestone", "type", "locked")} | {
         "duplicate_of": issue.duplicate_of,
+        "private": issue.private,
         "user": _user(issue.author, issue.author_is_bot),
         "closed_by": _user(issue.closed_by, is_bot=False),
         "assignees": [{"login": login} for login in issue.assignees],
@@ -146,7 +147,7 @@ def _input_report(record: Record) -> InputReport | UserError:
         return UserError(f"{where}: {_TOO_LONG}")
     # A history's mark is the answer, which would hide what the bot finds by itself.
     thread = replace(thread, issue=replace(thread.issue, duplicate_of=None))
-    stated = content.repository.to_repository() if content.repository else None
+    stated = content.repository and replace(content.repository.to_repository(), private=thread.issue.private)
     return InputReport(where, thread, stated, Repository(0, address[1]) if address else None)
 
 

@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -11,6 +12,7 @@ from typing import IO, Any, NamedTuple
 from pydantic import ValidationError
 
 from ..domain.errors import UserError, first_fault
+from ..domain.issue import Thread
 from ..domain.payloads import RepositoryJson, ThreadJson
 from .opening import opened, place_of
 
@@ -63,6 +65,13 @@ class Line(ThreadJson):
     split: object = None
     label: object = None
     repository: RepositoryJson | None = None  # of a webhook's payload
+    private: bool | None = None
+
+    def to_thread(self) -> Thread:
+        """It counts as private unless the line, or its payload's repository, says otherwise."""
+        thread, repository = super().to_thread(), self.repository
+        stated = repository.private if repository and "private" in repository.model_fields_set else self.private
+        return replace(thread, issue=replace(thread.issue, private=stated is not False))
 
 
 def issues_in(value: Any, where: str, depth: int = 10) -> Iterator[tuple[str, Any]]:

@@ -5,7 +5,7 @@ import logging
 import signal
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
-from contextlib import aclosing, asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
 
@@ -26,6 +26,7 @@ from ..mirror.indexes import Indexes
 from ..mirror.learning import Learning, LoadedModels
 from ..mirror.lookups import Analyzer, Upstream
 from ..mirror.membership import Membership
+from ..mirror.opinions import SecondOpinions
 from ..mirror.projects import Projects
 from ..mirror.side_process import SideProcess
 from ..mirror.sync import Sync
@@ -38,6 +39,7 @@ from ..store.opening import open_store
 from .backlog import Backlog
 from .follow_up import FollowUp
 from .issue import IssueJobs, ReviewJobs
+from .model_backlog import ModelBacklog
 from .redacting import Redactor
 from .runner import Metrics, Runner
 from .triaging import Triager
@@ -65,7 +67,8 @@ class Service:
         self.learned = LoadedModels(store)
         model = Loader(settings)
         self.vectorizer = vectorizer = Vectorizer(store, queue, self.indexes, model)
-        self.analyzer = analyzer = Analyzer(self.indexes, upstream, fixes, self.learned, model)
+        self.opinions = SecondOpinions(settings, store, queue) if settings.has_llm else None
+        self.analyzer = analyzer = Analyzer(self.indexes, upstream, fixes, self.learned, model, self.opinions)
         membership = Membership(store, queue, access, projects, self.indexes, settings)
         sync = Sync(store, queue, access, settings, projects, digests, copier)
 
@@ -124,7 +127,7 @@ async def open_service(settings: Settings) -> AsyncIterator[Service]:
             connection, partial(store.installations.wait_to_write, interval=settings.write_interval_seconds)
         )
         service = Service(settings, store, queue, access, Upstream(store.searches, elsewhere, settings))
-        async with aclosing(service.side_process):
+        async with aclosing(service.side_process), aclosing(service.opinions) if service.opinions else nullcontext():
             yield service
 
 
@@ -133,7 +136,9 @@ async def working(service: Service, *chores: Coroutine[None, None, None]) -> Asy
     """Jobs and chores run during the block. On leaving it, the jobs in hand are finished."""
     async with asyncio.TaskGroup() as tasks:
         worker = tasks.create_task(_work(service))
-        others = [tasks.create_task(chore) for chore in (_load_models(), _tidy(service), *chores)]
+        others = [
+            tasks.create_task(chore) for chore in (_load_models(), _read_backlog(service), _tidy(service), *chores)
+        ]
         try:
             yield
         finally:
@@ -158,6 +163,12 @@ async def _work(service: Service) -> None:
 async def _load_models() -> None:
     """They take seconds, which the first issue should not wait for."""
     await asyncio.to_thread(lambda: shipped_catalog().recognise(read_report("Hang", "Segmentation fault")))
+
+
+async def _read_backlog(service: Service) -> None:
+    if service.opinions:
+        parts = service.store, service.queue, service.settings, service.projects, service.analyzer
+        await ModelBacklog(*parts, service.opinions).run()
 
 
 async def _tidy(service: Service) -> None:

@@ -104,7 +104,7 @@ class Triager:
         if record.is_new and record.outcome is None:
             await self._redo_newer(fetched)
         seconds = SLOW_LOOKUP_SECONDS if job.slow_lookups else self.settings.upstream_wait_seconds
-        answered, retry_in = await self.analyzer.run_with_lookups(case, fetched.api, seconds)
+        answered, retry_in = await self.analyzer.run_with_lookups(case, fetched.api, seconds, job)
         result = answered.result
 
         record = replace(record, pinged=case.done.pinged, labels=case.done.labels)

@@ -8,7 +8,8 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from ..domain.lookup import FixOf, Lookup, Search, SearchResult
+from ..domain.job import IssueJob
+from ..domain.lookup import Compare, FixOf, Lookup, Search, SearchResult
 from ..domain.payloads import IssueJson
 from ..domain.release import Fix
 from ..embeddings import Loader
@@ -23,6 +24,7 @@ from ..store.lookups import Searches
 from .fixes import Fixes
 from .indexes import Indexes
 from .learning import LoadedModels
+from .opinions import SecondOpinions
 
 FRESH_FOR = timedelta(hours=6)  # a search's results
 PER_MINUTE = 25  # searches; GitHub allows 30
@@ -116,11 +118,13 @@ class Analyzer:
     fixes: Fixes
     learned: LoadedModels
     model: Loader
+    opinions: SecondOpinions | None  # None without a language model
 
     async def run(self, case: Case) -> Triage:
         """With what the case already knows, and no request."""
         repository = _repository(case)
-        case = replace(case, learned=await self.learned.current(repository))
+        has_model = bool(self.opinions and case.thread.issue.number)  # Try it sends nothing anywhere
+        case = replace(case, learned=await self.learned.current(repository), has_model=has_model)
         encode, issue = await self.model.present(), case.thread.issue
         async with self.indexes.current(repository) as history:
             if encode:
@@ -128,11 +132,13 @@ class Analyzer:
             return await asyncio.to_thread(triage, replace(case, history=history))
 
     async def run_with_own_fixes(self, case: Case, api: RepositoryApi | None = None) -> Triage:
-        """It asks no other repository, and without an `api` it goes by the store alone."""
+        """It asks no other repository and no language model, and without an `api` it goes by the store alone."""
 
         async def fetch(lookup: Lookup[Any]) -> object:
             if isinstance(lookup, FixOf) and not lookup.is_upstream:
                 return await self.fix(_repository(case), lookup, api)
+            if isinstance(lookup, Compare) and self.opinions:
+                return await self.opinions.recall(_repository(case), lookup)
             return None
 
         return (await triage_with_lookups(case, fetch, self.run)).result
@@ -142,15 +148,18 @@ class Analyzer:
             return await self.fixes.stored(repository, lookup)
         return (await self.fixes.find(repository, lookup, api, UNHURRIED_SECONDS))[0]
 
-    async def run_with_lookups(self, case: Case, api: RepositoryApi, seconds: float) -> tuple[Answered, float | None]:
+    async def run_with_lookups(
+        self, case: Case, api: RepositoryApi, seconds: float, job: IssueJob | None = None
+    ) -> tuple[Answered, float | None]:
         """A lookup that takes over `seconds`, or fails, costs only its own answer.
 
-        Also return the seconds until such lookups are worth trying again.
+        Also return the seconds until such lookups are worth trying again. The language model is asked only for a
+        `job`, which is run again if it answers late.
         """
         waits = []
 
         async def fetch(lookup: Lookup[Any]) -> object:
-            answer, wait = await self._fetch(lookup, case, api, seconds)
+            answer, wait = await self._fetch(lookup, case, api, seconds, job)
             waits.append(wait)
             return answer
 
@@ -158,7 +167,7 @@ class Analyzer:
         return answered, max((wait for wait in waits if wait is not None), default=None)
 
     async def _fetch(
-        self, lookup: Lookup[Any], case: Case, api: RepositoryApi, seconds: float
+        self, lookup: Lookup[Any], case: Case, api: RepositoryApi, seconds: float, job: IssueJob | None
     ) -> tuple[object, float | None]:
         match lookup:
             case FixOf(issue, is_upstream=is_upstream):
@@ -166,6 +175,11 @@ class Analyzer:
                 return await self.fixes.find(_repository(case), lookup, home, seconds)
             case Search():
                 return await self.upstream.search(api.client, lookup, seconds)
+            case Compare() if self.opinions:
+                opinions = await (
+                    self.opinions.ask(job, lookup) if job else self.opinions.recall(_repository(case), lookup)
+                )
+                return opinions, opinions.retry_in
         raise TypeError(f"nothing fetches a {type(lookup).__name__}")
 
 

@@ -48,6 +48,20 @@ def _logins(value: object) -> object:
     return logins
 
 
+def _without_login(url: str) -> str:
+    """Addresses are shown and logged. People also paste the whole endpoint, where the base is wanted."""
+    if "@" in url or "?" in url:
+        raise ValueError("it must hold no password or query: a key belongs in LLM_API_KEY")
+    return url.removesuffix("/chat/completions")
+
+
+def _header_value(key: SecretStr) -> SecretStr:
+    value = key.get_secret_value().strip().removeprefix("Bearer ")
+    if not re.fullmatch(r"[!-~]+", value):
+        raise ValueError("it holds a space or another character that no key has")
+    return SecretStr(value)
+
+
 class Settings(BaseSettings):
     """By itself it reads the environment alone. `load_settings` adds the files."""
 
@@ -80,6 +94,16 @@ class Settings(BaseSettings):
     upstream_token: SecretStr | None = None
     upstream_wait_seconds: Seconds = 1.5
 
+    llm_url: Annotated[Url, AfterValidator(_without_login)] | None = None
+    llm_model: Annotated[str, BeforeValidator(str.strip)] | None = None
+    llm_api_key: Annotated[SecretStr, AfterValidator(_header_value)] | None = None
+    llm_private: bool = False
+    llm_daily_calls: Annotated[int, Field(ge=0)] = 200
+    llm_backlog: bool = False
+    llm_wait_seconds: Seconds = 3
+    llm_timeout_seconds: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 90
+    llm_limit_name: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+
     index_megabytes: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 400
     worker_concurrency: Count = 4
     write_interval_seconds: Seconds = 1
@@ -99,6 +123,10 @@ class Settings(BaseSettings):
             found = addresses(server, api)
             self.github_server_url, self.github_api_url = found.server_url, found.api_url
         return self
+
+    @property
+    def has_llm(self) -> bool:
+        return bool(self.llm_url and self.llm_model)
 
     @property
     def saved_app(self) -> Path:
@@ -161,11 +189,14 @@ def with_saved_app(settings: Settings) -> Settings:
 
 def checked_settings(values: dict[str, Any]) -> Settings:
     try:
-        return Settings(**{name: value for name, value in values.items() if name in Settings.model_fields})
+        settings = Settings(**{name: value for name, value in values.items() if name in Settings.model_fields})
     except ValidationError as error:
         first = error.errors()[0]
         message = first["msg"].removeprefix("Value error, ")
         raise UserError(f"{str(first['loc'][0]).upper()}: {message}") from None  # the cause may show a secret
+    if bool(settings.llm_url) != bool(settings.llm_model):
+        raise UserError("set both LLM_URL and LLM_MODEL to use a language model, or neither")
+    return settings
 
 
 def read_env_file(path: Path) -> dict[str, str]:

@@ -14,7 +14,10 @@ from ..text.redaction import common_words
 
 current_job: ContextVar[Job | None] = ContextVar("current_job", default=None)
 
-_CHATTY = ("aiohttp.access", "aiosqlite", "alembic", "filelock", "httpcore", "httpx", "markdown_it", "procrastinate")
+_CHATTY = (
+    *("aiohttp.access", "aiosqlite", "alembic", "filelock", "markdown_it", "procrastinate"),
+    *("httpcore", "httpcore2", "httpx", "httpx2", "openai"),
+)
 
 
 class JsonFormatter(logging.Formatter):

@@ -9,6 +9,7 @@ from .issues import Issues
 from .learned import LearnedModels
 from .limits import Caps, Installations
 from .lookups import Releases, Searches
+from .opinions import StoredOpinions
 from .parked import ParkedJobs
 from .repositories import Repositories
 from .sessions import Sessions
@@ -35,6 +36,7 @@ class Store:
         self.caps = Caps(database)
         self.releases = Releases(database)
         self.searches = Searches(database)
+        self.opinions = StoredOpinions(database)
         self.parked = ParkedJobs(database)
         self.effects = EffectLog(database)
         self.groups = ReportGroups(database)

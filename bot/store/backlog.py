@@ -65,6 +65,13 @@ class Backlogs(Queries):
             await next_revision(connection, repository)
             await connection.execute(update(matched).filter_by(repository_id=repository).values(revision=0))
 
+    async def rematch(self, repository: int, number: int) -> None:
+        async with self._database.transaction() as connection:
+            await next_revision(connection, repository)
+            await connection.execute(
+                update(matched).filter_by(repository_id=repository, number=number).values(revision=0)
+            )
+
     async def unmatched(self, repository: int, digest_version: int, limit: int) -> list[Unmatched]:
         """Open, unmarked issues that have changed since they were matched, newest first.
 

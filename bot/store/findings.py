@@ -42,6 +42,7 @@ class Suggestion:
     tier: str
     confidence: float
     is_open: bool  # whether the issue `number` is still open
+    basis: str = "local"
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,6 +88,7 @@ class Suggestions(Queries):
                 values = {
                     "other": found.issue.number,
                     "tier": found.tier,
+                    "basis": found.basis,
                     "confidence": found.confidence,
                     "reasons": [asdict(reason) for reason in found.reasons],
                     "fixed_in": outlook and outlook.fixed_in,
@@ -101,7 +103,7 @@ class Suggestions(Queries):
             other.c.repository_id == repository, other.c.number == own.number, other.c.fixed_in.is_not(None)
         )
         query = (
-            select(own.number, own.other, own.tier, own.confidence, issues.c.state == "open")
+            select(own.number, own.other, own.tier, own.confidence, issues.c.state == "open", own.basis)
             .join(issues)
             .where(own.repository_id == repository, ~has_come_back)
             .order_by(own.tier != "likely", own.tier != "covered_by", own.confidence.desc(), own.number, own.other)

@@ -11,6 +11,7 @@ from sqlalchemy import (
     DateTime,
     Dialect,
     Double,
+    ForeignKeyConstraint,
     Index,
     Integer,
     LargeBinary,
@@ -204,6 +205,27 @@ suggestions = Table(
     Column("reasons", JSON, nullable=False),
     Column("fixed_in", Text),  # both only for a possible regression
     Column("version", Text),
+    Column("basis", Text, nullable=False, server_default="local"),
+)
+
+opinions = Table(
+    "opinions",
+    metadata,
+    Column("key", Text, primary_key=True),
+    Column("repository_id", BigInteger),  # both null for a report in a file
+    Column("number", BigInteger),
+    Column("model", Text, nullable=False),
+    Column("answer", JSON(none_as_null=True)),
+    Column("calls", Integer, nullable=False),
+    Column("busy_until", Double, nullable=False),
+    ForeignKeyConstraint(["repository_id", "number"], ["issues.repository_id", "issues.number"], ondelete="CASCADE"),
+    Index("opinions_by_issue", "repository_id", "number"),
+)
+
+exams = Table("exams", metadata, Column("model", Text, primary_key=True), Column("fault", Text, nullable=False))
+
+llm_calls = Table(
+    "llm_calls", metadata, Column("day", Text, primary_key=True), Column("calls", Integer, nullable=False)
 )
 
 # The issues that were searched for duplicates before anybody had marked them, and at which revision.

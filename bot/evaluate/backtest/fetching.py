@@ -40,6 +40,9 @@ async def fetch_past(name: str, local: Project, keep_config: bool, progress: Pro
             issues = await _issues(api, progress)
             caveat = await _add_marks(api, issues, progress)
             threads = await _threads(api, sorted(issues.values(), key=position), progress)
+            threads = [
+                replace(each, issue=replace(each.issue, private=project.locate(each.issue).private)) for each in threads
+            ]
             return Past(api.full_name, threads, project, caveat=caveat)
     except Unauthorized as error:
         raise UserError("GitHub does not accept GITHUB_TOKEN: it is mistyped, expired or revoked") from error

@@ -12,6 +12,7 @@ from ...search.issues.matching import Duplicate
 from ...text.html import preview, template_environment
 from .past import Past
 from .scoring import HEADLINE_RANK, Flagging, Outcome, Scores, labelling
+from .trial import Result
 
 EXAMPLES_OF_EACH = 2
 COMMONEST_PROBLEMS = 5
@@ -106,7 +107,7 @@ def percent(part: float, whole: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
 
 
-def render_report(past: Past, outcomes: Sequence[Outcome], scores: Scores) -> str:
+def render_report(past: Past, outcomes: Sequence[Outcome], scores: Scores, trial: Result | None = None) -> str:
     reasons = Counter(reason for each in outcomes for reason in each.reasons)
     dates = [each.issue.created_at for each in outcomes if each.issue.created_at]
     caution = past.project.config.caution
@@ -122,6 +123,7 @@ def render_report(past: Past, outcomes: Sequence[Outcome], scores: Scores) -> st
         problems=Counter(title for each in outcomes for title in each.problems).most_common(COMMONEST_PROBLEMS),
         examples=examples(outcomes, [reason for reason, _ in reasons.most_common()]),
         scores=scores,
+        trial=trial,
         few_marks=scores.duplicates < FEW_MARKS,
         plot=plot(scores) if scores.duplicates else None,
         still_open=still_open(outcomes, scores),

@@ -11,7 +11,7 @@ from scipy.stats import binomtest
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from ...domain.config import CAUTIONS, Caution
-from ...domain.issue import Issue, Thread
+from ...domain.issue import Issue
 from ...domain.project import Project
 from ...engine.lookups import triage_offline
 from ...features.case import Case
@@ -23,6 +23,7 @@ from ...search.vectors import Encode
 from ..simulator import simulate, with_learning
 from ..truth import MarkedGroups
 from .past import Past
+from .trial import Trial
 
 CELLS = 5_000_000  # similarities held at once
 HEADLINE_RANK = 3
@@ -59,13 +60,15 @@ def _rules(case: Case, found: Findings, today: Issue) -> frozenset[str]:
     return frozenset(each.name for each in (*found[RULES], *later))
 
 
-def outcomes_of(past: Past, encode: Encode | None = None) -> Iterator[Outcome]:
+def outcomes_of(past: Past, encode: Encode | None = None, trial: Trial | None = None) -> Iterator[Outcome]:
     """Oldest issue first."""
     groups = MarkedGroups(thread.issue for thread in past.threads)
-    known: dict[int, Thread] = {}
     for step in with_learning(simulate(past.threads, past.project, encode=encode)):
-        known |= {thread.issue.number: thread for thread in step.changed}
-        result = triage_offline(step.case, known)
+        is_sampled = bool(trial and trial.wants(step.final.issue.number))
+        step = replace(step, case=replace(step.case, has_model=is_sampled))
+        result = triage_offline(step.case, step.known)
+        if trial and is_sampled:
+            trial.note(step, result.found)
         repository = step.case.project.full_name
         earlier = result.found[DUPLICATES]
         yield Outcome(

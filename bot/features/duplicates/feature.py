@@ -13,7 +13,7 @@ from ...learning.kinds import failure_odds
 from ...learning.terms import terms_of
 from ...problems.problem import Problem, ProblemMatch
 from ...search.issues.history import History
-from ...search.issues.matching import MAX_RANKED, Duplicate, Tier
+from ...search.issues.matching import MAX_RANKED, Duplicate, Matches, Tier
 from ...search.issues.patterns import Pattern
 from ...search.terms import tokens
 from ...text.quoting import link_target, plain, plain_name, reasons_text, staff_words
@@ -31,6 +31,8 @@ class EarlierIssues:
     ranked: tuple[int, ...] = ()  # the nearest, however unlikely
     pattern: Pattern | None = None
     is_request: bool = False  # the report asks for something or about something, and tells of no failure
+    shortlist: tuple[Duplicate, ...] = ()  # for a language model, if there is one
+    has_chance: bool = False  # whether the shortlist is worth reading
 
     def of_tier(self, tier: Tier) -> list[Duplicate]:
         """A fault that has come back is no duplicate."""
@@ -55,7 +57,7 @@ class Duplicates(Feature[EarlierIssues]):
             earlier,
             duplicates=_with_answer(earlier.duplicates, case.history),
             pattern=case.history.pattern(case.thread.issue, case.reading.digest),
-            is_request=bool(earlier.duplicates) and _is_request(case),
+            is_request=bool(earlier.duplicates or earlier.shortlist) and _is_request(case),
         )
 
     def claims(self, finding: EarlierIssues) -> list[str]:
@@ -137,14 +139,14 @@ def _earlier_issues(case: Case, problems: Sequence[ProblemMatch]) -> EarlierIssu
         return EarlierIssues()
     exclude = {number for repository, number in case.reading.cited if repository == case.project.full_name.lower()}
     exclude |= {issue.number, *ruling.not_duplicate_of}
-    duplicates, ranked = _tracking_issues(problems, case, exclude), []
+    duplicates, matches = _tracking_issues(problems, case, exclude), Matches([], ())
     if case.history is not None:
         exclude |= {duplicate.issue.number for duplicate in duplicates}
         caution = case.project.config.caution
-        matches = case.history.match(issue, case.reading.digest, caution, exclude, case.vectors)
-        duplicates += (only_related(it) if _was_withdrawn(it.issue, case) else it for it in matches.duplicates)
-        ranked = matches.ranked
-    return EarlierIssues(worth_showing(duplicates), tuple(ranked[:MAX_RANKED]))
+        matches = case.history.match(issue, case.reading.digest, caution, exclude, case.vectors, case.has_model)
+        duplicates += (only_related(it) if was_withdrawn(it.issue, case) else it for it in matches.duplicates)
+    ranked = tuple(matches.ranked[:MAX_RANKED])
+    return EarlierIssues(worth_showing(duplicates), ranked, shortlist=matches.shortlist, has_chance=matches.has_chance)
 
 
 def worth_showing(duplicates: Iterable[Duplicate]) -> tuple[Duplicate, ...]:
@@ -186,7 +188,7 @@ def _as_claimed(duplicate: Duplicate, is_claimed: Callable[[str], bool]) -> Dupl
     return duplicate
 
 
-def _was_withdrawn(earlier: Issue, case: Case) -> bool:
+def was_withdrawn(earlier: Issue, case: Case) -> bool:
     """Whether its reporter gave it up, or closed it to file this one. Nobody can follow it then."""
     digest = case.history.digest(earlier.number) if case.history else None
     if earlier.state == "open" or not earlier.author or not digest or digest.discussion.answer:

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from ...domain.config import Caution
 from ...domain.issue import Issue
 from ..digest import Digest
+from ..frequencies import Frequencies
 from ..index import Entry
 from ..vectors import Vectors
 from .confidence import doubt
@@ -35,6 +36,10 @@ class History:
     def nbytes(self) -> int:
         """About how much memory it takes."""
         return self._index.nbytes
+
+    @property
+    def frequencies(self) -> Frequencies:
+        return self._index.frequencies
 
     def put(self, issue: Issue, digest: Digest, vectors: Vectors | None = None) -> None:
         """Add or replace an issue. Its `duplicate_of` is staff's mark. Given no vectors, it keeps those it has."""

@@ -24,7 +24,7 @@ Tier = Literal["confirmed", "likely", "covered_by", "related"]
 Basis = Literal["local", "model", "both"]  # who finds that it matches: the shipped judges, a language model, or both
 
 MAX_RANKED = 10  # that `replay` lists and benchmarks score
-SHORTLISTED = 5  # for a language model to read
+SHORTLISTED = 10  # a language model reads the first few, and its opinion of one holds while that stays among these
 LONG_SHOT = 2.5  # in log-odds: if the best match falls further short of "related" than this, none has a chance
 RUNNER_UP = 1.0  # in log-odds: once the best match is shown, others are if they fall no further short than this
 SECOND_LIKELY = 1.0  # in log-odds: what a further match needs beyond the threshold, as a report has one original
@@ -77,6 +77,7 @@ class Matches:
     duplicates: tuple[Duplicate, ...]
     best_odds: float | None = None  # as the judges gave them, for the repository's record
     shortlist: tuple[Duplicate, ...] = ()  # the best few, each as "related"; empty unless asked for
+    has_chance: bool = False  # whether any of those is worth a language model's reading
 
 
 def choose(
@@ -131,5 +132,5 @@ def choose(
             sure, cautions = confidence(final, thresholds), likely_at(final, thresholds)
             tier: Tier = "likely" if caution in cautions else "related"
             found.append(replace(related(row), confidence=sure, tier=tier, likely_at=cautions))
-    has_chance = shortlist and odds.max() >= thresholds["related"] - LONG_SHOT
-    return Matches(ranked, tuple(found), best_odds, tuple(map(related, range(len(places)))) if has_chance else ())
+    has_chance = bool(odds[:JUDGED].max() >= thresholds["related"] - LONG_SHOT)
+    return Matches(ranked, tuple(found), best_odds, tuple(map(related, range(len(places) * shortlist))), has_chance)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...domain.reason import Reason
 from ...domain.resources import MODELS
-from ...text.redaction import redacted_title
+from ...text.redaction import common_words, redacted_title
 from ..frequencies import Frequencies
 from ..similarity import Columns
 from ..terms import UNSPACED, WORD, error_term, fault_of, stems, tokens
@@ -17,6 +17,7 @@ from .retrieval import Candidate
 
 MAX_REASONS = 3
 MAX_TERMS = 4
+MIN_SHARED = 2
 MIN_RARITY = 0.3
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
@@ -112,3 +113,25 @@ def _telling_words(title: str) -> list[str]:
 def _filler() -> frozenset[tuple[int, ...]]:
     lines = (MODELS / "duplicates" / "filler.txt").read_text(encoding="utf-8").splitlines()
     return frozenset(stems(word)[-1:] for line in lines if not line.startswith("#") for word in line.split())
+
+
+def with_shared_words(
+    reasons: Sequence[Reason], passages: tuple[str, str], titles: tuple[str, str], frequencies: Frequencies
+) -> tuple[Reason, ...]:
+    """With the rarest words that two passages share, in place of those that the titles do.
+
+    A passage is a stranger's text, so a word must also be a common one, or be one that a title would show anyway.
+    """
+    ours, theirs = (
+        {stems(it)[-1]: it for it in _telling_words(redacted_title(text)) if stems(it)} for text in passages
+    )
+    in_titles = {word.lower() for title in titles for word in _telling_words(redacted_title(title))}
+    shared = {
+        stem: it for stem, it in ours.items() if stem in theirs and (it.lower() in in_titles or common_words(it) == it)
+    }
+    rarest = sorted(zip(frequencies.rarity(np.array(list(shared), np.uint32)).tolist(), shared.values(), strict=True))
+    words = tuple(word for _, word in reversed(rarest[-MAX_TERMS:]))
+    if len(words) < MIN_SHARED:
+        return tuple(reasons)
+    others = [reason for reason in reasons if reason.words not in ("both mention", "similar description")]
+    return (*others[: MAX_REASONS - 1], Reason("both mention", words))

@@ -1,0 +1,1 @@
+"""A language model's second opinion on the earlier issues."""

@@ -1,0 +1,119 @@
+"""The language model's opinions of the best earlier issues, and how they change what the duplicates feature found."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from ...domain.config import CAUTIONS
+from ...domain.lookup import Compare, Compared
+from ...domain.opinion import SURE_AT, Opinion, Opinions
+from ...read.replies import Answer
+from ...search.digest import Digest
+from ...search.issues.matching import Duplicate
+from ...search.issues.reasons import with_shared_words
+from ..case import Case
+from ..duplicates.feature import DUPLICATES, EarlierIssues, only_related, was_withdrawn, worth_showing
+from ..feature import Feature, Findings, Values
+
+MAX_TOLD = 2
+
+
+@dataclass(frozen=True, slots=True)
+class SecondOpinion:
+    opinions: Opinions
+    earlier: EarlierIssues  # as they change it
+
+
+class LanguageModel(Feature[SecondOpinion | None]):
+    name = "opinions"
+    nothing = None
+    for_staff = True
+
+    def lookups(self, case: Case, found: Findings) -> Iterator[Compare]:
+        issue, earlier, history = case.thread.issue, found[DUPLICATES], case.history
+        if history and case.has_model and (case.asked or not case.project.ignores(issue)):
+            locate = case.project.locate
+            shortlist = (each.issue for each in earlier.shortlist)
+            if candidates := tuple(Compared(locate(it), _error(history.digest(it.number))) for it in shortlist):
+                report = Compared(locate(issue), _error(case.reading.digest))
+                yield Compare(report, candidates, earlier.has_chance, case.project.issue_templates)
+
+    def find(self, case: Case, found: Findings) -> SecondOpinion | None:
+        opinions = next(map(case.answer, self.lookups(case, found)), None)
+        return opinions and SecondOpinion(opinions, _reconsidered(found[DUPLICATES], opinions, case))
+
+    def amendments(self, found: Findings) -> dict[str, object]:
+        return {DUPLICATES.name: finding.earlier} if (finding := found[self]) else {}
+
+    def values(self, case: Case, stated: Findings) -> Values:
+        told = (each for each in stated[DUPLICATES].duplicates if each.tier != "related")
+        return {"model_read": any(each.basis != "local" for each in told)}
+
+    def fault(self, found: Findings) -> str | None:
+        """Why the model has not read a report that was worth reading."""
+        return finding.opinions.note if (finding := found[self]) and finding.earlier.has_chance else None
+
+    def explain(self, case: Case, found: Findings, fully: bool) -> list[str]:
+        return [fault] if (fault := self.fault(found)) else []
+
+    def analysis(self, found: Findings, stated: Findings) -> Values:
+        if not (finding := found[self]):
+            return {"language_model": None}
+        verdicts = [
+            {"number": each.issue.number, "verdict": opinion.relation, "confidence": opinion.confidence}
+            for each in finding.earlier.shortlist
+            if (opinion := finding.opinions.of(each.issue))
+        ]
+        return {"language_model": {"verdicts": verdicts, "note": finding.opinions.note}}
+
+
+def _error(digest: Digest | None) -> str:
+    return digest.errors[0] if digest and digest.errors else ""
+
+
+def _reconsidered(earlier: EarlierIssues, opinions: Opinions, case: Case) -> EarlierIssues:
+    local = {each.issue.number: each for each in earlier.duplicates}
+    judged = [(each, opinion) for each in earlier.shortlist if (opinion := opinions.of(each.issue))]
+    judged.sort(key=lambda pair: (not pair[1].is_match, -pair[1].confidence))
+    told: list[Duplicate] = []
+    others: list[Duplicate] = []
+    for candidate, opinion in judged:
+        before = local.pop(candidate.issue.number, None)
+        is_sure = opinion.is_match and opinion.confidence >= SURE_AT[case.project.config.caution]
+        if is_sure and len(told) < MAX_TOLD and not was_withdrawn(candidate.issue, case):
+            told.append(_told(candidate, before, opinion, case, may_quote=not any(each.answer for each in told)))
+        elif kept := _doubted(candidate, before, opinion):
+            others.append(kept)
+    unjudged = list(local.values())
+    if any(each.answer for each in told):  # one quote is enough
+        unjudged, others = ([replace(each, answer=None) for each in part] for part in (unjudged, others))
+    return replace(earlier, duplicates=worth_showing([*told, *unjudged, *others])) if judged else earlier
+
+
+def _told(candidate: Duplicate, before: Duplicate | None, opinion: Opinion, case: Case, may_quote: bool) -> Duplicate:
+    is_same = opinion.relation == "same"
+    agrees = before is not None and before.tier == ("likely" if is_same else "covered_by")
+    reasons = (before or candidate).reasons
+    if case.history:
+        titles = case.thread.issue.title, candidate.issue.title
+        reasons = with_shared_words(reasons, opinion.passages, titles, case.history.frequencies)
+    return replace(
+        candidate,
+        tier="likely" if is_same else "covered_by",
+        basis="both" if agrees else "model",
+        confidence=opinion.confidence,
+        reasons=reasons,
+        likely_at=tuple(each for each in CAUTIONS if is_same and opinion.confidence >= SURE_AT[each]),
+        answer=Answer(*opinion.answer) if opinion.answer and may_quote else None,
+    )
+
+
+def _doubted(candidate: Duplicate, before: Duplicate | None, opinion: Opinion) -> Duplicate | None:
+    """An identical crash stands whatever the model says, and staff still see any match that it overrules."""
+    if before is None:
+        return replace(candidate, basis="model") if opinion.is_match else None
+    if before.same_crash:
+        return before
+    return None if (before.tier, opinion.relation) == ("related", "no") else only_related(before)
+
+
+FEATURE = LANGUAGE_MODEL = LanguageModel()

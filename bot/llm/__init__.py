@@ -1,0 +1,1 @@
+"""The optional language model, which reads a report beside its best candidates. Nothing that it writes is shown."""

@@ -1,0 +1,85 @@
+"""The language model for commands that read files. Its answers, exam and daily count are kept in DATA_DIR."""
+
+import asyncio
+from collections.abc import Coroutine, Iterator, Mapping
+from contextlib import AsyncExitStack, aclosing, contextmanager
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from pydantic import SecretStr
+
+from ..domain.errors import writing
+from ..domain.issue import Thread
+from ..domain.lookup import Compare, Lookup
+from ..domain.opinion import Opinions
+from ..engine import Triage
+from ..engine.lookups import fetch_offline, triage_with_lookups
+from ..features.case import Case
+from ..settings import Settings
+from ..store.opening import open_store
+from .reader import Reader, Request, request_for
+
+T = TypeVar("T")
+
+FILE = "language-model.sqlite"
+MAX_FAILURES = 3  # in a row; a long replay must not wait for a dead server at every issue
+
+
+@dataclass
+class BatchReader:
+    reader: Reader
+    _runner: asyncio.Runner
+    _failures: int = 0
+    _last_note: str | None = None
+
+    def run(self, work: Coroutine[Any, Any, T]) -> T:
+        """In the event loop that the reader belongs to."""
+        return self._runner.run(work)
+
+    def triage(self, case: Case, threads: Mapping[int, Thread], fixes: bool = True) -> Triage:
+        """As `triage_offline`, with the model's opinions."""
+
+        async def fetch(lookup: Lookup[Any]) -> object:
+            if isinstance(lookup, Compare):
+                return await self.ask(request_from_file(lookup, threads))
+            return await fetch_offline(threads, lookup) if fixes else None
+
+        return self.run(triage_with_lookups(replace(case, has_model=True), fetch)).result
+
+    async def ask(self, request: Request) -> Opinions:
+        if not await self.reader.needs_call(request):
+            return await self.reader.recall(request)
+        if self._failures >= MAX_FAILURES:
+            return Opinions(note=self._last_note)
+        opinions = await self.reader.ask(request)
+        self._failures = self._failures + 1 if await self.reader.needs_call(request) else 0
+        self._last_note = opinions.note
+        return opinions
+
+
+def request_from_file(lookup: Compare, threads: Mapping[int, Thread]) -> Request:
+    """A public report does not make its history public: only the history's own lines do."""
+    candidates = tuple(
+        each._replace(document=replace(each.document, private=threads[each.document.number].issue.private))
+        for each in lookup.candidates
+    )
+    return request_for(replace(lookup, candidates=candidates), threads)
+
+
+@contextmanager
+def batch_reader(settings: Settings) -> Iterator[BatchReader]:
+    file, stack = settings.data_dir / FILE, AsyncExitStack()
+    with writing(file):
+        file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        file.touch(mode=0o600)
+
+    async def start() -> Reader:
+        own = settings.model_copy(update={"database_url": SecretStr(f"sqlite:///{file}")})
+        store, _ = await stack.enter_async_context(open_store(own))
+        return await stack.enter_async_context(aclosing(Reader(settings, store)))
+
+    with asyncio.Runner() as runner:
+        try:
+            yield BatchReader(runner.run(start()), runner)
+        finally:
+            runner.run(stack.aclose())

@@ -1,0 +1,76 @@
+"""The language model in the service. A call runs beside the jobs, so a slow server holds up no worker."""
+
+import asyncio
+import logging
+from dataclasses import replace
+
+from cachetools import TTLCache
+
+from ..domain.job import IssueJob, Queue
+from ..domain.lookup import Compare
+from ..domain.opinion import Opinions
+from ..llm.reader import Reader, Request, request_for
+from ..settings import Settings
+from ..store import Store
+
+STILL_READING = "The language model had not answered yet."
+
+log = logging.getLogger(__name__)
+
+
+class SecondOpinions:
+    def __init__(self, settings: Settings, store: Store, queue: Queue) -> None:
+        self.reader = Reader(settings, store)
+        self._settings, self._store, self._queue = settings, store, queue
+        self._calls: dict[object, asyncio.Task[Opinions]] = {}
+        self._late: dict[object, IssueJob] = {}  # to run once that call has ended
+        self._failed = TTLCache[object, Opinions](1000, 600)  # late calls, until their job has noted it
+
+    async def request(self, repository: int, lookup: Compare) -> Request:
+        threads = await self._store.threads.get(repository, [each.document.number for each in lookup.candidates])
+        return await asyncio.to_thread(request_for, lookup, threads, (repository, lookup.report.document.number))
+
+    async def recall(self, repository: int, lookup: Compare) -> Opinions:
+        return await self.reader.recall(await self.request(repository, lookup))
+
+    async def ask(self, job: IssueJob, lookup: Compare) -> Opinions:
+        """It waits briefly. If the call ends later, the job is run again."""
+        request = await self.request(job.repository, lookup)
+        key = request.issue, request.report_hash
+        if failure := self._failed.pop(key, None):
+            return failure
+        if not await self.reader.needs_call(request):
+            return await self.reader.recall(request)
+        if key not in self._calls:
+            self._calls[key] = asyncio.create_task(self._call(key, request))
+        call = self._calls[key]
+        await asyncio.wait([call], timeout=self._settings.llm_wait_seconds)
+        if key not in self._calls:
+            return await call
+        self._late[key] = job.but(force=True)
+        # The retry is for a process that ends before the call does.
+        retry_in = self._settings.llm_timeout_seconds + self._settings.retry_seconds
+        return replace(await self.reader.recall(request), note=STILL_READING, retry_in=retry_in)
+
+    async def aclose(self) -> None:
+        calls = list(self._calls.values())
+        for call in calls:
+            call.cancel()
+        await asyncio.gather(*calls, return_exceptions=True)
+        await self.reader.aclose()
+
+    async def _call(self, key: object, request: Request) -> Opinions:
+        try:
+            opinions = await self.reader.ask(request)
+        except Exception:  # such as an issue that was deleted meanwhile
+            log.exception("the language model could not be asked")
+            opinions = Opinions(note="The language model could not be asked. The log has the cause.")
+        finally:
+            del self._calls[key]
+        if opinions.note:
+            log.warning("%s", opinions.note)
+        if job := self._late.pop(key, None):
+            if opinions.note:
+                self._failed[key] = opinions
+            await self._queue.put(job)
+        return opinions
