@@ -21,6 +21,8 @@ async def run_action(settings: Settings, workflow: Workflow) -> str:
         return "Nothing to do: this is a pull request."
     async with open_service(settings) as service:
         service.access.sign_in(TokenIdentity(workflow.token, workflow.login))
+        if service.opinions:
+            service.opinions.reader.exports_answers = True
         try:
             return await triage_one(service, workflow, job) if job else await update_index(service, workflow)
         except GitHubError as error:

@@ -14,6 +14,7 @@ from ..github.client import RESERVED
 from ..github.errors import RateLimited
 from ..jobs.service import Service
 from ..mirror.deletions import deleted_issues, with_fewer_replies
+from .opinions import take_exam
 from .redacting import delete_history, redact, require_deletion
 from .steps import drain, learn_from, register, retrying, workflow_changes
 from .workflow import Workflow
@@ -34,6 +35,7 @@ async def update_index(service: Service, workflow: Workflow) -> str:
     api = service.access.api(installed)
     await retry(partial(require_deletion, api))
     try:
+        await take_exam(service)
         return await _update(service, workflow, installed)
     finally:
         await retry(partial(delete_history, api))

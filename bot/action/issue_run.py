@@ -16,6 +16,7 @@ from ..jobs.service import Service
 from ..jobs.triaging import Past
 from ..mirror.deletions import deleted_issues
 from ..mirror.sync import OVERLAP
+from .opinions import prepare_call
 from .redacting import copy_and_index, redact_others, replace_history
 from .steps import drain, learn_from, register, retrying
 from .workflow import Workflow
@@ -74,6 +75,7 @@ async def _triage(service: Service, workflow: Workflow, installed: Installed, jo
     project = await service.projects.stored(installed)
     named = {number for body in filter(read_marker, own) for number in record_of(body, project).named}
     await retry(partial(copy_and_index, service, installed, named))
+    await retry(partial(prepare_call, service, workflow, installed, job, own))
 
     def is_ours(queued: Job) -> bool:
         return isinstance(queued, IssueJob) and queued.number == job.number

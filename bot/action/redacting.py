@@ -20,6 +20,7 @@ from ..github.errors import NoPermission, NotFound, Refused
 from ..github.past import latest_comments
 from ..github.repository import RepositoryApi
 from ..jobs.service import Service
+from .opinions import restore_answer
 from .workflow import Workflow
 
 PAGES = 10  # of the latest comments, which the cache does not know yet
@@ -53,6 +54,7 @@ async def redact(service: Service, fetched: Fetched) -> None:
     """Rewrite the bot's comments where it must, and store whom they quote, for when text leaves one of those."""
     if before := fetched.executor.comment:
         await copy_and_index(service, fetched.installed, record_of(before.body, fetched.project).named)
+        await restore_answer(service, fetched.installed, fetched.issue.number, [before.body])
     await service.issues.redactor.check(fetched, fetched.executor.own)
     if after := fetched.executor.comment:
         stored, named = await service.store.triages.get(*fetched.key), record_of(after.body, fetched.project).named

@@ -10,7 +10,8 @@ from ..action.workflow import read_workflow
 from ..settings import checked_settings
 from ..settings.logs import start_logging
 
-DEFAULTS = {"max_attempts": 5, "upstream_wait_seconds": 20}  # a run can't edit its comment later, or retry for hours
+# A run can't edit its comment later, or retry for hours.
+DEFAULTS = {"max_attempts": 5, "upstream_wait_seconds": 20, "llm_wait_seconds": 300}
 
 
 @click.command("action")

@@ -32,6 +32,7 @@ class Opinions:
     by_name: Mapping[str, Opinion] = field(default_factory=dict)  # of the candidates that it has judged
     note: str | None = None  # a sentence on why the model has not read the report as it is now
     retry_in: float | None = None  # seconds, if asking again may help
+    for_record: str = ""  # the answer as hashes, where only the comment can keep it
 
     def of(self, candidate: Document) -> Opinion | None:
         return self.by_name.get(candidate.name)

@@ -39,6 +39,7 @@ class CommentRecord:
     claims: tuple[str, ...] = ()  # see `claim_key`
     quotes: tuple[RecordedQuote, ...] = ()
     attachments: int = 0  # how many had been read
+    opinions: str = ""  # the language model's answer, which an Action can keep nowhere else
     unrecorded_text: str = ""  # for a comment that has no record: it is taken to claim whatever it names
 
     @property

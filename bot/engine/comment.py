@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from ..domain.effect import Done
 from ..domain.issue import Thread
+from ..domain.opinion import Opinions
 from ..domain.project import Project
 from ..domain.reason import Owner, Reason
 from ..domain.record import CommentRecord, claim_key
@@ -78,7 +79,8 @@ def record_comment(text: str, case: Case, stated: Findings, features: Features) 
     claims = from_each(speakers, lambda it: [claim_key(it.name, claim) for claim in it.claims(stated[it])])
     quotes = from_each(features, lambda feature: feature.quotes(case, stated))
     sources = Sources(case.project, case.thread, {}, case.reading.report)
-    return CommentRecord(tuple(claims), record_quotes(text, quotes, sources), len(case.thread.attachments))
+    opinions = next((each.for_record for each in case.answers.values() if isinstance(each, Opinions)), "")
+    return CommentRecord(tuple(claims), record_quotes(text, quotes, sources), len(case.thread.attachments), opinions)
 
 
 def _common_values(case: Case, pings: Sequence[Owner]) -> Values:

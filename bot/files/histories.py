@@ -147,7 +147,7 @@ def _input_report(record: Record) -> InputReport | UserError:
         return UserError(f"{where}: {_TOO_LONG}")
     # A history's mark is the answer, which would hide what the bot finds by itself.
     thread = replace(thread, issue=replace(thread.issue, duplicate_of=None))
-    stated = content.repository and replace(content.repository.to_repository(), private=thread.issue.private)
+    stated = replace(content.repository.to_repository(), private=thread.issue.private) if content.repository else None
     return InputReport(where, thread, stated, Repository(0, address[1]) if address else None)
 
 

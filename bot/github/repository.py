@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from pathlib import PurePosixPath
 from typing import Any, Literal, TypeVar
@@ -164,6 +164,14 @@ class RepositoryApi:
 
     async def start_workflow(self, file: str, branch: str) -> None:
         await self.write("POST", f"actions/workflows/{quote(PurePosixPath(file).name)}/dispatches", {"ref": branch})
+
+    async def runs_today(self, file: str) -> tuple[int, set[str]]:
+        """How often a workflow has started since midnight UTC, and the titles of the latest runs that succeeded."""
+        params: Params = {"created": f">={datetime.now(UTC).date()}", "per_page": PER_PAGE}
+        listed = (await self.get(f"actions/workflows/{quote(PurePosixPath(file).name)}/runs", params)).json()
+        return listed["total_count"], {
+            run["display_title"] for run in listed["workflow_runs"] if run["conclusion"] == "success"
+        }
 
     async def _follow(self, link: str | None, conditional: bool) -> httpx.Response | None:
         """A link goes stale during a long wait, or when the repository is renamed."""

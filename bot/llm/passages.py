@@ -30,6 +30,7 @@ class Kept(BaseModel):
 
 
 class KeptAnswer(BaseModel):
+    model: str = ""
     report: str = ""  # the hash of what the model saw of it
     candidates: dict[str, Kept | None] = {}  # by name; None where the model gave no single verdict
     fault: str | None = None  # why the answer was of no use

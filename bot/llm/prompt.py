@@ -14,14 +14,14 @@ from .texts import CUT, Text
 
 CANDIDATES = 5
 # In tokens. With the instructions and the JSON around them, a prompt stays under 3,000.
-REPORT_TOKENS, CANDIDATE_TOKENS = 480, 1800
+REPORT_TOKENS, CANDIDATE_TOKENS = 450, 1750
 TITLE_TOKENS, ERROR_TOKENS, REPLY_TOKENS = 50, 50, 110
 MAX_REPLIES = 4
 
 INSTRUCTIONS = (MODELS / "llm" / "instructions.txt").read_text(encoding="utf-8")
 
 # Each server has its own tokenizer, so this errs on the high side: a short word, a digit or a sign is one token.
-_TOKEN = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,2}|[^ ]")
+_TOKEN = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,2}|[^ ]| (?=\d)")
 
 Passage = Annotated[str, BeforeValidator(lambda value: value or "")]
 
@@ -54,7 +54,7 @@ _FINDING = _strict(
         "answer": {"type": "string"},
     }
 )
-SCHEMA = _strict({"candidates": {"type": "array", "items": _FINDING}})
+SCHEMA = _strict({"candidates": {"type": "array", "items": _FINDING, "maxItems": CANDIDATES}})
 
 
 def question(report: Text, candidates: Sequence[Text]) -> str:

@@ -21,6 +21,9 @@ from .texts import Text, staff_replies, status_of, text_of
 
 CALLS_PER_ISSUE = 5  # in its life, so that one person's edits can't use up the day's calls
 RETRY_FACTOR = 30  # times RETRY_SECONDS: a minute
+FAILED = "The language model failed its exam: {}."
+PAUSED = "The language model is paused in this repository, as staff rejected too many of its matches."
+UNREAD = "The language model has not read it."
 NO_CHANCE = "No earlier issue is close enough for the language model to read."
 
 log = logging.getLogger(__name__)
@@ -54,6 +57,7 @@ class Reader:
     def __init__(self, settings: Settings, store: Store) -> None:
         self._settings, self._store = settings, store.opinions
         self._client = Client(settings)
+        self.exports_answers = False  # for a store that does not last
         self._examining = asyncio.Lock()
         self._outage: tuple[float, NoAnswer] | None = None  # until when the exam is not tried again, and why
         # Exams and answers are kept under this, so a new model, prompt or exam starts afresh.
@@ -61,11 +65,26 @@ class Reader:
 
     async def recall(self, request: Request) -> Opinions:
         """What the model has said so far. It makes no call."""
-        kept = await self._kept(request)
-        if not _is_outdated(kept, request, self._sendable(request)):
-            return await _opinions(request, kept, kept.fault)
-        note = NO_CHANCE if not request.has_chance else None if self._sendable(request) else PRIVATE
-        return await _opinions(request, kept, note or "The language model has not read it.")
+        kept, sendable = await self._kept(request), self._sendable(request)
+        note = kept.fault
+        if _is_outdated(kept, request, sendable):
+            note = NO_CHANCE if not request.has_chance else UNREAD if sendable else PRIVATE
+        checked = ((it.name, opinion_of(kept.candidates.get(it.name), request.report, it)) for it in request.candidates)
+        opinions = {name: opinion for name, opinion in await asyncio.to_thread(list, checked) if opinion}
+        exported = kept.model_dump_json(exclude_defaults=True) if self.exports_answers and kept.model else ""
+        return Opinions(opinions, note, for_record=exported)
+
+    async def restore(self, issue: tuple[int, int], exported: str) -> bool:
+        """Return whether it is an answer of this model's."""
+        try:
+            kept = KeptAnswer.model_validate_json(exported)
+        except ValueError:  # a person has edited the hidden line
+            return False
+        if kept.model == self.model:
+            subject = self._named(str(issue), issue)
+            await self._store.claim(subject, 0)
+            await self._store.save(subject, kept.model_dump(mode="json"))
+        return kept.model == self.model
 
     async def needs_call(self, request: Request) -> bool:
         sendable = self._sendable(request)
@@ -94,7 +113,7 @@ class Reader:
             if result is None:
                 result = await self._take_exam()
         if result:
-            raise NoAnswer(f"The language model failed its exam: {result}.")
+            raise NoAnswer(FAILED.format(result))
 
     async def has_taken_exam(self) -> bool:
         return await self._store.exam(self.model) is not None
@@ -124,9 +143,7 @@ class Reader:
     async def _call(self, request: Request, share: float) -> None:
         subject, settings = self._subject(request), self._settings
         if request.issue and (await self._store.record(request.issue[0], self.model)).is_paused:
-            raise NoAnswer(
-                "The language model is paused in this repository, as staff rejected too many of its matches."
-            )
+            raise NoAnswer(PAUSED)
         await self.examine()
         if not await self.has_calls_for(request):
             raise NoAnswer(f"The language model was asked about it {CALLS_PER_ISSUE} times, which is the limit.")
@@ -145,8 +162,8 @@ class Reader:
             findings = await self._client.ask(question(request.report, candidates))
         except BadAnswer as error:
             unjudged = dict.fromkeys(each.name for each in candidates)
-            return KeptAnswer(report=request.report_hash, candidates=unjudged, fault=str(error))
-        return KeptAnswer(report=request.report_hash, candidates=keep(findings, candidates))
+            return KeptAnswer(model=self.model, report=request.report_hash, candidates=unjudged, fault=str(error))
+        return KeptAnswer(model=self.model, report=request.report_hash, candidates=keep(findings, candidates))
 
     def _sendable(self, request: Request) -> list[Text]:
         may_send = self._settings.llm_private
@@ -157,7 +174,10 @@ class Reader:
     def _subject(self, request: Request) -> Subject:
         """A report in a file has no lasting name, so it goes by all that the model would be shown."""
         name = str(request.issue) if request.issue else question(request.report, self._sendable(request))
-        return Subject(short_hash(self.model, name), self.model, request.issue)
+        return self._named(name, request.issue)
+
+    def _named(self, name: str, issue: tuple[int, int] | None) -> Subject:
+        return Subject(short_hash(self.model, name), self.model, issue)
 
     async def _kept(self, request: Request) -> KeptAnswer:
         return KeptAnswer.model_validate(await self._store.get(self._subject(request)) or {})
@@ -166,8 +186,3 @@ class Reader:
 def _is_outdated(kept: KeptAnswer, request: Request, sendable: list[Text]) -> bool:
     """The lower places shift as other threads go on, and that is worth no second call."""
     return kept.report != request.report_hash or any(each.name not in kept.candidates for each in sendable[:1])
-
-
-async def _opinions(request: Request, kept: KeptAnswer, note: str | None) -> Opinions:
-    checked = ((it.name, opinion_of(kept.candidates.get(it.name), request.report, it)) for it in request.candidates)
-    return Opinions({name: opinion for name, opinion in await asyncio.to_thread(list, checked) if opinion}, note)

@@ -2,14 +2,16 @@
 
 import asyncio
 import logging
+from collections.abc import MutableMapping
 from dataclasses import replace
 
 from cachetools import TTLCache
 
+from ..domain.issue import Repository
 from ..domain.job import IssueJob, Queue
 from ..domain.lookup import Compare
-from ..domain.opinion import Opinions
-from ..llm.reader import Reader, Request, request_for
+from ..domain.opinion import PRIVATE, Opinions
+from ..llm.reader import FAILED, PAUSED, Reader, Request, request_for
 from ..settings import Settings
 from ..store import Store
 
@@ -21,10 +23,11 @@ log = logging.getLogger(__name__)
 class SecondOpinions:
     def __init__(self, settings: Settings, store: Store, queue: Queue) -> None:
         self.reader = Reader(settings, store)
+        self.may_call = True
         self._settings, self._store, self._queue = settings, store, queue
         self._calls: dict[object, asyncio.Task[Opinions]] = {}
         self._late: dict[object, IssueJob] = {}  # to run once that call has ended
-        self._failed = TTLCache[object, Opinions](1000, 600)  # late calls, until their job has noted it
+        self._failed: MutableMapping[object, Opinions] = TTLCache(1000, 600)  # late calls, until their job notes it
 
     async def request(self, repository: int, lookup: Compare) -> Request:
         threads = await self._store.threads.get(repository, [each.document.number for each in lookup.candidates])
@@ -39,7 +42,7 @@ class SecondOpinions:
         key = request.issue, request.report_hash
         if failure := self._failed.pop(key, None):
             return failure
-        if not await self.reader.needs_call(request):
+        if not (self.may_call and await self.reader.needs_call(request)):
             return await self.reader.recall(request)
         if key not in self._calls:
             self._calls[key] = asyncio.create_task(self._call(key, request))
@@ -51,6 +54,19 @@ class SecondOpinions:
         # The retry is for a process that ends before the call does.
         retry_in = self._settings.llm_timeout_seconds + self._settings.retry_seconds
         return replace(await self.reader.recall(request), note=STILL_READING, retry_in=retry_in)
+
+    async def status(self, repository: Repository) -> str:
+        """A sentence for the scoreboard."""
+        if fault := await self._store.opinions.exam(self.reader.model):
+            return FAILED.format(fault)
+        if repository.private and not self._settings.llm_private:
+            return PRIVATE
+        if (await self._store.opinions.record(repository.id, self.reader.model)).is_paused:
+            return PAUSED
+        if fault is None:
+            return "The language model has not finished its exam yet, so it is not used."
+        calls = f"{await self._store.opinions.calls_today():,} of {self._settings.llm_daily_calls:,}"
+        return f"The language model has passed its exam. Calls today, in all repositories: {calls}."
 
     async def aclose(self) -> None:
         calls = list(self._calls.values())

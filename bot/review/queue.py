@@ -110,10 +110,10 @@ async def held_comments(store: Store, repository: int, queue: ReviewQueue) -> li
 
 
 def score(queue: ReviewQueue) -> dict[str, Counter[Fate]]:
-    """By tier. An answer goes to the most confident suggestion that it settles."""
-    tiers: dict[str, Counter[Fate]] = {"likely": Counter(), "covered_by": Counter(), "related": Counter()}
+    """By tier, with what a language model told apart. An answer goes to the surest suggestion that it settles."""
+    tiers: dict[str, Counter[Fate]] = {name: Counter() for name in ("likely", "covered_by", "related", "model")}
     for suggestion, fate in _counted(queue):
-        tiers[suggestion.tier][fate] += 1
+        tiers["model" if suggestion.basis != "local" and suggestion.tier != "related" else suggestion.tier][fate] += 1
     return tiers
 
 

@@ -49,7 +49,9 @@ class StoredOpinions(Queries):
             self._database.insert(opinions)
             .values(key=subject.key, model=subject.model, repository_id=repository, number=number)
             .values(calls=0, busy_until=now + seconds)
-            .on_conflict_do_update(["key"], set_={"busy_until": now + seconds}, where=opinions.c.busy_until < now)
+            .on_conflict_do_update(
+                index_elements=["key"], set_={"busy_until": now + seconds}, where=opinions.c.busy_until < now
+            )
         )
         async with self._database.transaction() as connection:
             return (await connection.execute(claim.returning(opinions.c.key))).first() is not None
@@ -62,7 +64,9 @@ class StoredOpinions(Queries):
         counted = (
             self._database.insert(llm_calls)
             .values(day=_today(), calls=1)
-            .on_conflict_do_update(["day"], set_={"calls": llm_calls.c.calls + 1}, where=llm_calls.c.calls < cap)
+            .on_conflict_do_update(
+                index_elements=["day"], set_={"calls": llm_calls.c.calls + 1}, where=llm_calls.c.calls < cap
+            )
         )
         async with self._database.transaction() as connection:
             if not cap or not (await connection.execute(counted.returning(llm_calls.c.day))).first():
@@ -83,6 +87,9 @@ class StoredOpinions(Queries):
 
     async def calls_today(self) -> int:
         return await self._database.value(select(llm_calls.c.calls).filter_by(day=_today())) or 0
+
+    async def set_calls_today(self, calls: int) -> None:
+        await self._database.save(llm_calls, day=_today(), calls=calls)
 
     async def exam(self, model: str) -> str | None:
         """Why the model failed: empty if it passed, and None if it has not taken the exam."""

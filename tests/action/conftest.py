@@ -64,7 +64,12 @@ class Runner:
 
     async def handle(self, event=None, **changes):
         """The latest event, unless one is given."""
-        return await self._run(self.environment(event or self.github.last_event) | changes)
+        event = event or self.github.last_event
+        title, place = event.payload.get("issue", {}).get("title", ""), len(self.repo.runs)
+        self.repo.runs.append((title, None))
+        summary = await self._run(self.environment(event) | changes)
+        self.repo.runs[place] = title, "success"
+        return summary
 
     async def index(self, **changes):
         environment = self.environment() | changes

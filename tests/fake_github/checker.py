@@ -61,7 +61,9 @@ class Checker:
         problems = [f"lacks the parameter {name}" for name in described["required"] if name not in query]
         for place, given in (("path", path), ("query", query)):
             for name, text in given.items():
-                if (schema := described["parameters"][place].get(name)) is not None:
+                if name == "created":  # described as a date-time, but its words say that it takes a search's range
+                    problems += [] if re.fullmatch(r"[<>]=?\d{4}-\d\d-\d\d", text) else ["has a bad range of dates"]
+                elif (schema := described["parameters"][place].get(name)) is not None:
                     self._check(f"{subject}, parameter {name}", _typed(text, schema), schema)
                 elif place == "query" and name not in CURSORS:
                     problems.append(f"has no parameter {name}")

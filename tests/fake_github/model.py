@@ -63,6 +63,7 @@ class Repository:
     commits: list[tuple[int, list[str]]] = field(default_factory=list)  # each push's time and paths, oldest first
     caches: dict[int, str] = field(default_factory=dict)  # the keys of the Actions cache, by id
     started_workflows: list[str] = field(default_factory=list)  # by file name
+    runs: list[tuple[str, str | None]] = field(default_factory=list)  # today's for issues: each title and conclusion
     disabled_workflows: set[str] = field(default_factory=set)
     fixes: list[Commit] = field(default_factory=list)  # the commits that closed issues
     tags: dict[str, Tag] = field(default_factory=dict)  # oldest first

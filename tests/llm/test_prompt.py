@@ -23,9 +23,12 @@ long_texts = st.text(min_size=1, max_size=12).map(lambda text: f"{text} " * 1500
 def test_no_text_makes_the_prompt_pass_3000_tokens(title, body, count):
     replies = tuple(Reply(id, (f"{id} {body}",)) for id in range(6))
     text = Text("issue 1", "issue", title, body, f"Error {title}", "closed 1000 days before the report", replies)
-    asked = question(text, [text] * count)
-    assert count_tokens(INSTRUCTIONS + asked) < 3000
-    assert len(json.loads(asked)["candidates"]) == count
+    asked = json.loads(question(text, [text] * count))
+    texts = [value for part in (asked["report"], *asked["candidates"]) for value in part.values()]
+    strings = [str(each) for value in texts for each in (value if isinstance(value, list) else [value])]
+    frame = 3 * len(strings)  # a key and its punctuation
+    assert count_tokens(INSTRUCTIONS) + sum(map(count_tokens, strings)) + frame < 3000
+    assert len(asked["candidates"]) == count
 
 
 def test_a_long_log_keeps_its_ends_and_its_error_and_leaves_room_for_the_words_after_it():

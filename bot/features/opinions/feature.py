@@ -39,7 +39,7 @@ class LanguageModel(Feature[SecondOpinion | None]):
 
     def find(self, case: Case, found: Findings) -> SecondOpinion | None:
         opinions = next(map(case.answer, self.lookups(case, found)), None)
-        return opinions and SecondOpinion(opinions, _reconsidered(found[DUPLICATES], opinions, case))
+        return SecondOpinion(opinions, _reconsidered(found[DUPLICATES], opinions, case)) if opinions else None
 
     def amendments(self, found: Findings) -> dict[str, object]:
         return {DUPLICATES.name: finding.earlier} if (finding := found[self]) else {}

@@ -118,9 +118,10 @@ async def show_scoreboard(staff: StaffRequest) -> web.Response:
     tiers = score(queue)
     missed = queue.missed(await store.suggestions.matched(staff.repository))
     disliked = await store.reactions.disliked(staff.repository, LISTED)
-    project = await staff.project()
+    project, opinions = await staff.project(), staff.service.opinions
     return await staff.page(
         "scoreboard.html.j2",
+        model=opinions and await opinions.status(staff.installed.repository),
         tiers=tiers,
         total=sum(tiers.values(), Counter()),
         missed_count=len(missed),
