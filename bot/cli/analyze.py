@@ -23,13 +23,13 @@ from ..features.case import Case
 from ..features.findings import LANGUAGE_MODEL
 from ..files.histories import HistoryFile, read_history, read_reports
 from ..files.project import named_repository, read_project
+from ..llm import optional_reader
 from ..search.digest import digest_of
 from ..search.index import Index
 from ..search.issues.history import History
 from ..search.vectors import Encode
 from ..settings import load_settings
 from ..sources import SOURCES
-from .language_model import optional_reader
 
 
 def _source_options(function: Callable[..., None]) -> Callable[..., None]:

@@ -20,9 +20,9 @@ from ..embeddings import batch_encoder
 from ..evaluate.backtest.past import Past, read_past
 from ..files.histories import NAME, write_history
 from ..files.project import read_project
+from ..llm import optional_reader
 from ..settings import Settings, load_settings
 from ..settings.addresses import addresses_from_environment
-from .language_model import optional_reader
 
 SAMPLE = 100
 

@@ -18,9 +18,9 @@ from ..evaluate.simulator import simulate, with_learning
 from ..features.findings import LANGUAGE_MODEL
 from ..files.histories import read_history
 from ..files.project import named_repository
+from ..llm import optional_reader
 from ..search.issues.weights import Model
 from ..settings import load_settings
-from .language_model import optional_reader
 
 
 @click.command()

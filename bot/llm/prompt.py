@@ -14,7 +14,7 @@ from .texts import CUT, Text
 
 CANDIDATES = 5
 # In tokens. With the instructions and the JSON around them, a prompt stays under 3,000.
-REPORT_TOKENS, CANDIDATE_TOKENS = 450, 1700
+REPORT_TOKENS, CANDIDATE_TOKENS = 450, 1800
 TITLE_TOKENS, ERROR_TOKENS, REPLY_TOKENS = 50, 50, 110
 MAX_REPLIES = 4
 
@@ -113,6 +113,8 @@ def count_tokens(text: str) -> int:
 
 
 def _cut(text: str, tokens: int) -> str:
+    if count_tokens(text) > tokens:
+        tokens -= count_tokens(CUT)
     for token in _TOKEN.finditer(text):
         tokens -= _cost(token[0])
         if tokens < 0:
