@@ -58,3 +58,12 @@ class Compare(Lookup[Opinions]):
     candidates: tuple[Compared, ...] = field(compare=False)  # best first
     has_chance: bool = field(compare=False)  # if not, no call is made, and only an earlier answer counts
     templates: tuple[tuple[str, str], ...] = ()  # the repository's issue templates, whose own lines say nothing
+
+
+@dataclass(frozen=True, slots=True)
+class ReleaseOf(Lookup[Fix]):
+    """The first release that has a merged pull request. The answer is None where that can't be told."""
+
+    pull: Reference
+    names: frozenset[str]  # of the product
+    tag_prefix: str | None = None

@@ -18,6 +18,7 @@ from ..read.report import Report
 from ..search.digest import Digest
 from ..search.index import Index, Source
 from ..search.issues.history import History
+from ..search.pulls.history import PullHistory
 from ..search.vectors import Vectors
 
 
@@ -43,6 +44,7 @@ class Case:
     reading: Reading
     ruling: Ruling = field(default_factory=Ruling)
     history: History | None = None
+    pulls: PullHistory | None = None
     indexes: Mapping[Source, Index[Any]] = field(default_factory=dict)  # of documents other than issues
     vectors: Vectors | None = None  # None without the sentence model
     has_model: bool = False  # whether a language model can be asked

@@ -11,6 +11,7 @@ from .limits import Caps, Installations
 from .lookups import Releases, Searches
 from .opinions import StoredOpinions
 from .parked import ParkedJobs
+from .pulls import Pulls
 from .repositories import Repositories
 from .sessions import Sessions
 from .threads import Threads
@@ -26,6 +27,7 @@ class Store:
         self.installations = Installations(database)
         self.repositories = Repositories(database)
         self.issues = Issues(database)
+        self.pulls = Pulls(database)
         self.threads = Threads(database)
         self.vectors = StoredVectors(database)
         self.triages = Triages(database)

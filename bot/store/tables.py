@@ -123,6 +123,29 @@ issues = Table(
     Index("issues_by_stale_thread", "repository_id", "thread_stale", "state", "updated_at"),
 )
 
+pulls = Table(
+    "pulls",
+    metadata,
+    repository_key(),
+    Column("number", BigInteger, primary_key=True),
+    Column("title", Text, nullable=False),
+    Column("author", Text),
+    Column("author_is_bot", Boolean, nullable=False),
+    Column("created_at", Moment),
+    Column("updated_at", Moment),
+    Column("closed_at", Moment),
+    Column("merged_at", Moment),
+    Column("state", Text, nullable=False),
+    Column("is_draft", Boolean, nullable=False),
+    Column("merge_commit", Text),
+    Column("base", Text),
+    Column("labels", JSON, nullable=False),
+    Column("files", JSON, nullable=False),
+    Column("closes", JSON, nullable=False),
+    Column("release", Text),
+    Column("body", Text, nullable=False),
+)
+
 replies = Table(
     "replies",
     metadata,

@@ -38,6 +38,10 @@ class History:
         return self._index.nbytes
 
     @property
+    def index(self) -> IssueIndex:
+        return self._index
+
+    @property
     def frequencies(self) -> Frequencies:
         return self._index.frequencies
 

@@ -1,0 +1,1 @@
+"""Matching pull requests with issues."""
