@@ -43,6 +43,7 @@ async def show_comments(bot):
         await show(bot, issue, f"Someone opens #{issue.number}: {issue.title}")
     await show_fix(bot, repo)
     await show_question(bot, repo)
+    await show_request(bot, repo)
     old = next(issue for issue in repo.issues.values() if issue.title.startswith("Sparkline"))
     await bot.say(old, "/triage")
     await show(bot, old, f"A maintainer comments /triage on the older #{old.number}: {old.title}")
@@ -62,6 +63,15 @@ async def show_question(bot, repo):
     await bot.say(issue, "Sorry, that is on widgets 2.15.0.", by="terse")
     await show(bot, issue, "They reply: Sorry, that is on widgets 2.15.0.")
     console.print(f"Labels: {', '.join(issue.labels) or 'none'}")
+
+
+async def show_request(bot, repo):
+    wish = "Printed reports should have page numbers in the footer, so that a dropped stack can be sorted."
+    await bot.open_issue(repo, "Add page numbers to printed reports", wish, by="archivist")
+    issue = await bot.open_issue(repo, "Page numbers on printed reports", f"{wish} Please!", by="clerk")
+    await show(bot, issue, f"Someone opens #{issue.number}: {issue.title}")
+    await bot.say(issue, "It's not quite the same: I need them in the header.", by="clerk")
+    console.print("They reply that it differs. The comment stays as it is, and their reply goes to the inbox.")
 
 
 async def show_fix(bot, repo):

@@ -33,6 +33,7 @@ async def test_the_demo_prints_comments_and_says_how_to_open_the_pages():
     assert process.returncode == 0
     for words in ["Known problem", "Likely duplicate", "@storage-owner", "stays silent", "comments /triage"]:
         assert words in output
+    assert "may have been asked before" in output
     assert "Fixed in 2.13.0" in output and "Possible regression" in output
     assert re.search(r"(?s)Please add.*Labels: [^\n]*needs info.*Answered.*Labels: (?![^\n]*needs info)", output)
     assert "learned label area: login" in " ".join(output.split())
@@ -47,7 +48,9 @@ async def test_the_demos_pages_are_filled_and_need_no_account():
             await http.post((await http.get("/review/login")).url, data={"login": "maintainer"})
             visitor = Visitor(http)
             assert int(re.search(r"(\d+) to go", (await visitor.get()).text)[1]) >= 10
-            assert re.search("Possible regression.*Answered", (await visitor.get(f"{BASE}/inbox")).text)
+            assert re.search(
+                "Possible regression.*Answered.*Says it differs", (await visitor.get(f"{BASE}/inbox")).text
+            )
             assert "Post this comment" in (await visitor.get(f"{BASE}/held")).text
             assert "Draft a known problem" in (await visitor.get(f"{BASE}/groups")).text
             assert not re.search(

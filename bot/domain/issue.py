@@ -95,6 +95,7 @@ class Thread:
     unread: tuple[tuple[str, str], ...] = ()  # the other attachments: each one's name, and why it was not read
     download_failed: bool = False  # so `attachments` may lack one that was read before
     changes: tuple[Change, ...] | None = None  # all but the posting of replies, oldest first; None if not known
+    named_by_bot: tuple[int, ...] = ()  # the other issues that the posted triage comment names
 
     def is_staff(self, login: str | None) -> bool:
         return login is not None and login.lower() in self.staff

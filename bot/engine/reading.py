@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache, lru_cache, partial
 from itertools import accumulate
 
+from ..domain.document import Reference
 from ..domain.issue import Thread
 from ..domain.project import Project
 from ..domain.release import Release
@@ -32,13 +33,22 @@ def open_case(thread: Thread, project: Project, ruling: Ruling | None = None) ->
     issue, texts, ruling = thread.issue, evidence(thread, project.config.command), ruling or Ruling()
     report = read_report(issue.title, *texts, *thread.attachments)
     problems = _problems(report, project, ruling)
-    cited = frozenset(cited_issues([issue.title, *texts], project.full_name))
+    cited = frozenset(cited_issues([issue.title, *texts], project.full_name) - _echoed(thread, project))
     names = product_names(project.full_name, project.config.product)
     released = _released(project.releases, names, project.config.releases.tag_prefix)
     version = product_version(report, names, project.issue_templates, released)
     problem = problems[0].problem.id if problems else None
     digesting = cache(partial(_digest, thread, project.full_name, with_product(report, names, version), problem))
     return Case(thread, project, Reading(report, problems, cited, digesting, version), ruling)
+
+
+def _echoed(thread: Thread, project: Project) -> set[Reference]:
+    """The issues that the bot named and only the reporter's replies cite. An answer must not withdraw the comment."""
+    if not thread.named_by_bot:
+        return set()
+    others = replace(thread, comments=tuple(each for each in thread.comments if each.author != thread.issue.author))
+    cited = cited_issues([thread.issue.title, *evidence(others, project.config.command)], project.full_name)
+    return {Reference(project.full_name.lower(), number) for number in thread.named_by_bot} - cited
 
 
 @lru_cache(maxsize=64)

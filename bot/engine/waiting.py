@@ -12,6 +12,7 @@ from ..domain.effect import CloseNotPlanned, Effect, Note
 from ..domain.issue import Change, Comment, LabelEvent, Thread
 from ..domain.project import Project
 from ..domain.wait import Ask, Wait, snapshot
+from ..read.stances import stances_alone
 from ..text.commands import commands_by_line
 from ..text.forms import field_name
 from ..text.markdown import lines_of
@@ -120,6 +121,8 @@ class Waiting:
 
         answers = self._by_reporter(since)
         if is_triage:  # the bot can check whether the last edit supplies what it asked for itself
+            aside = stances_alone(self.thread)
+            answers = [each for each in answers if each.reply not in aside]
             edits = [each for each in answers if each.part != "reply"]
             is_supplied = ask.state == "answered" or self.is_complete
             answers = [each for each in answers if each.part == "reply" or (is_supplied and each is edits[-1])]

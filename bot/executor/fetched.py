@@ -11,7 +11,7 @@ from ..domain.project import Installed, Project
 from ..domain.verdict import Ruling
 from ..engine import open_case
 from ..engine.asking import saved_key
-from ..engine.marker import read_marker
+from ..engine.marker import read_marker, read_record
 from ..engine.waiting import ask_in
 from ..features.case import Case
 from ..github.access import Access
@@ -75,6 +75,8 @@ class Fetcher:
         if any(map(ask_in, own)):
             thread = replace(thread, changes=await fetch_changes(api, number))
         executor = Executor(api, self.store, repository, issue, own)
+        if executor.comment and (record := read_record(executor.comment.body)):
+            thread = replace(thread, named_by_bot=record.named)
         return Fetched(installed, api, await self.projects.stored(installed), thread, executor, text_left)
 
 

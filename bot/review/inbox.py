@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from ..domain.issue import Issue, Thread
+from ..domain.issue import Issue, Repository, Thread
 from ..domain.reason import Reason
 from ..domain.verdict import Verdict
 from ..domain.wait import Wait
@@ -15,6 +15,7 @@ from ..read.report import Report
 from ..store import Store
 from ..store.inbox import OpenIssue
 from .queue import Pair, ReviewQueue
+from .reporters import ReporterReply, load_replies
 from .reports import Outline, is_trace_of, outline, report_of
 
 # The first three wait for staff. "asked" waits for its reporter, and "done" for nobody.
@@ -31,6 +32,7 @@ class Entry(NamedTuple):
     issue: OpenIssue
     turn: Turn
     since: datetime | None
+    reply: ReporterReply | None = None  # to the bot's suggestion of an earlier issue
 
     @property
     def number(self) -> int:
@@ -62,15 +64,16 @@ class Filter:
         )
 
 
-async def load_inbox(store: Store, repository: int, queue: ReviewQueue) -> list[Entry]:
+async def load_inbox(store: Store, repository: Repository, queue: ReviewQueue) -> list[Entry]:
     """Every open issue that is no duplicate. Possible regressions come first, then the latest news."""
-    waits = await store.waits.of(repository)
-    regressions = {each.number for each in await store.suggestions.regressions(repository)}
+    waits, replies = await store.waits.of(repository.id), await load_replies(store, repository)
+    regressions = {each.number for each in await store.suggestions.regressions(repository.id)}
     entries = [
         _entry(issue, queue.handled_at.get(issue.number), waits.get(issue.number), issue.number in regressions)
-        for issue in (await store.inbox.open_issues(repository)).values()
+        for issue in (await store.inbox.open_issues(repository.id)).values()
         if issue.number not in queue.duplicates
     ]
+    entries = [_with_reply(each, replies.get(each.number), queue.handled_at.get(each.number)) for each in entries]
     return sorted(
         entries, key=lambda each: (each.turn == "regression", each.since or _NEVER, each.number), reverse=True
     )
@@ -100,6 +103,20 @@ def _entry(issue: OpenIssue, handled_at: datetime | None, wait: Wait | None, is_
     if answered_at and answered_at > acted_at:
         return Entry(issue, "answered", answered_at)
     return Entry(issue, "done" if is_handled or issue.by_staff else "new", issue.created_at)
+
+
+def _with_reply(entry: Entry, reply: ReporterReply | None, handled_at: datetime | None) -> Entry:
+    """An answer to the bot's suggestion is news for staff, even while some other question waits for the reporter."""
+    if reply is None:
+        return entry
+    issue = entry.issue
+    seen_at = max(handled_at or _NEVER, issue.labelled_at or _NEVER)
+    is_news = reply.id > (issue.staff_reply or 0) and (reply.created_at or _NEVER) > seen_at
+    # A question that was asked since then shows that staff have been.
+    is_asked_since = entry.turn == "asked" and (entry.since or _NEVER) > (reply.created_at or _NEVER)
+    if is_news and entry.turn in ("new", "asked", "done") and not (is_asked_since or issue.by_staff):
+        return Entry(issue, "answered", reply.created_at, reply)
+    return entry._replace(reply=reply)
 
 
 def _is_replied_to(issue: OpenIssue, wait: Wait) -> bool:

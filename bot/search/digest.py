@@ -57,17 +57,20 @@ class Discussion:
 def discussion_of(thread: Thread, repository: str) -> Discussion:
     discussion = Discussion(answer=answer_of(thread))
     for reply in thread.comments:
-        discussion = with_reply(discussion, reply, thread.issue, repository)
+        discussion = with_reply(discussion, reply, thread.issue, repository, thread.named_by_bot)
     return discussion
 
 
-def with_reply(so_far: Discussion, reply: Comment, issue: Issue, repository: str) -> Discussion:
+def with_reply(
+    so_far: Discussion, reply: Comment, issue: Issue, repository: str, named_by_bot: Collection[int] = ()
+) -> Discussion:
     """All but the answer, which depends on the whole thread."""
     if reply.author_is_bot:
         return so_far
     text = reply.body[:MAX_REPLY]
-    cited = own_citations([text], repository) - {issue.number}
     by_other = reply.author != issue.author
+    # A reporter who answers the bot repeats its guess, and the bot must not learn from itself.
+    cited = own_citations([text], repository) - {issue.number, *(() if by_other else named_by_bot)}
     return replace(
         so_far,
         replies=so_far.replies + by_other,

@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from cachetools import LRUCache
-from sqlalchemy import ColumnElement, Select, Table, func, select
+from sqlalchemy import ColumnElement, Select, Table, exists, func, select
 
 from .database import Database, Queries
-from .tables import analyses, issues, label_events, replies, repositories, roles, same_issue
+from .tables import analyses, issues, label_events, replies, repositories, roles, same_issue, triages
 
 KEPT = 20  # repositories
 _ANALYSIS = analyses.c.analysis
@@ -28,6 +28,15 @@ class OpenIssue(NamedTuple):
     problem: str | None
     crash: str | None
     version: str | None
+
+
+class LaterReply(NamedTuple):
+    number: int
+    id: int
+    body: str
+    created_at: datetime | None
+    by_reporter: bool
+    by_staff: bool
 
 
 class _List(NamedTuple):
@@ -79,6 +88,25 @@ class Inbox(Queries):
             _ANALYSIS["version"].as_string(),
         )
         return [OpenIssue(*row) for row in await self._database.rows(query.where(issues.c.revision > after))]
+
+    async def replies_to_bot(self, repository: int, number: int | None = None) -> list[LaterReply]:
+        """People's replies that follow a triage comment which names an issue, where the reporter wrote one of them."""
+        own, later = replies.c, replies.alias()
+        has_answered = exists().where(
+            same_issue(issues, later), later.c.author == issues.c.author, later.c.id > triages.c.comment_id
+        )
+        staff = select(roles.c.login).filter_by(repository_id=repository, is_staff=True)
+        by_staff = func.lower(func.coalesce(own.author, "")).in_(staff)
+        columns = own.number, own.id, own.body, own.created_at, own.author == issues.c.author, by_staff
+        query = (
+            select(*columns)
+            .select_from(triages.join(issues).join(replies, same_issue(issues, replies)))
+            .where(triages.c.repository_id == repository, triages.c.named.is_not(None), issues.c.state == "open")
+            .where(has_answered, own.id > triages.c.comment_id, ~own.author_is_bot)
+            .order_by(own.number, own.id)
+        )
+        rows = await self._database.rows(query.where(triages.c.number == number) if number else query)
+        return [LaterReply(*row) for row in rows]
 
     async def search(self, repository: int, words: Sequence[str]) -> set[int]:
         """The open issues that have each of the words in their title or body, or as their author."""

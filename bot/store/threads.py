@@ -12,7 +12,7 @@ from .database import Queries
 from .issues import Issues
 from .repositories import next_revision
 from .tables import is_issue, issues, label_events, replies, roles
-from .triages import forget_quotes
+from .triages import Triages, forget_quotes
 
 _REPLY = ("id", "body", "author", "author_is_bot", "author_association", "created_at", "updated_at")
 _EVENT = [field.name for field in fields(LabelEvent)]
@@ -27,7 +27,12 @@ class Threads(Queries):
         for row in await self._database.rows(query.order_by(label_events.c.position)):
             events[row.number].append(LabelEvent(*(getattr(row, name) for name in _EVENT)))
         staff = await self.staff(repository)
-        threads = (Thread(found[n], tuple(comments[n]), label_events=tuple(events[n])) for n in found)
+        records = await Triages(self._database).records(repository, numbers)
+        named = {number: record.named for number, record in records.items()}
+        threads = (
+            Thread(found[n], tuple(comments[n]), label_events=tuple(events[n]), named_by_bot=named.get(n, ()))
+            for n in found
+        )
         return {each.issue.number: replace(each, staff=staff & each.participants()) for each in threads}
 
     async def staff(self, repository: int) -> frozenset[str]:

@@ -8,7 +8,7 @@ from ...domain.config import CAUTIONS, Caution
 from ...domain.issue import Issue
 from ...domain.project import Project
 from ...domain.reason import Reason
-from ...domain.record import Quote
+from ...domain.record import CommentRecord, Quote
 from ...learning.kinds import failure_odds
 from ...learning.terms import terms_of
 from ...problems.problem import Problem, ProblemMatch
@@ -64,6 +64,14 @@ class Duplicates(Feature[EarlierIssues]):
         named = [f"#{each.issue.number}{tier}" for each in finding.duplicates for tier in ("", f" {each.tier}")]
         sure = [f"#{each.issue.number} sure" for each in finding.duplicates if each.is_sure]
         return named + sure + [_PATTERN] * bool(finding.pattern)
+
+    def told(self, record: CommentRecord) -> tuple[int, ...]:
+        """The issues that a posted comment says may be the same, or may cover the report."""
+        return tuple(
+            number
+            for number in record.named
+            if any(record.states(self.name, f"#{number} {tier}") for tier in ("likely", "covered_by"))
+        )
 
     def only(self, finding: EarlierIssues, is_claimed: Callable[[str], bool]) -> EarlierIssues:
         claimed = (each for each in finding.duplicates if is_claimed(f"#{each.issue.number}"))

@@ -10,6 +10,7 @@ from ...problems.problem import ProblemMatch
 from ...read import read_report
 from ...read.product import names_a_build, product_names
 from ...read.report import Report
+from ...read.stances import stances_alone
 from ...read.tags import has_steps
 from ...text.forms import field_name, filled_in, form_fields, offered_fields, without_headings
 from ...text.markdown import own_words
@@ -126,7 +127,8 @@ def lacking(names: Iterable[str], case: Case) -> list[str]:
 def has_responded(case: Case) -> bool:
     """Nobody can check free text, so whatever the reporter writes after the question is taken at its word."""
     ask, thread = case.done.ask, case.thread
-    changes = ask.changes_since(thread) if ask else []
+    aside = stances_alone(thread)
+    changes = [change for change in ask.changes_since(thread) if change.reply not in aside] if ask else []
     return bool(ask and ask.state == "answered") or any(change.by == thread.issue.author for change in changes)
 
 

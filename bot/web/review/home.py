@@ -119,6 +119,6 @@ async def _listed(service: Service, visitor: Visitor, repository: int) -> Listed
         if found := await staff_access(service, visitor, repository):
             queue = await load_queue(service.store, repository)
             held = await held_comments(service.store, repository, queue)
-            inbox = sum(entry.turn in WAITING for entry in await load_inbox(service.store, repository, queue))
+            inbox = sum(entry.turn in WAITING for entry in await load_inbox(service.store, found[0].repository, queue))
             return Listed(found[0].repository.full_name, len(queue.waiting), len(held), inbox)
     return None

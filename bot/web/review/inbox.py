@@ -29,7 +29,7 @@ async def show(staff: StaffRequest) -> web.Response:
     query = staff.request.query
     wanted = Filter(**{field.name: _typed(query.get(field.name, "")) for field in fields(Filter)})
     view = query.get("show", "") if query.get("show") in VIEWS else ""
-    everything = await load_inbox(staff.store, staff.repository, staff.queue)
+    everything = await load_inbox(staff.store, staff.installed.repository, staff.queue)
     narrowed = await apply_filter(staff.store, staff.repository, everything, wanted)
     entries = [each for each in narrowed if each.turn in VIEWS[view] or each.number == wanted.number]
 

@@ -9,6 +9,7 @@ from aiohttp import web
 from ...commands.clicks import Outdated
 from ...domain.issue import Issue
 from ...review.queue import Pair, score
+from ...review.reporters import load_replies
 from ...review.reports import Comparison, compare
 from .guards import REPOSITORY, Refusal, StaffRequest, staff_page
 
@@ -31,10 +32,12 @@ async def show(staff: StaffRequest) -> web.Response:
         current = None
     answered = [each for each in staff.recent.verdicts if each.kind in ("duplicate", "not-duplicate")]
     last = next(iter(staff.recent.last), None)
+    replies = await load_replies(staff.store, staff.installed.repository, current.number) if current else {}
     return await staff.page(
         "queue.html.j2",
         pair=current,
         comparison=current and await _compare(staff, current, issues),
+        reply=current and replies.get(current.number),
         following=[pair for pair in following if pair.numbers <= issues.keys()],
         issues=issues,
         can_keep_newer=current

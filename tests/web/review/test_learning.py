@@ -36,7 +36,7 @@ async def test_a_reworded_report_is_missed_at_first_and_recognised_once_its_grou
     await bot.say(repo.issues[3], "/triage duplicate #1")
     await bot.say(repo.issues[4], "/triage duplicate #1")
     issue = await bot.open_issue(repo, *REWORDED)
-    assert "Likely duplicate" in issue.bot_comments[0].body
+    assert "may be the same" in issue.bot_comments[0].body
     assert "#1 " in issue.bot_comments[0].body
 
 
