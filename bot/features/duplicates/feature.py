@@ -190,7 +190,7 @@ def _as_claimed(duplicate: Duplicate, is_claimed: Callable[[str], bool]) -> Dupl
     if is_claimed(f"{name} related"):
         return only_related(duplicate)
     if duplicate.tier == "likely" and is_claimed(f"{name} covered_by"):
-        return replace(duplicate, tier="covered_by", likely_at=())
+        return replace(duplicate, tier="covered_by", likely_at=(), basis="local")
     if duplicate.is_sure and not is_claimed(f"{name} sure"):
         return replace(duplicate, same_crash=False, basis="local")
     return duplicate
