@@ -12,6 +12,7 @@ from sqlalchemy import (
     Dialect,
     Double,
     ForeignKeyConstraint,
+    FromClause,
     Index,
     Integer,
     LargeBinary,
@@ -44,7 +45,7 @@ def is_issue(repository: int, number: int, table: Table | None = None) -> Column
     return (columns.repository_id == repository) & (columns.number == number)
 
 
-def same_issue(one: Table, other: Table) -> ColumnElement[bool]:
+def same_issue(one: FromClause, other: FromClause) -> ColumnElement[bool]:
     return (one.c.repository_id == other.c.repository_id) & (one.c.number == other.c.number)
 
 
