@@ -1,0 +1,1 @@
+"""The pull requests that are most like a report."""

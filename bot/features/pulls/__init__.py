@@ -1,0 +1,1 @@
+"""Pull requests that a report is pointed to."""
