@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from ..domain.opinion import Opinion, Relation
 from ..domain.record import WORD
+from ..read.replies import ADDRESS
 from .prompt import Findings, short_hash
 from .texts import Reply, Text
 
@@ -85,5 +86,5 @@ def _sentences(fingerprint: Fingerprint | None, reply: Reply) -> tuple[int, str]
         return None
     ends = accumulate(len(sentence) + 1 for sentence in reply.sentences)
     touched = [it for it, end in zip(reply.sentences, ends, strict=True) if end > span[0] and end - len(it) <= span[1]]
-    quote = " ".join(touched)
+    quote = ADDRESS.sub("", " ".join(touched))  # it was written to somebody else
     return (reply.id, quote) if len(quote) <= MAX_ANSWER else None

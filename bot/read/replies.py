@@ -44,7 +44,7 @@ _DID_NOT_HELP = re.compile(
 )
 _OUTCOME = re.compile(r"\b(?:fixed|resolved|implemented|added|supported|available|released) (?:in|since|as of) ", re.I)
 _PLEASANTRY = re.compile(r"(?:hi|hey|hello|thanks?|sorry|no prob\w*|glad|ah|oh|hm+|ok|okay)\b.{0,50}$", re.IGNORECASE)
-_ADDRESS = re.compile(r"^(?:(?:hi|hey|hello) )?(?:@[\w-]+[\s,:.—-]*)+", re.IGNORECASE)
+ADDRESS = re.compile(r"^(?:(?:hi|hey|hello) )?(?:@[\w-]+[\s,:.—-]*)+", re.IGNORECASE)
 
 _TAKES_BACK = re.compile(
     r"\b(?:ignore|disregard|scratch|strike) (?:that|this|my|what|the (?:above|previous|last))|\bnever ?mind|\bwrong"
@@ -152,13 +152,13 @@ def _stands(advice: Comment, thread: Thread) -> bool:
 
 
 def _wraps_up(sentence: str) -> bool:
-    words = _INVITATION.sub("", _ADDRESS.sub("", sentence))
+    words = _INVITATION.sub("", ADDRESS.sub("", sentence))
     return bool(_WRAPS_UP.match(words)) and not (_TAKES_BACK.search(words) or _RESERVATION.search(words))
 
 
 def _quote(body: str) -> str | None:
     """The reply's first sentences, if they answer and ask nothing."""
-    said = filter(None, (_ADDRESS.sub("", each) for each in sentences(body[:MAX_READ])))
+    said = filter(None, (ADDRESS.sub("", each) for each in sentences(body[:MAX_READ])))
     telling = [each for each in said if _ANSWERS.search(each) or not _PLEASANTRY.match(each)]
     lengths = accumulate(len(each) + 1 for each in telling)
     kept = [each for each, length in zip(telling, lengths, strict=True) if length <= MAX_QUOTE]
@@ -193,7 +193,7 @@ def workaround_in(thread: Thread) -> Workaround | None:
             for sentence in sentences(reply.body):
                 is_whole = LONG_CODE not in sentence and not sentence.endswith((":", "?"))
                 if is_whole and len(sentence) <= MAX_WORKAROUND and _WORKAROUND.search(sentence):
-                    return Workaround(_ADDRESS.sub("", sentence), reply.id) if _stands(reply, thread) else None
+                    return Workaround(ADDRESS.sub("", sentence), reply.id) if _stands(reply, thread) else None
     return None
 
 

@@ -75,7 +75,7 @@ def test_any_kind_of_document_can_be_compared():
     ],
 )
 def test_an_answer_is_quoted_in_whole_sentences(picked, quoted):
-    reply = Reply(7, ("Hello there.", "Do not delete the lock file.", "Wait for the other process.", "Good luck."))
+    reply = Reply(7, ("Hello there.", "@ann Do not delete the lock file.", "Wait for the other process.", "Good luck."))
     earlier = Text("issue 1", "issue", "The cache is locked", "", replies=(reply,))
     assert judged(Text("issue 2", "issue", "Locked out", ""), earlier, answer=picked).answer == (quoted and (7, quoted))
 

@@ -130,7 +130,7 @@ def with_shared_words(
         stem: it for stem, it in ours.items() if stem in theirs and (it.lower() in in_titles or common_words(it) == it)
     }
     rarest = sorted(zip(frequencies.rarity(np.array(list(shared), np.uint32)).tolist(), shared.values(), strict=True))
-    words = tuple(word for _, word in reversed(rarest[-MAX_TERMS:]))
+    words = tuple(word for rarity, word in reversed(rarest[-MAX_TERMS:]) if rarity >= MIN_RARITY)
     if len(words) < MIN_SHARED:
         return tuple(reasons)
     others = [reason for reason in reasons if reason.words not in ("both mention", "similar description")]
