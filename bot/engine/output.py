@@ -25,12 +25,20 @@ def to_json(case: Case, result: Triage) -> dict[str, Any]:
 
 def stored_analysis(case: Case, result: Triage) -> dict[str, Any]:
     """What the store keeps for the pages. Suggested duplicates have a table of their own."""
-    findings = {name: value for name, value in result.analysis.items() if name != "duplicates"}
+    findings: dict[str, Any] = {name: value for name, value in result.analysis.items() if name != "duplicates"}
+    findings["pulls"] = _untitled(findings.get("pulls", []))
+    if suspects := findings.get("suspects"):
+        findings["suspects"] = suspects | {"pulls": _untitled(suspects["pulls"])}
     return (
         _report_json(case.reading.report)
         | {"version": case.reading.version, "unread": case.thread.unread, "crash": case.reading.digest.signature}
         | findings
     )
+
+
+def _untitled(pulls: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A title is stored only with its pull request, so that it is gone once that is edited."""
+    return [{name: value for name, value in each.items() if name != "title"} for each in pulls]
 
 
 def _report_json(report: Report) -> dict[str, Any]:

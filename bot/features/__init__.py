@@ -4,9 +4,11 @@
 NAMES = (
     "problems",
     "duplicates",
+    "pull_search",
     "opinions",
     "upstream",
     "releases",
+    "pulls",
     "covered",
     "rules",
     "owners",

@@ -21,13 +21,14 @@ MAX_MISSED = 1  # matches; no wrong one is allowed, as a wrong comment costs mor
 class Paper(BaseModel):
     title: str
     text: str
+    kind: str = "issue"
     status: str = "open"
     replies: list[str] = []
     expect: Literal["match", "no match"] = "no match"
 
     def to_text(self, place: int) -> Text:
         replies = tuple(Reply(0, (reply,)) for reply in self.replies)
-        return Text(str(place), "issue", self.title, self.text, status=self.status, replies=replies, private=False)
+        return Text(str(place), self.kind, self.title, self.text, status=self.status, replies=replies, private=False)
 
 
 class Question(BaseModel):

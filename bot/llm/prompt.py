@@ -12,16 +12,18 @@ from ..domain.opinion import Relation
 from ..domain.resources import MODELS
 from .texts import CUT, Text
 
-CANDIDATES = 5
+OF_FIRST_KIND, OF_OTHER_KINDS = 5, 2  # candidates
 # In tokens. With the instructions and the JSON around them, a prompt stays under 3,000.
 REPORT_TOKENS, CANDIDATE_TOKENS = 450, 1800
 TITLE_TOKENS, ERROR_TOKENS, REPLY_TOKENS = 50, 50, 110
+FRAME_TOKENS = 60  # the JSON around a further candidate
 MAX_REPLIES = 4
 
 INSTRUCTIONS = (MODELS / "llm" / "instructions.txt").read_text(encoding="utf-8")
 
 # Each server has its own tokenizer, so this errs on the high side: a short word, a digit or a sign is one token.
 _TOKEN = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,2}|[^ ]| (?=\d)")
+_KINDS = {"pull": "pull request"}
 
 Passage = Annotated[str, BeforeValidator(lambda value: value or "")]
 
@@ -54,14 +56,21 @@ _FINDING = _strict(
         "answer": {"type": "string"},
     }
 )
-SCHEMA = _strict({"candidates": {"type": "array", "items": _FINDING, "maxItems": CANDIDATES}})
+SCHEMA = _strict({"candidates": {"type": "array", "items": _FINDING, "maxItems": OF_FIRST_KIND + OF_OTHER_KINDS}})
+
+
+def chosen(candidates: Sequence[Text]) -> list[Text]:
+    """Those that a prompt has room for."""
+    first = [each for each in candidates if each.kind == candidates[0].kind]
+    return first[:OF_FIRST_KIND] + [each for each in candidates if each.kind != candidates[0].kind][:OF_OTHER_KINDS]
 
 
 def question(report: Text, candidates: Sequence[Text]) -> str:
     """As JSON, so that no text can pose as the end of its own part."""
-    shares = _shares([count_tokens(_json(_shown(each, CANDIDATE_TOKENS))) for each in candidates], CANDIDATE_TOKENS)
+    room = CANDIDATE_TOKENS - FRAME_TOKENS * max(len(candidates) - OF_FIRST_KIND, 0)
+    shares = _shares([count_tokens(_json(_shown(each, room))) for each in candidates], room)
     shown = [
-        {"id": place, "kind": each.kind, "status": each.status} | _shown(each, share)
+        {"id": place, "kind": _KINDS.get(each.kind, each.kind), "status": each.status} | _shown(each, share)
         for place, (each, share) in enumerate(zip(candidates, shares, strict=True), 1)
     ]
     return _json({"report": _shown(report, REPORT_TOKENS), "candidates": shown})

@@ -10,13 +10,14 @@ from functools import cached_property
 from ..domain.issue import Issue, Thread
 from ..domain.lookup import Compare
 from ..domain.opinion import PRIVATE, Opinions
+from ..domain.pull import PullRequest
 from ..settings import Settings
 from ..store import Store
 from ..store.opinions import Subject
 from .client import BadAnswer, Client, NoAnswer
 from .exam import EXAM, questions, take_exam
 from .passages import KeptAnswer, keep, opinion_of
-from .prompt import CANDIDATES, INSTRUCTIONS, question, report_hash, short_hash
+from .prompt import INSTRUCTIONS, chosen, question, report_hash, short_hash
 from .texts import Text, staff_replies, status_of, text_of
 
 CALLS_PER_ISSUE = 5  # in its life, so that one person's edits can't use up the day's calls
@@ -41,12 +42,18 @@ class Request:
         return report_hash(self.report)
 
 
-def request_for(lookup: Compare, threads: Mapping[int, Thread], issue: tuple[int, int] | None = None) -> Request:
-    """The index has no bodies or replies, so an issue's come from `threads`."""
+def request_for(
+    lookup: Compare,
+    threads: Mapping[int, Thread],
+    issue: tuple[int, int] | None = None,
+    pulls: Mapping[int, PullRequest] | None = None,
+) -> Request:
+    """An index has no bodies or replies, so those come from `threads` and `pulls`."""
     candidates = []
     for document, error in lookup.candidates:
         thread = threads.get(document.number) if isinstance(document, Issue) else None
-        whole = replace(document, title=thread.issue.title, body=thread.issue.body) if thread else document
+        stored = thread.issue if thread else (pulls or {}).get(document.number)
+        whole = replace(document, title=stored.title, body=stored.body) if stored else document
         text = text_of(whole, error, lookup.templates)
         status, replies = status_of(document, lookup.report.document), staff_replies(thread) if thread else ()
         candidates.append(replace(text, status=status, replies=replies))
@@ -169,7 +176,7 @@ class Reader:
         may_send = self._settings.llm_private
         if request.report.private and not may_send:
             return []
-        return [each for each in request.candidates if may_send or not each.private][:CANDIDATES]
+        return chosen([each for each in request.candidates if may_send or not each.private])
 
     def _subject(self, request: Request) -> Subject:
         """A report in a file has no lasting name, so it goes by all that the model would be shown."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..domain.document import Document
 from ..domain.issue import Thread
+from ..domain.pull import PullRequest
 from ..search.terms import error_in
 from ..text.colours import without_colours
 from ..text.forms import Templates, filled_in
@@ -60,9 +61,11 @@ def status_of(document: Document, report: Document) -> str:
     """A fault that was fixed years ago is seldom today's."""
     if document.state == "open":
         return "open"
-    if not (document.closed_at and report.created_at) or document.closed_at > report.created_at:
-        return "closed"
-    return f"closed {(report.created_at - document.closed_at).days} days before the report"
+    status = document.status if isinstance(document, PullRequest) else "closed"
+    if not (document.closed_at and report.created_at):
+        return status
+    days = (report.created_at - document.closed_at).days
+    return f"{status} {days} days before the report" if days >= 0 else f"{status} after the report"
 
 
 def staff_replies(thread: Thread) -> tuple[Reply, ...]:

@@ -30,8 +30,12 @@ class SecondOpinions:
         self._failed: MutableMapping[object, Opinions] = TTLCache(1000, 600)  # late calls, until their job notes it
 
     async def request(self, repository: int, lookup: Compare) -> Request:
-        threads = await self._store.threads.get(repository, [each.document.number for each in lookup.candidates])
-        return await asyncio.to_thread(request_for, lookup, threads, (repository, lookup.report.document.number))
+        numbers, issue = [each.document.number for each in lookup.candidates], lookup.report.document.number
+        threads, pulls = (
+            await self._store.threads.get(repository, numbers),
+            await self._store.pulls.get(repository, numbers),
+        )
+        return await asyncio.to_thread(request_for, lookup, threads, (repository, issue), pulls)
 
     async def recall(self, repository: int, lookup: Compare) -> Opinions:
         return await self.reader.recall(await self.request(repository, lookup))

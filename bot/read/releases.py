@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import NamedTuple
 
 from packaging.version import Version
@@ -134,3 +135,16 @@ def last_closed(issues: Iterable[Issue]) -> list[Issue]:
 def fix_lookup(issue: Issue, project: Project) -> FixOf:
     names = frozenset(product_names(project.full_name, project.config.product))
     return FixOf(project.locate(issue).reference, issue.closed_at, names, project.config.releases.tag_prefix)
+
+
+def released_as(version: str | None, project: Project) -> Shipped | None:
+    """The product's release of that version. "2.4" stands for 2.4.0."""
+    names = product_names(project.full_name, project.config.product)
+    return _by_order(project.releases, names, project.config.releases.tag_prefix).get(parse(version or ""))
+
+
+@lru_cache(maxsize=64)
+def _by_order(
+    releases: tuple[Release, ...], names: tuple[str, ...], prefix: str | None
+) -> dict[Version | None, Shipped]:
+    return {each.order: each for each in product_releases(releases, names, prefix)}

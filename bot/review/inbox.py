@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from ..domain.issue import Issue, Repository, Thread
+from ..domain.pull import PullRequest
 from ..domain.reason import Reason
 from ..domain.verdict import Verdict
 from ..domain.wait import Wait
@@ -139,6 +140,7 @@ class IssueDetails:
     replies: Sequence[Outline]  # of the thread's last comments
     earlier: Sequence[Earlier]
     given: Sequence[Verdict]  # answers on these pages that GitHub has yet to show
+    pulls: Mapping[int, PullRequest]  # those that the evidence names
 
     @property
     def labels(self) -> list[Mapping[str, Any]]:
@@ -172,11 +174,14 @@ async def load_details(store: Store, repository: int, number: int, queue: Review
         if pair.original in issues
     ]
     given = [each for each in queue.pending if each.number == number]
+    found = evidence or {}
+    leads = [*found.get("pulls", ()), *(found.get("suspects") or {}).get("pulls", ())]
+    pulls = await store.pulls.get(repository, [each["number"] for each in leads]) if leads else {}
 
     def lay_out() -> IssueDetails:
         report = report_of(thread.issue, evidence)
         replies = [outline(comment.body) for comment in thread.comments[-REPLIES:]]
         text = outline(report.text, is_trace=partial(is_trace_of, report))
-        return IssueDetails(thread, evidence or {}, report, text, replies, earlier, given)
+        return IssueDetails(thread, evidence or {}, report, text, replies, earlier, given, pulls)
 
     return await asyncio.to_thread(lay_out)

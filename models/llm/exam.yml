@@ -100,3 +100,19 @@
       expect: match
     - title: The SQLite driver locks the file during a dry run
       text: A dry run of the migration tool takes a write lock on the database, which blocks our application.
+
+- about: pull requests
+  report:
+    title: The search box forgets what I typed when I go back
+    text: I search, open a result and press Back. The box is empty again, and I have to type the query anew.
+  candidates:
+    - kind: pull
+      title: Add tests for the search box
+      text: Covers typing a query and opening a result. No change in behaviour.
+    - kind: pull
+      title: Put the query in the address, so that history restores it
+      text: The search text lived only in component state, and was lost on navigating back. It is now the q parameter.
+      expect: match
+    - kind: pull
+      title: Make the Back button larger on phones
+      text: The button that leads back from a search result was hard to hit.

@@ -62,7 +62,7 @@ def test_analyze_asks_once_and_keeps_no_text(command, model, folder):
     first, second = (json.loads(command(*arguments).stdout) for _ in range(2))
     assert first == second
     assert [(each["number"], each["tier"], each["basis"]) for each in first["duplicates"]] == [(2, "likely", "model")]
-    assert {"number": 2, "verdict": "same", "confidence": 0.9} in first["language_model"]["verdicts"]
+    assert {"kind": "issue", "number": 2, "verdict": "same", "confidence": 0.9} in first["language_model"]["verdicts"]
     assert "Turn on `pin_timezone` to keep them." in first["comment"]
     assert len(model.requests) == len(questions()) + 1
     stored = b"".join(path.read_bytes() for path in (folder / "data").iterdir())

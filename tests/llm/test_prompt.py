@@ -19,7 +19,7 @@ from tracetriage.llm.texts import Reply, Text, text_of
 long_texts = st.text(min_size=1, max_size=12).map(lambda text: f"{text} " * 1500)
 
 
-@given(long_texts, long_texts, st.integers(1, 5))
+@given(long_texts, long_texts, st.sampled_from([1, 3, 5, 7]))
 def test_no_text_makes_the_prompt_pass_3000_tokens(title, body, count):
     replies = tuple(Reply(id, (f"{id} {body}",)) for id in range(6))
     text = Text("issue 1", "issue", title, body, f"Error {title}", "closed 1000 days before the report", replies)

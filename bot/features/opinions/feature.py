@@ -1,4 +1,4 @@
-"""The language model's opinions of the best earlier issues, and how they change what the duplicates feature found."""
+"""The language model's opinions of the best candidates, and how they change what the duplicates feature found."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -13,6 +13,7 @@ from ...search.issues.reasons import with_shared_words
 from ..case import Case
 from ..duplicates.feature import DUPLICATES, EarlierIssues, only_related, was_withdrawn, worth_showing
 from ..feature import Feature, Findings, Values
+from ..pull_search.feature import PULL_SEARCH
 
 MAX_TOLD = 2
 
@@ -21,6 +22,7 @@ MAX_TOLD = 2
 class SecondOpinion:
     opinions: Opinions
     earlier: EarlierIssues  # as they change it
+    has_chance: bool
 
 
 class LanguageModel(Feature[SecondOpinion | None]):
@@ -29,17 +31,24 @@ class LanguageModel(Feature[SecondOpinion | None]):
     for_staff = True
 
     def lookups(self, case: Case, found: Findings) -> Iterator[Compare]:
-        issue, earlier, history = case.thread.issue, found[DUPLICATES], case.history
-        if history and case.has_model and (case.asked or not case.project.ignores(issue)):
-            locate = case.project.locate
-            shortlist = (each.issue for each in earlier.shortlist)
-            if candidates := tuple(Compared(locate(it), _error(history.digest(it.number))) for it in shortlist):
-                report = Compared(locate(issue), _error(case.reading.digest))
-                yield Compare(report, candidates, earlier.has_chance, case.project.issue_templates)
+        issue, history, locate = case.thread.issue, case.history, case.project.locate
+        is_settled = case.ruling.original or case.ruling.never_duplicate
+        if history is None or not case.has_model or is_settled or (case.project.ignores(issue) and not case.asked):
+            return
+        issues = [each.issue for each in found[DUPLICATES].shortlist]
+        candidates = (
+            *(Compared(locate(each), _error(history.digest(each.number))) for each in issues),
+            *(Compared(locate(each.pull)) for each in found[PULL_SEARCH].possible),
+        )
+        if candidates:
+            report = Compared(locate(issue), _error(case.reading.digest))
+            yield Compare(report, candidates, _has_chance(found), case.project.issue_templates)
 
     def find(self, case: Case, found: Findings) -> SecondOpinion | None:
         opinions = next(map(case.answer, self.lookups(case, found)), None)
-        return SecondOpinion(opinions, _reconsidered(found[DUPLICATES], opinions, case)) if opinions else None
+        if opinions is None:
+            return None
+        return SecondOpinion(opinions, _reconsidered(found[DUPLICATES], opinions, case), _has_chance(found))
 
     def amendments(self, found: Findings) -> dict[str, object]:
         return {DUPLICATES.name: finding.earlier} if (finding := found[self]) else {}
@@ -50,7 +59,7 @@ class LanguageModel(Feature[SecondOpinion | None]):
 
     def fault(self, found: Findings) -> str | None:
         """Why the model has not read a report that was worth reading."""
-        return finding.opinions.note if (finding := found[self]) and finding.earlier.has_chance else None
+        return finding.opinions.note if (finding := found[self]) and finding.has_chance else None
 
     def explain(self, case: Case, found: Findings, fully: bool) -> list[str]:
         return [fault] if (fault := self.fault(found)) else []
@@ -59,11 +68,18 @@ class LanguageModel(Feature[SecondOpinion | None]):
         if not (finding := found[self]):
             return {"language_model": None}
         verdicts = [
-            {"number": each.issue.number, "verdict": opinion.relation, "confidence": opinion.confidence}
-            for each in finding.earlier.shortlist
-            if (opinion := finding.opinions.of(each.issue))
+            {"kind": each.kind, "number": each.number, "verdict": opinion.relation, "confidence": opinion.confidence}
+            for each in (
+                *(it.issue for it in finding.earlier.shortlist),
+                *(it.pull for it in found[PULL_SEARCH].possible),
+            )
+            if (opinion := finding.opinions.of(each))
         ]
         return {"language_model": {"verdicts": verdicts, "note": finding.opinions.note}}
+
+
+def _has_chance(found: Findings) -> bool:
+    return found[DUPLICATES].has_chance or any(each.is_shown for each in found[PULL_SEARCH].possible)
 
 
 def _error(digest: Digest | None) -> str:
