@@ -79,7 +79,7 @@ class Pulls(Feature[PullNews]):
         if told := stated[self].told:
             yield Quote(told.pull.title, case.project.locate(told.pull).reference, "title")
             yield from (Quote(text) for reason in told.reasons for text in reason.quotes)
-            yield Quote(told.outlook and told.outlook.version or "")
+            yield Quote((case.reading.version or "") if told.outlook else "")
 
     def triggers(self, case: Case, stated: Findings) -> Iterator[Trigger]:
         if (told := stated[self].told) and not told.through:
