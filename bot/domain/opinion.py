@@ -9,7 +9,7 @@ from .document import Document
 
 Relation = Literal["same", "covers", "related", "no"]
 
-SURE_AT: dict[Caution, float] = {"high": 0.85, "medium": 0.7, "low": 0.55}  # the confidence that a match needs
+SURE_AT: dict[Caution, float] = {"high": 0.9, "medium": 0.75, "low": 0.6}  # the confidence that a match needs
 PRIVATE = "The language model was not asked, as the text may be private. LLM_PRIVATE=true allows that."
 
 

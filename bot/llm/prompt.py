@@ -14,7 +14,7 @@ from .texts import CUT, Text
 
 CANDIDATES = 5
 # In tokens. With the instructions and the JSON around them, a prompt stays under 3,000.
-REPORT_TOKENS, CANDIDATE_TOKENS = 450, 1800
+REPORT_TOKENS, CANDIDATE_TOKENS = 450, 1750
 TITLE_TOKENS, ERROR_TOKENS, REPLY_TOKENS = 50, 50, 110
 MAX_REPLIES = 4
 
