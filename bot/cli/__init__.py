@@ -1,4 +1,4 @@
-"""The `tracetriage` command. Each module here is one subcommand, and is imported only when it is called."""
+"""The `tracetriage` command. Each public module here is one subcommand, and is imported only when it is called."""
 
 import importlib
 import pkgutil
@@ -11,7 +11,8 @@ from ..domain.errors import UserError
 
 class Subcommands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__))
+        names = (module.name for module in pkgutil.iter_modules(__path__))
+        return sorted(name.replace("_", "-") for name in names if not name.startswith("_"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):

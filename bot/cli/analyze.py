@@ -13,6 +13,7 @@ from ..domain.document import Document
 from ..domain.errors import UserError
 from ..domain.issue import Thread
 from ..domain.project import Project
+from ..domain.pull import PullRequest
 from ..embeddings import batch_encoder
 from ..engine import Triage, explain, open_case
 from ..engine.lookups import triage_offline
@@ -23,13 +24,16 @@ from ..features.case import Case
 from ..features.findings import LANGUAGE_MODEL
 from ..files.histories import HistoryFile, read_history, read_reports
 from ..files.project import named_repository, read_project
+from ..files.pulls import read_pulls, read_releases
 from ..llm import optional_reader
 from ..search.digest import digest_of
 from ..search.index import Index
 from ..search.issues.history import History
+from ..search.pulls.history import PullHistory, pull_digest
 from ..search.vectors import Encode
 from ..settings import load_settings
 from ..sources import SOURCES
+from ._options import pulls_option, releases_option
 
 
 def _source_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -49,6 +53,8 @@ def _source_options(function: Callable[..., None]) -> Callable[..., None]:
     "--ask", is_flag=True, help="Answer as to /triage: always print a comment, with the trace as it was read."
 )
 @click.option("--repository", metavar="OWNER/NAME", help="Whose issues these are. No request is made.")
+@pulls_option
+@releases_option
 @_source_options
 def command(
     sources: tuple[str, ...],
@@ -57,6 +63,8 @@ def command(
     history: Path | None,
     ask: bool,
     repository: str | None,
+    pulls: Path | None,
+    releases: Path | None,
     **files: Path | None,
 ) -> None:
     """Print the comment that a report would get.
@@ -66,14 +74,18 @@ def command(
     """
     project, index = replace(read_project(config), repository=named_repository(repository)), None
     threads: dict[int, Thread] = {}
-    learned = encode = None
+    learned = None
+    encode = batch_encoder(load_settings(), fetch=False) if history or pulls else None
+    if releases:
+        project = replace(project, releases=read_releases(releases))
     if history:
         file = read_history(history)
         project = file.placed(project)
-        encode = batch_encoder(load_settings(), fetch=False)
         index = _history_of(file, project, encode)
         threads = {thread.issue.number: thread for thread in with_staff(file.threads)}
         learned = learn_from(list(threads.values()), encode)
+    known_pulls = {it.number: it for it in read_pulls(pulls, threads.values(), project.full_name)} if pulls else {}
+    pull_history = _pull_history_of(known_pulls.values(), encode) if pulls else None
     indexes = {source: _index_of(source.fetch(path)) for source in SOURCES if (path := files[source.name])}
     failed = False
     with optional_reader(load_settings()) if history else nullcontext() as reader:
@@ -84,7 +96,9 @@ def command(
                 continue
             where, case = found
             vectors = encode(case.thread.issue) if encode else None
-            case = replace(case, history=index, indexes=indexes, vectors=vectors, learned=learned, asked=ask)
+            case = replace(
+                case, history=index, pulls=pull_history, indexes=indexes, vectors=vectors, learned=learned, asked=ask
+            )
             _show(where, case, (reader.triage if reader else triage_offline)(case, threads), as_json)
     if failed:
         raise SystemExit(1)
@@ -94,6 +108,13 @@ def _history_of(file: HistoryFile, project: Project, encode: Encode | None) -> H
     history = History()
     for thread in file.threads:
         history.put(thread.issue, open_case(thread, project).reading.digest, encode(thread.issue) if encode else None)
+    return history
+
+
+def _pull_history_of(pulls: Iterable[PullRequest], encode: Encode | None) -> PullHistory:
+    history = PullHistory()
+    for pull in pulls:
+        history.put(pull, pull_digest(pull), encode(pull) if encode else None)
     return history
 
 

@@ -14,13 +14,15 @@ from ..domain.errors import UserError, writing
 from ..domain.project import Project
 from ..embeddings import batch_encoder
 from ..engine import triage
-from ..evaluate.simulator import simulate, with_learning
+from ..evaluate.simulator import PullStep, Simulation, with_learning
 from ..features.findings import LANGUAGE_MODEL
 from ..files.histories import read_history
 from ..files.project import named_repository
+from ..files.pulls import read_pulls, read_releases
 from ..llm import optional_reader
 from ..search.issues.weights import Model
 from ..settings import load_settings
+from ._options import pulls_option, releases_option
 
 
 @click.command()
@@ -44,25 +46,44 @@ from ..settings import load_settings
     help="A weights.json from `tracetriage train`, in place of the shipped one.",
 )
 @click.option("--repository", metavar="OWNER/NAME", help="Whose issues these are, if the file does not say.")
-def command(history: Path, out: Path, caution: Caution, weights: Path | None, repository: str | None) -> None:
+@pulls_option
+@releases_option
+def command(
+    history: Path,
+    out: Path,
+    caution: Caution,
+    weights: Path | None,
+    repository: str | None,
+    pulls: Path | None,
+    releases: Path | None,
+) -> None:
     """Triage each issue of a history file, oldest first, and print the predictions.
 
     HISTORY (.jsonl or .jsonl.gz) has one issue on each line. Each is seen with only what was known when it opened.
+    With --pulls, each pull request gets a line too.
     """
     project = Project(named_repository(repository), Config.model_validate({"caution": caution}))
     file = read_history(history)
     if not file.threads:
         raise UserError(f"{history} holds no issues")
-    if out.exists() and out.samefile(history):
-        raise UserError(f"--out would overwrite the history, {history}")
+    project = file.placed(project)
+    requests = read_pulls(pulls, file.threads, project.full_name) if pulls else []
+    published = read_releases(releases) if releases else ()
+    for name, path in {"history": history, "pull requests": pulls, "releases": releases}.items():
+        if path and out.exists() and path.exists() and out.samefile(path):
+            raise UserError(f"--out would overwrite the {name}, {path}")
     model = Model.load(weights) if weights else None
     settings = load_settings()
-    steps = with_learning(simulate(file.threads, file.placed(project), model, batch_encoder(settings, fetch=True)))
+    simulation = Simulation(project, model, batch_encoder(settings, fetch=True), published)
+    steps = with_learning(simulation.play(file.threads, requests))
     console = Console(stderr=True)
     quiet = not console.is_terminal or str(out) == "-"
     faults = Counter[str | None]()
     with writing(out), click.open_file(out, "w", encoding="utf-8") as predictions, optional_reader(settings) as reader:
-        for step in track(steps, "Replaying", len(file.threads), console=console, disable=quiet):
+        for step in track(steps, "Replaying", len(file.threads) + len(requests), console=console, disable=quiet):
+            if isinstance(step, PullStep):
+                predictions.write(json.dumps({"number": step.final.number, **step.prediction}) + "\n")
+                continue
             result = reader.triage(step.case, step.known, fixes=False) if reader else triage(step.case)
             predictions.write(json.dumps({"number": step.final.issue.number, **result.prediction}) + "\n")
             if (fault := LANGUAGE_MODEL.fault(result.found)) and not faults[fault]:

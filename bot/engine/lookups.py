@@ -7,9 +7,12 @@ from functools import partial
 from typing import Any
 
 from ..domain.issue import Thread
-from ..domain.lookup import FixOf, Lookup
+from ..domain.lookup import FixOf, Lookup, ReleaseOf
+from ..domain.project import Project
+from ..domain.pull import PullRequest
+from ..domain.release import Change, Fix, Release
 from ..features.case import Case
-from ..read.releases import fix_of
+from ..read.releases import fix_of, product_releases
 from ..read.replies import stated_fix, workaround_in
 from .pipeline import Triage, triage
 
@@ -41,12 +44,27 @@ async def triage_with_lookups(case: Case, fetch: Fetch, run: Run = _run_here) ->
 
 
 def triage_offline(case: Case, threads: Mapping[int, Thread]) -> Triage:
-    return asyncio.run(triage_with_lookups(case, partial(fetch_offline, threads))).result
+    return asyncio.run(triage_with_lookups(case, partial(fetch_offline, case, threads))).result
 
 
-async def fetch_offline(threads: Mapping[int, Thread], lookup: Lookup[Any]) -> object:
-    """For a caller that has the earlier threads and can't ask GitHub. Staff's replies are its only sign of a fix."""
+async def fetch_offline(case: Case, threads: Mapping[int, Thread], lookup: Lookup[Any]) -> object:
+    """For a caller that can't ask GitHub. Its signs of a fix are staff's replies, and the pull requests of a file."""
+    if isinstance(lookup, ReleaseOf):
+        pull = case.pulls.get(lookup.pull.number) if case.pulls else None
+        return pull and _release_of(pull, case.project, lookup)
     if not isinstance(lookup, FixOf) or lookup.is_upstream or not (thread := threads.get(lookup.issue.number)):
         return None
     fix = fix_of(stated_fix(thread, lookup.names), None, None, ())
     return fix and replace(fix, workaround=workaround_in(thread))
+
+
+def _release_of(pull: PullRequest, project: Project, lookup: ReleaseOf) -> Fix | None:
+    """A later release need not have it, so dates show only that none has it yet."""
+    if not pull.merged_at:
+        return None
+    change = Change(pull.merge_commit or "", pull.number, pull.merged_at)
+    if pull.release:
+        first = product_releases([Release(pull.release)], lookup.names, lookup.tag_prefix)
+        return fix_of(None, change, first or None, ())
+    dates = [each.published_at for each in product_releases(project.releases, lookup.names, lookup.tag_prefix)]
+    return Fix(change=change) if dates and all(date and date < pull.merged_at for date in dates) else None

@@ -2,9 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import TypeVar
 
 from ..domain.issue import Comment, Repository, Thread
 from ..domain.project import Project
+from ..domain.pull import PullRequest
+from ..domain.release import Release
 from ..engine import open_case
 from ..engine.reading import brings_fault
 from ..features.case import Case
@@ -15,8 +19,9 @@ from ..search.digest import Digest, with_reply
 from ..search.issues.history import History
 from ..search.issues.index import position
 from ..search.issues.weights import Model
+from ..search.pulls.history import PullHistory, pull_digest
 from ..search.vectors import Encode, Vectors
-from .timeline import Change, timeline
+from .timeline import TICK, Change, PullTimeline, Timeline
 
 # Issues between one fit and the next. The service learns every hour, which a replay can't afford.
 MAX_GAP = 150
@@ -29,30 +34,107 @@ class Step:
     case: Case  # as it was when it opened; its history moves on with the next step
     changed: tuple[Thread, ...]  # the earlier threads that changed since the last step, as they are known now
     known: Mapping[int, Thread]  # all threads so far, likewise; it moves on with the next step
+    known_pulls: Mapping[int, PullRequest]  # likewise, with their bodies
+
+
+@dataclass(frozen=True, slots=True)
+class PullStep:
+    """The opening of a pull request. All but `final` move on with the next step."""
+
+    final: PullRequest
+    pulls: PullHistory  # with this one
+    history: History
+
+    @property
+    def prediction(self) -> dict[str, object]:
+        matches = self.pulls.addressed_by(self.final.number, self.history)
+        return {
+            "addresses": [match.issue.number for match in matches],
+            "addresses_shown": [match.issue.number for match in matches if match.is_shown],
+        }
 
 
 def simulate(
-    threads: Iterable[Thread], project: Project, model: Model | None = None, encode: Encode | None = None
+    threads: Iterable[Thread],
+    project: Project,
+    model: Model | None = None,
+    encode: Encode | None = None,
+    pulls: Sequence[PullRequest] = (),
+    releases: Sequence[Release] = (),
 ) -> Iterator[Step]:
-    """Oldest issue first. Replies and labels count from their dates, and a state or mark from the closing."""
-    history, named = History(model), project.repository is not None
-    digests: dict[int, Digest] = {}
-    known: dict[int, Thread] = {}
-    for opening in timeline(threads):
-        if opening.repository and not named:
-            project = replace(project, repository=Repository(0, opening.repository))
-        changed = {}
-        for change in opening.changes:
-            number = change.thread.issue.number
-            changed[number], digests[number] = change.thread, _digest_after(change, digests[number], project)
-        for number, thread in changed.items():
-            history.put(thread.issue, digests[number])
+    """Only the issues' steps."""
+    steps = Simulation(project, model, encode, releases).play(threads, pulls)
+    return (step for step in steps if isinstance(step, Step))
+
+
+class Simulation:
+    """Replies and labels count from their dates, and a state or mark from the closing."""
+
+    def __init__(
+        self,
+        project: Project,
+        model: Model | None = None,
+        encode: Encode | None = None,
+        releases: Sequence[Release] = (),
+        pulls: PullHistory | None = None,
+    ) -> None:
+        """`pulls` is an empty one, where it is to have other weights than the shipped."""
+        self.project, self._is_named, self._encode = project, project.repository is not None, encode
+        self.history, self.pulls = History(model), PullHistory() if pulls is None else pulls
+        self.known: dict[int, Thread] = {}
+        self.known_pulls: dict[int, PullRequest] = {}
+        self._timeline, self._pull_timeline, self._releases = Timeline(), PullTimeline(releases), releases
+        self._digests: dict[int, Digest] = {}
+        self._changed: dict[int, Thread] = {}  # since the last issue opened
+
+    def play(self, threads: Iterable[Thread], pulls: Sequence[PullRequest] = ()) -> Iterator[Step | PullStep]:
+        """In the order of their openings."""
+        both: list[Thread | PullRequest] = [*threads, *pulls]
+        for each in sorted(both, key=lambda each: position(each.issue if isinstance(each, Thread) else each)):
+            yield self._open_issue(each) if isinstance(each, Thread) else self._open_pull(each)
+
+    def advance(self, moment: datetime | None) -> None:
+        """Let all that had happened by then become known."""
+        self._apply(self._timeline.until(moment))
+        for pull in self._pull_timeline.until(moment):
+            self.known_pulls[pull.number] = pull
+            self.pulls.put(pull, pull_digest(pull), self.pulls.vectors(pull.number))
+        if self._releases and moment:
+            out = tuple(each for each in self._releases if each.published_at and each.published_at <= moment)
+            self.project = replace(self.project, releases=out)
+
+    def _open_issue(self, final: Thread) -> Step:
+        opening = self._timeline.open(final)
+        if opening.repository and not self._is_named:
+            self.project = replace(self.project, repository=Repository(0, opening.repository))
+        self._apply(opening.changes)
         issue = opening.thread.issue
-        case = replace(open_case(opening.thread, project), history=history, vectors=encode(issue) if encode else None)
-        digests[issue.number] = case.reading.digest
-        history.put(issue, case.reading.digest, case.vectors)
-        known |= changed | {issue.number: opening.thread}
-        yield Step(opening.final, case, tuple(changed.values()), known)
+        self.advance(issue.created_at and issue.created_at - TICK)
+        vectors = self._encode(issue) if self._encode else None
+        case = replace(open_case(opening.thread, self.project), history=self.history, vectors=vectors)
+        self._digests[issue.number], self.known[issue.number] = case.reading.digest, opening.thread
+        self.history.put(issue, case.reading.digest, vectors)
+        changed, self._changed = tuple(self._changed.values()), {}
+        case = replace(case, pulls=self.pulls if self.known_pulls else None)
+        return Step(final, case, changed, self.known, self.known_pulls)
+
+    def _open_pull(self, final: PullRequest) -> PullStep:
+        # Times may be rounded, and a pull request that closes an issue within the minute was opened first.
+        self.advance(final.created_at and final.created_at - TICK)
+        pull = self.known_pulls[final.number] = self._pull_timeline.open(final, self.project.full_name)
+        self.pulls.put(pull, pull_digest(pull), self._encode(pull) if self._encode else None)
+        return PullStep(final, self.pulls, self.history)
+
+    def _apply(self, changes: Iterable[Change]) -> None:
+        changed = {}
+        for change in changes:
+            number = change.thread.issue.number
+            changed[number] = change.thread
+            self._digests[number] = _digest_after(change, self._digests[number], self.project)
+        for number, thread in changed.items():
+            self.history.put(thread.issue, self._digests[number])
+        self.known |= changed
+        self._changed |= changed
 
 
 def _digest_after(change: Change, digest: Digest, project: Project) -> Digest:
@@ -92,9 +174,15 @@ class Learner:
             del self._samples[next(iter(self._samples))]
 
 
-def with_learning(steps: Iterable[Step]) -> Iterator[Step]:
+S = TypeVar("S", bound=Step | PullStep)
+
+
+def with_learning(steps: Iterable[S]) -> Iterator[S]:
     learner = Learner()
     for step in steps:
+        if not isinstance(step, Step):
+            yield step
+            continue
         yield replace(step, case=replace(step.case, learned=learner.before_next(step.changed)))
         learner.add(step.case.opened(), step.case.thread)
 

@@ -1,4 +1,4 @@
-"""A history's threads as they stood on each day, with who was staff by then."""
+"""A history's threads and pull requests as they stood on each day, with who was staff by then."""
 
 import heapq
 import re
@@ -9,14 +9,17 @@ from datetime import datetime, timedelta
 from itertools import count
 
 from ..domain.issue import STAFF_ASSOCIATIONS, Comment, Issue, LabelEvent, Thread
+from ..domain.pull import PullRequest
+from ..domain.release import Release
 from ..search.issues.index import position
+from ..text.citations import closing_references
 
 FORM_LABELS_WITHIN = timedelta(minutes=2)  # an issue form's labels are added by the author, as the issue opens
 MIN_ANSWERED = 10  # issues, to count as staff in a history with no roles
 MIN_SHARE = 0.02  # of the issues that were opened since their first reply
 MIN_LINKED = 5  # issues, to count as the tracker's own repository
 
-_TICK = timedelta(microseconds=1)
+TICK = timedelta(microseconds=1)
 _ISSUE_LINK = re.compile(r"://[\w.:-]+/([\w.-]+/[\w.-]+)/issues/(\d{1,9})\b")
 
 Event = Comment | LabelEvent | Issue  # the last is the issue as it ended, which is known from its closing on
@@ -36,27 +39,71 @@ class Opening:
     repository: str | None  # whose issues these are, as far as the links so far show
 
 
-def timeline(threads: Iterable[Thread]) -> Iterator[Opening]:
-    """Oldest issue first. An event that has no date never becomes known."""
-    known: dict[int, Thread] = {}
-    staff, links, order = Staff(), OwnLinks(known), count()
-    waiting: list[tuple[datetime, int, int, Event]] = []
-    for final in sorted(threads, key=lambda thread: position(thread.issue)):
-        issue, changes = final.issue, []
-        while waiting and issue.created_at and waiting[0][0] <= issue.created_at:
-            _, _, number, event = heapq.heappop(waiting)
-            staff.note(event, known[number])
+class Timeline:
+    """An event that has no date never becomes known."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, Thread] = {}
+        self._staff, self._links, self._order = Staff(), OwnLinks(self._known), count()
+        self._waiting: list[tuple[datetime, int, int, Event]] = []
+
+    def until(self, moment: datetime | None) -> list[Change]:
+        """What has happened since the last call, oldest first."""
+        changes = []
+        while self._waiting and moment and self._waiting[0][0] <= moment:
+            _, _, number, event = heapq.heappop(self._waiting)
+            self._staff.note(event, self._known[number])
             if isinstance(event, Comment):
-                links.note(event.body)
-            known[number] = staff.named_in(_with(known[number], event))
-            changes.append(Change(event, known[number]))
-        opened = _as_opened(final)
-        staff.note_opening(opened.issue)
-        known[issue.number] = staff.named_in(opened)
-        links.note(issue.body)
+                self._links.note(event.body)
+            self._known[number] = self._staff.named_in(_with(self._known[number], event))
+            changes.append(Change(event, self._known[number]))
+        return changes
+
+    def open(self, final: Thread) -> Opening:
+        issue, changes, opened = final.issue, self.until(final.issue.created_at), _as_opened(final)
+        self._staff.note_opening(opened.issue)
+        self._known[issue.number] = self._staff.named_in(opened)
+        self._links.note(issue.body)
         for moment, event in _later_events(final, opened):
-            heapq.heappush(waiting, (moment, next(order), issue.number, event))
-        yield Opening(changes, known[issue.number], final, links.repository)
+            heapq.heappush(self._waiting, (moment, next(self._order), issue.number, event))
+        return Opening(changes, self._known[issue.number], final, self._links.repository)
+
+
+def timeline(threads: Iterable[Thread]) -> Iterator[Opening]:
+    """Oldest issue first."""
+    return map(Timeline().open, sorted(threads, key=lambda thread: position(thread.issue)))
+
+
+class PullTimeline:
+    """A pull request's labels, files and links count from its closing, and its release from that release's date."""
+
+    def __init__(self, releases: Iterable[Release]) -> None:
+        self._dates = {each.tag: each.published_at for each in releases}
+        self._waiting: list[tuple[datetime, int, PullRequest]] = []
+        self._order = count()
+
+    def until(self, moment: datetime | None) -> Iterator[PullRequest]:
+        while self._waiting and moment and self._waiting[0][0] <= moment:
+            yield heapq.heappop(self._waiting)[-1]
+
+    def open(self, final: PullRequest, repository: str) -> PullRequest:
+        if final.closed_at:
+            closed = replace(final, release=None, updated_at=None)
+            heapq.heappush(self._waiting, (final.closed_at, next(self._order), closed))
+            if released_at := self._dates.get(final.release or ""):
+                released = replace(closed, release=final.release)
+                heapq.heappush(self._waiting, (max(released_at, final.closed_at), next(self._order), released))
+        return PullRequest(
+            final.title,
+            final.body,
+            final.number,
+            created_at=final.created_at,
+            private=final.private,
+            author=final.author,
+            author_is_bot=final.author_is_bot,
+            base=final.base,
+            closes=tuple(sorted(closing_references(final.body, repository))),
+        )
 
 
 def _as_opened(final: Thread) -> Thread:
@@ -84,8 +131,8 @@ def _as_opened(final: Thread) -> Thread:
 
 def _later_events(final: Thread, opened: Thread) -> Iterator[tuple[datetime, Event]]:
     """Times may be rounded, so a reply or label from the very moment of an opening counts as later than it."""
-    yield from ((reply.created_at + _TICK, reply) for reply in final.comments if reply.created_at)
-    yield from ((event.created_at + _TICK, event) for event in final.label_events if event not in opened.label_events)
+    yield from ((reply.created_at + TICK, reply) for reply in final.comments if reply.created_at)
+    yield from ((event.created_at + TICK, event) for event in final.label_events if event not in opened.label_events)
     if final.issue.closed_at:
         yield final.issue.closed_at, final.issue
 

@@ -30,8 +30,8 @@ _RENAMED = {
     "updatedAt": "updated_at",
     "url": "html_url",
 }
-_WRAPPERS = ("data", "repository", "search", "issues", "items", "nodes", "edges", "node")
-_NEVER = "0001-01-01T00:00:00Z"  # as gh writes a missing time
+_WRAPPERS = ("data", "repository", "search", "issues", "pullRequests", "releases", "items", "nodes", "edges", "node")
+NEVER = "0001-01-01T00:00:00Z"  # as gh writes a missing time
 
 # By a heading's letters and digits, in lower case.
 _HEADINGS = {
@@ -49,6 +49,10 @@ _HEADINGS = {
     "closed_at": "closedat closed",
     "duplicate_of": "duplicateof",
     "html_url": "htmlurl url",
+    "merged_at": "mergedat",
+    "closes": "closes",
+    "files": "files",
+    "release": "release",
 }
 _FIELDS = {heading: field for field, headings in _HEADINGS.items() for heading in headings.split()}
 _DATE = re.compile(r"(\d{4})[-/](\d\d)[-/](\d\d)(?!\d)(.*?)(?: UTC)?")
@@ -58,7 +62,7 @@ _NOT_SPACE = re.compile(r"\S")
 Raw = tuple[str, Any] | UserError  # a place for messages, and the unchecked value there
 
 
-class Line(ThreadJson):
+class Line(ThreadJson, extra="allow"):  # a pull request has further fields
     html_url: object = None
     leak: object = None
     repo: object = None
@@ -101,7 +105,9 @@ def parse_line(value: Any, where: str) -> Line:
     if isinstance(fields.get("comments"), list):
         fields["comments"] = list(map(_reply, fields["comments"]))
     if fields.get("isPullRequest") or re.search(r"/pull/\d+$", str(fields.get("html_url"))):
-        fields["pull_request"] = {}
+        fields["pull_request"] = fields.get("pull_request") or {}
+    if str(fields.get("state")).lower() == "merged":
+        fields |= {"state": "closed", "merged": True, "pull_request": fields.get("pull_request") or {}}
     if isinstance(fields.get("state_reason"), str):
         fields["state_reason"] = fields["state_reason"].lower() or None
     try:
@@ -115,7 +121,7 @@ def _as_rest(item: dict[str, Any]) -> dict[str, Any]:
     for key, value in fields.items():
         if isinstance(value, dict) and "nodes" in value:
             fields[key] = value["nodes"]
-        elif value == _NEVER:
+        elif value == NEVER:
             fields[key] = None
     if isinstance(fields.get("id"), str):  # a GraphQL id, or a name from some data set
         fields["id"] = None
@@ -151,7 +157,7 @@ def find_header(lines: Iterable[str]) -> Header | None:
         for delimiter in ",;\t|":
             headings = (re.sub(r"[\W_]", "", cell.lower()) for cell in line[:10_000].split(delimiter))
             fields = [_FIELDS.get(heading) for heading in headings]
-            if "title" in fields and len(set(fields) - {None}) > 1:
+            if "title" in fields and len(set(fields) - {None, "closes", "files", "release"}) > 1:
                 return Header(number, delimiter, fields)
     return None
 
@@ -182,8 +188,10 @@ def _issue(row: list[str], header: Header, where: str) -> Raw:
             if not (date := _DATE.fullmatch(text)):
                 return UserError(f"{where}: {field}: write the date {text[:40]!r} year first, as in 2024-01-31")
             issue[field] = date.expand(r"\1-\2-\3") + re.sub(r" (?=[+-])", "", date[4])
-        elif field in ("labels", "assignees"):
+        elif field in ("labels", "assignees", "files"):
             issue[field] = [name.strip() for name in re.split(r"[,;]", text) if name.strip()]
+        elif field == "closes":
+            issue[field] = re.findall(r"[^\s,;#]+", text)
         else:
             issue[field] = text.removeprefix("#") if field in ("number", "duplicate_of") else text
     if linked := re.search(r"/(?:issues|pull)/(\d+)$", issue.get("html_url", "")):
@@ -220,14 +228,14 @@ def _records(stream: IO[str], file: str, suffix: str, limit: int) -> Iterator[Re
         raise UserError(f'{file}: a table of issues needs a header with "title" and "body" or "number"')
     elif _is_whole_issue(first) or (suffix in _JSON_SUFFIXES[1:] and first.strip() not in ("{", "[", "[{")):
         for number, line in enumerate(chain([first], lines), start):
-            yield from map(_parsed, _from_json(line, file, number))
+            yield from map(_parsed, json_values(line, file, number))
     else:
         is_json = suffix in _JSON_SUFFIXES or first.lstrip()[0] in "{["
         text = first + stream.read(limit if is_json else MAX_REPORT)
         if is_json and len(text) > limit:
             raise UserError(f"{file}: longer than {limit:,} characters; write it as JSON Lines")
         if suffix in _JSON_SUFFIXES or _holds_issues(text):
-            yield from map(_parsed, _from_json("\n" * (start - 1) + text, file, None))
+            yield from map(_parsed, json_values("\n" * (start - 1) + text, file))
         else:
             yield Record(file, text)
 
@@ -252,7 +260,7 @@ def _holds_issues(text: str) -> bool:
     return is_empty_list or bool(re.match(r'[\s\[]*\{\s*"', text) and re.search(r'"(title|body)"\s*:', text))
 
 
-def _from_json(text: str, file: str, line: int | None) -> Iterable[Raw]:
+def json_values(text: str, file: str, line: int | None = None) -> Iterable[Raw]:
     """`gh api --paginate` and jq write one document after another."""
     where, values = f"{file}, line {line}" if line else file, []
     try:

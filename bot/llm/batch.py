@@ -42,7 +42,7 @@ class BatchReader:
         async def fetch(lookup: Lookup[Any]) -> object:
             if isinstance(lookup, Compare):
                 return await self.ask(request_from_file(lookup, threads))
-            return await fetch_offline(threads, lookup) if fixes else None
+            return await fetch_offline(case, threads, lookup) if fixes else None
 
         return self.run(triage_with_lookups(replace(case, has_model=True), fetch)).result
 

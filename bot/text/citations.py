@@ -12,6 +12,7 @@ _REFERENCE = re.compile(r"(?<![\w./&-])(?:([\w.-]+/[\w.-]+)#|#|GH-)(\d{1,9})\b",
 _NUMBER = re.compile(r"[#-](?<![^Hh]-)\d")  # in every reference, and far quicker to look for
 # Debuggers number their frames as GitHub numbers issues, and are often pasted with no fence.
 _FRAME_NUMBER = re.compile(r"\bframe #\d+|#\d+(?=\s+(?:0x[0-9a-f]|pc |[^\s(#]{1,200} \(\w*[=)]))")
+_CLOSING = re.compile(r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?[ \t]+(\S{2,200})", re.IGNORECASE)
 _MENTION = re.compile(r"(?<![\w/`])@([A-Za-z0-9][\w-]*(?:/[\w-]+(?:\.[\w-]+)*)?)")
 
 
@@ -28,6 +29,11 @@ def cited_issues(texts: Iterable[str], own_repository: str) -> set[Reference]:
 def own_citations(texts: Iterable[str], repository: str) -> set[int]:
     """The numbers of the repository's own issues: `other/library#1` is not #1."""
     return {number for name, number in cited_issues(texts, repository) if name == repository.lower()}
+
+
+def closing_references(text: str, repository: str) -> set[int]:
+    """The repository's own issues that follow one of GitHub's closing keywords, as in "Fixes #12"."""
+    return own_citations(_CLOSING.findall("\n".join(own_words(text))), repository) if _CLOSING.search(text) else set()
 
 
 def reference_of(url: str) -> Reference | None:

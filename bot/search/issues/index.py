@@ -8,6 +8,7 @@ from math import inf, nan
 import numpy as np
 from numpy.typing import NDArray
 
+from ...domain.document import Document
 from ...domain.issue import Issue
 from ..digest import Digest
 from ..index import Entry, Index
@@ -86,7 +87,7 @@ class Citations:
         return self._citing.get(number, _NONE)
 
 
-def position(issue: Issue) -> tuple[float, float]:
+def position(issue: Document) -> tuple[float, float]:
     """An issue's place in time. Undated issues come last, and a report that is in no tracker after them."""
     return (issue.created_at.timestamp() if issue.created_at and issue.number else inf, issue.number or inf)
 

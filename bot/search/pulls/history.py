@@ -60,6 +60,10 @@ class PullHistory:
         entry = self._index.entries.get(number)
         return entry.document if entry else None
 
+    def vectors(self, number: int) -> Vectors | None:
+        entry = self._index.entries.get(number)
+        return entry.vectors if entry else None
+
     def closing(self, issue: int) -> list[PullRequest]:
         """Those that say that they fix the issue, oldest first."""
         pulls = filter(None, map(self.get, sorted(self._closing.get(issue, ()))))
