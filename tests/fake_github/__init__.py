@@ -18,11 +18,13 @@ Settings   api_url, graphql_url, web_url, app_id, private_key, webhook_secret, c
 Repository create_repository, push, rename_repository, transfer_repository, archive, switch_issues, set_private, delete_repository,
            install, uninstall, suspend, unsuspend, add_repositories, remove_repositories, accept_permissions,
            rename_account; `repo.roles[login] = "triage"`. See repository_actions.py.
-Issues     open_issue, open_pull_request, edit_issue, close_issue(duplicate_of=), reopen_issue, label, unlabel, assign,
+Issues     open_issue, edit_issue, close_issue(duplicate_of=), reopen_issue, label, unlabel, assign,
            lock, unlock, delete_issue, transfer_issue, mark_duplicate, unmark_duplicate, comment, edit_comment,
            delete_comment, react, attach, and the silent refer_to, rename_label, delete_account and
            seed(repo, history_dicts). See issue_actions.py.
-Releases   merge_fix(issue), tag(repo, name), release(repo, name, after=, prerelease=). See release_actions.py.
+Pulls      open_pull_request(files=, draft=, base=, linked=), set_draft, push_to_pull_request, merge, merge_fix(issue), and
+           the issues' actions. See pull_actions.py. An older App: `del github.app.permissions["pull_requests"]`.
+Releases   tag(repo, name), release(repo, name, after=, branch=, prerelease=), seed_releases. See release_actions.py.
 Tokens     actions_token(repo), personal_token(login), user_token(login), installation_token(installation),
            app_jwt(), expire_tokens(), revoke_authorization(login).
 Reading    repo.issues[number]; issue.state, .labels, .duplicate_of, .comments, .bot_comments; comment.body, .history,

@@ -13,6 +13,7 @@ from .world import Who, World
 PERMISSION_FOR_EVENT = {
     "issues": "issues",
     "issue_comment": "issues",
+    "pull_request": "pull_requests",
     "push": "contents",
     "release": "contents",
     "repository": "metadata",

@@ -1,12 +1,13 @@
 """What people, and the App through REST, do to issues and comments."""
 
 import re
+import secrets
 from collections.abc import Iterable
 from dataclasses import replace
 from urllib.parse import quote
 
 from . import markdown, shapes
-from .model import REACTIONS, Account, Comment, Edit, Issue, IssueEvent, Json, Notification, Reaction, Repository
+from .model import REACTIONS, Account, Comment, Commit, Edit, Issue, IssueEvent, Json, Notification, Pull, Reaction, Repository
 from .repository_actions import RepositoryActions
 from .timeline import parse_stamp
 from .world import Who
@@ -30,14 +31,6 @@ class IssueActions(RepositoryActions):
         self._changed(issue, "opened", by)
         for name in issue.labels:
             self._label_changed(issue, "labeled", name, by)
-        return issue
-
-    def open_pull_request(
-        self, repository: Repository, title: str, body: str | None = None, *, by: Who = "contributor"
-    ) -> Issue:
-        """The App has no `pull_requests` permission, so it hears only of the comments."""
-        issue = self._new_issue(repository, title, body, by)
-        issue.is_pull_request = True
         return issue
 
     def edit_issue(self, issue: Issue, *, title: str | None = None, body: str | None = None, by: Who = None) -> None:
@@ -221,7 +214,8 @@ class IssueActions(RepositoryActions):
     def seed(self, repository: Repository, history: Iterable[Json], *, marked_by: Who = "maintainer") -> list[Issue]:
         """Add the lines of a history file, with no webhooks. Only `title` is needed.
 
-        A line may also have `pull_request: true`, `label_events`, and `comments` with a `body` and perhaps a `user`.
+        A line may also have `label_events`, and `comments` with a `body` and perhaps a `user`. A pull request's has
+        `pull_request`, which is true or holds `merged_at`, and perhaps `files`, `closes`, `draft` and `base`.
         """
         seeded = [(self._seed_issue(repository, line), line) for line in history]
         for issue, line in seeded:
@@ -245,7 +239,11 @@ class IssueActions(RepositoryActions):
         issue = Issue(
             next(self.large_ids), repository, number, line["title"], line.get("body"), author(line), created, updated
         )
-        issue.is_pull_request = bool(line.get("pull_request"))
+        if "pull_request" in line:
+            base, merged = line.get("base") or repository.default_branch, line["pull_request"]
+            issue.pull = Pull(base, line.get("files") or [], bool(line.get("draft")), line.get("closes") or [])
+            if isinstance(merged, dict) and merged.get("merged_at"):
+                issue.pull.merge = self._commit(repository, issue, parse_stamp(merged["merged_at"]))
         issue.labels = [self.define_label(repository, name).name for name in line.get("labels") or ()]
         self._store(issue)
         for entry in line.get("comments") or ():
@@ -262,6 +260,11 @@ class IssueActions(RepositoryActions):
         issue = Issue(next(self.large_ids), repository, repository.last_number + 1, title, body, self.who(by), now, now)
         self._store(issue)
         return issue
+
+    def _commit(self, repository: Repository, merged: Issue | None, moment: int) -> Commit:
+        branch = merged.pull.base if merged and merged.pull else repository.default_branch
+        repository.fixes.append(Commit(secrets.token_hex(20), repository, moment, merged, branch))
+        return repository.fixes[-1]
 
     def _store(self, issue: Issue) -> None:
         repository = issue.repository
@@ -328,8 +331,11 @@ class IssueActions(RepositoryActions):
 
     def _changed(self, issue: Issue, action: str, by: Who, **fields: object) -> None:
         self._touch(issue)
-        if not issue.is_pull_request:
+        if not issue.pull:
             self.announce("issues", action, issue.repository, by, issue=shapes.announced_issue(self, issue), **fields)
+        elif action != "deleted":  # only GitHub's staff can, and no event tells of it
+            shown = {"number": issue.number, "pull_request": shapes.pull_request(self, issue, issue.pull)}
+            self.announce("pull_request", action, issue.repository, by, **shown, **fields)
 
     def _label_changed(self, issue: Issue, action: str, name: str, by: Who) -> None:
         kind = f"{action.capitalize()}Event"

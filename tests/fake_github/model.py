@@ -65,7 +65,7 @@ class Repository:
     started_workflows: list[str] = field(default_factory=list)  # by file name
     runs: list[tuple[str, str | None]] = field(default_factory=list)  # today's for issues: each title and conclusion
     disabled_workflows: set[str] = field(default_factory=set)
-    fixes: list[Commit] = field(default_factory=list)  # the commits that closed issues
+    fixes: list[Commit] = field(default_factory=list)  # the commits that merged a pull request or closed an issue
     tags: dict[str, Tag] = field(default_factory=dict)  # oldest first
     issue_types: tuple[str, ...] = ("Bug", "Feature", "Task")  # its organisation's
     last_number: int = 0
@@ -99,16 +99,28 @@ class Commit:
     repository: Repository
     created_at: int
     pull_request: Issue | None
+    branch: str
 
 
 @dataclass(eq=False)
 class Tag:
     id: int
     name: str
-    holds: frozenset[str]  # of the commits that closed issues
+    holds: frozenset[str]  # of the repository's `fixes`
     published_at: int | None = None  # as a release
     prerelease: bool = False
     is_comparable: bool = True  # GitHub fails on some comparisons every time
+
+
+@dataclass(eq=False)
+class Pull:
+    """What a pull request has beyond an issue."""
+
+    base: str
+    files: list[str] = field(default_factory=list)
+    draft: bool = False
+    linked: list[int] = field(default_factory=list)  # the issues that were linked by hand
+    merge: Commit | None = field(default=None, repr=False)
 
 
 @dataclass(eq=False)
@@ -121,7 +133,7 @@ class Issue:
     author: Account | None
     created_at: int
     updated_at: int
-    is_pull_request: bool = False
+    pull: Pull | None = None
     state: str = "open"
     state_reason: str | None = None
     closed_at: int | None = None
@@ -134,6 +146,10 @@ class Issue:
     comments: list[Comment] = field(default_factory=list)
     events: list[IssueEvent] = field(default_factory=list, repr=False)
     edits: list[Edit] = field(default_factory=list, repr=False)  # of the body
+
+    @property
+    def is_pull_request(self) -> bool:
+        return self.pull is not None
 
     @property
     def bot_comments(self) -> list[Comment]:

@@ -17,7 +17,7 @@ FAKE_GRAPHQL = Path(__file__).with_name("schema.graphql")
 
 EVENTS = (
     "github-app-authorization", "installation", "installation-repositories", "installation-target",
-    "issue-comment", "issues", "ping", "push", "release", "repository",
+    "issue-comment", "issues", "ping", "pull-request", "push", "release", "repository",
 )  # fmt: skip
 PROSE = ("description", "title", "example", "examples", "default", "discriminator")
 

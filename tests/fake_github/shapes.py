@@ -13,6 +13,7 @@ from .model import (
     IssueEvent,
     Json,
     Label,
+    Pull,
     Reaction,
     Repository,
     Tag,
@@ -234,10 +235,36 @@ def issue(world: World, item: Issue) -> Json:
         "repository_url": home,
         **{f"{link}_url": f"{url}/{link}" for link in ("labels", "comments", "events")},
     }
-    if item.is_pull_request:
+    if item.pull:
         links = {"html_url": page, "diff_url": f"{page}.diff", "patch_url": f"{page}.patch"}
-        shape["pull_request"] = {"url": f"{home}/pulls/{item.number}", **links}
+        merged_at = stamp(item.pull.merge.created_at) if item.pull.merge else None
+        shape["pull_request"] = {"url": f"{home}/pulls/{item.number}", "merged_at": merged_at, **links}
+        shape |= {"draft": item.pull.draft, "state_reason": None}
     return shape
+
+
+def pull_request(world: World, item: Issue, pull: Pull) -> Json:
+    """As a webhook shows it."""
+    shape, home = announced_issue(world, item), item.repository
+    url = shape["pull_request"]["url"]
+    branch = {"label": "", "sha": home.head, "user": user(world, home.owner), "repo": repository(world, home)}
+    links = ("commits", "review_comments", "review_comment", "comments", "statuses", "issue")
+    return {
+        **{name: value for name, value in shape.items() if name not in ("pull_request", "reactions", "type")},
+        **shape["pull_request"],
+        **{f"{link}_url": f"{url}/{link}" for link in links},
+        **dict.fromkeys(("auto_merge", "mergeable", "merged_by")),
+        **dict.fromkeys(("additions", "deletions", "commits", "review_comments"), 1),
+        **{f"requested_{whom}": [] for whom in ("reviewers", "teams")},
+        "_links": {link: {"href": url} for link in (*links, "html", "self")},
+        "base": branch | {"ref": pull.base},
+        "head": branch | {"ref": f"change-{item.number}"},
+        "changed_files": len(pull.files),
+        "merged": pull.merge is not None,
+        "merge_commit_sha": pull.merge.sha if pull.merge else "f" * 40,  # until then, that of a trial merge
+        "mergeable_state": "unknown",
+        "maintainer_can_modify": False,
+    }
 
 
 def announced_issue(world: World, item: Issue) -> Json:

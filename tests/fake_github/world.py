@@ -38,7 +38,8 @@ class World:
         self.notifications: list[Notification] = []
         self.notifications_by_issue: dict[Issue, list[Notification]] = defaultdict(list)
 
-        self.bot = self._register("tracetriage", ["issues", "issue_comment", "repository", "push", "release"])
+        events = ["issues", "issue_comment", "pull_request", "repository", "push", "release"]
+        self.bot = self._register("tracetriage", events)
         self.actions_bot = self._register("github-actions", [])
         assert self.bot.app
         self.app = self.bot.app
@@ -61,6 +62,7 @@ class World:
         self.graphql_lacks: str | None = None  # a field of Issue, as on an older server
         self.hides_duplicate_reason = False  # in GraphQL, as Enterprise Server 3.18 does
         self.issues_off_message = "Issues are disabled for this repo"  # with 410
+        self.hides_private_pulls = False  # from a token that may read issues alone; what GitHub does is unconfirmed
         self.tree_limit = 100_000
         self.names_apps = True  # whether a comment says which App posted it
         self.search_incomplete = False
@@ -69,7 +71,7 @@ class World:
 
     def _register(self, slug: str, events: list[str]) -> Account:
         bot = self.account(f"{slug}[bot]")
-        permissions = {"issues": "write", "metadata": "read", "contents": "read"}
+        permissions = {"issues": "write", "metadata": "read", "contents": "read", "pull_requests": "read"}
         bot.app = App(next(self.small_ids), slug, slug, self.account("operator"), permissions, events)
         return bot
 
@@ -111,9 +113,8 @@ class World:
         return self._issue(f"ghs_{self.app_id}_eyJ-{secrets.token_urlsafe(24)}.{secrets.token_urlsafe(48)}.", token)
 
     def actions_token(self, repository: Repository, permissions: dict[str, str] | None = None) -> str:
-        granted = {"metadata": "read"} | (
-            {"issues": "write", "contents": "read", "actions": "write"} if permissions is None else permissions
-        )
+        usual = {"issues": "write", "contents": "read", "actions": "write", "pull_requests": "read"}
+        granted = {"metadata": "read"} | (usual if permissions is None else permissions)
         return self._issue("ghs_", Token("actions", self.actions_bot, permissions=granted, repositories=[repository]))
 
     def user_token(self, login: str) -> str:

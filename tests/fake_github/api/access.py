@@ -111,7 +111,7 @@ def repository(call: Call) -> Repository:
 def issue(call: Call) -> Issue:
     home, number = repository(call), int(call.path["issue_number"])
     if number in home.issues:
-        return home.issues[number]
+        return _allowed(call, home.issues[number])
     if number not in home.gone:
         raise not_found()
     moved = home.gone[number]
@@ -126,7 +126,23 @@ def comment(call: Call) -> Comment:
     found = repository(call).comments.get(int(call.path["comment_id"]))
     if found is None:
         raise not_found()
+    _allowed(call, found.issue)
     return found
+
+
+def is_listed(call: Call, item: Issue) -> bool:
+    is_hidden = item.is_pull_request and item.repository.private and call.hub.hides_private_pulls
+    return not is_hidden or permitted(call.hub, call.token, item.repository, "pull_requests:read")
+
+
+def _allowed(call: Call, item: Issue) -> Issue:
+    """The routes for issues serve pull requests too, but writing on one takes a permission of its own."""
+    writes = item.is_pull_request and call.route.needs.endswith(":write")
+    if not is_listed(call, item) or (
+        writes and not permitted(call.hub, call.token, item.repository, "pull_requests:write")
+    ):
+        raise not_accessible()
+    return item
 
 
 def require_role(call: Call, where: Repository, least: str) -> None:

@@ -9,7 +9,8 @@ from typing import Any
 from graphql import GraphQLError, GraphQLObjectType, GraphQLScalarType, GraphQLSchema, build_schema, graphql_sync
 
 from .. import shapes
-from ..model import Account, Comment, Commit, Issue, IssueEvent, Json, Repository
+from ..model import Account, Comment, Commit, Issue, IssueEvent, Json, Pull, Repository
+from ..pull_actions import closed_by_merging
 from ..schemas import FAKE_GRAPHQL
 from ..timeline import parse_stamp, stamp
 from . import access, paging
@@ -60,13 +61,38 @@ def _actor(account: Account | None) -> Json | None:
     return {"__typename": "Bot" if account.type == "Bot" else "User", "login": account.login.removesuffix("[bot]")}
 
 
-def _closer(call: Call, commit: Commit) -> Json:
+def _commit(call: Call, commit: Commit) -> Json:
     home, moment = _repository(call, commit.repository), stamp(commit.created_at)
-    shape = {"__typename": "Commit", "oid": commit.sha, "committedDate": moment, "repository": home}
-    if commit.pull_request is None:
-        return shape
-    merge = {"number": commit.pull_request.number, "mergedAt": moment, "mergeCommit": shape}
-    return {"__typename": "PullRequest", "repository": home, **merge}
+    return {"__typename": "Commit", "oid": commit.sha, "committedDate": moment, "repository": home}
+
+
+def _closer(call: Call, commit: Commit) -> Json | None:
+    return _issue(call, commit.pull_request) if commit.pull_request else _commit(call, commit)
+
+
+def _nodes(name: str, nodes: Callable[[], list[Any]], _: object, **arguments: Any) -> Json:
+    return {"nodes": nodes()[: _page_size(arguments.get("first"), name)]}
+
+
+def _pull_fields(call: Call, issue: Issue, pull: Pull) -> Json:
+    def merge_commit(_: object) -> Json | None:
+        _require(call, issue.repository, "contents")
+        return _commit(call, pull.merge) if pull.merge else None
+
+    def closing() -> list[Json]:
+        home = _repository(call, issue.repository)
+        return [{"number": each.number, "repository": home} for each in closed_by_merging(issue)]
+
+    return {
+        "state": "MERGED" if pull.merge else issue.state.upper(),
+        "isDraft": pull.draft,
+        "baseRefName": pull.base,
+        "mergedAt": stamp(pull.merge.created_at) if pull.merge else None,
+        "mergeCommit": merge_commit,
+        "labels": partial(_nodes, "labels", lambda: [{"name": name} for name in issue.labels]),
+        "files": partial(_nodes, "files", lambda: [{"path": path} for path in pull.files]),
+        "closingIssuesReferences": partial(_nodes, "closingIssuesReferences", closing),
+    }
 
 
 def _event(call: Call, event: IssueEvent) -> Json:
@@ -146,7 +172,7 @@ def _issue(call: Call, issue: Issue | None) -> Json | None:
         "userContentEdits": partial(_edits, issue),
         "comments": partial(_comments, issue),
         "timelineItems": partial(_timeline, call, issue),
-    }
+    } | (_pull_fields(call, issue, issue.pull) if issue.pull else {})
 
 
 def _or_error(node: Callable[[], Json | None]) -> Json | GraphQLError | None:
@@ -157,21 +183,21 @@ def _or_error(node: Callable[[], Json | None]) -> Json | GraphQLError | None:
         return error
 
 
-def _require_issues(call: Call, repository: Repository) -> None:
-    if not access.permitted(call.hub, call.token, repository, "issues:read"):
+def _require(call: Call, repository: Repository, permission: str) -> None:
+    if not access.permitted(call.hub, call.token, repository, f"{permission}:read"):
         raise _error("FORBIDDEN", "Resource not accessible by integration")
 
 
-def _one_issue(call: Call, repository: Repository, _: object, number: int) -> Json | None:
-    _require_issues(call, repository)
-    issue = repository.issues.get(number)
-    if issue is None or issue.is_pull_request:
-        raise _error("NOT_FOUND", f"Could not resolve to an Issue with the number of {number}.")
+def _one_issue(call: Call, repository: Repository, is_pull: bool, _: object, number: int) -> Json | None:
+    _require(call, repository, "pull_requests" if is_pull else "issues")
+    issue, kind = repository.issues.get(number), "a PullRequest" if is_pull else "an Issue"
+    if issue is None or issue.is_pull_request != is_pull:
+        raise _error("NOT_FOUND", f"Could not resolve to {kind} with the number of {number}.")
     return _issue(call, issue)
 
 
-def _issues(call: Call, repository: Repository, _: object, **arguments: Any) -> Json:
-    _require_issues(call, repository)
+def _issues(call: Call, repository: Repository, are_pulls: bool, _: object, **arguments: Any) -> Json:
+    _require(call, repository, "pull_requests" if are_pulls else "issues")
     size = _page_size(arguments.get("first"), "issues")
     order, filters = arguments.get("orderBy") or {}, arguments.get("filterBy") or {}
     states = arguments.get("states") or filters.get("states") or ("OPEN", "CLOSED")
@@ -182,7 +208,7 @@ def _issues(call: Call, repository: Repository, _: object, **arguments: Any) -> 
         raise _error("INVALID_CURSOR_ARGUMENTS", "`after` does not appear to be a valid cursor.") from None
 
     def wanted(issue: Issue) -> bool:
-        shown = repository.has_issues and not issue.is_pull_request
+        shown = issue.is_pull_request if are_pulls else repository.has_issues and not issue.is_pull_request
         return shown and issue.state.upper() in states and issue.updated_at >= since
 
     sort = "updated" if order.get("field") == "UPDATED_AT" else "created"
@@ -202,8 +228,7 @@ def _issues(call: Call, repository: Repository, _: object, **arguments: Any) -> 
 
 def _tags(call: Call, repository: Repository, _: object, **arguments: Any) -> Json:
     """Tags count as made in the order of their commits."""
-    if not access.permitted(call.hub, call.token, repository, "contents:read"):
-        raise _error("FORBIDDEN", "Resource not accessible by integration")
+    _require(call, repository, "contents")
     order = arguments.get("orderBy") or {}
     names = list(repository.tags) if order.get("field") == "TAG_COMMIT_DATE" else sorted(repository.tags)
     names = names[::-1] if order.get("direction") == "DESC" else names
@@ -220,8 +245,10 @@ def _repository(call: Call, repository: Repository) -> Json:
         "name": repository.name,
         "nameWithOwner": repository.full_name,
         "isPrivate": repository.private,
-        "issue": partial(_one_issue, call, repository),
-        "issues": partial(_issues, call, repository),
+        "issue": partial(_one_issue, call, repository, False),
+        "issues": partial(_issues, call, repository, False),
+        "pullRequest": partial(_one_issue, call, repository, True),
+        "pullRequests": partial(_issues, call, repository, True),
         "refs": partial(_tags, call, repository),
     }
 

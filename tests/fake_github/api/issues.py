@@ -24,6 +24,7 @@ def list_issues(call: Call) -> Reply:
         return (
             state in ("all", issue.state)
             and issue.updated_at >= since
+            and access.is_listed(call, issue)
             and labels <= set(map(str.lower, issue.labels))
             and creator in (None, issue.author and issue.author.login)
         )

@@ -51,6 +51,7 @@ async def test_every_route_answers_as_described(github, repo, installation, call
             (f"GET {HOME}/actions/caches",),
             (f"DELETE {HOME}/actions/caches/7",),
             (f"POST {HOME}/actions/workflows/nightly.yml/dispatches", {"ref": "main"}),
+            (f"GET {HOME}/actions/workflows/nightly.yml/runs",),
             ("GET /orgs/acme/teams",),
         ],
         github.installation_token(installation): [
@@ -129,13 +130,23 @@ async def test_every_event_arrives_signed_and_as_described(github, repo, install
     sends("issues/unassigned", github.unassign, issue, "triager")
     sends("issues/locked", github.lock, issue)
     sends("issues/unlocked", github.unlock, issue)
-    for target, by in ((issue, "reporter"), (github.open_pull_request(repo, "Fix"), github.bot)):
+    pull = sends("pull_request/opened", github.open_pull_request, repo, "Fix", by=None)
+    sends("pull_request/edited", github.edit_issue, pull, title="Mend", body=f"Fixes #{original.number}")
+    sends("pull_request/converted_to_draft", github.set_draft, pull, True)
+    sends("pull_request/ready_for_review", github.set_draft, pull, False)
+    sends("pull_request/synchronize", github.push_to_pull_request, pull, ["src/core/main.py"])
+    sends("pull_request/labeled", github.label, pull, "bug")
+    sends("pull_request/closed", github.close_issue, pull)
+    sends("pull_request/reopened", github.reopen_issue, pull)
+    sends("pull_request/closed issues/closed", github.merge, pull)
+    for target, by in ((issue, "reporter"), (pull, github.bot)):
         comment = sends("issue_comment/created", github.comment, target, "Hello", by=by)
         sends("", github.react, comment, "+1")
         sends("issue_comment/edited", github.edit_comment, comment, "Bye")
         sends("issue_comment/deleted", github.delete_comment, comment)
     sends("issues/transferred issues/opened", github.transfer_issue, issue, other)
     sends("issues/deleted", github.delete_issue, original)
+    sends("", github.delete_issue, pull)
     sends("push", github.push, repo, {"new.txt": "x", "src/core/main.py": None})
     sends("repository/renamed", github.rename_repository, repo, "gadgets")
     sends("repository/archived", github.archive, repo)
