@@ -10,6 +10,7 @@ public: false
 default_events:
   - issues
   - issue_comment
+  - pull_request
   - push # to reload a changed config or CODEOWNERS
   - release # to know at once which version has a fix
   - repository # to follow a rename, a transfer or a change of visibility
@@ -17,5 +18,6 @@ default_events:
 default_permissions:
   issues: write # comments, reactions and labels
   contents: read # the config, CODEOWNERS, releases and the names of files
+  pull_requests: read # their files, branches and merge commits; the bot does without it
   metadata: read # the role of whoever gives a command
   members: read # to ping teams; it applies to organisations alone, and the bot does without it

@@ -14,6 +14,7 @@ permissions:
   actions: write # to delete older cache entries
   issues: write # to take deleted text out of the bot's comments, and for `wait_days`
   contents: read
+  pull-requests: read
 
 jobs:
   history:

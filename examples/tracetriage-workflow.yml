@@ -11,6 +11,7 @@ permissions:
   actions: write # to have the cache replaced when text that it holds is deleted
   issues: write
   contents: read
+  pull-requests: read
 
 jobs:
   triage:

@@ -1,16 +1,19 @@
 """The run for an issue's event. It can't save the cache, so it spends few requests on catching up."""
 
 import logging
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 
 from ..domain.effect import Done
 from ..domain.job import DeleteJob, IssueJob, Job
 from ..domain.project import Installed
+from ..domain.pull import PullRequest
 from ..engine.marker import read_marker
 from ..engine.quotes import record_of
-from ..github.errors import GitHubError, Gone, Refused
+from ..github.errors import GitHubError, Gone, Refused, TooHeavy
 from ..github.past import issue_past, latest_issues
+from ..github.pulls import detailed_page
 from ..github.repository import RepositoryApi
 from ..jobs.service import Service
 from ..jobs.triaging import Past
@@ -51,7 +54,8 @@ async def triage_one(service: Service, workflow: Workflow, job: IssueJob | Delet
 
 async def _texts(service: Service, installed: Installed, numbers: list[int]) -> dict[int, list[str]]:
     threads = await service.store.threads.get(installed.repository.id, numbers)
-    return {
+    pulls = await service.store.pulls.get(installed.repository.id, numbers)
+    return {number: [pull.title, pull.body] for number, pull in pulls.items()} | {
         number: [thread.issue.title, thread.issue.body, *(reply.body for reply in thread.comments)]
         for number, thread in threads.items()
     }
@@ -113,10 +117,11 @@ async def _catch_up(service: Service, installed: Installed, own_number: int) -> 
     """Return whether the cache holds text that is gone from GitHub, whose own run may have been lost."""
     repository, progress, store = installed.repository.id, installed.progress, service.store
     api = service.access.api(installed)
-    latest = await latest_issues(api, progress.synced_until - OVERLAP if progress.synced_until else None, PAGES)
-    numbers = [issue.number for issue in latest]
+    page = await latest_issues(api, progress.synced_until - OVERLAP if progress.synced_until else None, PAGES)
+    latest, numbers = page.issues, [each.number for each in (*page.issues, *page.pulls)]
     before = await _texts(service, installed, numbers)
     await service.copier.issues(installed, latest)
+    await _copy_pulls(service, installed, page.pulls)
     rulings = await store.verdicts.rulings(repository, numbers)
     remarked = {
         each.number for each in latest if (each.state_reason == "duplicate") != bool(rulings[each.number].marked)
@@ -127,4 +132,14 @@ async def _catch_up(service: Service, installed: Installed, own_number: int) -> 
     for number in deleted:
         await service.copier.delete(DeleteJob.about(installed, number=number))
     await service.vectorizer.make_some(repository)
+    await service.vectorizer.make_some_for_pulls(repository)
     return bool(deleted) or _has_left(before, await _texts(service, installed, numbers))
+
+
+async def _copy_pulls(service: Service, installed: Installed, listed: list[PullRequest]) -> None:
+    """One more request brings the files and merge commits of the newest, if the cache lacks any."""
+    await service.copier.pulls(installed, listed)
+    stored = await service.store.pulls.get(installed.repository.id, [pull.number for pull in listed])
+    if any(pull.base is None or (pull.merged_at and not pull.merge_commit) for pull in stored.values()):
+        with suppress(Refused, TooHeavy):
+            await service.copier.pulls(installed, (await detailed_page(service.access.api(installed), None)).pulls)

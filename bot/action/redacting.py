@@ -62,13 +62,19 @@ async def redact(service: Service, fetched: Fetched) -> None:
 
 
 async def copy_and_index(service: Service, installed: Installed, quoted: Collection[int]) -> None:
-    """Index all issues, with those that a comment quotes: a lost cache must not make them look deleted."""
-    threads = await service.store.threads.get(installed.repository.id, quoted)
+    """Index everything, with whatever a comment quotes: a lost cache must not make that look deleted."""
+    repository = installed.repository.id
+    threads, pulls = (
+        await service.store.threads.get(repository, quoted),
+        await service.store.pulls.get(repository, quoted),
+    )
     has_replies = {number for number, each in threads.items() if len(each.comments) >= each.issue.comment_count}
-    for number in sorted(set(quoted) - has_replies)[:MOST_NAMED]:
-        with suppress(NotFound):
+    for number in sorted(set(quoted) - has_replies - pulls.keys())[:MOST_NAMED]:
+        try:
             await service.fetcher.fetch(installed, number)
-    while await service.digests.read_some(installed):
+        except (NotFound, NoPermission):
+            await service.copier.fetch_pull(installed, number)
+    while await service.digests.read_some(installed) or await service.digests.read_some_pulls(repository):
         pass
 
 

@@ -25,7 +25,9 @@ from .repositories import check_repositories
 
 CLOCK_SECONDS = 45  # a token is dated 60 s back, so GitHub refuses it from there on
 LEVELS = ("", "read", "write", "admin")
-OPTIONAL = {"members": "read"}  # for pinging teams
+OPTIONAL = {"members": "read", "pull_requests": "write"}  # for pinging teams, and for commenting on pull requests
+OPTIONAL_EVENTS = {"release", "pull_request"}  # without them, the change is seen a little later
+
 RECENT = timedelta(days=3)  # how far back deliveries are checked
 MAX_DELIVERIES = 100
 
@@ -82,6 +84,8 @@ async def _examine_github(settings: Settings, connection: Connection) -> AsyncIt
             continue
         yield check_installation(installation, registration, settings)
         if not installation.suspended_at:
+            if "pull_requests" not in installation.permissions:
+                yield lacks_pulls(installation, registration, page)
             async for finding in check_repositories(app, installation, page):
                 yield finding
 
@@ -98,7 +102,7 @@ def check_permissions(app: Registration, page: str) -> Finding:
 def check_events(app: Registration, page: str) -> Finding:
     needed = read_manifest()["default_events"]
     if missing := [event for event in needed if event not in app.events]:
-        found = warning if missing == ["release"] else failure  # without it, a release is seen a little later
+        found = warning if set(missing) <= OPTIONAL_EVENTS else failure
         return found("events", f"the App does not hear of {', '.join(missing)}", f"Subscribe at {page}/permissions")
     return ok("events", ", ".join(needed))
 
@@ -107,11 +111,24 @@ def check_installation(installation: Installation, app: Registration, settings: 
     account, page = installation.account.login if installation.account else "installation", installation.html_url
     if installation.suspended_at:
         return failure(account, "the installation is suspended", f"Unsuspend it at {page}")
-    events = [] if settings.polling else [event for event in app.events if event not in installation.events]
+    events = [] if settings.polling else sorted(set(app.events) - {*installation.events, "pull_request"})
     asked = {name: level for name, level in app.permissions.items() if name not in OPTIONAL}
     if pending := _beyond(asked, installation.permissions) or ", ".join(events):
         return failure(account, f"it has not granted {pending}", f"An owner must accept the App's request at {page}")
     return ok(account, "the App is installed")
+
+
+def lacks_pulls(installation: Installation, app: Registration, page: str) -> Finding:
+    advice = f"An owner must accept the App's request at {installation.html_url}"
+    if "pull_requests" not in app.permissions:
+        advice = f"Add the permission `Pull requests: read` at {page}/permissions, and accept it at "
+        advice += installation.html_url
+    return warning(
+        "pull requests",
+        "they are matched by their text alone, and may not show in private repositories. Permission to read them "
+        "would add their files, the issues linked by hand, and the release that has each",
+        advice,
+    )
 
 
 def _beyond(wanted: Mapping[str, str], granted: Mapping[str, str]) -> str:

@@ -299,8 +299,8 @@ async def releases(trial: Trial) -> None:
 
 
 async def fixes(trial: Trial) -> None:
-    """GraphQL names the pull request that closed an issue, with no permission for pull requests."""
-    closed = [each for each in await latest_issues(trial.api, None, 1) if each.state_reason == "completed"]
+    """GraphQL names the pull request that closed an issue."""
+    closed = [each for each in (await latest_issues(trial.api, None, 1)).issues if each.state_reason == "completed"]
     for issue in closed[:CLOSED_ISSUES]:
         if (change := (await closing_of(trial.api, issue.number)).change) and change.pull_request:
             return

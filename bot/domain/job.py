@@ -145,6 +145,20 @@ class VectorsJob(BulkJob):
     made: int = 0  # by its earlier steps
 
 
+class PullsJob(BulkJob):
+    kind: Literal["pulls"] = "pulls"
+    read: int = 0  # pull requests, by its earlier steps
+    recount: bool = False  # GitHub may have fewer than the store
+
+    @property
+    def key(self) -> str:
+        return f"{super().key}:{self.recount:d}{bool(self.read):d}"
+
+    @property
+    def lock(self) -> str:
+        return f"pulls:{self.repository}"  # a poll does not wait for it
+
+
 class ThreadsJob(BulkJob):
     kind: Literal["threads"] = "threads"
     changed: int = 0  # an issue whose thread has changed, though the copy of the issue may not show it
@@ -186,6 +200,19 @@ class IssueJob(NumberedJob):
         return self.slow_lookups or self.due
 
 
+class PullJob(NumberedJob):
+    kind: Literal["pull"] = "pull"
+    opened: bool = False  # as for an issue
+
+    @property
+    def key(self) -> str:
+        return f"{super().key}:{self.opened:d}"
+
+    @property
+    def is_bulk(self) -> bool:
+        return True
+
+
 class RedactJob(NumberedJob):
     kind: Literal["redact"] = "redact"
 
@@ -215,7 +242,9 @@ Job = (
     | VectorsJob
     | BacklogJob
     | LearnJob
+    | PullsJob
     | IssueJob
+    | PullJob
     | RedactJob
     | ReviewJob
     | DeleteJob

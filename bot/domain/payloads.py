@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
 from .issue import Comment, Issue, LabelEvent, Repository, Thread
+from .pull import PullRequest
 
 
 def _storable(text: object) -> object:
@@ -103,6 +104,42 @@ class IssueJson(BaseModel):
             milestone=self.milestone,
             type=self.type,
             duplicate_of=self.duplicate_of,
+        )
+
+
+class _MergeJson(BaseModel):
+    merged_at: Moment | None = None
+
+
+class PullJson(IssueJson):
+    """An item of the list of issues. Only GraphQL adds the fields after `draft`."""
+
+    pull_request: _MergeJson | None = None
+    draft: bool | None = None
+    base: Text | None = None
+    merge_commit: Text | None = None
+    files: list[Text] = []
+    closes: list[Id] = []
+
+    def to_pull(self) -> PullRequest:
+        issue = self.to_issue()
+        return PullRequest(
+            issue.title,
+            issue.body,
+            issue.number,
+            created_at=issue.created_at,
+            updated_at=issue.updated_at,
+            closed_at=issue.closed_at,
+            state=issue.state,
+            author=issue.author,
+            author_is_bot=issue.author_is_bot,
+            is_draft=bool(self.draft),
+            merged_at=self.pull_request.merged_at if self.pull_request else None,
+            merge_commit=self.merge_commit,
+            base=self.base,
+            labels=tuple(sorted(issue.labels)),
+            files=tuple(self.files),
+            closes=tuple(self.closes),
         )
 
 

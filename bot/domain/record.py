@@ -44,7 +44,7 @@ class CommentRecord:
 
     @property
     def named(self) -> tuple[int, ...]:
-        """The other issues that it quotes."""
+        """The other issues and the pull requests that it quotes."""
         return tuple(sorted({quote.number for quote in self.quotes} - {0}))
 
     def rests_on_more(self, thread: Thread) -> bool:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from ..domain.issue import Thread
 from ..domain.project import Project
+from ..domain.pull import PullRequest
 from ..domain.record import WORD, CommentRecord, Part, Quote, RecordedQuote, fingerprint
 from ..domain.resources import MODELS
 from ..read.report import Report
@@ -35,8 +36,11 @@ class Sources:
     own: Thread
     others: Mapping[int, Thread]
     report: Report | None = None  # without it, whatever only reading brings out counts as gone
+    pulls: Mapping[int, PullRequest] = field(default_factory=dict)  # they share their numbers with issues
 
     def words(self, number: int, part: Part) -> set[str]:
+        if pull := self.pulls.get(number):
+            return words_in(pull.title, "" if part == "title" else pull.body)
         thread = self.others.get(number) if number else self.own
         if thread is None:
             return set()

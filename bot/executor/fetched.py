@@ -105,6 +105,9 @@ class Cases:
             thread = replace(thread, label_events=(await fetch_events(fetched.api, thread.issue.number)).labels)
         case = await asyncio.to_thread(open_case, await with_attachments(thread, project), project, ruling)
         await asyncio.to_thread(case.reading.digesting)  # or it would be made on the event loop
+        if regression := case.reading.report.environment.regression:
+            project = await self.projects.with_release(fetched.installed, case.project, fetched.api, regression.fails)
+            case = replace(case, project=project)
         login = self.access.token_login  # in the Action, only the events tell of labels that came with no comment
         labelled = tuple(event.label for event in thread.label_events if login and event.actor == login)
         return replace(case, done=_done(fetched, record) | Done(labels=labelled))

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
-from ..domain.issue import Comment, Issue, Repository
-from ..domain.payloads import IssueJson
+from ..domain.issue import Comment, Repository
 from .client import PER_PAGE, Client
 from .errors import Refused
-from .repository import RepositoryApi, ask_repository, by_change, numbered_comment
+from .repository import IssuePage, RepositoryApi, ask_repository, by_change, numbered_comment
 
 _TIMELINE = """
 deleted: timelineItems(first: 100, itemTypes: [COMMENT_DELETED_EVENT]) {
@@ -22,7 +21,6 @@ unlabeled: timelineItems(first: 100, itemTypes: [UNLABELED_EVENT]) {
   nodes { ... on UnlabeledEvent { label { name } } }
 }
 """
-_COUNT = "issues(first: 1) { totalCount }"
 _NUMBERS = """
 issues(first: 100, after: $after, orderBy: {field: CREATED_AT, direction: DESC}) {
   totalCount
@@ -69,21 +67,22 @@ async def number_page(api: RepositoryApi, cursor: str | None) -> NumberPage:
     return NumberPage(opened, comment_counts, issues["totalCount"], info["endCursor"] if info["hasNextPage"] else None)
 
 
-async def issue_counts(client: Client, repositories: Sequence[Repository]) -> dict[int, int]:
+async def total_counts(
+    client: Client, repositories: Sequence[Repository], of: Literal["issues", "pullRequests"]
+) -> dict[int, int]:
     """By id, in one request. One that the bot can't see is left out."""
+    count = f"{of}(first: 1) {{ totalCount }}"
     fields = (
-        f'r{each.id}: repository(owner: "{each.owner}", name: "{each.full_name.partition("/")[2]}") {{ {_COUNT} }}'
+        f'r{each.id}: repository(owner: "{each.owner}", name: "{each.full_name.partition("/")[2]}") {{ {count} }}'
         for each in repositories
     )
     found = await client.graphql(f"{{ {' '.join(fields)} }}")
-    return {int(alias[1:]): node["issues"]["totalCount"] for alias, node in found.items() if node}
+    return {int(alias[1:]): node[of]["totalCount"] for alias, node in found.items() if node}
 
 
-async def latest_issues(api: RepositoryApi, since: datetime | None, pages: int) -> list[Issue]:
-    """Those that changed last."""
-    items = await _latest(api, "issues", since, pages, state="all")
-    listed = (IssueJson.model_validate(item) for item in items)
-    return list({item.number: item.to_issue() for item in listed if item.pull_request is None}.values())
+async def latest_issues(api: RepositoryApi, since: datetime | None, pages: int) -> IssuePage:
+    """The issues and pull requests that changed last."""
+    return api.page_of(await _latest(api, "issues", since, pages, state="all"))
 
 
 async def latest_comments(api: RepositoryApi, since: datetime | None, pages: int) -> list[tuple[int, Comment]]:

@@ -4,7 +4,7 @@ import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from email.utils import parsedate_to_datetime
 from pathlib import PurePosixPath
@@ -14,7 +14,9 @@ from urllib.parse import quote
 import httpx
 
 from ..domain.issue import Comment, Issue, Repository
-from ..domain.payloads import CommentJson, IssueJson, RepositoryJson, UserJson
+from ..domain.payloads import CommentJson, IssueJson, PullJson, RepositoryJson, UserJson
+from ..domain.pull import PullRequest
+from ..text.citations import closing_references
 from ..text.decoding import decode
 from .client import PER_PAGE, Client, LongThread, next_page
 from .errors import GitHubError, Gone, NoPermission, NotFound, Redirected, Refused
@@ -37,6 +39,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class IssuePage:
     issues: list[Issue]
+    pulls: list[PullRequest]  # with their text and state alone
     latest: datetime | None  # the last change on the page, pull requests included
     following: str | None
 
@@ -67,11 +70,22 @@ class RepositoryApi:
         """Issues in the order of their last change: where an earlier page's link leads, or else from `since` on."""
         if not (response := await self._follow(following, conditional)):
             response = await self.get("issues", {"state": "all", **by_change(since)}, conditional=conditional)
-        listed = [IssueJson.model_validate(item) for item in response.json()]
+        return self.page_of(response.json(), next_page(response))
+
+    async def newest_page(self, following: str | None) -> IssuePage:
+        """Issues from the newest down. A link that has gone stale leads to the newest again."""
+        response = await self._follow(following, False) or await self.get(
+            "issues", {"state": "all", "per_page": PER_PAGE}
+        )
+        return self.page_of(response.json(), next_page(response))
+
+    def page_of(self, items: list[Any], following: str | None = None) -> IssuePage:
+        listed = {item.number: item for item in map(PullJson.model_validate, items)}.values()
         return IssuePage(
             issues=[item.to_issue() for item in listed if item.pull_request is None],
+            pulls=[pull_of(item, self.full_name) for item in listed if item.pull_request is not None],
             latest=max((item.updated_at for item in listed if item.updated_at), default=None),
-            following=next_page(response),
+            following=following,
         )
 
     async def comments(self, number: int) -> list[Comment]:
@@ -204,6 +218,13 @@ class RepositoryApi:
                 await self.repository()
                 if self.full_name == name:
                     raise Gone(str(moved)) from moved
+
+
+def pull_of(item: PullJson, full_name: str) -> PullRequest:
+    """GitHub links no issue to a backport, nor one that the title names, so the text is read too."""
+    pull = item.to_pull()
+    said = (number for text in (pull.title, pull.body) for number in closing_references(text, full_name))
+    return replace(pull, closes=tuple(sorted({*pull.closes, *said} - {pull.number})))
 
 
 def by_change(since: datetime | None) -> Params:

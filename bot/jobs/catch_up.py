@@ -9,13 +9,13 @@ from datetime import UTC, datetime, timedelta
 from itertools import count
 from math import ceil
 
-from ..domain.job import DeleteJob, InstallationJob, IssueJob, Queue
+from ..domain.job import DeleteJob, InstallationJob, IssueJob, PullsJob, Queue
 from ..domain.project import Installed
 from ..github.access import Access
 from ..github.app import Delivery, GitHubApp, Installation
 from ..github.client import PER_PAGE
 from ..github.errors import GitHubError, Refused
-from ..mirror.deletions import deleted_issues, with_fewer_issues, with_fewer_replies
+from ..mirror.deletions import deleted_issues, with_fewer_issues, with_fewer_pulls, with_fewer_replies
 from ..settings import Settings
 from ..store import Store
 from .follow_up import FollowUp
@@ -119,6 +119,8 @@ class CatchUp:
     async def _find_deletions_among(self, installation: int, repositories: list[Installed]) -> None:
         for installed in await with_fewer_issues(self.store.issues, self.access.client(installation), repositories):
             await _try_step(self._find_deletions(installed))
+        shrunk = await with_fewer_pulls(self.store.pulls, self.access.client(installation), repositories)
+        await self.queue.put(*(PullsJob.about(installed, recount=True) for installed in shrunk))
         sizes = [await self.store.issues.count(each.repository.id) for each in repositories]
         share = COUNTED_PER_ROUND / max(sum(sizes), COUNTED_PER_ROUND)
         for installed, size in zip(repositories, sizes, strict=True):

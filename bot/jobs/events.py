@@ -12,6 +12,7 @@ from ..domain.job import (
     InstallationJob,
     IssueJob,
     Job,
+    PullJob,
     ReleasesJob,
     RemoveJob,
     ThreadsJob,
@@ -21,6 +22,10 @@ from ..domain.payloads import CommentJson, Id, IssueJson, Moment, RepositoryJson
 from ..engine.marker import is_marked
 
 OLDEST_DELIVERY = timedelta(days=7)  # no GitHub redelivers anything older
+_PULL_CHANGES = (
+    *("opened", "edited", "closed", "reopened", "synchronize"),
+    *("ready_for_review", "converted_to_draft", "labeled", "unlabeled"),
+)
 
 
 class _Installation(BaseModel):
@@ -123,6 +128,14 @@ class _PushEvent(_RepositoryEvent):
         return [ConfigJob(**self.place(self.repository), happened_at=_believable())] if on_default_branch else []
 
 
+class _PullEvent(_RepositoryEvent):
+    number: Annotated[Id, Field(ge=1)]
+
+    def jobs(self) -> list[Job]:
+        job = PullJob(**self.place(self.repository), number=self.number, opened=self.action == "opened")
+        return [job] if self.action in _PULL_CHANGES else []
+
+
 class _ReleaseEvent(_RepositoryEvent):
     def jobs(self) -> list[Job]:
         return [ReleasesJob(**self.place(self.repository))]
@@ -135,6 +148,7 @@ _EVENTS: dict[str, type[_Event]] = {
     "installation_repositories": _SelectionEvent,
     "installation_target": _Event,
     "repository": _RepositoryEvent,
+    "pull_request": _PullEvent,
     "push": _PushEvent,
     "release": _ReleaseEvent,
 }

@@ -57,15 +57,16 @@ class Redactor:
         known = read_record(before.body) or (None if is_rewritten else stored.record)
         record = known or record_of(before.body, fetched.project)
         others = await self.store.threads.get(fetched.repository, record.named)
+        pulls = await self.store.pulls.get(fetched.repository, record.named)
         has_credential = not known and holds_credential(before.body)
         must_go = has_credential or (not known and _calls_closed_fixed(before.body))
         # Most comments quote only what stands in a thread word for word, which is quick to see.
-        suspect = await asyncio.to_thread(Sources(fetched.project, fetched.thread, others).removed, record)
+        suspect = await asyncio.to_thread(Sources(fetched.project, fetched.thread, others, None, pulls).removed, record)
         if not (suspect or must_go):
             return
         case = await self.cases.load(fetched)
         record = known or record_of(before.body, case.project)
-        sources = Sources(case.project, case.thread, others, case.reading.report)
+        sources = Sources(case.project, case.thread, others, case.reading.report, pulls)
         if not ((removed := await asyncio.to_thread(sources.removed, record)) or must_go):
             return
         effect = None

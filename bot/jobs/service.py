@@ -28,6 +28,7 @@ from ..mirror.lookups import Analyzer, Upstream
 from ..mirror.membership import Membership
 from ..mirror.opinions import SecondOpinions
 from ..mirror.projects import Projects
+from ..mirror.pulls import PullSync
 from ..mirror.side_process import SideProcess
 from ..mirror.sync import Sync
 from ..mirror.vectors import Vectorizer
@@ -40,6 +41,7 @@ from .backlog import Backlog
 from .follow_up import FollowUp
 from .issue import IssueJobs, ReviewJobs
 from .model_backlog import ModelBacklog
+from .pull import PullJobs
 from .redacting import Redactor
 from .runner import Metrics, Runner
 from .triaging import Triager
@@ -99,11 +101,13 @@ class Service:
             "sync": sync.run,
             "poll": sync.poll,
             "threads": sync.threads,
+            "pulls": PullSync(store, queue, access, projects, copier, digests, vectorizer, self.indexes).run,
+            "pull": PullJobs(store, access, copier, digests, vectorizer).update,
             "vectors": vectorizer.run,
             "backlog": Backlog(store, queue, access, settings, projects, analyzer, copier).run,
             "learn": Learning(store, queue, self.side_process, access).run,
             "config": membership.reload_config,
-            "releases": fixes.expire,
+            "releases": fixes.list_anew,
             "add": membership.add,
             "remove": membership.remove,
             "installation": membership.update_installation,

@@ -1,20 +1,23 @@
-"""Copies issues, threads and duplicate marks into the store. Whoever fetches one comes through here."""
+"""Copies issues, pull requests, threads and duplicate marks into the store. Whoever fetches one comes through here."""
 
 import logging
-from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
+from ..domain.document import Document
 from ..domain.issue import Comment, Issue, Thread
-from ..domain.job import DeleteJob, IssueJob, LearnJob, Queue, RedactJob
+from ..domain.job import DeleteJob, IssueJob, LearnJob, PullJob, Queue, RedactJob
 from ..domain.project import Installed
+from ..domain.pull import PullRequest
 from ..domain.verdict import MARK, Verdict
 from ..engine.marker import is_marked
 from ..github.access import Access, IsStaff
 from ..github.client import PER_PAGE
 from ..github.errors import Refused, Unavailable
 from ..github.marks import Mark, mark_of, mark_page, marked_in
+from ..github.pulls import fetch_pull
 from ..github.repository import RepositoryApi
 from ..store import Store
 
@@ -116,6 +119,33 @@ class Copier:
             await self.queue_redactions(installed)
         return text_left
 
+    async def pulls(self, installed: Installed, pulls: Sequence[PullRequest]) -> bool:
+        """Return whether any text left the copy."""
+        if text_left := await self.store.pulls.save(installed.repository.id, pulls):
+            await self.queue_redactions(installed)
+        return text_left
+
+    async def queue_changed_pulls(self, installed: Installed, pulls: Sequence[PullRequest]) -> None:
+        """Before they are stored, as nothing sees them as changed afterwards."""
+        stored = await self.store.pulls.get(installed.repository.id, [pull.number for pull in pulls])
+        await self.queue.put(
+            *(
+                PullJob.about(installed, number=pull.number, opened=opened_unseen(pull, stored, installed))
+                for pull in pulls
+                if pull.number not in stored or _listed(pull) != _listed(stored[pull.number])
+            )
+        )
+
+    async def fetch_pull(self, installed: Installed, number: int) -> bool:
+        """Copy it, or erase it if the bot can no longer see it. Return whether any text left the copy."""
+        api, repository = self.access.api(installed), installed.repository.id
+        if pull := await fetch_pull(api, number, await self.access.may_read_pulls(installed)):
+            return await self.pulls(installed, [pull])
+        if was_stored := bool(await self.store.pulls.get(repository, [number])):
+            await self.store.pulls.delete(repository, number)
+            await self.queue_redactions(installed)
+        return was_stored
+
     async def restore(self, installed: Installed, issue: Issue) -> None:
         """GitHub shows an issue that was erased here. It may only be lagging, so it is asked again later."""
         await self.queue.put(IssueJob.about(installed, number=issue.number), delay=LAG_SECONDS)
@@ -170,3 +200,14 @@ def without_own_comments(thread: Thread) -> Thread:
     """They quote other threads, and the bot must not learn from itself."""
     others = (comment for comment in thread.comments if not (comment.author_is_bot and is_marked(comment.body)))
     return replace(thread, comments=tuple(others))
+
+
+def _listed(pull: PullRequest) -> object:
+    """What the list of issues shows of it. A push changes only the time."""
+    return pull.updated_at, pull.title, pull.body, pull.status, pull.is_draft, pull.labels
+
+
+def opened_unseen(issue: Document, stored: Container[int], installed: Installed) -> bool:
+    """Times alone can't place an issue from the second of the installation; that the import lacked it can."""
+    unseen = installed.progress.listed and issue.number not in stored
+    return unseen and issue.created_at is not None and issue.created_at >= installed.installed_at

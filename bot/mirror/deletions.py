@@ -1,17 +1,19 @@
-"""Finds deleted issues and replies, by comparing the store with GitHub.
+"""Finds deleted issues, replies and pull requests, by comparing the store with GitHub.
 
 Only a webhook announces a deletion or a transfer: the list of issues that changed shows neither.
 """
 
 import logging
 from collections.abc import Sequence
+from typing import Literal
 
 from ..domain.project import Installed
 from ..github.client import Client, has_quota
 from ..github.errors import NotFound, Refused, TooHeavy
-from ..github.past import issue_counts, number_page
+from ..github.past import number_page, total_counts
 from ..github.repository import RepositoryApi
 from ..store.issues import Issues
+from ..store.pulls import Pulls
 
 COUNTED_AT_ONCE = 50
 RESERVED = 0.5  # of GraphQL's quota, which counting replies leaves for other work
@@ -52,9 +54,7 @@ async def with_fewer_replies(
 
 async def with_fewer_issues(issues: Issues, client: Client, among: Sequence[Installed]) -> list[Installed]:
     """The repositories of one installation that have fewer issues than the store has. It takes few requests."""
-    counts: dict[int, int] = {}
-    for start in range(0, len(among), COUNTED_AT_ONCE):
-        counts |= await issue_counts(client, [each.repository for each in among[start : start + COUNTED_AT_ONCE]])
+    counts = await _counts(client, among, "issues")
     stored = {repository: await issues.count(repository) for repository in counts}
     # During an import, the issues that the store still lacks would hide a deletion.
     return [
@@ -63,6 +63,27 @@ async def with_fewer_issues(issues: Issues, client: Client, among: Sequence[Inst
         if (repository := each.repository.id) in counts
         if counts[repository] < stored[repository] or not each.progress.listed
     ]
+
+
+async def with_fewer_pulls(pulls: Pulls, client: Client, among: Sequence[Installed]) -> list[Installed]:
+    """The same for pull requests, among the repositories whose copy GraphQL made. One that it now hides is included."""
+    listings = [(each, await pulls.listing(each.repository.id)) for each in among]
+    stored = {
+        each.repository.id: await pulls.count(each.repository.id) for each, it in listings if it and it.is_detailed
+    }
+    among = [each for each in among if stored.get(each.repository.id)]
+    try:
+        counts = await _counts(client, among, "pullRequests")
+    except Refused:
+        counts = {}
+    return [each for each in among if counts.get(each.repository.id, 0) < stored[each.repository.id]]
+
+
+async def _counts(client: Client, among: Sequence[Installed], of: Literal["issues", "pullRequests"]) -> dict[int, int]:
+    counts: dict[int, int] = {}
+    for start in range(0, len(among), COUNTED_AT_ONCE):
+        counts |= await total_counts(client, [each.repository for each in among[start : start + COUNTED_AT_ONCE]], of)
+    return counts
 
 
 async def _unlisted(issues: Issues, api: RepositoryApi, repository: int, pages: int) -> list[int]:

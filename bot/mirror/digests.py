@@ -1,4 +1,4 @@
-"""Reads stored threads that have no current digest: after an import, an edit or an upgrade."""
+"""Reads stored threads and pull requests that have no current digest: after an import, an edit or an upgrade."""
 
 import asyncio
 import logging
@@ -8,9 +8,11 @@ from functools import partial
 
 from ..domain.issue import Thread
 from ..domain.project import Installed, Project
+from ..domain.pull import PullRequest
 from ..domain.verdict import Ruling
 from ..engine import open_case
 from ..search.digest import DIGEST_VERSION, Digest
+from ..search.pulls.history import pull_digest
 from ..store import Store
 from .evidence import with_attachments
 from .projects import Projects
@@ -44,6 +46,26 @@ class Digests:
         issues = (thread.issue for thread in threads.values())
         await store.issues.save_digests(repository, DIGEST_VERSION, list(zip(issues, digests, strict=True)), read_at)
         return True
+
+    async def read_some_pulls(self, repository: int, number: int | None = None) -> int:
+        """Digest one batch, or the one pull request. Return how many."""
+        numbers = await self.store.pulls.undigested(repository, DIGEST_VERSION, BATCH, number)
+        if pulls := list((await self.store.pulls.get(repository, numbers)).values()):
+            work = partial(_pull_digests, pulls)
+            digests = await (asyncio.to_thread(work) if len(pulls) <= FEW else self.side_process.run(work))
+            await self.store.pulls.save_digests(repository, DIGEST_VERSION, list(zip(pulls, digests, strict=True)))
+        return len(pulls)
+
+
+def _pull_digests(pulls: list[PullRequest]) -> list[bytes]:
+    digests = []
+    for pull in pulls:
+        try:
+            digests.append(pull_digest(pull))
+        except Exception:
+            log.exception("#%d can't be read, and is indexed without its text", pull.number)
+            digests.append(pull_digest(replace(pull, title="", body="")))
+    return [digest.to_bytes() for digest in digests]
 
 
 def _digests(threads: list[Thread], project: Project, rulings: Mapping[int, Ruling]) -> list[bytes]:

@@ -1,4 +1,7 @@
-"""Finds the release that fixed an issue, here or in a dependency. What GitHub said once is not asked again."""
+"""Finds the release that fixed an issue, here or in a dependency, or that first had a pull request.
+
+What GitHub said once is not asked again.
+"""
 
 import asyncio
 import logging
@@ -6,10 +9,12 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from ..domain.issue import Issue, Thread
+from ..domain.issue import Issue, Repository, Thread
 from ..domain.job import ReleasesJob
-from ..domain.lookup import FixOf
-from ..domain.release import PENDING, Closing, Fix, Release, Statement
+from ..domain.lookup import FixOf, ReleaseOf
+from ..domain.project import Project
+from ..domain.pull import PullRequest
+from ..domain.release import PENDING, Change, Closing, Fix, Release, Statement
 from ..github.errors import GitHubError, RateLimited, Refused, Unavailable
 from ..github.releases import closing_of, holds, list_releases
 from ..github.repository import RepositoryApi
@@ -35,31 +40,39 @@ class Fixes:
     copier: Copier
     settings: Settings
 
-    async def expire(self, job: ReleasesJob) -> None:
-        await self.store.releases.forget(job.repository)
+    async def list_anew(self, job: ReleasesJob) -> None:
+        if installed := await self.store.repositories.get(job.repository):
+            await self.store.releases.save(
+                job.repository, OWN, await list_releases(self.copier.access.api(installed), [])
+            )
 
     async def find(
-        self, repository: int, lookup: FixOf, api: RepositoryApi, seconds: float
+        self, repository: int, lookup: FixOf | ReleaseOf, api: RepositoryApi, seconds: float
     ) -> tuple[Fix | None, float | None]:
         """Also return the seconds until it is worth trying again, if GitHub did not tell all."""
-        retry_in = None
+        retry_in, number = None, (lookup.pull if isinstance(lookup, ReleaseOf) else lookup.issue).number
         try:
             async with asyncio.timeout(seconds):
-                await self._update(repository, lookup, api)
+                if isinstance(lookup, ReleaseOf):
+                    await self._update_pull(repository, lookup, api)
+                else:
+                    await self._update(repository, lookup, api)
         except RateLimited as limit:
             retry_in = limit.wait
         except (TimeoutError, Unavailable):
             retry_in = self.settings.retry_seconds
         except GitHubError as error:
-            log.info("the fix of %s#%d can't be looked up: %s", api.full_name, lookup.issue.number, error)
+            log.info("the fix of %s#%d can't be looked up: %s", api.full_name, number, error)
         except (LookupError, TypeError, ValueError):
-            log.exception(
-                "GitHub's answer about the fix of %s#%d has an unknown shape", api.full_name, lookup.issue.number
-            )
+            log.exception("GitHub's answer about the fix of %s#%d has an unknown shape", api.full_name, number)
         return await self.stored(repository, lookup) or (None if retry_in is None else PENDING), retry_in
 
-    async def stored(self, repository: int, lookup: FixOf) -> Fix | None:
+    async def stored(self, repository: int, lookup: FixOf | ReleaseOf) -> Fix | None:
         """From what is known already, with no request."""
+        if isinstance(lookup, ReleaseOf):
+            merge, listed = await self._merge(repository, lookup), await self.store.releases.listed(repository, OWN)
+            shipped = product_releases(listed.releases if listed else (), lookup.names, lookup.tag_prefix)
+            return _release_of(merge[1], shipped) if merge else None
         source, resolution = _source(lookup), await self._resolution(repository, lookup)
         listed = await self.store.releases.listed(repository, source)
         shipped = product_releases(listed.releases if listed else (), lookup.names, lookup.tag_prefix)
@@ -93,6 +106,26 @@ class Fixes:
                 resolution.holds[tag] = is_held
                 await releases.save_resolution(repository, source, lookup.issue.number, resolution)
 
+    async def _merge(self, repository: int, lookup: ReleaseOf) -> tuple[PullRequest, Resolution] | None:
+        """A stored pull request, and what is known of the tags that hold it."""
+        number, installed = lookup.pull.number, await self.store.repositories.get(repository)
+        pull = (await self.store.pulls.get(repository, [number])).get(number)
+        if not (installed and pull and (fresh := _merge_of(pull, installed.repository))):
+            return None
+        stored = (await self.store.releases.resolutions(repository, OWN, [number])).get(number)
+        return pull, stored if stored and stored.closing == fresh.closing else fresh
+
+    async def _update_pull(self, repository: int, lookup: ReleaseOf, api: RepositoryApi) -> None:
+        if not (merge := await self._merge(repository, lookup)):
+            return
+        pull, resolution = merge
+        shipped = product_releases(await self._listed(repository, OWN, api), lookup.names, lookup.tag_prefix)
+        async for tag, is_held in _comparisons(api, shipped, resolution):
+            resolution.holds[tag] = is_held
+            await self.store.releases.save_resolution(repository, OWN, pull.number, resolution)
+        if (first := _first_tag(resolution, shipped)) != pull.release:
+            await self.store.pulls.save_release(repository, pull, first)
+
     async def _own_thread(self, repository: int, number: int, api: RepositoryApi) -> Thread | None:
         """A reply may have come since it was copied, or the import may not have reached it."""
         store = self.store
@@ -117,6 +150,36 @@ async def fetch_upstream_fix(api: RepositoryApi, lookup: FixOf) -> Fix | None:
     async for tag, is_held in _comparisons(api, shipped, resolution):
         resolution.holds[tag] = is_held
     return _fix(resolution.statement, resolution, shipped) if shipped else None
+
+
+async def fetch_release(api: RepositoryApi, pull: PullRequest, project: Project, lookup: ReleaseOf) -> str | None:
+    """With no store: the tag of the first release that has it."""
+    if not (project.repository and (resolution := _merge_of(pull, project.repository))):
+        return None
+    shipped = product_releases(project.releases, lookup.names, lookup.tag_prefix)
+    async for tag, is_held in _comparisons(api, shipped, resolution):
+        resolution.holds[tag] = is_held
+    return _first_tag(resolution, shipped)
+
+
+def _merge_of(pull: PullRequest, repository: Repository) -> Resolution | None:
+    """Only of the default branch is it true that all versions from some point on hold a commit."""
+    if not (pull.merged_at and pull.merge_commit and pull.base == repository.default_branch):
+        return None
+    closing = Closing(Change(pull.merge_commit, pull.number, pull.merged_at))
+    return Resolution(closed_at=pull.merged_at, closing=closing, fetched_at=datetime.now(UTC))
+
+
+def _release_of(resolution: Resolution, shipped: list[Shipped]) -> Fix | None:
+    """A later release that lacks the commit may have a cherry-pick of it, so then "in no release" is not certain."""
+    fix, merged_at = _fix(None, resolution, shipped), resolution.closed_at
+    is_overtaken = any(each.published_at and merged_at and each.published_at > merged_at for each in shipped)
+    return None if fix and not fix.versions and is_overtaken else fix
+
+
+def _first_tag(resolution: Resolution, shipped: list[Shipped]) -> str | None:
+    fix = _release_of(resolution, shipped)
+    return next((each.tag for each in shipped if fix and each.version in fix.versions), None)
 
 
 async def _comparisons(

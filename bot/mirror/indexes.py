@@ -10,9 +10,11 @@ from dataclasses import dataclass, field, replace
 from ..domain.verdict import Ruling
 from ..search.digest import USABLE_VERSIONS, Digest
 from ..search.issues.history import History
+from ..search.pulls.history import PullHistory
 from ..search.vectors import Vectors
 from ..store import Store
 from ..store.issues import Change
+from ..store.pulls import PullChange
 from ..store.vectors import Stored
 
 IDLE_SECONDS = 1800
@@ -21,10 +23,12 @@ IDLE_SECONDS = 1800
 @dataclass
 class _Index:
     history: History = field(default_factory=History)
+    pulls: PullHistory = field(default_factory=PullHistory)
     revision: int = 0
+    pull_revision: int = 0
     vectors_revision: int = 0
     rejected: dict[int, frozenset[int]] = field(default_factory=dict)  # as the history was told
-    nbytes: int = 0  # the history's, which may be read only under the lock
+    nbytes: int = 0  # the histories', which may be read only under the lock
     used_at: float = field(default_factory=time.monotonic)
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -37,7 +41,22 @@ class Indexes:
 
     @asynccontextmanager
     async def current(self, repository: int) -> AsyncIterator[History]:
-        """The history is the caller's alone until the block ends, so it may be used from a thread."""
+        """The issues alone."""
+        async with self._locked(repository) as index:
+            yield index.history
+
+    @asynccontextmanager
+    async def with_pulls(self, repository: int) -> AsyncIterator[tuple[History, PullHistory]]:
+        async with self._locked(repository) as index:
+            if (revision := await self._store.pulls.revision(repository)) != index.pull_revision:
+                async for changes in self._store.pulls.changes(repository, after=index.pull_revision):
+                    await asyncio.to_thread(_apply_pulls, index.pulls, changes)
+                index.pull_revision = revision
+            yield index.history, index.pulls
+
+    @asynccontextmanager
+    async def _locked(self, repository: int) -> AsyncIterator[_Index]:
+        """The index is the caller's alone until the block ends, so it may be used from a thread."""
         index = self._indexes[repository]
         index.used_at = time.monotonic()
         async with index.lock:
@@ -51,9 +70,9 @@ class Indexes:
                 await asyncio.to_thread(_apply_vectors, index.history, stored)
                 vectors_revision = max(vectors_revision, *(each.revision for each in stored))
             index.vectors_revision = vectors_revision
-            index.nbytes = index.history.nbytes
+            index.nbytes = index.history.nbytes + index.pulls.nbytes
             self._make_room()
-            yield index.history
+            yield index
 
     def _make_room(self) -> None:
         """Those that were used longest ago go first. The largest does not count, or every small one might evict it."""
@@ -89,6 +108,14 @@ def _apply(index: _Index, changes: list[Change], rulings: Mapping[int, Ruling]) 
             digest = Digest.from_bytes(change.digest)
             history.put(issue, digest if change.digest_version else digest.without_answer())  # it may have been deleted
         _set_rejections(index, issue.number, ruling.not_duplicate_of)
+
+
+def _apply_pulls(history: PullHistory, changes: list[PullChange]) -> None:
+    for each in changes:
+        if each.digest is None:  # it is gone, or has not been read yet
+            history.remove(each.pull.number)
+        elif each.digest_version in (0, *USABLE_VERSIONS):  # an edited one has 0, and its new title counts at once
+            history.put(each.pull, Digest.from_bytes(each.digest), Vectors(each.vectors) if each.vectors else None)
 
 
 def _apply_vectors(history: History, stored: list[Stored]) -> None:

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from ..domain.job import IssueJob
-from ..domain.lookup import Compare, FixOf, Lookup, Search, SearchResult
+from ..domain.lookup import Compare, FixOf, Lookup, ReleaseOf, Search, SearchResult
 from ..domain.payloads import IssueJson
 from ..domain.release import Fix
 from ..embeddings import Loader
@@ -126,16 +126,16 @@ class Analyzer:
         has_model = bool(self.opinions and case.thread.issue.number)  # Try it sends nothing anywhere
         case = replace(case, learned=await self.learned.current(repository), has_model=has_model)
         encode, issue = await self.model.present(), case.thread.issue
-        async with self.indexes.current(repository) as history:
+        async with self.indexes.with_pulls(repository) as (history, pulls):
             if encode:
                 case = replace(case, vectors=history.vectors(issue.number) or await asyncio.to_thread(encode, issue))
-            return await asyncio.to_thread(triage, replace(case, history=history))
+            return await asyncio.to_thread(triage, replace(case, history=history, pulls=pulls))
 
     async def run_with_own_fixes(self, case: Case, api: RepositoryApi | None = None) -> Triage:
         """It asks no other repository and no language model, and without an `api` it goes by the store alone."""
 
         async def fetch(lookup: Lookup[Any]) -> object:
-            if isinstance(lookup, FixOf) and not lookup.is_upstream:
+            if isinstance(lookup, ReleaseOf) or (isinstance(lookup, FixOf) and not lookup.is_upstream):
                 return await self.fix(_repository(case), lookup, api)
             if isinstance(lookup, Compare) and self.opinions:
                 return await self.opinions.recall(_repository(case), lookup)
@@ -143,7 +143,8 @@ class Analyzer:
 
         return (await triage_with_lookups(case, fetch, self.run)).result
 
-    async def fix(self, repository: int, lookup: FixOf, api: RepositoryApi | None) -> Fix | None:
+    async def fix(self, repository: int, lookup: FixOf | ReleaseOf, api: RepositoryApi | None) -> Fix | None:
+        """Without an `api` it goes by the store alone."""
         if api is None:
             return await self.fixes.stored(repository, lookup)
         return (await self.fixes.find(repository, lookup, api, UNHURRIED_SECONDS))[0]
@@ -173,6 +174,8 @@ class Analyzer:
             case FixOf(issue, is_upstream=is_upstream):
                 home = RepositoryApi(self.upstream.client_for(api.client), issue.repository) if is_upstream else api
                 return await self.fixes.find(_repository(case), lookup, home, seconds)
+            case ReleaseOf():
+                return await self.fixes.find(_repository(case), lookup, api, seconds)
             case Search():
                 return await self.upstream.search(api.client, lookup, seconds)
             case Compare() if self.opinions:

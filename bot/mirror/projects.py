@@ -18,6 +18,7 @@ from ..github.errors import GitHubError
 from ..github.releases import list_releases
 from ..github.repository import RepositoryApi, fetch_tree
 from ..problems.problem_file import MAX_FILES, PROBLEM_SUFFIXES
+from ..read.releases import released_as
 from ..settings import Settings
 from ..store import Store
 from ..store.lookups import OWN
@@ -100,13 +101,25 @@ class Projects:
         templates = self._templates.get(repository.id)
         if templates is None or project.config.require or project.config.rules:
             templates = self._templates[repository.id] = await fetch_issue_templates(api, tree)
-        listed = await self._store.releases.listed(repository.id, OWN)
-        if listed is None or datetime.now(UTC) - listed.fetched_at > READING_AIDS_FRESH_FOR:
+        await self.list_releases(repository.id, api)
+        return _Layout(await fetch_codeowners(api), tree, labels, templates)
+
+    async def with_release(self, installed: Installed, project: Project, api: RepositoryApi, version: str) -> Project:
+        """A regression is reported hours after its release, of which only a webhook would have told."""
+        if released_as(version, project):
+            return project
+        await self.list_releases(installed.repository.id, api, timedelta())
+        return replace(project, releases=await self._releases(installed))
+
+    async def list_releases(
+        self, repository: int, api: RepositoryApi, fresh_for: timedelta = READING_AIDS_FRESH_FOR
+    ) -> None:
+        listed = await self._store.releases.listed(repository, OWN)
+        if listed is None or datetime.now(UTC) - listed.fetched_at > fresh_for:
             with suppress(GitHubError):  # versions can be read without them
                 fetched = await list_releases(api, listed.releases if listed else [])
                 # As if it were old already, so that the search for a fix still asks for the newest.
-                await self._store.releases.save(repository.id, OWN, fetched, age=timedelta(hours=1))
-        return _Layout(await fetch_codeowners(api), tree, labels, templates)
+                await self._store.releases.save(repository, OWN, fetched, age=timedelta(hours=1))
 
     async def _releases(self, installed: Installed) -> tuple[Release, ...]:
         listed = await self._store.releases.listed(installed.repository.id, OWN)

@@ -10,16 +10,27 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from ..domain.issue import Issue
-from ..domain.job import BacklogJob, IssueJob, LearnJob, PollJob, Queue, SyncJob, ThreadsJob, VectorsJob
+from ..domain.job import (
+    BacklogJob,
+    IssueJob,
+    LearnJob,
+    PollJob,
+    PullsJob,
+    Queue,
+    SyncJob,
+    ThreadsJob,
+    VectorsJob,
+)
 from ..domain.project import Installed, Progress
 from ..github.access import Access
 from ..github.client import Client, leave_quota
 from ..github.past import latest_issues
-from ..github.repository import RepositoryApi
+from ..github.repository import IssuePage, RepositoryApi
 from ..github.threads import BATCH, fetch_threads
 from ..settings import Settings
 from ..store import Store
-from .copier import Copier
+from ..store.pulls import Listing
+from .copier import Copier, opened_unseen
 from .digests import Digests
 from .projects import Projects
 
@@ -44,7 +55,7 @@ class Sync:
         if installed is None or not installed.repository.has_issues:
             return
         if await self._step(installed, job):
-            await self.queue.put(VectorsJob.about(installed), LearnJob.about(installed), BacklogJob.about(installed))
+            await self.queue.put(*(kind.about(installed) for kind in (VectorsJob, LearnJob, BacklogJob, PullsJob)))
             if await self.store.threads.stale(job.repository, limit=1):
                 await self.queue.put(ThreadsJob.about(installed))
         else:
@@ -107,8 +118,10 @@ class Sync:
         progress, repository = installed.progress, installed.repository.id
         since = progress.synced_until and progress.synced_until - OVERLAP
         page = await api.issue_page(since, progress.next_page, conditional=progress.listed)
-        await self._copy(installed, page.issues)
+        await self._copy(installed, page)
         if not progress.listed:
+            if progress == Progress():  # this list has the pull requests too, so they need no other like it
+                await self.store.pulls.save_listing(repository, Listing(cursor=None, finished_at=datetime.now(UTC)))
             log.info("importing: %d issues so far", await self.store.issues.count(repository))
         return replace(
             progress,
@@ -117,14 +130,21 @@ class Sync:
             listed=progress.listed or page.following is None,
         )
 
-    async def _copy(self, installed: Installed, issues: list[Issue]) -> None:
+    async def _copy(self, installed: Installed, page: IssuePage) -> None:
+        await self._copy_changed(installed, page.issues)
+        # During an import, the pulls job does for all but those that are new and still open.
+        due = (it for it in page.pulls if installed.progress.listed or (it.state == "open" and installed.predates(it)))
+        await self.copier.queue_changed_pulls(installed, list(due))
+        await self.copier.pulls(installed, page.pulls)
+
+    async def _copy_changed(self, installed: Installed, issues: list[Issue]) -> None:
         stored = await self.store.issues.get(installed.repository.id, [issue.number for issue in issues])
         if not (changed := [issue for issue in issues if issue != stored.get(issue.number)]):
             return
         # Queued first: once an issue is stored, no later sync sees it as changed.
         await self.queue.put(
             *(
-                IssueJob.about(installed, number=issue.number, opened=_opened_unseen(issue, stored, installed))
+                IssueJob.about(installed, number=issue.number, opened=opened_unseen(issue, stored, installed))
                 for issue in changed
                 if installed.progress.listed or (issue.updated_at and issue.updated_at > installed.installed_at)
             )
@@ -153,12 +173,6 @@ class Sync:
             threads = await fetch_threads(api, list(issues.values()), partial(_leave_rest_quota, api.client))
             await self.copier.threads(installed, threads, read_at)
         return bool(issues)
-
-
-def _opened_unseen(issue: Issue, stored: dict[int, Issue], installed: Installed) -> bool:
-    """Times alone can't place an issue from the second of the installation; that the import lacked it can."""
-    unseen = installed.progress.listed and issue.number not in stored
-    return unseen and issue.created_at is not None and issue.created_at >= installed.installed_at
 
 
 def _leave_rest_quota(client: Client) -> None:

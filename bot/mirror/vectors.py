@@ -4,8 +4,9 @@ import asyncio
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
-from ..domain.issue import Issue
+from ..domain.document import Document
 from ..domain.job import BacklogJob, LearnJob, Queue, VectorsJob
 from ..embeddings import Loader
 from ..search.issues.history import History
@@ -15,6 +16,7 @@ from ..store import Store
 from ..store.vectors import UNREADABLE
 from .indexes import Indexes
 
+D = TypeVar("D", bound=Document)
 BATCH = 50
 JUDGED = 1000  # of the newest issues
 JUDGED_AT_ONCE = 5  # a new issue waits for the index meanwhile
@@ -57,6 +59,15 @@ class Vectorizer:
         await self.store.vectors.save(repository, made)
         return len(made)
 
+    async def make_some_for_pulls(self, repository: int, number: int | None = None) -> int:
+        """As `make_some`."""
+        encode = await self.model.present()
+        if encode is None or not (numbers := await self.store.pulls.lacking_vectors(repository, BATCH, number)):
+            return 0
+        made = await asyncio.to_thread(_encoded, encode, (await self.store.pulls.get(repository, numbers)).values())
+        await self.store.pulls.save_vectors(repository, made)
+        return len(made)
+
     async def _judge_some(self, repository: int) -> bool:
         is_importing = len(await self.store.threads.stale(repository, BATCH)) == BATCH  # replies change the odds
         if is_importing or await self.store.issues.count(repository) < RECORDED_FROM:
@@ -71,10 +82,10 @@ class Vectorizer:
         return bool(odds)
 
 
-def _encoded(encode: Encode, issues: Iterable[Issue]) -> list[tuple[Issue, bytes]]:
+def _encoded(encode: Encode, documents: Iterable[D]) -> list[tuple[D, bytes]]:
     """One on which the runtime failed is left out, and so is tried again after the next sync."""
-    made = ((issue, encode(issue)) for issue in issues)
-    return [(issue, vectors or UNREADABLE) for issue, vectors in made if vectors or not is_readable(*passages(issue))]
+    made = ((each, encode(each)) for each in documents)
+    return [(each, vectors or UNREADABLE) for each, vectors in made if vectors or not is_readable(*passages(each))]
 
 
 def _best_odds(history: History, numbers: list[int]) -> dict[int, float | None]:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from packaging.version import Version
 
 from ..domain.issue import Issue
-from ..domain.lookup import FixOf
+from ..domain.lookup import FixOf, ReleaseOf
 from ..domain.project import Project
+from ..domain.pull import PullRequest
 from ..domain.release import Change, Fix, Release, Statement
 from ..domain.version import order, parse, release
 from .product import product_names
@@ -148,3 +149,8 @@ def _by_order(
     releases: tuple[Release, ...], names: tuple[str, ...], prefix: str | None
 ) -> dict[Version | None, Shipped]:
     return {each.order: each for each in product_releases(releases, names, prefix)}
+
+
+def release_lookup(pull: PullRequest, project: Project) -> ReleaseOf:
+    names = frozenset(product_names(project.full_name, project.config.product))
+    return ReleaseOf(project.locate(pull).reference, names, project.config.releases.tag_prefix)

@@ -25,7 +25,7 @@ class Listed:
 
 
 class Resolution(BaseModel):
-    """How an issue was closed. It holds no text from the thread."""
+    """How an issue was closed, or a pull request merged. It holds no text from the thread."""
 
     closed_at: datetime | None  # it is void once the issue was closed anew
     closing: Closing
@@ -42,9 +42,6 @@ class Releases(Queries):
     async def save(self, repository: int, source: str, listed: list[Release], age: timedelta = timedelta()) -> None:
         values = {"listed": _RELEASES.dump_python(listed, mode="json"), "fetched_at": datetime.now(UTC) - age}
         await self._database.save(releases, repository_id=repository, source=source, **values)
-
-    async def forget(self, repository: int) -> None:
-        await self._database.change(delete(releases).filter_by(repository_id=repository, source=OWN))
 
     async def resolutions(self, repository: int, source: str, numbers: Collection[int]) -> dict[int, Resolution]:
         query = (

@@ -78,10 +78,10 @@ class Repositories(Queries):
         await self._database.change(update(repositories).where(repositories.c.id == repository).values(values))
 
 
-async def next_revision(connection: AsyncConnection, repository: int) -> int:
+async def next_revision(connection: AsyncConnection, repository: int, counter: str = "revision") -> int:
     """The row stays locked until the commit, so revisions become visible in order."""
-    bump = update(repositories).where(repositories.c.id == repository).values(revision=repositories.c.revision + 1)
-    revision: int = (await connection.execute(bump.returning(repositories.c.revision))).scalar_one()
+    bump = update(repositories).where(repositories.c.id == repository).values({counter: repositories.c[counter] + 1})
+    revision: int = (await connection.execute(bump.returning(repositories.c[counter]))).scalar_one()
     return revision
 
 

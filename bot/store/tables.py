@@ -81,6 +81,8 @@ repositories = Table(
     Column("listed", Boolean, nullable=False, default=False),
     Column("marks_cursor", Text),
     Column("imported_at", Moment),
+    Column("pull_revision", BigInteger, nullable=False, server_default="0"),  # counts changes to its pull requests
+    Column("pull_listing", JSON(none_as_null=True)),
 )
 
 # Only ids, so that a late event for a repository that was removed does not bring it back.
@@ -144,7 +146,16 @@ pulls = Table(
     Column("files", JSON, nullable=False),
     Column("closes", JSON, nullable=False),
     Column("release", Text),
+    Column("revision", BigInteger, nullable=False),
+    Column("deleted", Boolean, nullable=False),  # an emptied row stays, as for an issue
+    Column("digest_version", Integer, nullable=False),  # 0 until the text has been read
+    Column("model", Text),  # that made the vectors; null until it has
+    Column("vectors", LargeBinary),
+    Column("digest", LargeBinary),
     Column("body", Text, nullable=False),
+    Index("pulls_by_revision", "repository_id", "revision"),
+    Index("pulls_by_digest_version", "repository_id", "digest_version"),
+    Index("pulls_by_model", "repository_id", "model", "deleted", "number"),
 )
 
 replies = Table(

@@ -7,7 +7,20 @@ from dataclasses import replace
 from urllib.parse import quote
 
 from . import markdown, shapes
-from .model import REACTIONS, Account, Comment, Commit, Edit, Issue, IssueEvent, Json, Notification, Pull, Reaction, Repository
+from .model import (
+    REACTIONS,
+    Account,
+    Comment,
+    Commit,
+    Edit,
+    Issue,
+    IssueEvent,
+    Json,
+    Notification,
+    Pull,
+    Reaction,
+    Repository,
+)
 from .repository_actions import RepositoryActions
 from .timeline import parse_stamp
 from .world import Who

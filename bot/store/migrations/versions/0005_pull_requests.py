@@ -33,5 +33,16 @@ def _create_pulls() -> None:
         sa.Column("files", sa.JSON(), nullable=False),
         sa.Column("closes", sa.JSON(), nullable=False),
         sa.Column("release", sa.Text()),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("deleted", sa.Boolean(), nullable=False),
+        sa.Column("digest_version", sa.Integer(), nullable=False),
+        sa.Column("model", sa.Text()),
+        sa.Column("vectors", sa.LargeBinary()),
+        sa.Column("digest", sa.LargeBinary()),
         sa.Column("body", sa.Text(), nullable=False),
     )
+    op.create_index("pulls_by_revision", "pulls", ["repository_id", "revision"])
+    op.create_index("pulls_by_digest_version", "pulls", ["repository_id", "digest_version"])
+    op.create_index("pulls_by_model", "pulls", ["repository_id", "model", "deleted", "number"])
+    op.add_column("repositories", sa.Column("pull_revision", sa.BigInteger(), nullable=False, server_default="0"))
+    op.add_column("repositories", sa.Column("pull_listing", sa.JSON(none_as_null=True)))

@@ -1,0 +1,40 @@
+"""The job on one pull request: "bring it up to date". Each step may be repeated."""
+
+from dataclasses import dataclass
+
+from ..domain.job import PullJob
+from ..domain.project import Installed
+from ..domain.pull import PullRequest
+from ..github.access import Access
+from ..github.client import leave_quota
+from ..mirror.copier import Copier
+from ..mirror.digests import Digests
+from ..mirror.vectors import Vectorizer
+from ..store import Store
+
+
+@dataclass(frozen=True)
+class PullJobs:
+    store: Store
+    access: Access
+    copier: Copier
+    digests: Digests
+    vectorizer: Vectorizer
+
+    async def update(self, job: PullJob) -> None:
+        installed = await self.store.repositories.get(job.repository)
+        if installed is None or not installed.repository.has_issues:  # the import will bring it
+            return
+        client = self.access.client(installed.installation)
+        leave_quota(client.graphql_quota if await self.access.may_read_pulls(installed) else client.quota)
+        text_left = await self.copier.fetch_pull(installed, job.number)
+        await self.digests.read_some_pulls(job.repository, job.number)
+        await self.vectorizer.make_some_for_pulls(job.repository, job.number)
+        if text_left:
+            await self.store.database.scrub()
+        # None if it is gone. Else it is now in the index, with its digest and vectors.
+        pull = (await self.store.pulls.get(job.repository, [job.number])).get(job.number)
+        await self._follow(installed, job.number, pull, is_new=job.opened or bool(pull and installed.predates(pull)))
+
+    async def _follow(self, installed: Installed, number: int, pull: PullRequest | None, is_new: bool) -> None:
+        """What follows from a pull request as it is now. `is_new` says that it was opened after the installation."""
