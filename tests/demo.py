@@ -11,7 +11,7 @@ from rich.panel import Panel
 from rich.text import Text
 
 from tests import reports
-from tests.demo_history import AREAS, history, with_staff
+from tests.demo_history import AREAS, MERGED, PROPOSED, history, with_staff
 from tests.fake_github import FakeGitHub
 from tests.harness import Bot
 from tests.labelled import STAFF, labelled_history
@@ -127,6 +127,11 @@ async def fill_pages(bot, repo):
     for place, issue in enumerate(issue for issue in repo.issues.values() if issue.bot_comments):
         github.react(issue.bot_comments[0], "+1", by=issue.author)
         github.react(issue.bot_comments[0], "+1" if place else "-1")
+    for title, body, file in MERGED:
+        github.merge(github.open_pull_request(repo, title, body, files=[file]))
+    github.release(repo, "v2.16.0")
+    for title, body, file in PROPOSED:
+        github.open_pull_request(repo, title, body.format(by_title["Publish type stubs"].number), files=[file])
     github.push(repo, {reports.CONFIG: f"mode: review\n{REPLIES}{FILES[reports.CONFIG]}"})
     await bot.settle()
     for place, report in enumerate(HELD_ISSUES):

@@ -145,6 +145,22 @@ SINGLES = [
     ("Add an example with DuckDB", "It took me a while to find the connection string."),
 ]
 
+# Pull requests, each with the file that it changes. Only the last names its issue.
+MERGED = [
+    (
+        "Stop map markers from drifting when zooming",
+        "Markers settled a few pixels off after a zoom.",
+        "maps/markers.py",
+    ),
+    ("Leave hidden rows out of pivot totals", "The sum included rows that were collapsed.", "tables/pivot.py"),
+    ("Keep footnotes in the Markdown widget", "They were stripped without a warning.", "widgets/markdown.py"),
+]
+PROPOSED = [
+    ("Keep the keyboard focus inside dialogs", "Tab no longer moves behind the open dialog.", "widgets/dialog.py"),
+    ("Generate and publish type stubs", "With them, editors can complete the options of a widget.", "tools/stubs.py"),
+    ("Ship py.typed", "Fixes #{}", "py.typed"),
+]
+
 
 def history():
     """Lines of a history file, the last of them from a few days ago."""

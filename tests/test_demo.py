@@ -51,6 +51,8 @@ async def test_the_demos_pages_are_filled_and_need_no_account():
             assert re.search(
                 "Possible regression.*Answered.*Says it differs", (await visitor.get(f"{BASE}/inbox")).text
             )
+            assert "Released in 2.16.0" in (await visitor.get(f"{BASE}/fixed")).text
+            assert re.search("May address.*Also named by", (await visitor.get(f"{BASE}/pulls")).text)
             assert "Post this comment" in (await visitor.get(f"{BASE}/held")).text
             assert "Draft a known problem" in (await visitor.get(f"{BASE}/groups")).text
             assert not re.search(

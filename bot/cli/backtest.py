@@ -17,12 +17,13 @@ from ..domain.errors import UserError, writing
 from ..domain.issue import Repository
 from ..domain.opinion import PRIVATE
 from ..embeddings import batch_encoder
-from ..evaluate.backtest.past import Past, read_past
+from ..evaluate.backtest.past import Past, read_past, with_files
 from ..files.histories import NAME, write_history
 from ..files.project import read_project
 from ..llm import optional_reader
 from ..settings import Settings, load_settings
 from ..settings.addresses import addresses_from_environment
+from ._options import pulls_option, releases_option
 
 SAMPLE = 100
 
@@ -41,8 +42,17 @@ _REPOSITORY = re.compile(rf"(?:https?://(?P<host>[^/\s]+)/)?(?P<name>{NAME}?)(?:
     metavar="N",
     help=f"How many issues the language model reads: {SAMPLE} by default.",
 )
+@pulls_option
+@releases_option
 def command(
-    source: str, out: Path, save_history: Path | None, config: Path | None, repository: str | None, sample: int | None
+    source: str,
+    out: Path,
+    save_history: Path | None,
+    config: Path | None,
+    repository: str | None,
+    sample: int | None,
+    pulls: Path | None,
+    releases: Path | None,
 ) -> None:
     """Replay a repository's issues and write an HTML report.
 
@@ -55,7 +65,7 @@ def command(
     settings = load_settings()
     if sample and not settings.has_llm:
         raise UserError("--sample is for a language model: set LLM_URL and LLM_MODEL")
-    _check_outputs([out, save_history], inputs=[Path(source) if is_file else None, config])
+    _check_outputs([out, save_history], inputs=[Path(source) if is_file else None, config, pulls, releases])
     project = replace(read_project(config), server_url=addresses_from_environment().server_url)
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(elapsed_when_finished=True)
@@ -73,33 +83,38 @@ def command(
         if save_history:
             with writing(save_history):
                 write_history(past.threads, past.url, save_history)
-        lines = _report(past, out, progress, settings, SAMPLE if sample is None else sample)
+        lines = _report(
+            with_files(past, pulls, releases), out, progress, settings, SAMPLE if sample is None else sample
+        )
     click.echo("\n".join([*lines, f"The report is in {out}"]))
 
 
 def _report(past: Past, out: Path, progress: Progress, settings: Settings, sample: int) -> list[str]:
     # These take seconds to import, which `--help` and a mistyped name should not wait for.
+    from ..evaluate.backtest.fixed import find_fixed, fixed_summary
     from ..evaluate.backtest.report import label_summary, render_report, summary
-    from ..evaluate.backtest.scoring import nearest_earlier, outcomes_of, score
+    from ..evaluate.backtest.scoring import nearest_earlier, outcomes_of, score, simulation_of
     from ..evaluate.backtest.trial import Trial, trial_summary
 
     trial = Trial(past, sample, marked=sample // 2) if settings.has_llm and sample else None
     if trial and not settings.llm_private and all(thread.issue.private for thread in past.threads):
         progress.console.print(PRIVATE)  # now, and not only after the long replay
-    encode = batch_encoder(settings, fetch=True)
-    outcomes = list(progress.track(outcomes_of(past, encode, trial), len(past.threads), description="Replaying"))
+    simulation = simulation_of(past, batch_encoder(settings, fetch=True))
+    outcomes = list(progress.track(outcomes_of(past, simulation, trial), len(past.threads), description="Replaying"))
     searched = nearest_earlier([outcome.issue for outcome in outcomes])
     scores = score(outcomes, list(progress.track(searched, len(outcomes), description="TF-IDF")), past.leaks)
-    result = None
+    fixed, result = find_fixed(past, simulation, partial(progress.track, description="Open issues")), None
     with optional_reader(settings) if trial else nullcontext() as reader:
         if trial and reader:
-            progress.console.print(trial.cost(reader))
+            progress.console.print(trial.cost(reader, fixed.requests(sample).values()))
             result = trial.run(reader, partial(progress.track, description="Language model"))
-    page = render_report(past, outcomes, scores, result)
+            fixed = fixed.read(reader, sample, partial(progress.track, description="Maybe fixed"))
+    rows = fixed.rows
+    page = render_report(past, outcomes, scores, result, rows)
     with writing(out):
         out.write_text(page, encoding="utf-8", errors="replace")
     lines = summary(outcomes, scores, past.project.config.caution) + label_summary(outcomes, past)
-    return lines + (trial_summary(result) if result else [])
+    return lines + fixed_summary(rows) + (trial_summary(result) if result else [])
 
 
 def _full_name(text: str, server_url: str) -> str:

@@ -9,22 +9,36 @@ from typing import Literal
 from urllib.parse import quote
 
 from ..domain.document import Reference
-from ..domain.effect import Assign, DeleteComment, Label, Note, Reopen, Unassign, Unlabel
-from ..domain.job import IssueJob, Queue, ReviewJob
+from ..domain.effect import (
+    Assign,
+    CloseCompleted,
+    DeleteComment,
+    Label,
+    Note,
+    Reopen,
+    ReopenCompleted,
+    Unassign,
+    Unlabel,
+)
+from ..domain.job import IssueJob, LinksJob, Queue, ReviewJob
+from ..domain.link import UNRELEASED
 from ..domain.project import Installed
 from ..domain.verdict import REVIEW, Kind, State, Verdict
+from ..domain.wait import Ask, snapshot
 from ..engine.asking import question_labels
+from ..engine.marker import ask_marker
 from ..executor import Circular, Impossible
 from ..executor.fetched import Cases, Fetched
 from ..github.errors import ReadOnly
+from ..review.fixed import load_fixed
 from ..review.queue import load_queue
 from ..store import Store
-from ..text.quoting import code
+from ..text.quoting import code, verbatim
 from ..text.templates import render
 from . import actions
 
 GRACE_SECONDS = 5.0  # a slip that is undone within this time reaches nobody
-_PRIVATE = ("skip", "finish")  # GitHub never hears of these
+_PRIVATE = ("skip", "finish", "not-fixed")  # GitHub never hears of these
 UNDO_WINDOW = timedelta(hours=12)
 
 
@@ -60,6 +74,7 @@ class Answers:
         await self.store.verdicts.save(self.installed.repository.id, *verdicts)
         if state == "pending":
             await self.queue.put(*(ReviewJob.about(self.installed, number=n) for n in numbers), delay=GRACE_SECONDS)
+        await self._relink(verdicts)
 
     async def close(self, numbers: Collection[int], original: int) -> None:
         """As duplicates. Of two answers that contradict each other, the second is refused, in whichever process."""
@@ -77,6 +92,16 @@ class Answers:
                     raise Outdated("answered")
             await self.give("duplicate", numbers, kept)
 
+    async def on_fix(self, kind: Kind, number: int, pull: int, release: str | None = None) -> None:
+        """For a row of "Maybe fixed". Of two maintainers who answer it at once, the second is refused."""
+        repository = self.installed.repository.id
+        async with self.store.database.lock(f"answers {repository}"):
+            rows = await load_fixed(self.store, repository, await load_queue(self.store, repository))
+            row = next((each for each in rows if (each.link.number, each.link.pull) == (number, pull)), None)
+            if row is None or (kind == "retest" and row.turn != "new"):
+                raise Outdated("answered")
+            await self.give(kind, [number], pull, detail=release)
+
     async def undo(self, verdicts: Sequence[Verdict]) -> None:
         repository = self.installed.repository.id
         for verdict in verdicts:
@@ -85,6 +110,12 @@ class Answers:
             else:
                 await self.store.verdicts.undo(repository, verdict)
                 await self.queue.put(ReviewJob.about(self.installed, number=verdict.number))
+        await self._relink(verdicts)
+
+    async def _relink(self, verdicts: Sequence[Verdict]) -> None:
+        """A comment on a pull request may name a pair that was rejected."""
+        if any(each.kind == "not-fixed" for each in verdicts):
+            await self.queue.put(LinksJob.about(self.installed), delay=GRACE_SECONDS)
 
 
 @dataclass(frozen=True)
@@ -145,6 +176,11 @@ class Clicks:
                 await actions.ask(fetched, await self.cases.load(fetched), detail, f"ask {_key(verdict)}", cause)
             case "reply":
                 await actions.reply(fetched, detail, cause, _key(verdict))
+            case "fixed":
+                await fetched.executor.apply(CloseCompleted(), cause)
+                await _note_fix(fetched, verdict)
+            case "retest":
+                await _ask_to_retest(fetched, verdict)
             case "known":  # that job waits for this one's lock, and then finds the verdict standing
                 await self.queue.put(IssueJob.about(fetched.installed, number=verdict.number, named=True))
 
@@ -157,12 +193,15 @@ class Clicks:
             await _leave_note(fetched, verdict)
             if verdict.other and (await self.store.triages.get(fetched.repository, verdict.other)).comment:
                 await self.queue.put(IssueJob.about(fetched.installed, number=verdict.other, force=True))
+        if verdict.kind == "fixed" and await executor.completed_for(cause):
+            await executor.apply(ReopenCompleted(), cause)
+            await _note_fix(fetched, verdict)
         if Label.kind in done:
             project = await self.cases.projects.with_layout(fetched.installed, fetched.project, fetched.api)
             await executor.apply(Unlabel((detail,) if verdict.kind == "label" else question_labels(project)), cause)
         if Assign.kind in done:
             await executor.apply(Unassign(detail), cause)
-        for key in (_key(verdict), f"ask {_key(verdict)}") if verdict.kind in ("ask", "reply") else ():
+        for key in (_key(verdict), f"ask {_key(verdict)}") if verdict.kind in ("ask", "reply", "retest") else ():
             if comment := executor.note(key):
                 await executor.apply(DeleteComment(comment.id), cause)
         first = executor.comment if verdict.kind == "known" else None
@@ -186,18 +225,42 @@ async def _close(fetched: Fetched, verdict: Verdict, other: Reference) -> None:
 
 
 async def _leave_note(fetched: Fetched, verdict: Verdict, kept_instead: bool = False) -> None:
-    """The maintainer is linked and not mentioned: fifty verdicts would subscribe them to fifty threads."""
     if not verdict.review_id:  # a command speaks for itself
         return
-    project, author = fetched.project, verdict.author or ""
-    values = {
-        "maintainer": f"[{code(author)}]({project.server_url}/{quote(author, safe='')})",
-        "original": await fetched.executor.closed_for(verdict.source),
-        "undone": verdict.state == "undoing",
-        "kept_instead": kept_instead,
-    }
+    original = await fetched.executor.closed_for(verdict.source)
+    text = _render("closed", fetched, verdict, original=original, kept_instead=kept_instead)
     with suppress(ReadOnly):  # a locked issue can be closed, but takes no comment
-        await fetched.executor.apply(Note(_key(verdict), render("web/review/closed.md.j2", project.templates, values)))
+        await fetched.executor.apply(Note(_key(verdict), text))
+
+
+async def _note_fix(fetched: Fetched, verdict: Verdict) -> None:
+    with suppress(ReadOnly):
+        await fetched.executor.apply(Note(_key(verdict), _render("fixed", fetched, verdict, **_fix_in(verdict))))
+
+
+async def _ask_to_retest(fetched: Fetched, verdict: Verdict) -> None:
+    """The question is not timed, and adds no label that another bot might act on: silence must not close the issue."""
+    if fetched.executor.note(_key(verdict)):
+        return
+    if fetched.issue.state == "closed":
+        raise Impossible("somebody had closed it")
+    marker = ask_marker(Ask(seen=snapshot(fetched.issue, fetched.thread.comments)))
+    text = _render("retest", fetched, verdict, **_fix_in(verdict))
+    await fetched.executor.apply(Note(_key(verdict), f"{text}\n\n{marker}"), verdict.source)
+
+
+def _fix_in(verdict: Verdict) -> dict[str, object]:
+    is_unreleased = verdict.detail == UNRELEASED
+    release = None if is_unreleased else verbatim(verdict.detail or "")
+    return {"pull": verdict.other, "release": release or None, "unreleased": is_unreleased}
+
+
+def _render(name: str, fetched: Fetched, verdict: Verdict, **values: object) -> str:
+    """The maintainer is linked and not mentioned: fifty verdicts would subscribe them to fifty threads."""
+    project, author = fetched.project, verdict.author or ""
+    maintainer = f"[{code(author)}]({project.server_url}/{quote(author, safe='')})"
+    values |= {"maintainer": maintainer, "undone": verdict.state == "undoing"}
+    return render(f"web/review/{name}.md.j2", project.templates, values)
 
 
 def _key(verdict: Verdict) -> str:

@@ -52,6 +52,10 @@ async def _check(api: RepositoryApi, repository: Repository, installation: Insta
         advice = f"Add the organisation permission `Members: read` at {page}/permissions, and accept it at "
         advice += installation.html_url
         findings.append(warning(name, f"the App can't notify teams: {', '.join(pinged.teams)}", advice))
+    if config.pull_requests.comment and installation.permissions.get("pull_requests") != "write":
+        advice = f"Add the permission `Pull requests: write` at {page}/permissions, and accept it at "
+        advice += installation.html_url
+        findings.append(warning(name, "pull_requests.comment is on, but the App can't comment there", advice))
     return findings
 
 

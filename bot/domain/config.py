@@ -227,6 +227,11 @@ class ReleaseRules(Section):
     """What the product's tags start with, such as cli-v, where the repository tags several packages."""
 
 
+class PullRequestRules(Section):
+    comment: bool = False
+    """Whether to tell a new pull request of the issues that it may address. It needs Pull requests write."""
+
+
 class BaseConfig(Section):
     # The keys that several parts of the bot read. A feature may add keys that only it reads: see `of`.
     mode: Lower[Literal["comment", "review", "silent"]] = "comment"
@@ -253,6 +258,8 @@ class BaseConfig(Section):
     """Labels to add. They must exist in the repository."""
     releases: ReleaseRules = ReleaseRules()
     """The product's versions."""
+    pull_requests: PullRequestRules = PullRequestRules()
+    """What the bot does on pull requests."""
 
     advice: dict[str, Markdown] = {}
     """Markdown that replaces a known problem's advice, by its id."""

@@ -62,6 +62,18 @@ class ReopenNotPlanned:
 
 
 @dataclass(frozen=True, slots=True)
+class CloseCompleted:
+    kind: ClassVar = "complete"
+
+
+@dataclass(frozen=True, slots=True)
+class ReopenCompleted:
+    """Takes back a CloseCompleted."""
+
+    kind: ClassVar = "resume"
+
+
+@dataclass(frozen=True, slots=True)
 class CloseElsewhere:
     """As a duplicate of an issue in another repository."""
 
@@ -114,7 +126,7 @@ class DeleteComment:
 Effect = (
     (Comment | Note | DeleteComment | React)
     | (Label | Unlabel | SetType | Assign | Unassign)
-    | (Close | CloseElsewhere | Reopen | CloseNotPlanned | ReopenNotPlanned)
+    | (Close | CloseElsewhere | Reopen | CloseNotPlanned | ReopenNotPlanned | CloseCompleted | ReopenCompleted)
 )
 
 
@@ -131,7 +143,7 @@ def detail_of(effect: Effect) -> str:
             return str(reference)
         case DeleteComment(comment):
             return str(comment)
-        case Reopen() | CloseNotPlanned() | ReopenNotPlanned():
+        case Reopen() | CloseNotPlanned() | ReopenNotPlanned() | CloseCompleted() | ReopenCompleted():
             return ""
 
 

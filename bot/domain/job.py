@@ -136,6 +136,10 @@ class BacklogJob(BulkJob):
     kind: Literal["backlog"] = "backlog"
 
 
+class LinksJob(BulkJob):
+    kind: Literal["links"] = "links"
+
+
 class LearnJob(BulkJob):
     kind: Literal["learn"] = "learn"
 
@@ -221,6 +225,14 @@ class RedactJob(NumberedJob):
         return True
 
 
+class PullCommentJob(NumberedJob):
+    kind: Literal["pull comment"] = "pull comment"
+
+    @property
+    def is_bulk(self) -> bool:
+        return True
+
+
 class ReviewJob(NumberedJob):
     kind: Literal["review"] = "review"
 
@@ -241,6 +253,8 @@ Job = (
     | ThreadsJob
     | VectorsJob
     | BacklogJob
+    | LinksJob
+    | PullCommentJob
     | LearnJob
     | PullsJob
     | IssueJob

@@ -6,8 +6,9 @@ from datetime import datetime
 from functools import reduce
 from typing import Literal
 
+OnFix = Literal["fixed", "not-fixed", "retest"]  # their `other` is a pull request; a retest is asked of the reporter
 Kind = Literal[
-    "duplicate", "not-duplicate", "known", "mute", "unmute", "skip", "label", "assign", "ask", "reply", "finish"
+    "duplicate", "not-duplicate", "known", "mute", "unmute", "skip", "label", "assign", "ask", "reply", "finish", OnFix
 ]
 
 # A verdict from the review pages is pending until a job has carried it out, and undoing until one has taken it back.
@@ -30,7 +31,7 @@ class Verdict:
     problem: str | None = None
     state: State = "standing"
     error: str | None = None  # why it could not be carried out, or taken back
-    detail: str | None = None  # the label, the login, the question, or the saved reply's name
+    detail: str | None = None  # the label, the login, the question, the saved reply's name, or the fix's release
 
     @property
     def review_id(self) -> int | None:

@@ -51,14 +51,14 @@ async def fetch_offline(case: Case, threads: Mapping[int, Thread], lookup: Looku
     """For a caller that can't ask GitHub. Its signs of a fix are staff's replies, and the pull requests of a file."""
     if isinstance(lookup, ReleaseOf):
         pull = case.pulls.get(lookup.pull.number) if case.pulls else None
-        return pull and _release_of(pull, case.project, lookup)
+        return pull and release_offline(pull, case.project, lookup)
     if not isinstance(lookup, FixOf) or lookup.is_upstream or not (thread := threads.get(lookup.issue.number)):
         return None
     fix = fix_of(stated_fix(thread, lookup.names), None, None, ())
     return fix and replace(fix, workaround=workaround_in(thread))
 
 
-def _release_of(pull: PullRequest, project: Project, lookup: ReleaseOf) -> Fix | None:
+def release_offline(pull: PullRequest, project: Project, lookup: ReleaseOf) -> Fix | None:
     """A later release need not have it, so dates show only that none has it yet."""
     if not pull.merged_at:
         return None

@@ -7,6 +7,7 @@ from ..domain import issue as domain
 from ..domain.effect import (
     Assign,
     Close,
+    CloseCompleted,
     CloseElsewhere,
     CloseNotPlanned,
     Comment,
@@ -16,6 +17,7 @@ from ..domain.effect import (
     Note,
     React,
     Reopen,
+    ReopenCompleted,
     ReopenNotPlanned,
     SetType,
     Unassign,
@@ -99,6 +101,16 @@ class Executor:
         original = await self.closed_for(cause)
         return original is not None and await is_bots_close(self._api, self.issue, original)
 
+    async def completed_for(self, cause: str) -> bool:
+        """Whether GitHub was asked to close the issue as completed on this verdict, and did not refuse."""
+        log = await self._store.effects.of(self._repository, self.issue.number)
+        outcomes = [each.outcome for each in log if (each.kind, each.cause) == (CloseCompleted.kind, cause)]
+        return "done" in outcomes or outcomes[-1:] in (["sent"], ["unneeded"])  # the latter after a lost answer
+
+    async def _holds_completion(self, cause: str) -> bool:
+        is_bots = (self.issue.closed_by or "[bot]").endswith("[bot]")  # an older server does not say
+        return self.issue.state_reason == "completed" and is_bots and await self.completed_for(cause)
+
     async def is_misdirected(self, original: int, cause: str) -> bool:
         """Whether the bot's close points elsewhere than where `original` leads by now."""
         if not await self.holds_close(cause):
@@ -128,6 +140,10 @@ class Executor:
                 return await self._close_not_planned()
             case ReopenNotPlanned():
                 return await self._reopen_not_planned()
+            case CloseCompleted():
+                return await self._close_completed(cause)
+            case ReopenCompleted():
+                return await self._reopen_completed(cause)
             case CloseElsewhere():
                 return await self._close_elsewhere(effect)
             case Close():
@@ -209,6 +225,24 @@ class Executor:
     async def _reopen_not_planned(self) -> bool:
         if self.issue.state == "open" or self.issue.state_reason != "not_planned":
             return False
+        await self._open()
+        return True
+
+    async def _close_completed(self, cause: str) -> bool:
+        if self.issue.state == "closed":
+            if not await self._holds_completion(cause):
+                raise Impossible("somebody had closed it")
+            return False
+        await self._log(CloseCompleted(), cause, "sent")
+        await writes.close_as_completed(self._api, self.issue.number)
+        self.issue = replace(self.issue, state="closed", state_reason="completed", closed_by=None)
+        return True
+
+    async def _reopen_completed(self, cause: str) -> bool:
+        if self.issue.state == "open":
+            return False
+        if not await self._holds_completion(cause):
+            raise Impossible("somebody else has closed it since")
         await self._open()
         return True
 

@@ -61,6 +61,10 @@ async def close_as_not_planned(api: RepositoryApi, number: int) -> None:
     await api.write("PATCH", f"issues/{number}", {"state": "closed", "state_reason": "not_planned"})
 
 
+async def close_as_completed(api: RepositoryApi, number: int) -> None:
+    await api.write("PATCH", f"issues/{number}", {"state": "closed", "state_reason": "completed"})
+
+
 async def close_as_duplicate(api: RepositoryApi, number: int, original: Issue) -> None:
     change = {"state": "closed", "state_reason": "duplicate", "duplicate_issue_id": original.id}
     await api.write("PATCH", f"issues/{number}", change)

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 from ..commands import clicks
 from ..commands.slash import SlashCommands
-from ..domain.job import IssueJob, Later, Queue, RedactJob, ReviewJob
+from ..domain.job import IssueJob, Later, LinksJob, Queue, RedactJob, ReviewJob
 from ..domain.project import Installed
 from ..domain.verdict import MARK, State, Verdict
 from ..executor import Impossible
@@ -30,6 +30,8 @@ _DOING = {
     "label": ("label #{}", "take the label off #{}"),
     "assign": ("assign #{}", "unassign #{}"),
     "ask": ("ask on #{}", "take back the question on #{}"),
+    "fixed": ("close #{}", "reopen #{}"),
+    "retest": ("ask on #{}", "take back the question on #{}"),
     "reply": ("reply on #{}", "take back the reply on #{}"),
 }
 _CHANGE = ("change #{}", "change #{}")
@@ -64,6 +66,8 @@ class IssueJobs:
         await self.redactor.check(fetched, found)
         await queue_followers(self.store, self.queue, fetched)
         await self.follow_up.update(fetched, job.due)
+        if await self.store.links.has_any(*fetched.key):
+            await self.queue.put(LinksJob.about(fetched.installed))
         if fetched.text_left:
             await self.store.database.scrub()
 

@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..domain.job import PullJob
-from ..domain.project import Installed
-from ..domain.pull import PullRequest
+from ..domain.job import LinksJob, PullJob, Queue
 from ..github.access import Access
 from ..github.client import leave_quota
 from ..mirror.copier import Copier
@@ -16,6 +14,7 @@ from ..store import Store
 @dataclass(frozen=True)
 class PullJobs:
     store: Store
+    queue: Queue
     access: Access
     copier: Copier
     digests: Digests
@@ -32,9 +31,4 @@ class PullJobs:
         await self.vectorizer.make_some_for_pulls(job.repository, job.number)
         if text_left:
             await self.store.database.scrub()
-        # None if it is gone. Else it is now in the index, with its digest and vectors.
-        pull = (await self.store.pulls.get(job.repository, [job.number])).get(job.number)
-        await self._follow(installed, job.number, pull, is_new=job.opened or bool(pull and installed.predates(pull)))
-
-    async def _follow(self, installed: Installed, number: int, pull: PullRequest | None, is_new: bool) -> None:
-        """What follows from a pull request as it is now. `is_new` says that it was opened after the installation."""
+        await self.queue.put(LinksJob.about(installed))

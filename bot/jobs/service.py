@@ -40,8 +40,10 @@ from ..store.opening import open_store
 from .backlog import Backlog
 from .follow_up import FollowUp
 from .issue import IssueJobs, ReviewJobs
+from .links import Linker
 from .model_backlog import ModelBacklog
 from .pull import PullJobs
+from .pull_comments import PullCommenter
 from .redacting import Redactor
 from .runner import Metrics, Runner
 from .triaging import Triager
@@ -80,6 +82,7 @@ class Service:
         self.follow_up = FollowUp(store, queue, cases)
         triager = Triager(store, queue, settings, cases, analyzer, self.metrics)
         redactor = Redactor(store, settings, cases, analyzer)
+        commenter = PullCommenter(store, queue, access, settings, projects)
         self.issues = IssueJobs(
             store,
             queue,
@@ -102,9 +105,11 @@ class Service:
             "poll": sync.poll,
             "threads": sync.threads,
             "pulls": PullSync(store, queue, access, projects, copier, digests, vectorizer, self.indexes).run,
-            "pull": PullJobs(store, access, copier, digests, vectorizer).update,
+            "pull": PullJobs(store, queue, access, copier, digests, vectorizer).update,
             "vectors": vectorizer.run,
             "backlog": Backlog(store, queue, access, settings, projects, analyzer, copier).run,
+            "links": Linker(store, queue, self.indexes, commenter).run,
+            "pull comment": commenter.run,
             "learn": Learning(store, queue, self.side_process, access).run,
             "config": membership.reload_config,
             "releases": fixes.list_anew,

@@ -36,6 +36,7 @@ class Request:
     candidates: tuple[Text, ...]
     has_chance: bool
     issue: tuple[int, int] | None = None  # its repository's id and its number, if it is in the store
+    topic: str = ""  # of another question about that issue than which earlier ones answer it
 
     @cached_property
     def report_hash(self) -> str:
@@ -181,10 +182,11 @@ class Reader:
     def _subject(self, request: Request) -> Subject:
         """A report in a file has no lasting name, so it goes by all that the model would be shown."""
         name = str(request.issue) if request.issue else question(request.report, self._sendable(request))
-        return self._named(name, request.issue)
+        return self._named(name, request.issue, request.topic)
 
-    def _named(self, name: str, issue: tuple[int, int] | None) -> Subject:
-        return Subject(short_hash(self.model, name), self.model, issue)
+    def _named(self, name: str, issue: tuple[int, int] | None, topic: str = "") -> Subject:
+        model = f"{self.model} {topic}".strip()
+        return Subject(short_hash(model, name), model, issue)
 
     async def _kept(self, request: Request) -> KeptAnswer:
         return KeptAnswer.model_validate(await self._store.get(self._subject(request)) or {})

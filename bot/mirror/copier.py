@@ -8,7 +8,7 @@ from functools import partial
 
 from ..domain.document import Document
 from ..domain.issue import Comment, Issue, Thread
-from ..domain.job import DeleteJob, IssueJob, LearnJob, PullJob, Queue, RedactJob
+from ..domain.job import DeleteJob, IssueJob, LearnJob, LinksJob, PullJob, Queue, RedactJob
 from ..domain.project import Installed
 from ..domain.pull import PullRequest
 from ..domain.verdict import MARK, Verdict
@@ -177,6 +177,8 @@ class Copier:
         if numbers := await self.store.triages.to_redact(installed.repository.id):
             await self.queue.put(*(RedactJob.about(installed, number=number) for number in numbers))
             await self.store.triages.unflag(installed.repository.id, numbers)
+        if await self.store.pull_comments.due(installed.repository.id):
+            await self.queue.put(LinksJob.about(installed))
 
     def mark_reader(self, api: RepositoryApi) -> MarkReader:
         return MarkReader(api, partial(self.access.was_staff, api), self.access.token_login)

@@ -7,7 +7,7 @@ import logging
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from ..domain.job import BacklogJob, PullsJob, Queue
+from ..domain.job import BacklogJob, LinksJob, PullsJob, Queue
 from ..domain.project import Installed
 from ..github.access import Access
 from ..github.client import leave_quota
@@ -50,7 +50,9 @@ class PullSync:
         elif job.read:
             await self.projects.list_releases(job.repository, self.access.api(installed))
             await self.store.backlogs.outdate(job.repository)  # it was matched without them
-            await self.queue.put(BacklogJob.about(installed))
+            await self.queue.put(BacklogJob.about(installed), LinksJob.about(installed))
+        else:
+            await self.queue.put(LinksJob.about(installed))
 
     async def _read_some(self, repository: int) -> int:
         read = await self.digests.read_some_pulls(repository) or await self.vectorizer.make_some_for_pulls(repository)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from ..domain.document import Document
-from ..domain.job import BacklogJob, LearnJob, Queue, VectorsJob
+from ..domain.job import BacklogJob, LearnJob, LinksJob, Queue, VectorsJob
 from ..embeddings import Loader
 from ..search.issues.history import History
 from ..search.issues.matching import RECORDED_FROM
@@ -46,7 +46,8 @@ class Vectorizer:
             log.info("made the sentence vectors of %d issues", job.made)
             verdict_count, _ = await self.store.backlogs.count_verdicts(job.repository)
             await self.store.backlogs.start_over(job.repository, verdict_count)
-            await self.queue.put(LearnJob.about(installed), BacklogJob.about(installed))
+            await self.store.links.start_over(job.repository)
+            await self.queue.put(*(kind.about(installed) for kind in (LearnJob, BacklogJob, LinksJob)))
 
     async def make_some(self, repository: int, number: int | None = None) -> int:
         """For one batch, or the one issue. Return how many no longer lack their vectors."""

@@ -15,6 +15,7 @@ from ..domain.wait import Wait
 from ..read.report import Report
 from ..store import Store
 from ..store.inbox import OpenIssue
+from ..store.links import Listed
 from .queue import Pair, ReviewQueue
 from .reporters import ReporterReply, load_replies
 from .reports import Outline, is_trace_of, outline, report_of
@@ -141,6 +142,7 @@ class IssueDetails:
     earlier: Sequence[Earlier]
     given: Sequence[Verdict]  # answers on these pages that GitHub has yet to show
     pulls: Mapping[int, PullRequest]  # those that the evidence names
+    addressing: Sequence[Listed]  # the open pull requests for it
 
     @property
     def labels(self) -> list[Mapping[str, Any]]:
@@ -175,13 +177,19 @@ async def load_details(store: Store, repository: int, number: int, queue: Review
     ]
     given = [each for each in queue.pending if each.number == number]
     found = evidence or {}
-    leads = [*found.get("pulls", ()), *(found.get("suspects") or {}).get("pulls", ())]
+    addressing = await store.links.addressing(repository, number)
+    told = {each.link.pull for each in addressing}
+    told.update(it.other for it in queue.on_fixes if (it.number, it.kind) == (number, "not-fixed") and it.other)
+    leads = [
+        *(it for it in found.get("pulls", ()) if it["number"] not in told),
+        *(found.get("suspects") or {}).get("pulls", ()),
+    ]
     pulls = await store.pulls.get(repository, [each["number"] for each in leads]) if leads else {}
 
     def lay_out() -> IssueDetails:
         report = report_of(thread.issue, evidence)
         replies = [outline(comment.body) for comment in thread.comments[-REPLIES:]]
         text = outline(report.text, is_trace=partial(is_trace_of, report))
-        return IssueDetails(thread, evidence or {}, report, text, replies, earlier, given, pulls)
+        return IssueDetails(thread, evidence or {}, report, text, replies, earlier, given, pulls, addressing)
 
     return await asyncio.to_thread(lay_out)

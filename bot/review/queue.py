@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, get_args
 
-from ..domain.verdict import Verdict
+from ..domain.verdict import OnFix, Verdict
 from ..search.issues.index import Groups
 from ..store import Store
 from ..store.findings import Suggestion
 from ..store.verdicts import rulings_by_issue
 
 Fate = Literal["confirmed", "rejected", "waiting", "lapsed"]  # lapsed: the issue was settled in another way
-_HANDLING = ("finish", "ask", "reply", "known")  # the answers that take an issue out of the inbox
+_HANDLING = ("finish", "ask", "reply", "known", "retest", "fixed")  # the answers that take an issue out of the inbox
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +36,7 @@ class ReviewQueue:
         self._rulings = rulings_by_issue(each for each in verdicts if each.state in ("standing", "pending"))
         self.reopening = {each.number for each in verdicts if (each.state, each.kind) == ("undoing", "duplicate")}
         self.pending = [each for each in verdicts if each.state == "pending"]
+        self.on_fixes = [each for each in verdicts if each.kind in get_args(OnFix)]
         self.handled_at = {
             each.number: each.decided_at
             for each in verdicts

@@ -8,6 +8,7 @@ from .inbox import Inbox
 from .issues import Issues
 from .learned import LearnedModels
 from .limits import Caps, Installations
+from .links import Links, PullComments
 from .lookups import Releases, Searches
 from .opinions import StoredOpinions
 from .parked import ParkedJobs
@@ -30,6 +31,8 @@ class Store:
         self.pulls = Pulls(database)
         self.threads = Threads(database)
         self.vectors = StoredVectors(database)
+        self.links = Links(database)
+        self.pull_comments = PullComments(database)
         self.triages = Triages(database)
         self.analyses = Analyses(database)
         self.suggestions = Suggestions(database)

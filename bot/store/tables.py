@@ -243,6 +243,42 @@ suggestions = Table(
     Column("basis", Text, nullable=False, server_default="local"),
 )
 
+links = Table(
+    "links",
+    metadata,
+    *issue_key(),
+    Column("pull", BigInteger, primary_key=True),
+    Column("is_merged", Boolean, nullable=False),  # when they were matched
+    Column("is_named", Boolean, nullable=False),
+    Column("is_shown", Boolean, nullable=False),
+    Column("confidence", Double, nullable=False),
+    Column("reasons", JSON, nullable=False),
+    Column("opinion", Text),
+    Column("model", Text),
+)
+
+# The issues and pull requests whose links were looked for, and at which revision. They share their numbers.
+linked = Table(
+    "linked",
+    metadata,
+    repository_key(),
+    Column("number", BigInteger, primary_key=True),
+    Column("revision", BigInteger, nullable=False),
+)
+
+pull_comments = Table(
+    "pull_comments",
+    metadata,
+    repository_key(),
+    Column("number", BigInteger, primary_key=True),
+    Column("comment_id", BigInteger),
+    Column("named", JSON, nullable=False, default=[]),
+    Column("approved", JSON, nullable=False, default=[]),
+    Column("error", Text),
+    Column("exposure", Text),
+    Column("is_due", Boolean, nullable=False, default=False),  # a source has changed since it was written
+)
+
 opinions = Table(
     "opinions",
     metadata,

@@ -13,6 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from ..domain.record import CommentRecord
 from ..domain.wait import without_snapshot
 from .database import AnyRow, Queries
+from .links import forget_links
 from .tables import analyses, is_issue, issues, matched, obeyed_commands, suggestions, triages
 
 Outcome = Literal["commented", "updated", "unchanged", "silent", "held", "deleted"]
@@ -195,6 +196,7 @@ async def forget_quotes(connection: AsyncConnection, repository: int, numbers: C
             update(triages).where(ours, triages.c.number.in_(naming)).values(comment=None, redact=True)
         )
     await connection.execute(delete(analyses).filter_by(repository_id=repository).where(analyses.c.number.in_(numbers)))
+    await forget_links(connection, repository, numbers)
 
     pair = suggestions.c
     quoting = and_(pair.repository_id == repository, or_(pair.number.in_(numbers), pair.other.in_(numbers)))

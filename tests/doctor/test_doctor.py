@@ -177,6 +177,16 @@ async def test_each_repository(troubles, github, installation):
     assert "warning acme/unowned: nobody would be pinged" in unowned
 
 
+async def test_commenting_on_pull_requests_needs_its_permission(troubles, github, installation):
+    config = "ping: {default: on-call}\npull_requests: {comment: true}"
+    repo = github.create_repository("acme/talkative", files={CONFIG: config})
+    github.install(repo)
+    assert "warning acme/talkative: pull_requests.comment is on, but" in await troubles()
+    github.app.permissions["pull_requests"] = "write"
+    github.accept_permissions(github.installation_for(repo))
+    assert "pull_requests.comment" not in await troubles()
+
+
 async def test_a_repository_that_github_refuses(troubles, github, bot, repo):
     github.push(repo, {CONFIG: "labels: {duplicate: gpu}"})
     await bot.settle()

@@ -1,12 +1,14 @@
 """A repository's past, as a backtest gets it from GitHub or from a file."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ...domain.issue import Thread
 from ...domain.project import Project
+from ...domain.pull import PullRequest
 from ...files.histories import read_history
+from ...files.pulls import read_pulls, read_releases
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,6 +18,7 @@ class Past:
     project: Project
     leaks: frozenset[int] = frozenset()  # issues that the file says name their own original
     caveat: str | None = None  # about the marks
+    pulls: Sequence[PullRequest] = ()
 
     @property
     def url(self) -> str | None:
@@ -26,3 +29,10 @@ def read_past(path: Path, project: Project) -> Past:
     file = read_history(path)
     project = file.placed(project)
     return Past(project.full_name or path.name, file.threads, project, file.leaks)
+
+
+def with_files(past: Past, pulls: Path | None, releases: Path | None) -> Past:
+    """They take the place of what was fetched."""
+    if pulls:
+        past = replace(past, pulls=read_pulls(pulls, past.threads, past.project.full_name))
+    return replace(past, project=replace(past.project, releases=read_releases(releases))) if releases else past

@@ -10,6 +10,7 @@ from ...domain.config import CAUTIONS, Caution
 from ...domain.issue import Issue
 from ...search.issues.matching import Duplicate
 from ...text.html import preview, template_environment
+from .fixed import LISTED, Row, fixed_summary
 from .past import Past
 from .scoring import HEADLINE_RANK, Flagging, Outcome, Scores, labelling
 from .trial import Result
@@ -107,7 +108,9 @@ def percent(part: float, whole: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
 
 
-def render_report(past: Past, outcomes: Sequence[Outcome], scores: Scores, trial: Result | None = None) -> str:
+def render_report(
+    past: Past, outcomes: Sequence[Outcome], scores: Scores, trial: Result | None, fixed: Sequence[Row]
+) -> str:
     reasons = Counter(reason for each in outcomes for reason in each.reasons)
     dates = [each.issue.created_at for each in outcomes if each.issue.created_at]
     caution = past.project.config.caution
@@ -117,7 +120,7 @@ def render_report(past: Past, outcomes: Sequence[Outcome], scores: Scores, trial
         caution=caution,
         total=len(outcomes),
         period=(dates[0], dates[-1]) if dates else None,
-        verdict=summary(outcomes, scores, caution) + label_summary(outcomes, past),
+        verdict=summary(outcomes, scores, caution) + label_summary(outcomes, past) + fixed_summary(fixed),
         commented=sum(each.comment is not None for each in outcomes),
         reasons=reasons.most_common(),
         problems=Counter(title for each in outcomes for title in each.problems).most_common(COMMONEST_PROBLEMS),
@@ -127,6 +130,8 @@ def render_report(past: Past, outcomes: Sequence[Outcome], scores: Scores, trial
         few_marks=scores.duplicates < FEW_MARKS,
         plot=plot(scores) if scores.duplicates else None,
         still_open=still_open(outcomes, scores),
+        fixed=fixed,
+        listed_fixes=LISTED,
         labelling=labelling(outcomes, past.project),
         label_rules=past.project.config.labels,
         rules=[

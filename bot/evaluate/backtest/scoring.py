@@ -20,7 +20,7 @@ from ...features.findings import DUPLICATES, LABELS, PROBLEMS, RULES
 from ...learning.labels import LabelRecord, Validation, all_records, is_stage
 from ...search.issues.matching import MAX_RANKED, Duplicate
 from ...search.vectors import Encode
-from ..simulator import simulate, with_learning
+from ..simulator import Simulation, Step, with_learning
 from ..truth import MarkedGroups
 from .past import Past
 from .trial import Trial
@@ -60,10 +60,15 @@ def _rules(case: Case, found: Findings, today: Issue) -> frozenset[str]:
     return frozenset(each.name for each in (*found[RULES], *later))
 
 
-def outcomes_of(past: Past, encode: Encode | None = None, trial: Trial | None = None) -> Iterator[Outcome]:
+def simulation_of(past: Past, encode: Encode | None = None) -> Simulation:
+    return Simulation(replace(past.project, releases=()), encode=encode, releases=past.project.releases)
+
+
+def outcomes_of(past: Past, simulation: Simulation | None = None, trial: Trial | None = None) -> Iterator[Outcome]:
     """Oldest issue first."""
+    steps = (simulation or simulation_of(past)).play(past.threads, past.pulls)
     groups = MarkedGroups(thread.issue for thread in past.threads)
-    for step in with_learning(simulate(past.threads, past.project, encode=encode)):
+    for step in with_learning(each for each in steps if isinstance(each, Step)):
         is_sampled = bool(trial and trial.wants(step.final.issue.number))
         step = replace(step, case=replace(step.case, has_model=is_sampled))
         result = triage_offline(step.case, step.known)

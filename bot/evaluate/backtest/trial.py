@@ -96,16 +96,20 @@ class Trial:
         linked = frozenset(self._groups.linked(step.final, step.case.project.full_name))
         self._sampled[step.final.issue.number] = Sampled(step.final.issue, step.case, found, asked, linked)
 
-    def cost(self, batch: BatchReader) -> str:
-        """A sentence on the calls that `run` will make."""
+    def cost(self, batch: BatchReader, on_fixes: Collection[Request] = ()) -> str:
+        """A sentence on the calls that `run` will make, and those on the issues that may be fixed."""
         reader = batch.reader
-        needed = sum(batch.run(reader.needs_call(each.asked[1])) for each in self._sampled.values() if each.asked)
+        requests = [*(each.asked[1] for each in self._sampled.values() if each.asked), *on_fixes]
+        needed = sum(batch.run(reader.needs_call(each)) for each in requests)
         calls = 0 if batch.run(reader.has_failed_exam()) else min(needed, batch.run(reader.calls_left()))
         exam = f", after up to {len(questions())} for its exam" * (
             bool(needed) and not batch.run(reader.has_taken_exam())
         )
         short = f" The sample would take {needed:,}." * (calls < needed)
-        return f"Calls to the language model, for a sample of {len(self._sampled):,} issues: {calls:,}{exam}.{short}"
+        read = f"a sample of {len(self._sampled):,} issues" + f" and {len(on_fixes):,} that may be fixed" * bool(
+            on_fixes
+        )
+        return f"Calls to the language model, for {read}: {calls:,}{exam}.{short}"
 
     def run(self, reader: BatchReader, track: Callable[[Sequence[Sampled]], Iterable[Sampled]] = iter) -> Result:
         told = {each.issue.number: _told(each, reader) for each in track(list(self._sampled.values()))}

@@ -68,8 +68,10 @@ async def answer_held(staff: StaffRequest) -> web.Response:
 @staff_page
 async def show_exposed(staff: StaffRequest) -> web.Response:
     exposed = await staff.store.triages.exposed(staff.repository)
+    on_pulls = await staff.store.pull_comments.exposed(staff.repository)
     issues = await staff.store.issues.get(staff.repository, exposed)
-    return await staff.page("exposed.html.j2", exposed=exposed, issues=issues)
+    pulls = await staff.store.pulls.get(staff.repository, on_pulls)
+    return await staff.page("exposed.html.j2", exposed={**exposed, **on_pulls}, issues={**issues, **pulls})
 
 
 @routes.post(f"{REPOSITORY}/exposed")
@@ -78,4 +80,6 @@ async def dismiss_exposed(staff: StaffRequest) -> web.Response:
     """GitHub has no call that tells whether a revision was deleted, so the maintainer's word is taken."""
     staff.require_write("delete a comment or its revisions")
     await staff.store.triages.expose(staff.repository, staff.number("issue"), None)
+    if staff.number("issue") in await staff.store.pull_comments.exposed(staff.repository):
+        await staff.store.pull_comments.save(staff.repository, staff.number("issue"), exposure=None)
     return staff.redirect("/exposed")

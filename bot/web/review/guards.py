@@ -23,6 +23,7 @@ from ...github.signin import is_revoked
 from ...jobs.service import Service
 from ...problems.catalog import catalog_of
 from ...problems.problem import Problem
+from ...review.fixed import load_fixed, waiting
 from ...review.queue import ReviewQueue, held_comments, load_queue
 from ...search.digest import USABLE_VERSIONS, Digest
 from ...store import Store
@@ -154,8 +155,10 @@ class StaffRequest:
             "may_write": self.role == "write",
             "github": f"{self.service.settings.github_server_url}/{repository.full_name}",
             "waiting_count": len(self.queue.waiting),
+            "fixed_count": len(waiting(await load_fixed(self.store, self.repository, self.queue))),
             "held_count": len(await self.held()),
-            "exposed_count": len(await self.store.triages.exposed(self.repository)),
+            "exposed_count": len(await self.store.triages.exposed(self.repository))
+            + len(await self.store.pull_comments.exposed(self.repository)),
         }
         return page(self.request, f"review/{template}", frame | values, status=status)
 

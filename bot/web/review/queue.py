@@ -75,7 +75,7 @@ async def answer(staff: StaffRequest) -> web.Response:
 @staff_page
 async def bring_back_skipped(staff: StaffRequest) -> web.Response:
     await staff.store.verdicts.remove_skips(staff.repository, staff.login)
-    return staff.redirect()
+    return staff.back()
 
 
 def _named_pair(staff: StaffRequest) -> Pair | None:

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from tracetriage.store.keys import repository_key
+from tracetriage.store.keys import issue_key, repository_key
 
 revision = "0005"
 down_revision = "0004"
@@ -11,6 +11,7 @@ down_revision = "0004"
 
 def upgrade() -> None:
     _create_pulls()
+    _create_links()
 
 
 def _create_pulls() -> None:
@@ -46,3 +47,35 @@ def _create_pulls() -> None:
     op.create_index("pulls_by_model", "pulls", ["repository_id", "model", "deleted", "number"])
     op.add_column("repositories", sa.Column("pull_revision", sa.BigInteger(), nullable=False, server_default="0"))
     op.add_column("repositories", sa.Column("pull_listing", sa.JSON(none_as_null=True)))
+
+
+def _create_links() -> None:
+    op.create_table(
+        "links",
+        *issue_key(),
+        sa.Column("pull", sa.BigInteger(), primary_key=True),
+        sa.Column("is_merged", sa.Boolean(), nullable=False),
+        sa.Column("is_named", sa.Boolean(), nullable=False),
+        sa.Column("is_shown", sa.Boolean(), nullable=False),
+        sa.Column("confidence", sa.Double(), nullable=False),
+        sa.Column("reasons", sa.JSON(), nullable=False),
+        sa.Column("opinion", sa.Text()),
+        sa.Column("model", sa.Text()),
+    )
+    op.create_table(
+        "linked",
+        repository_key(),
+        sa.Column("number", sa.BigInteger(), primary_key=True),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+    )
+    op.create_table(
+        "pull_comments",
+        repository_key(),
+        sa.Column("number", sa.BigInteger(), primary_key=True),
+        sa.Column("comment_id", sa.BigInteger()),
+        sa.Column("named", sa.JSON(), nullable=False),
+        sa.Column("approved", sa.JSON(), nullable=False),
+        sa.Column("error", sa.Text()),
+        sa.Column("exposure", sa.Text()),
+        sa.Column("is_due", sa.Boolean(), nullable=False),
+    )
