@@ -39,7 +39,7 @@ def list_runs(call: Call) -> Reply:
         raise not_found()
     home = shapes.repository(call.hub, repository)
     addresses = ("", "html_", "jobs_", "logs_", "check_suite_", "cancel_", "rerun_", "artifacts_", "workflow_")
-    common = {f"{name}url": home["url"] for name in addresses} | {
+    common: dict[str, object] = {f"{name}url": home["url"] for name in addresses} | {
         **dict.fromkeys(("id", "run_number", "workflow_id"), 1),
         **dict.fromkeys(("repository", "head_repository"), home),
         **dict.fromkeys(("created_at", "updated_at"), home["created_at"]),
