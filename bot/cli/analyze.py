@@ -88,7 +88,7 @@ def command(
     pull_history = _pull_history_of(known_pulls.values(), encode) if pulls else None
     indexes = {source: _index_of(source.fetch(path)) for source in SOURCES if (path := files[source.name])}
     failed = False
-    with optional_reader(load_settings()) if history else nullcontext() as reader:
+    with optional_reader(load_settings()) if history or pulls else nullcontext() as reader:
         for found in (found for source in sources for found in _cases(source, project, keep_config=config is not None)):
             if isinstance(found, UserError):
                 click.echo(f"Error: {found}", err=True)
@@ -99,7 +99,8 @@ def command(
             case = replace(
                 case, history=index, pulls=pull_history, indexes=indexes, vectors=vectors, learned=learned, asked=ask
             )
-            _show(where, case, (reader.triage if reader else triage_offline)(case, threads), as_json)
+            result = reader.triage(case, threads, known_pulls) if reader else triage_offline(case, threads)
+            _show(where, case, result, as_json)
     if failed:
         raise SystemExit(1)
 

@@ -84,7 +84,9 @@ def command(
             if isinstance(step, PullStep):
                 predictions.write(json.dumps({"number": step.final.number, **step.prediction}) + "\n")
                 continue
-            result = reader.triage(step.case, step.known, fixes=False) if reader else triage(step.case)
+            result = (
+                reader.triage(step.case, step.known, step.known_pulls, fixes=False) if reader else triage(step.case)
+            )
             predictions.write(json.dumps({"number": step.final.issue.number, **result.prediction}) + "\n")
             if (fault := LANGUAGE_MODEL.fault(result.found)) and not faults[fault]:
                 click.echo(f"#{step.final.issue.number}: {fault}", err=True)

@@ -16,7 +16,7 @@ from ..read.releases import fix_of, product_releases
 from ..read.replies import stated_fix, workaround_in
 from .pipeline import Triage, triage
 
-MAX_ROUNDS = 3  # an answer, or the lack of one, may raise a further question
+MAX_ROUNDS = 4  # an answer, or the lack of one, may raise a further question
 
 Fetch = Callable[[Lookup[Any]], Awaitable[object]]  # None where it has no answer
 Run = Callable[[Case], Awaitable[Triage]]
@@ -54,11 +54,14 @@ async def fetch_offline(case: Case, threads: Mapping[int, Thread], lookup: Looku
         return pull and release_offline(pull, case.project, lookup)
     if not isinstance(lookup, FixOf) or lookup.is_upstream or not (thread := threads.get(lookup.issue.number)):
         return None
-    fix = fix_of(stated_fix(thread, lookup.names), None, None, ())
+    closing = case.pulls.closing(lookup.issue.number) if case.pulls else []
+    released = filter(None, (release_offline(pull, case.project, lookup) for pull in reversed(closing)))
+    is_completed = thread.issue.state_reason in (None, "completed")
+    fix = (next(released, None) if is_completed else None) or fix_of(stated_fix(thread, lookup.names), None, None, ())
     return fix and replace(fix, workaround=workaround_in(thread))
 
 
-def release_offline(pull: PullRequest, project: Project, lookup: ReleaseOf) -> Fix | None:
+def release_offline(pull: PullRequest, project: Project, lookup: FixOf | ReleaseOf) -> Fix | None:
     """A later release need not have it, so dates show only that none has it yet."""
     if not pull.merged_at:
         return None

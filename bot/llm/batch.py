@@ -8,10 +8,12 @@ from typing import Any, TypeVar
 
 from pydantic import SecretStr
 
+from ..domain.document import Document
 from ..domain.errors import writing
 from ..domain.issue import Thread
-from ..domain.lookup import Compare, Lookup
+from ..domain.lookup import Compare, Compared, Lookup
 from ..domain.opinion import Opinions
+from ..domain.pull import PullRequest
 from ..engine import Triage
 from ..engine.lookups import fetch_offline, triage_with_lookups
 from ..features.case import Case
@@ -36,12 +38,14 @@ class BatchReader:
         """In the event loop that the reader belongs to."""
         return self._runner.run(work)
 
-    def triage(self, case: Case, threads: Mapping[int, Thread], fixes: bool = True) -> Triage:
+    def triage(
+        self, case: Case, threads: Mapping[int, Thread], pulls: Mapping[int, PullRequest], fixes: bool = True
+    ) -> Triage:
         """As `triage_offline`, with the model's opinions."""
 
         async def fetch(lookup: Lookup[Any]) -> object:
             if isinstance(lookup, Compare):
-                return await self.ask(request_from_file(lookup, threads))
+                return await self.ask(request_from_file(lookup, threads, pulls))
             return await fetch_offline(case, threads, lookup) if fixes else None
 
         return self.run(triage_with_lookups(replace(case, has_model=True), fetch)).result
@@ -57,13 +61,14 @@ class BatchReader:
         return opinions
 
 
-def request_from_file(lookup: Compare, threads: Mapping[int, Thread]) -> Request:
+def request_from_file(lookup: Compare, threads: Mapping[int, Thread], pulls: Mapping[int, PullRequest]) -> Request:
     """A public report does not make its history public: only the history's own lines do."""
-    candidates = tuple(
-        each._replace(document=replace(each.document, private=threads[each.document.number].issue.private))
-        for each in lookup.candidates
-    )
-    return request_for(replace(lookup, candidates=candidates), threads)
+
+    def is_private(document: Document) -> bool:
+        return (pulls[document.number] if isinstance(document, PullRequest) else threads[document.number].issue).private
+
+    candidates = tuple(Compared(replace(it, private=is_private(it)), error) for it, error in lookup.candidates)
+    return request_for(replace(lookup, candidates=candidates), threads, pulls=pulls)
 
 
 @contextmanager

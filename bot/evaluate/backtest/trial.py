@@ -92,7 +92,7 @@ class Trial:
     def note(self, step: Step, found: Findings) -> None:
         """The step's case must have had `has_model` set."""
         lookup = next(LANGUAGE_MODEL.lookups(step.case, found), None)
-        asked = (lookup, request_from_file(lookup, step.known)) if lookup else None
+        asked = (lookup, request_from_file(lookup, step.known, step.known_pulls)) if lookup else None
         linked = frozenset(self._groups.linked(step.final, step.case.project.full_name))
         self._sampled[step.final.issue.number] = Sampled(step.final.issue, step.case, found, asked, linked)
 

@@ -33,11 +33,11 @@ class LanguageModel(Feature[SecondOpinion | None]):
     def lookups(self, case: Case, found: Findings) -> Iterator[Compare]:
         issue, history, locate = case.thread.issue, case.history, case.project.locate
         is_settled = case.ruling.original or case.ruling.never_duplicate
-        if history is None or not case.has_model or is_settled or (case.project.ignores(issue) and not case.asked):
+        if not case.has_model or is_settled or (case.project.ignores(issue) and not case.asked):
             return
         issues = [each.issue for each in found[DUPLICATES].shortlist]
         candidates = (
-            *(Compared(locate(each), _error(history.digest(each.number))) for each in issues),
+            *(Compared(locate(each), _error(history.digest(each.number))) for each in issues if history),
             *(Compared(locate(each.pull)) for each in found[PULL_SEARCH].possible),
         )
         if candidates:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from ...domain.pull import PullRequest
 from ...read.releases import released_as
 from ...search.index import Entry
+from ...search.issues.history import History
 from ...search.pulls.history import PullMatch
 from ..case import Case
 from ..duplicates.feature import DUPLICATES
@@ -27,10 +28,10 @@ class PullSearch(Feature[NearestPulls]):
     for_staff = True
 
     def find(self, case: Case, found: Findings) -> NearestPulls:
-        if not case.pulls or case.history is None:
+        if not case.pulls:
             return self.nothing
         report = Entry(case.thread.issue, case.reading.digest, case.vectors)
-        matches = case.pulls.for_report(report, case.history, found[DUPLICATES].duplicates)
+        matches = case.pulls.for_report(report, case.history or History(), found[DUPLICATES].duplicates)
         ranked = tuple(each for each in matches if not is_known(each.pull, case))
         return NearestPulls(ranked, tuple(each for each in ranked if _could_help(each.pull, case)))
 

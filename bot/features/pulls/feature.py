@@ -5,12 +5,11 @@ from dataclasses import asdict, dataclass, replace
 
 from ...domain.lookup import ReleaseOf
 from ...domain.opinion import SURE_AT
-from ...domain.project import Project
 from ...domain.pull import PullRequest
 from ...domain.reason import Reason
 from ...domain.record import Quote
 from ...domain.release import Outlook, outlook_for
-from ...read.product import product_names
+from ...read.releases import release_lookup
 from ...search.issues.matching import Basis
 from ...search.issues.reasons import with_shared_words
 from ...search.pulls.history import PullMatch
@@ -53,14 +52,16 @@ class Pulls(Feature[PullNews]):
 
     def lookups(self, case: Case, found: Findings) -> list[ReleaseOf]:
         """A release is looked up only for the one that the comment would name."""
+        if any(each not in case.answers for each in RELEASES.lookups(case, found)):  # a fix may yet be found
+            return []
         best = next(_tellable(case, found), None)
-        return [_release_lookup(best.pull, case.project)] if best and best.pull.merged_at else []
+        return [release_lookup(best.pull, case.project)] if best and best.pull.merged_at else []
 
     def find(self, case: Case, found: Findings) -> PullNews:
         if not case.pulls:
             return self.nothing
         best = next(_tellable(case, found), None)
-        if best and best.pull.merged_at and (fix := case.answer(_release_lookup(best.pull, case.project))):
+        if best and best.pull.merged_at and (fix := case.answer(release_lookup(best.pull, case.project))):
             best = replace(best, outlook=outlook_for(fix, case.reading.version))
         leads = [*filter(None, [best]), *_chosen_by_model(case, found), *_followed(case, found), *_guessed(found)]
         shown = {lead.pull.number: lead for lead in reversed(leads)}
@@ -153,9 +154,9 @@ def _chosen_by_model(case: Case, found: Findings) -> Iterator[Lead]:
     for match in found[PULL_SEARCH].possible:
         opinion = read.opinions.of(match.pull) if read else None
         is_sure = opinion and opinion.confidence >= SURE_AT[case.project.config.caution]
-        if opinion and is_sure and opinion.relation == "same" and case.history is not None:
+        if opinion and is_sure and opinion.relation == "same" and case.pulls:
             titles = case.thread.issue.title, match.pull.title
-            reasons = with_shared_words(match.reasons, opinion.passages, titles, case.history.frequencies)
+            reasons = with_shared_words(match.reasons, opinion.passages, titles, case.pulls.frequencies)
             yield Lead(match.pull, opinion.confidence, reasons, basis="model")
 
 
@@ -177,11 +178,6 @@ def _is_news(lead: Lead, case: Case) -> bool:
     if lead.outlook and lead.outlook.kind:
         return lead.outlook.kind == "upgrade"
     return not merged_at or bool(opened_at and opened_at - merged_at < UNRELEASED_FOR)
-
-
-def _release_lookup(pull: PullRequest, project: Project) -> ReleaseOf:
-    names = frozenset(product_names(project.full_name, project.config.product))
-    return ReleaseOf(project.locate(pull).reference, names, project.config.releases.tag_prefix)
 
 
 def _claim(lead: Lead) -> str:

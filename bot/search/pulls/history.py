@@ -9,6 +9,7 @@ from ...domain.issue import Issue
 from ...domain.pull import PullRequest
 from ...domain.reason import Reason
 from ..digest import Digest, digest_of
+from ..frequencies import Frequencies
 from ..index import Entry, Index
 from ..issues.history import History
 from ..issues.matching import Duplicate
@@ -46,6 +47,10 @@ class PullHistory:
     @property
     def nbytes(self) -> int:
         return self._index.nbytes
+
+    @property
+    def frequencies(self) -> Frequencies:
+        return self._index.frequencies
 
     def put(self, pull: PullRequest, digest: Digest, vectors: Vectors | None = None) -> None:
         self._index.put(pull, digest, vectors)

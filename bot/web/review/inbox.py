@@ -1,21 +1,25 @@
 """The inbox: the issues that wait for staff, one of them opened, and a key for each answer."""
 
+import asyncio
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
+from functools import partial
 from typing import get_args
 
 from aiohttp import web
 
 from ...commands.clicks import Outdated
-from ...review.inbox import WAITING, Entry, Filter, Turn, apply_filter, load_details, load_inbox
+from ...read.releases import release_lookup
+from ...review.inbox import WAITING, Entry, Filter, IssueDetails, Turn, apply_filter, load_details, load_inbox
 from .guards import REPOSITORY, Refusal, StaffRequest, staff_page, whole_number
 from .why import findings
 
 PER_PAGE = 50
 MAX_CHOICES = 300  # in one filter, or in the list of labels
 MAX_TYPED = 1000
+RELEASE_SECONDS = 1
 VIEWS: dict[str, tuple[Turn, ...]] = {"": WAITING, "all": get_args(Turn)}
 VIEWS |= {turn: (turn,) for turn in get_args(Turn)}
 _LOGIN = re.compile(r"[\w-]{1,39}", re.ASCII)
@@ -39,6 +43,8 @@ async def show(staff: StaffRequest) -> web.Response:
     place = numbers.index(number) if number in numbers else -1
     start = max(place, 0) // PER_PAGE * PER_PAGE
     guesses = await load_details(staff.store, staff.repository, number, staff.queue)
+    if guesses:
+        guesses = await _with_releases(staff, guesses)
     kept = {name: value for name, value in (asdict(wanted) | {"show": view}).items() if value}
     address = staff.request.rel_url.with_path(f"{staff.base}/inbox").with_query(kept)
     return await staff.page(
@@ -67,6 +73,17 @@ async def show(staff: StaffRequest) -> web.Response:
             else {"problems": await staff.problems()}
         ),
     )
+
+
+async def _with_releases(staff: StaffRequest, details: IssueDetails) -> IssueDetails:
+    """Those of the merged pull requests that may address the issue are looked up now that they are shown."""
+    leads = filter(None, (details.pulls.get(each["number"]) for each in details.evidence.get("pulls", ())))
+    if not (unknown := [pull for pull in leads if pull.merged_at and not pull.release]):
+        return details
+    project, api = await staff.project(), staff.service.access.api(staff.installed)
+    find = partial(staff.service.fixes.find, staff.repository, api=api, seconds=RELEASE_SECONDS)
+    await asyncio.gather(*(find(release_lookup(pull, project)) for pull in unknown))
+    return replace(details, pulls=await staff.store.pulls.get(staff.repository, details.pulls))
 
 
 @routes.post(f"{REPOSITORY}/inbox")
