@@ -68,8 +68,11 @@ def find_fixed(
     played.advance(datetime.max.replace(tzinfo=UTC))
     today = (thread.issue for thread in past.threads)
     issues = {it.number: it for it in today if it.state == "open" and not (it.duplicate_of or it.locked)}
+    # Where the history does not tell, an issue that outlived the pull request that names it was most likely reopened.
+    tells = any(thread.issue.state_reason for thread in past.threads)
+    reopened = {number for number, issue in issues.items() if issue.state_reason == "reopened" or not tells}
     links = {
-        issue.number: possible_fixes(issue.number, played.history, played.pulls, issue.state_reason == "reopened")
+        issue.number: possible_fixes(issue.number, played.history, played.pulls, issue.number in reopened)
         for issue in (track(list(issues.values())) if past.pulls else ())
     }
     return MaybeFixed(

@@ -1,6 +1,7 @@
 """The open issues that a merged pull request may have fixed, and the issues that open pull requests may address."""
 
 import asyncio
+from typing import Any
 
 from aiohttp import web
 
@@ -45,7 +46,7 @@ async def show_fixed(staff: StaffRequest) -> web.Response:
     )
 
 
-async def _details(staff: StaffRequest, row: Row) -> dict[str, object]:
+async def _details(staff: StaffRequest, row: Row) -> dict[str, Any]:
     """Empty if either was deleted a moment ago."""
     store, link = staff.store, row.link
     thread = (await store.threads.get(staff.repository, [link.number])).get(link.number)

@@ -16,7 +16,7 @@ def files(tmp_path, monkeypatch):
     """#1 and #2 were fixed in passing, #3 is named and still open, and #4 is named and closed."""
     monkeypatch.chdir(tmp_path)
     issues = [each | {"number": number} | PUBLIC for number, each in enumerate(BACKLOG, 1)]
-    issues[3] |= closed(27)
+    issues[3] |= closed(27, state_reason="completed")
     pulls = [
         line(25, SNAPPING_FIX, merged_at="2024-01-25T12:00:00Z", release="v1.1.0"),
         line(27, ("Tidy up", "Fixes #3. Fixes #4."), merged_at="2024-01-27T12:00:00Z"),
@@ -52,6 +52,14 @@ def test_it_lists_them_with_their_releases(files, tmp_path):
     assert "may have fixed" not in backtest(files[0]).stdout
     assert "may be fixed" not in (tmp_path / "backtest.html").read_text()
     assert "would be overwritten" in backtest(*files, "--out", "pulls.json").output
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [('"completed"', "null"), ('"number": 3,', '"number": 3, "state_reason": "reopened",')]
+)
+def test_a_named_issue_is_left_out_if_it_may_have_been_reopened(files, old, new):
+    files[0].write_text(files[0].read_text().replace(old, new))
+    assert "may have fixed 2 open issues." in backtest(*files).stdout
 
 
 def test_a_language_model_reads_the_listed_rows_at_the_announced_cost(files, tmp_path, model):

@@ -269,7 +269,7 @@ async def test_by_keyboard_and_on_a_phone(merged, bot, github, page):
     await sign_in(page, bot, f"{BASE}/inbox")
     await page.get_by_role("link", name="Maybe fixed").click()
     heading = page.get_by_role("heading", level=1)
-    for key, status in [("n", "does not fix #1"), ("q", "Asked on #1"), ("f", "Closed #1 as fixed")]:
+    for key, status in [("n", "does not fix #1"), ("q", "Asked on #1"), ("d", "Closed #1 as fixed")]:
         await expect(heading).to_have_text(f"Did #{pull.number} fix #1?")
         await press(page, key)
         await expect(page.get_by_role("status")).to_contain_text(status)
