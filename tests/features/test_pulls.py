@@ -91,7 +91,7 @@ async def test_an_abandoned_pull_request_is_not_named(bot, github, repo):
 async def test_a_guess_goes_to_the_inbox_alone_and_its_release_is_looked_up_there(site, bot, github, repo):  # noqa: F811
     pull = await released(bot, github, repo)
     issue = await bot.open_issue(repo, *running("1.0.0"))
-    assert (issue.bot_comments, github.calls("repos/compare-commits-with-basehead")) == ([], [])
+    assert (issue.bot_comments, github.calls("repos/compare-commits")) == ([], [])
     page = await (await site.visitor("maintainer")).get(f"{BASE}/inbox?issue={issue.number}")
     assert f"May address it #{pull.number} {CHANGE[0]} Merged · in v1.1.0" in page.text
     assert CHANGE[0] not in json.dumps(await bot.store.analyses.get(repo.id, issue.number))

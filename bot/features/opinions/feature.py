@@ -16,6 +16,7 @@ from ..feature import Feature, Findings, Values
 from ..pull_search.feature import PULL_SEARCH
 
 MAX_TOLD = 2
+PULL_CHANCE = 0.05  # the confidence from which a pull request is worth a call by itself
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,7 +80,7 @@ class LanguageModel(Feature[SecondOpinion | None]):
 
 
 def _has_chance(found: Findings) -> bool:
-    return found[DUPLICATES].has_chance or any(each.is_shown for each in found[PULL_SEARCH].possible)
+    return found[DUPLICATES].has_chance or any(each.confidence >= PULL_CHANCE for each in found[PULL_SEARCH].possible)
 
 
 def _error(digest: Digest | None) -> str:
