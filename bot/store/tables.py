@@ -159,6 +159,7 @@ vectors = Table(
     Column("odds", Double),  # of its best match, if it has been judged and has one
     Column("vectors", LargeBinary),
     Column("model", Text),  # that made them
+    Column("best_match", BigInteger),  # the issue that `odds` are for
     Index("vectors_by_revision", "repository_id", "revision"),
 )
 

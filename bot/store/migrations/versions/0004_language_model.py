@@ -1,4 +1,4 @@
-"""The language model's answers, exams and calls, and who found each suggestion."""
+"""The language model's answers, exams and calls, who found each suggestion; and each issue's best match."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,6 +9,8 @@ down_revision = "0003"
 
 def upgrade() -> None:
     op.add_column("suggestions", sa.Column("basis", sa.Text(), nullable=False, server_default="local"))
+    op.add_column("vectors", sa.Column("best_match", sa.BigInteger()))
+    op.execute("UPDATE vectors SET odds = NULL, judged = FALSE WHERE judged")  # to be judged again, with their matches
     op.create_table(
         "opinions",
         sa.Column("key", sa.Text(), primary_key=True),
