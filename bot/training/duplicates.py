@@ -69,7 +69,8 @@ _FLOORS |= _at_least(other_subject=-3, sibling_task=-3, stock_title=-3, vague=-2
 SMALL_JUDGE = (
     _signs(f"{_SHARED} class pair description_mass code_line", _APART) | _FLOORS | _at_least(same_error=2, same_crash=5)
 )
-LARGE_JUDGE = _FLOORS | dict.fromkeys(_CONTEXT.split(), FREE)
+# Its other weights are smaller, so these two floors would drown them, and it ranks linked pairs better with less.
+LARGE_JUDGE = _FLOORS | _at_least(same_crash=1.5, vague=-1) | dict.fromkeys(_CONTEXT.split(), FREE)
 LARGE_JUDGE |= _signs(
     f"{_SHARED} score lead is_first group_size version name code_name same_error same_fault replies_title_found",
     f"{_APART} pair prose_line closed closed_for same_author our_regular",
