@@ -34,7 +34,9 @@ FIGURES = [
     "issues_shown",
     "issues_shown_precision",
     "issues_likely",
+    "issues_covered",
     "flag_precision",
+    "flag_recall",
 ]
 
 Predictions = dict[int, Prediction]
@@ -44,8 +46,8 @@ def predicted(file: HistoryFile, model: Model | None, encode: Encode | None) -> 
     predictions = {}
     for step in simulate(file.threads, file.placed(Project()), model, encode):
         found = DUPLICATES.find(step.case, Findings())
-        likely, related = ([each.issue.number for each in found.of_tier(tier)] for tier in ("likely", "related"))
-        predictions[step.final.issue.number] = Prediction(found.ranked, likely, related)
+        named = ([each.issue.number for each in found.of_tier(tier)] for tier in ("likely", "related", "covered_by"))
+        predictions[step.final.issue.number] = Prediction(found.ranked, *named)
     return predictions
 
 

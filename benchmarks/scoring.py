@@ -16,6 +16,7 @@ class Prediction(NamedTuple):
     ranked: Sequence[int]
     likely: Sequence[int] = ()
     related: Sequence[int] = ()
+    covered_by: Sequence[int] = ()
 
 
 def tallies(history: HistoryFile, repository: str, predictions: Mapping[int, Prediction]) -> dict[str, list[bool]]:
@@ -28,6 +29,7 @@ def tallies(history: HistoryFile, repository: str, predictions: Mapping[int, Pre
         leaks = issue.number in history.leaks if history.leaks else groups.gives_itself_away(issue, repository)
         outcomes = [
             ("issues_likely", bool(said.likely)),
+            ("issues_covered", bool(said.covered_by)),
             *(() if leaks else _by_marks(set(groups.earlier_duplicates(issue.number)), said)),
             *(_by_pointers(thread, groups, repository, said) if place >= len(threads) // 4 else ()),
         ]
@@ -46,7 +48,7 @@ def _by_marks(originals: set[int], said: Prediction) -> Iterator[tuple[str, bool
 def _by_pointers(thread: Thread, groups: MarkedGroups, repository: str, said: Prediction) -> Iterator[tuple[str, bool]]:
     if pointers := groups.pointers(thread, repository):
         yield "pointer@3", not pointers.isdisjoint(said.ranked[:3])
-    shown = [*said.likely, *said.related]
+    shown = [*said.likely, *said.covered_by, *said.related]
     yield "issues_shown", bool(shown)
     if shown:
         yield "issues_shown_precision", not groups.linked(thread, repository).isdisjoint(shown)

@@ -61,7 +61,7 @@ def _digest_after(change: Change, digest: Digest, project: Project) -> Digest:
     if isinstance(change.event, Comment):
         if brings_fault(thread, project.config.command):
             return open_case(thread, project).reading.digest
-        discussion = with_reply(discussion, change.event, thread.issue, project.full_name)
+        discussion = with_reply(discussion, change.event, thread, project.full_name)
     if thread.issue.state == "closed":  # an open issue's answer is never shown
         discussion = replace(discussion, answer=answer_of(thread))
     return replace(digest, discussion=discussion)

@@ -94,7 +94,7 @@ def _apply(index: _Index, changes: list[Change], rulings: Mapping[int, Ruling]) 
 def _apply_vectors(history: History, stored: list[Stored]) -> None:
     for each in stored:
         history.set_vectors(each.number, Vectors(each.vectors) if each.vectors else None)
-        history.past_scores.note(each.number, each.odds)
+        history.past_scores.note(each.number, each.best)
 
 
 def _set_rejections(index: _Index, number: int, others: frozenset[int]) -> None:

@@ -9,6 +9,7 @@ from ..domain.issue import Issue
 from ..domain.job import BacklogJob, LearnJob, Queue, VectorsJob
 from ..embeddings import Loader
 from ..search.issues.history import History
+from ..search.issues.index import BestMatch
 from ..search.issues.matching import RECORDED_FROM
 from ..search.vectors import Encode, is_readable, passages
 from ..store import Store
@@ -62,13 +63,13 @@ class Vectorizer:
         if is_importing or await self.store.issues.count(repository) < RECORDED_FROM:
             return False
         numbers = (await self.store.vectors.unjudged(repository, JUDGED))[:BATCH]
-        odds: dict[int, float | None] = {}
+        best: dict[int, BestMatch | None] = {}
         for start in range(0, len(numbers), JUDGED_AT_ONCE):
             async with self.indexes.current(repository) as history:
-                odds |= await asyncio.to_thread(_best_odds, history, numbers[start : start + JUDGED_AT_ONCE])
-        if odds:
-            await self.store.vectors.save_odds(repository, odds)
-        return bool(odds)
+                best |= await asyncio.to_thread(_best_matches, history, numbers[start : start + JUDGED_AT_ONCE])
+        if best:
+            await self.store.vectors.save_best(repository, best)
+        return bool(best)
 
 
 def _encoded(encode: Encode, issues: Iterable[Issue]) -> list[tuple[Issue, bytes]]:
@@ -77,9 +78,9 @@ def _encoded(encode: Encode, issues: Iterable[Issue]) -> list[tuple[Issue, bytes
     return [(issue, vectors or UNREADABLE) for issue, vectors in made if vectors or not is_readable(*passages(issue))]
 
 
-def _best_odds(history: History, numbers: list[int]) -> dict[int, float | None]:
-    odds: dict[int, float | None] = dict.fromkeys(numbers)
+def _best_matches(history: History, numbers: list[int]) -> dict[int, BestMatch | None]:
+    best: dict[int, BestMatch | None] = dict.fromkeys(numbers)
     for number in numbers:
         if (issue := history.get(number)) and (digest := history.digest(number)):
-            odds[number] = history.match(issue, digest, exclude=digest.cited).best_odds
-    return odds
+            best[number] = history.match(issue, digest, exclude=digest.cited).best
+    return best

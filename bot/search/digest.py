@@ -10,7 +10,7 @@ from itertools import islice
 import numpy as np
 
 from ..domain.document import Document
-from ..domain.issue import Comment, Issue, Thread
+from ..domain.issue import Comment, Thread
 from ..read import read_report
 from ..read.crashes import is_death_notice
 from ..read.damage import repair
@@ -27,7 +27,7 @@ MAX_CITED = 50
 FIRST_REPLIES = 3
 
 # Raise this when reading or digesting changes: stored issues are then read again in the background.
-DIGEST_VERSION = 5
+DIGEST_VERSION = 6
 # Until an issue has been read again, its older digest is used if it is of one of these versions.
 # Raise the start when `from_bytes` could no longer load an older one, or when terms are hashed differently.
 USABLE_VERSIONS = range(2, DIGEST_VERSION + 1)
@@ -50,6 +50,7 @@ class Discussion:
     last_reply: float | None = None  # a timestamp
     cited: tuple[int, ...] = ()  # issues of the same repository
     pointers: tuple[int, ...] = ()  # those of them that other people's first replies cite
+    referrals: tuple[int, ...] = ()  # the pointers that staff gave
     answer: Answer | None = None
     words: bytes = b""  # an array of terms.REPLY
 
@@ -57,26 +58,26 @@ class Discussion:
 def discussion_of(thread: Thread, repository: str) -> Discussion:
     discussion = Discussion(answer=answer_of(thread))
     for reply in thread.comments:
-        discussion = with_reply(discussion, reply, thread.issue, repository, thread.named_by_bot)
+        discussion = with_reply(discussion, reply, thread, repository)
     return discussion
 
 
-def with_reply(
-    so_far: Discussion, reply: Comment, issue: Issue, repository: str, named_by_bot: Collection[int] = ()
-) -> Discussion:
+def with_reply(so_far: Discussion, reply: Comment, thread: Thread, repository: str) -> Discussion:
     """All but the answer, which depends on the whole thread."""
     if reply.author_is_bot:
         return so_far
     text = reply.body[:MAX_REPLY]
-    by_other = reply.author != issue.author
+    by_other = reply.author != thread.issue.author
     # A reporter who answers the bot repeats its guess, and the bot must not learn from itself.
-    cited = own_citations([text], repository) - {issue.number, *(() if by_other else named_by_bot)}
+    cited = own_citations([text], repository) - {thread.issue.number, *(() if by_other else thread.named_by_bot)}
+    pointers = cited if by_other and so_far.replies < FIRST_REPLIES else ()
     return replace(
         so_far,
         replies=so_far.replies + by_other,
         last_reply=reply.created_at.timestamp() if reply.created_at else so_far.last_reply,
         cited=_joined(so_far.cited, cited),
-        pointers=_joined(so_far.pointers, cited if by_other and so_far.replies < FIRST_REPLIES else ()),
+        pointers=_joined(so_far.pointers, pointers),
+        referrals=_joined(so_far.referrals, pointers if thread.is_staff(reply.author) else ()),
         words=_with_words(so_far.words, text),
     )
 
@@ -115,16 +116,27 @@ class Digest:
         """A line of JSON, and the arrays of terms end to end."""
         said = self.discussion
         post = [self.problem, self.signature, self.facts, self.errors, self.frames, self.cited, len(self.words)]
-        replies = [said.replies, said.last_reply, said.cited, said.pointers, said.answer, len(said.words)]
+        replies = [
+            said.replies,
+            said.last_reply,
+            said.cited,
+            said.pointers,
+            said.answer,
+            len(said.words),
+            said.referrals,
+        ]
         return b"".join([json.dumps(post + replies).encode(), b"\n", self.words, self.clues, said.words])
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Digest":
         header, _, arrays = data.partition(b"\n")
         problem, signature, facts, errors, frames, cited, split, *replies = json.loads(header)
-        count, last_reply, named, pointers, answer, size = replies or (0, None, (), (), None, 0)
+        count, last_reply, named, pointers, answer, size, *later = replies or (0, None, (), (), None, 0)
+        referrals = later[0] if later else ()  # from version 6 on
         end = len(arrays) - size
-        said = Discussion(count, last_reply, tuple(named), tuple(pointers), answer and Answer(*answer), arrays[end:])
+        said = Discussion(
+            count, last_reply, tuple(named), tuple(pointers), tuple(referrals), answer and Answer(*answer), arrays[end:]
+        )
         words, clues = arrays[:split], arrays[split:end]
         return cls(problem, signature, tuple(facts), tuple(errors), tuple(frames), tuple(cited), words, clues, said)
 

@@ -1,5 +1,7 @@
 """Sentence vectors in the service."""
 
+from math import inf
+
 import pytest
 from sqlalchemy import select, update
 
@@ -55,6 +57,24 @@ async def test_another_models_vectors_are_not_used_and_are_made_again(start_bot)
 
     assert await indexed() is None
     assert await indexed(sentence_model=sentence_model()) == made.vectors
+
+
+async def test_past_matches_and_staffs_marks_of_them_outlast_a_restart(start_bot, monkeypatch):
+    monkeypatch.setattr("tracetriage.mirror.vectors.RECORDED_FROM", 1)
+    monkeypatch.setattr("tracetriage.search.issues.matching.RECORDED_FROM", 1)
+    first, again = ({"title": title, "body": body} for title, body in (KEY_ERROR, KEY_ERROR_REWORDED))
+    bot = await start_bot()
+    repo = await bot.install(history=[first, again | {"state": "closed", "duplicate_of": 1}, again])
+    await bot.stop()
+    bot = await start_bot()
+
+    async def marks():
+        async with bot.service.indexes.current(repo.id) as history:
+            return history.past_scores.record(before=inf).is_marked.tolist()
+
+    assert sorted(await marks()) == [False, True]
+    await bot.say(repo.issues[3], "/triage duplicate #1")
+    assert await marks() == [True, True]
 
 
 @sqlite_only

@@ -20,6 +20,11 @@ def test_any_text_can_be_stored_and_matched(title, body):
     assert history_of((title, body)).rank(issue, digest) in ([], [1])
 
 
+def test_a_digest_from_before_referrals_were_kept_has_none():
+    digest = Digest.from_bytes(b"[null, null, [], [], [], [], 0, 1, null, [7], [7], null, 0]\n")
+    assert (digest.discussion.pointers, digest.discussion.referrals) == ((7,), ())
+
+
 def test_a_crash_keeps_its_error_frames_and_signature_across_machines():
     first, second = digest_of(*CRASH), digest_of(*CRASH_AGAIN)
     assert first.errors == second.errors == ("KeyError: 'UNTIL'",)

@@ -9,7 +9,6 @@ from scipy.special import logit
 
 from tests.search.stories import CRASH, CRASH_AGAIN, DIFFERENT, OTHERS, SAME, filed, history_of, likely
 from tracetriage.domain.issue import Issue
-from tracetriage.search.issues.confidence import calibrated
 from tracetriage.search.issues.history import History
 from tracetriage.search.issues.matching import SECOND_LIKELY
 
@@ -220,25 +219,6 @@ def test_the_same_text_months_later_is_a_duplicate_unless_it_is_its_authors_chor
     later = {"created_at": datetime(2024, 6, 1, tzinfo=UTC)}
     assert likely(history, *filed(1200, text, author="newcomer", **later)) == [1]
     assert likely(history, *filed(1200, text, author="operator", **later)) == []
-
-
-@pytest.mark.parametrize(("odds", "mark", "direction"), [(5, None, -1), (-9, None, 1), (5, 2, 0)])
-def test_its_thresholds_follow_how_sure_it_was_of_reports_that_nobody_linked(odds, mark, direction):
-    history, (issue, digest) = history_of(STORY), filed(2, OTHERS[0], duplicate_of=mark)
-    for number in range(2, 400):
-        history.put(replace(issue, number=number), digest)
-    before = confidence(history)
-    for number in range(2, 400):
-        history.past_scores.note(number, odds)
-    assert np.sign(confidence(history) - before) == direction
-
-
-def test_where_staff_mark_more_duplicates_than_usual_a_likely_match_must_be_surer():
-    shipped, odds = {"high": 0.6, "medium": 0, "low": -0.4, "related": -1.1}, np.linspace(-20, 0.2, 3000)
-    seldom, usual, often = (calibrated(shipped, odds, marked) for marked in (0.001, 0.03, 0.08))
-    assert seldom == usual
-    assert often["medium"] > usual["medium"]
-    assert often["related"] == usual["related"]
 
 
 def test_a_second_match_must_be_surer_than_the_first():

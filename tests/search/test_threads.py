@@ -98,15 +98,27 @@ def test_a_request_was_asked_before_and_a_crash_is_a_duplicate():
     assert "**Likely duplicate**" in triaged(CRASH_AGAIN, thread(1, CRASH)).comment
 
 
-def test_of_a_much_reported_error_the_report_that_people_are_sent_to_is_named():
-    def report(number, *replies):
-        error = f'Cannot mount panel "{number * 7}" because its slot is already taken'
-        return thread(number, (error, f"{OTHERS[number][1]}\nError: {error}"), *replies, author=f"user-{number}")
+def slot_taken(panel, words):
+    error = f'Cannot mount panel "{panel}" because its slot is already taken'
+    return error, f"{words}\nError: {error}"
 
-    earlier = [report(1), report(2), report(3, "See #2"), report(4, "Tracked in #2"), report(5)]
-    new = report(6).issue
-    first = triaged((new.title, new.body), *earlier).found[DUPLICATES].duplicates[0]
+
+def reports_of_one_error():
+    replies = {3: ["See #2"], 4: ["Tracked in #2"]}
+    return [thread(n, slot_taken(n * 7, OTHERS[n][1]), *replies.get(n, ()), author=f"user-{n}") for n in range(1, 6)]
+
+
+def test_of_a_much_reported_error_the_report_that_people_are_sent_to_is_named():
+    first = triaged(slot_taken(42, OTHERS[6][1]), *reports_of_one_error()).found[DUPLICATES].duplicates[0]
     assert (first.issue.number, first.tier, first.reasons[1].words) == (2, "likely", "reported five times before")
+
+
+def test_but_not_before_a_report_that_tells_the_same_story():
+    told = "It happens when I undock my laptop while the inspector is pinned to the second monitor."
+    retold = "The inspector is pinned to a second monitor, and then I undock the laptop."
+    earlier = [*reports_of_one_error(), thread(6, slot_taken(8, told))]
+    first = triaged(slot_taken(9, retold), *earlier).found[DUPLICATES].duplicates[0]
+    assert (first.issue.number, first.tier) == (6, "likely")
 
 
 def test_an_error_that_ends_all_kinds_of_failures_forms_no_group():

@@ -1,10 +1,11 @@
 """How sure a match is.
 
 Two linear judges, for small and large repositories, give log-odds for the ranker's best few. Those are compared with
-thresholds, which start as shipped and then move with the repository's own false alarms.
+thresholds, which start as shipped and then move with how the repository's own past matches turned out.
 """
 
 from collections.abc import Sequence
+from itertools import accumulate
 from math import exp, log
 from typing import Any
 
@@ -13,14 +14,17 @@ from numpy.typing import NDArray
 
 from ...domain.config import CAUTIONS, Caution
 from ..similarity import Column, Columns
+from .index import TrackRecord
 from .weights import Weights
 
 SMALL, LARGE = 30, 1000  # issues; between the two, both judges have a say
-# A threshold is set by the share of reports that pass it, among those that people linked to no earlier issue.
+# A threshold is set by the share of reports that pass it, among those whose match nobody bore out.
 ALARMS = {"high": 0.002, "medium": 0.007, "low": 0.02, "related": 0.095}
-USUALLY_MARKED = 0.03  # the share of a tracker's issues that are marked as duplicates
 PRIOR_ALARMS = 5  # the shipped threshold counts as much as a past in which this many reports would pass it
 MAX_DOWN, MAX_UP = 0.5, 1.0  # in log-odds; where nothing repeats, no share of the matches is right
+# Staff mark under half of the true duplicates, so the share of matches that they marked is a low bound on those right.
+MARKED: dict[Caution, float] = {"high": 0.45, "medium": 0.22, "low": 0.15}
+SPARE_MARKS = 2  # beyond that share, so that a lucky few move no threshold
 JUDGED = 3  # the best groups whose confidence is worked out
 MAX_LEAD = 8  # in the ranker's score: a match with no rival leads by this much
 
@@ -36,19 +40,35 @@ def judge(weights: Weights, features: Columns, issues: int) -> tuple[Column, Thr
     return odds - thresholds["medium"], {name: value - thresholds["medium"] for name, value in thresholds.items()}
 
 
-def calibrated(thresholds: Thresholds, false_alarms: NDArray[np.float64], marked: float) -> Thresholds:
-    """`false_alarms` are the best log-odds of the repository's past reports that nobody linked to anything.
+def calibrated(thresholds: Thresholds, record: TrackRecord) -> Thresholds:
+    """Each threshold moves towards where its share of the repository's false alarms would have passed."""
+    moved = dict(thresholds)
+    for name, share in ALARMS.items():
+        # A match may well be related to a report that people linked to another issue.
+        false_alarms = record.odds[~(record.is_linked if name == "related" else record.is_borne_out)]
+        if passing := len(false_alarms) * share:
+            step = np.clip(np.quantile(false_alarms, 1 - share) - thresholds[name], -MAX_DOWN, MAX_UP)
+            moved[name] += float(step) * passing / (passing + PRIOR_ALARMS)
+    return _in_order(moved)
 
-    The more issues staff have `marked`, the more surely those reports were new, so the fewer may pass as likely.
+
+def lowered(thresholds: Thresholds, record: TrackRecord) -> Thresholds:
+    """Each threshold for "likely" falls as far as staff kept marking the past matches that it held back.
+
+    Only those count, so sure matches can't pay for doubtful ones. A lack of marks says nothing, and moves nothing.
     """
-    if not len(false_alarms):
-        return thresholds
-    fewer = USUALLY_MARKED / max(marked, USUALLY_MARKED)
-    shares = np.array([share * fewer if name in CAUTIONS else share for name, share in ALARMS.items()])
-    own = np.quantile(false_alarms, 1 - shares)
-    shipped, passing = np.array([thresholds[name] for name in ALARMS]), len(false_alarms) * shares
-    moved = shipped + (own - shipped).clip(-MAX_DOWN, MAX_UP) * passing / (passing + PRIOR_ALARMS)
-    return dict(zip(ALARMS, np.minimum.accumulate(moved).tolist(), strict=True))
+    order = np.argsort(-record.odds, kind="stable")
+    odds, is_marked, moved = record.odds[order], record.is_marked[order], dict(thresholds)
+    for caution, share in MARKED.items():
+        held_back = (odds < thresholds[caution]) & (odds >= thresholds["related"])
+        spare = np.cumsum(is_marked[held_back] - share)
+        if spare.max(initial=0) >= SPARE_MARKS:
+            moved[caution] = float(odds[held_back][spare.argmax()])
+    return _in_order(moved)
+
+
+def _in_order(thresholds: Thresholds) -> Thresholds:
+    return dict(zip(ALARMS, accumulate((thresholds[name] for name in ALARMS), min), strict=True))
 
 
 def doubt(marks: int, rejections: int) -> float:

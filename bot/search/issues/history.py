@@ -24,10 +24,10 @@ class History:
     def __init__(self, model: Model | None = None) -> None:
         self._model = model
         self._index = IssueIndex()
-        self.past_scores = PastScores(self._index)
         self._reports: dict[int, ReportFacts] = {}
         self._vectors: dict[int, Vectors | None] = {}
         self._rejected: dict[int, set[int]] = {}
+        self.past_scores = PastScores(self._index, self._rejected)
 
     def __len__(self) -> int:
         return len(self._index.entries)
@@ -107,7 +107,7 @@ class History:
         if comparison is None:
             return Matches([], ())
         rejected = {self.canonical(number) for number in self._rejected.get(issue.number, ())}
-        rejections = sum(map(len, self._rejected.values())) // 2
+        rejections, now = sum(map(len, self._rejected.values())) // 2, position(issue)
         matches = choose(
             comparison,
             self._model or shipped_model(),
@@ -115,12 +115,12 @@ class History:
             caution=caution,
             rejected=rejected,
             excluded={self.canonical(number) for number in exclude},
-            false_alarms=self.past_scores.false_alarms(before=position(issue)[0]),
-            marked=len(self._index.groups) / comparison.issues,
+            record=self.past_scores.record(before=now[0]),
+            sent=lambda number: len(self._index.sent_to(number, now) - self._rejected.get(number, set())),
             doubt=doubt(len(self._index.groups), rejections),
             shortlist=shortlist,
         )
-        self.past_scores.note(issue.number, matches.best_odds)
+        self.past_scores.note(issue.number, matches.best)
         return matches
 
     def compare(self, issue: Issue, digest: Digest, vectors: Vectors | None = None) -> Comparison | None:

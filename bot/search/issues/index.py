@@ -2,8 +2,9 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Container, Set
+from collections.abc import Container, Mapping, Set
 from math import inf, nan
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -118,6 +119,18 @@ class IssueIndex(Index[Issue]):
         self._unlink(key)
         super().remove(key)
 
+    def sent_to(self, canonical: int, before: tuple[float, float]) -> set[int]:
+        """The reports that staff marked as its duplicates, or pointed to its group in a first reply."""
+        entries, members = self.entries, self.groups.members(canonical)
+        opened = position(entries[canonical].document)
+        referred = {
+            number
+            for member in members
+            for number in self.citations.citing(member)
+            if member in entries[number].digest.discussion.referrals and position(entries[number].document) > opened
+        }
+        return {number for number in (members | referred) - {canonical} if position(entries[number].document) < before}
+
     def _unlink(self, number: int) -> None:
         if entry := self.entries.get(number):
             self.groups.mark(number, None)
@@ -129,22 +142,48 @@ class IssueIndex(Index[Issue]):
         return position(document)
 
 
+class BestMatch(NamedTuple):
+    number: int
+    odds: float  # as the judges gave them
+
+
+class TrackRecord(NamedTuple):
+    """How past reports' best matches turned out, with an entry for each report."""
+
+    odds: NDArray[np.float64]
+    is_linked: NDArray[np.bool_]  # people marked the report or pointed it somewhere, whether or not to the match
+    is_borne_out: NDArray[np.bool_]  # that was to the match
+    is_marked: NDArray[np.bool_]  # as a duplicate of the match
+
+
 class PastScores:
-    """How sure the best match of each past report was. It calibrates the thresholds."""
+    """The best match of each past report, and how sure it was. It calibrates the thresholds."""
 
-    def __init__(self, index: IssueIndex) -> None:
-        self._index = index
-        self._odds = array("d")  # by row
+    def __init__(self, index: IssueIndex, rejected: Mapping[int, Set[int]]) -> None:
+        self._index, self._rejected = index, rejected
+        self._odds, self._matches = array("d"), array("q")  # by row
 
-    def note(self, number: int, odds: float | None) -> None:
+    def note(self, number: int, best: BestMatch | None) -> None:
         if entry := self._index.entries.get(number):
-            self._odds.extend([nan] * (entry.row + 1 - len(self._odds)))
-            self._odds[entry.row] = nan if odds is None else odds
+            missing = entry.row + 1 - len(self._odds)
+            self._odds.extend([nan] * missing)
+            self._matches.extend([0] * missing)
+            self._matches[entry.row], self._odds[entry.row] = best or (0, nan)
 
-    def false_alarms(self, before: float) -> NDArray[np.float64]:
-        """Those of the latest reports that have no mark and no pointer."""
-        odds = np.array(self._odds)
-        opened, linked = (np.array(column[: len(odds)]) for column in (self._index.opened, self._index.linked))
-        rows = np.flatnonzero(~np.isnan(odds) & (opened < before) & (linked == 0))
+    def record(self, before: float) -> TrackRecord:
+        """Of the latest reports, by the marks and replies that the index has now."""
+        index, odds = self._index, np.array(self._odds)
+        opened, linked = (np.array(column[: len(odds)]) for column in (index.opened, index.linked))
+        rows = np.flatnonzero(~np.isnan(odds) & (opened < before))
         since = np.partition(opened[rows], -RECENT)[-RECENT] if len(rows) > RECENT else -np.inf
-        return odds[rows[opened[rows] >= since]]
+        rows = rows[opened[rows] >= since]
+        is_linked, outcomes = linked[rows] > 0, np.zeros((len(rows), 2), bool)
+        outcomes[is_linked] = np.reshape([self._outcome(row) for row in rows[is_linked].tolist()], (-1, 2))
+        return TrackRecord(odds[rows], is_linked, outcomes.any(axis=1), outcomes[:, 0])
+
+    def _outcome(self, row: int) -> tuple[bool, bool]:
+        """Whether it was marked as a duplicate of its match, and whether it was pointed there."""
+        number, canonical = int(self._index.numbers[row]), self._index.groups.canonical
+        match, pointers = canonical(self._matches[row]), self._index.entries[number].digest.discussion.pointers
+        rejected = self._rejected.get(number, _NONE)  # a reply that rejects a match cites it too
+        return canonical(number) == match, any(canonical(each) == match for each in pointers if each not in rejected)

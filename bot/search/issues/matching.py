@@ -1,6 +1,6 @@
 """Puts a report's candidates in order, and picks the few that are worth showing."""
 
-from collections.abc import Set
+from collections.abc import Callable, Set
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -12,11 +12,23 @@ from ...domain.issue import Issue
 from ...domain.reason import Reason
 from ...domain.release import Outlook
 from ...read.replies import Answer
+from ..digest import Digest
 from ..frequencies import Frequencies
 from ..similarity import Columns
-from .confidence import JUDGED, LARGE, best_of_each_group, calibrated, confidence, judge, judged_columns, likely_at
-from .index import position
-from .reasons import reasons_for
+from ..terms import fault_of
+from .confidence import (
+    JUDGED,
+    LARGE,
+    best_of_each_group,
+    calibrated,
+    confidence,
+    judge,
+    judged_columns,
+    likely_at,
+    lowered,
+)
+from .index import BestMatch, TrackRecord, position
+from .reasons import reasons_for, with_referrals
 from .retrieval import Candidate, Repeated
 from .weights import Model
 
@@ -28,6 +40,10 @@ SHORTLISTED = 10  # a language model reads the first few, and its opinion of one
 LONG_SHOT = 2.5  # in log-odds: if the best match falls further short of "related" than this, none has a chance
 RUNNER_UP = 1.0  # in log-odds: once the best match is shown, others are if they fall no further short than this
 SECOND_LIKELY = 1.0  # in log-odds: what a further match needs beyond the threshold, as a report has one original
+MUCH_CITED = 3  # reports that staff sent to one issue
+COVERS = 0.5  # in log-odds: how far short of "likely" a much-cited open issue may fall, and still be named
+MORE_SPECIFIC = 1.0  # in the small judge's log-odds, which weigh only what two texts share
+MIN_FRAMES = 3  # a shorter stack is often only a launcher's or a test helper's
 RECORDED_FROM = LARGE // 4  # issues; in a smaller repository the odds are mostly the small judge's
 
 
@@ -40,7 +56,7 @@ class Duplicate:
     likely_at: tuple[Caution, ...] = ()  # each caution at which its tier would be "likely"
     answer: Answer | None = None  # how its thread ended
     outlook: Outlook | None = None  # where it was fixed; set once its fix has been looked up
-    same_crash: bool = False  # its stack trace and error are the report's
+    same_crash: bool = False  # it, or a marked duplicate of it, has the report's innermost frames and error
     basis: Basis = "local"
 
     @property
@@ -75,7 +91,7 @@ class Comparison:
 class Matches:
     ranked: list[int]
     duplicates: tuple[Duplicate, ...]
-    best_odds: float | None = None  # as the judges gave them, for the repository's record
+    best: BestMatch | None = None  # for the repository's record
     shortlist: tuple[Duplicate, ...] = ()  # the best few, each as "related"; empty unless asked for
     has_chance: bool = False  # whether any of those is worth a language model's reading
 
@@ -88,12 +104,15 @@ def choose(
     caution: Caution,
     rejected: Set[int],
     excluded: Set[int],
-    false_alarms: NDArray[np.float64],
-    marked: float,
+    record: TrackRecord,
+    sent: Callable[[int], int],
     doubt: float,
     shortlist: bool = False,
 ) -> Matches:
-    """`rejected` and `excluded` are canonical issues. The excluded are still ranked, behind those that are judged."""
+    """`rejected` and `excluded` are canonical issues. The excluded are still ranked, behind those that are judged.
+
+    `sent` counts the earlier reports that staff sent to a canonical issue.
+    """
     report, weights = comparison.report, model.weights_for(comparison.features)
     scores = weights.ranker(comparison.features)
     order = best_of_each_group(scores, comparison.groups)
@@ -112,9 +131,22 @@ def choose(
 
     features = judged_columns(comparison.features, scores, order, places)
     odds, thresholds = judge(weights, features, comparison.issues)
-    best_odds = float(odds[:JUDGED].max()) if comparison.issues >= RECORDED_FROM else None
-    thresholds = calibrated(thresholds, false_alarms, marked)
-    if leader is not None:  # it stands for the whole group
+    issues = [best[place].canonical for place in places[:JUDGED]]
+    rows = np.argsort(-odds[:JUDGED], kind="stable").tolist()
+    is_large = comparison.issues >= RECORDED_FROM
+    surest = BestMatch(issues[rows[0]].number, float(odds[rows[0]])) if is_large else None
+    thresholds = calibrated(thresholds, record)
+    covers_from = thresholds[caution] - COVERS  # marks that lower "likely" don't lower this a second time
+    thresholds = lowered(thresholds, record)
+
+    first, referrals = rows[0] if leader is None else 0, [sent(issue.number) for issue in issues]
+    likeness = weights.small.odds(features)
+    closer = [row for row in rows if likeness[row] > likeness[first] + MORE_SPECIFIC and referrals[row] < MUCH_CITED]
+    closer = [row for row in closer if odds[row] - doubt >= thresholds["related"]]
+    is_much_cited = leader is not None or referrals[first] >= MUCH_CITED
+    if is_much_cited and closer and odds[closer[0]] - doubt >= thresholds["medium"]:
+        first = closer[0]
+    elif leader is not None:  # it stands for the whole group
         odds[0] = np.logaddexp(odds[:JUDGED].max(), thresholds["high"])
     odds -= doubt
 
@@ -122,15 +154,27 @@ def choose(
         match = best[places[row]]
         repeats = repeated.reports if repeated and places[row] == leader else 0
         reasons = reasons_for(report, match, comparison.candidates, comparison.features, frequencies, repeats)
-        same_crash = bool(features["same_signature"][row] and features["same_fault"][row])
+        group = (each for each in comparison.candidates if each.canonical.number == match.canonical.number)
+        same_crash = any(_is_same_crash(report.digest, each.digest) for each in group)
         return Duplicate(match.canonical, confidence(odds[row], thresholds), "related", reasons, same_crash=same_crash)
 
     found: list[Duplicate] = []
-    for row in np.argsort(-odds[:JUDGED], kind="stable").tolist():
-        if odds[row] >= thresholds["related"] - RUNNER_UP * bool(found and comparison.issues >= RECORDED_FROM):
-            final = odds[row] - SECOND_LIKELY * bool(found)
-            sure, cautions = confidence(final, thresholds), likely_at(final, thresholds)
-            tier: Tier = "likely" if caution in cautions else "related"
-            found.append(replace(related(row), confidence=sure, tier=tier, likely_at=cautions))
+    for row in sorted(rows, key=lambda row: row != first):
+        if odds[row] < thresholds["related"] - RUNNER_UP * bool(found and is_large):
+            continue
+        final = min(odds[row] - SECOND_LIKELY * bool(found), odds[first])
+        each = replace(related(row), confidence=confidence(final, thresholds), likely_at=likely_at(final, thresholds))
+        is_tracking = issues[row].state == "open" and referrals[row] >= MUCH_CITED
+        if caution in each.likely_at:
+            each = replace(each, tier="likely")
+        elif is_tracking and final >= covers_from and not (found or closer):
+            each = replace(each, tier="covered_by", likely_at=(), reasons=with_referrals(each.reasons, referrals[row]))
+        found.append(each)
     has_chance = bool(odds[:JUDGED].max() >= thresholds["related"] - LONG_SHOT)
-    return Matches(ranked, tuple(found), best_odds, tuple(map(related, range(len(places) * shortlist))), has_chance)
+    return Matches(ranked, tuple(found), surest, tuple(map(related, range(len(places) * shortlist))), has_chance)
+
+
+def _is_same_crash(ours: Digest, theirs: Digest) -> bool:
+    """A signature leaves out the error's message. A segmentation fault has none."""
+    is_same_stack = ours.signature == theirs.signature and min(len(ours.frames), len(theirs.frames)) >= MIN_FRAMES
+    return bool(ours.signature) and is_same_stack and fault_of(ours.errors) == fault_of(theirs.errors)

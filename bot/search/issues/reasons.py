@@ -19,6 +19,7 @@ MAX_REASONS = 3
 MAX_TERMS = 4
 MIN_SHARED = 2
 MIN_RARITY = 0.3
+_HAS_DUPLICATES = "it has"
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
@@ -44,8 +45,14 @@ def reasons_for(
         return (*reasons[: MAX_REASONS - 1], Reason(f"like its duplicate #{match.issue.number}"))
     reasons = reasons[:MAX_REASONS] or [Reason("similar description")]
     if others := match.group_size - 1:
-        reasons.append(Reason(f"it has {_count(others)} confirmed duplicate{'s' * (others > 1)}"))
+        reasons.append(Reason(f"{_HAS_DUPLICATES} {_count(others)} confirmed duplicate{'s' * (others > 1)}"))
     return tuple(reasons)
+
+
+def with_referrals(reasons: Sequence[Reason], reports: int) -> tuple[Reason, ...]:
+    """`reports` were sent to the issue by staff. Its confirmed duplicates are among them, and are not counted again."""
+    others = [reason for reason in reasons if not reason.words.startswith(_HAS_DUPLICATES)]
+    return (*others, Reason(f"maintainers have sent {_count(reports)} other reports there"))
 
 
 def _in_common(
