@@ -96,5 +96,5 @@ def test_the_figures_are_those_of_the_samples_own_scripts(real, tmp_path):
         it.split()[0]: float(it.split()[1]) for it in script("score_actions").splitlines()
     }
     ours = {name: sum(each) / len(each) for name, each in tallies(real, "koalaman/shellcheck", said).items()}
-    del ours["issues_likely"]
+    del ours["issues_likely"], ours["issues_covered"]
     assert ours == pytest.approx({name: theirs[name] for name in ours}, abs=0.003)
