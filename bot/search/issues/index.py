@@ -179,7 +179,8 @@ class PastScores:
         rows = rows[opened[rows] >= since]
         is_linked, outcomes = linked[rows] > 0, np.zeros((len(rows), 2), bool)
         outcomes[is_linked] = np.reshape([self._outcome(row) for row in rows[is_linked].tolist()], (-1, 2))
-        return TrackRecord(odds[rows], is_linked, outcomes.any(axis=1), outcomes[:, 0])
+        is_marked, is_cited = outcomes.T
+        return TrackRecord(odds[rows], is_linked, is_marked | is_cited, is_marked)
 
     def _outcome(self, row: int) -> tuple[bool, bool]:
         """Whether it was marked as a duplicate of its match, and whether it was pointed there."""
