@@ -105,6 +105,21 @@ async def test_an_installation_that_is_behind_or_suspended(troubles, github, ins
     assert "failure acme: the installation is suspended" in await troubles()
 
 
+async def test_an_older_app_is_told_what_pull_requests_would_add(troubles, github, installation):
+    del installation.permissions["pull_requests"]
+    found = await troubles()
+    assert "warning pull requests: " in found and "An owner must accept" in found and "failure" not in found
+    del github.app.permissions["pull_requests"]
+    github.app.events.remove("pull_request")
+    found = await troubles()
+    assert "Add the permission `Pull requests: read`" in found and "failure" not in found
+
+
+async def test_writing_on_pull_requests_has_a_use(troubles, github, installation):
+    github.app.permissions["pull_requests"] = "write"
+    assert await troubles() == ""
+
+
 async def test_the_webhook(troubles, github):
     assert "failure webhook: the App has none" in await troubles()
     github.app.events.clear()

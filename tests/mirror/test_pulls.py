@@ -1,14 +1,22 @@
 """The copy of pull requests follows GitHub, with whatever permissions the App has."""
 
 import asyncio
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from sqlalchemy import delete, update
 
 from tests.harness import sqlite_only
+from tests.needs import sentence_model
+from tests.reports import DEVICE_ASSERT
 from tracetriage.domain.job import SyncJob
+from tracetriage.github.pulls import detailed_page
 from tracetriage.jobs.pull import PullJobs
+from tracetriage.mirror import digests
 from tracetriage.mirror import pulls as pull_sync
+from tracetriage.search.digest import DIGEST_VERSION
+from tracetriage.search.pulls.history import pull_digest
+from tracetriage.store import tables
 
 MERGED_AT = "2024-03-02T00:00:00Z"
 
@@ -141,7 +149,7 @@ async def test_an_import_leaves_quota_and_resumes_after_a_stop(start_bot, github
     with monkeypatch.context() as patch:
         patch.setattr(pull_sync.PullSync, "_copy", use_up_quota)
         github.install(repo)
-        await bot.settle(horizon=pull_sync.datetime.now(pull_sync.UTC) + timedelta(minutes=30))
+        await bot.settle(horizon=datetime.now(UTC) + timedelta(minutes=30))
         assert len(requests_for_pulls(github)) == 1
         await bot.stop()
     bot = await start_bot()
@@ -253,3 +261,75 @@ async def test_an_older_app_finds_a_removed_one_by_listing_all_again(older_app, 
     await sync(bot, repo)
     assert sorted(await bot.store.pulls.numbers(repo.id)) == [1, 3, 214]
     assert len(github.calls("issues/get")) == 2
+
+
+@sqlite_only
+@pytest.mark.parametrize("may_read", [True, False])
+async def test_a_repository_that_an_earlier_release_imported_gets_them(start_bot, github, followed, may_read):
+    if not may_read:
+        del github.app.permissions["pull_requests"]
+    bot = await start_bot()
+    repo = await bot.install(history=[*lines(2), {"title": "Slow start"}])
+    await bot.store.database.change(delete(tables.pulls))
+    await bot.store.database.change(update(tables.repositories).values(pull_listing=None))
+    await bot.stop()
+    bot = await start_bot()
+    await until(lambda: bot.store.pulls.count(repo.id))
+    await bot.settle()
+    assert (await stored(bot, repo.issues[1])).files == ("src/part0.py",) * may_read
+    assert not followed
+
+
+@sqlite_only
+async def test_a_new_issue_does_not_wait_for_the_import(bot, github, monkeypatch):
+    walking, may_go_on = asyncio.Event(), asyncio.Event()
+
+    async def stall(*arguments):
+        walking.set()
+        await may_go_on.wait()
+        return await detailed_page(*arguments)
+
+    monkeypatch.setattr(pull_sync, "detailed_page", stall)
+    repo = github.create_repository()
+    github.seed(repo, lines(3))
+    github.install(repo)
+    await walking.wait()
+    try:
+        await github.wait_for_comment(github.open_issue(repo, *DEVICE_ASSERT))
+    finally:
+        may_go_on.set()
+
+
+@sqlite_only
+async def test_one_that_cannot_be_read_does_not_stop_the_import(bot, monkeypatch):
+    monkeypatch.setattr(
+        digests, "pull_digest", lambda pull: 1 / 0 if pull.title == "Mend part 0" else pull_digest(pull)
+    )
+    repo = await bot.install(history=lines(2))
+    assert all([await stored(bot, pull) for pull in repo.issues.values()])
+
+
+async def test_a_late_copy_or_digest_does_not_replace_a_newer_one(bot, github):
+    repo = await bot.install(history=lines(1))
+    old = await stored(bot, repo.issues[1])
+    github.edit_issue(repo.issues[1], title="Start faster")
+    await bot.settle()
+    assert not await bot.store.pulls.save(repo.id, [old])
+    await bot.store.pulls.save_digests(repo.id, DIGEST_VERSION, [(old, b"of the old title")])
+    assert (await stored(bot, repo.issues[1])).title == "Start faster"
+
+
+@sqlite_only
+@pytest.mark.slow
+async def test_vectors_are_made_in_the_background_and_follow_edits(start_bot, github):
+    bot = await start_bot(sentence_model=sentence_model())
+    repo = await bot.install(history=lines(1))
+
+    async def vectors():
+        async with bot.service.indexes.with_pulls(repo.id) as (_, pulls):
+            return pulls.vectors(1)
+
+    before = await vectors()
+    github.edit_issue(repo.issues[1], title="Start faster")
+    await bot.settle()
+    assert before and await vectors() not in (None, before)

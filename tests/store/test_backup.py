@@ -30,6 +30,7 @@ async def test_a_store_moves_to_postgresql_and_back_whole(start_bot, github, dat
     bot = await start_bot(cap_per_person=1)
     repo = await bot.install(files=PING_ON_CALL)
     first = await bot.open_issue(repo, *DEVICE_ASSERT)
+    github.open_pull_request(repo, "Check the vocabulary's size", "Fixes #1", files=["train.py"])
     await bot.say(first, "/triage known hang")
     deferred = github.open_issue(repo, *DEVICE_ASSERT_REWORDED, by="second-reporter")
     await bot.settle(horizon=datetime.now(UTC) + timedelta(minutes=10))
