@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from ..domain.payloads import PullJson
@@ -35,10 +36,11 @@ class PullPage:
 
 
 async def fetch_pull(api: RepositoryApi, number: int, detailed: bool) -> PullRequest | None:
-    """None if it is gone or hidden, or is an issue. Where GraphQL fails, it comes with its text and state alone."""
-    with suppress(Refused, TooHeavy):
-        fields = f"pullRequest(number: {number}) {{ ...Pull }}"
-        if detailed and (node := (await ask_repository(api, fields, _FRAGMENT))["pullRequest"]):
+    """None if it is gone or hidden, or is an issue. Where GraphQL refuses, it comes with its text and state alone."""
+    with suppress(Refused):
+        if detailed and (
+            node := (await _ask_for_one(api, f"pullRequest(number: {number}) {{ ...Pull }}"))["pullRequest"]
+        ):
             return _pull(node, api.full_name)
     try:
         return next(iter(api.page_of([(await api.get(f"issues/{number}")).json()]).pulls), None)
@@ -49,18 +51,17 @@ async def fetch_pull(api: RepositoryApi, number: int, detailed: bool) -> PullReq
 async def detailed_page(api: RepositoryApi, cursor: str | None) -> PullPage:
     """From the newest down. A page that is too heavy for GitHub is halved, and the following ones grow back."""
     ((stated, after), *_) = _CURSOR.findall(cursor or "")
-    size, fragment = int(stated or PAGE), _FRAGMENT
+    size = int(stated or PAGE)
     while True:
         fields = f"pullRequests(first: {size}, after: $after, {_ORDER}) {{ {_PAGE} }}"
         try:
-            found = (await ask_repository(api, fields, fragment, after or None))["pullRequests"]
+            ask = _ask_for_one if size == 1 else partial(ask_repository, fragments=_FRAGMENT)
+            found = (await ask(api, fields, after=after or None))["pullRequests"]
             break
         except TooHeavy:
-            if fragment != _FRAGMENT:
+            if size == 1:
                 raise
-            if size == 1:  # one huge change must not end the import
-                fragment = re.sub(r"files\(.*", "", _FRAGMENT)
-            size = max(size // 2, 1)
+            size //= 2
     info, pulls = found["pageInfo"], [_pull(node, api.full_name) for node in found["nodes"] if node]
     following = f"{min(size * 2, PAGE)} after {info['endCursor']}" if info["hasNextPage"] else None
     return PullPage(pulls, following, found["totalCount"])
@@ -70,6 +71,14 @@ async def plain_page(api: RepositoryApi, cursor: str | None) -> PullPage:
     """From the newest down, with their text and state alone. Issues take up some of the page, or all of it."""
     page = await api.newest_page(cursor)
     return PullPage(page.pulls, page.following)
+
+
+async def _ask_for_one(api: RepositoryApi, fields: str, after: str | None = None) -> Any:
+    """A change that is too large for GitHub to list comes without its files."""
+    try:
+        return await ask_repository(api, fields, _FRAGMENT, after)
+    except TooHeavy:
+        return await ask_repository(api, fields, re.sub(r"files\(.*", "", _FRAGMENT), after)
 
 
 def _pull(node: Any, full_name: str) -> PullRequest:

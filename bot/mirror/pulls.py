@@ -11,7 +11,7 @@ from ..domain.job import BacklogJob, LinksJob, PullsJob, Queue
 from ..domain.project import Installed
 from ..github.access import Access
 from ..github.client import leave_quota
-from ..github.errors import Refused
+from ..github.errors import Refused, Unavailable
 from ..github.pulls import PullPage, detailed_page, plain_page
 from ..store import Store
 from ..store.pulls import Listing
@@ -22,6 +22,7 @@ from .projects import Projects
 from .vectors import Vectorizer
 
 RESERVED = 0.5  # of each quota
+OUTAGE_ATTEMPTS = 2  # then their text is read without the rest
 LISTED_AGAIN_AFTER = timedelta(days=1)  # without GraphQL's count, only the whole list shows that one is gone
 
 log = logging.getLogger(__name__)
@@ -43,7 +44,7 @@ class PullSync:
         if installed is None or installed.progress.imported_at is None or not installed.repository.has_issues:
             return
         # A digest takes in the files, so reading waits for the walk.
-        if await self._walk_on(installed, job.recount):
+        if await self._walk_on(installed, job):
             await self.queue.put(PullsJob.about(installed, read=job.read))
         elif read := await self._read_some(job.repository):
             await self.queue.put(PullsJob.about(installed, read=job.read + read))
@@ -61,18 +62,23 @@ class PullSync:
                 pass
         return read
 
-    async def _walk_on(self, installed: Installed, recount: bool) -> bool:
+    async def _walk_on(self, installed: Installed, job: PullsJob) -> bool:
         """Copy the next page, if a walk is due. Return whether there was one."""
         api, last = self.access.api(installed), await self.store.pulls.listing(installed.repository.id) or Listing()
         if await self.access.may_read_pulls(installed):
             listing = last if last.is_detailed else Listing(is_detailed=True)
-            if listing.cursor is None and not recount:
+            if listing.cursor is None and not job.recount:
                 return False
             leave_quota(api.client.graphql_quota, RESERVED)
             try:
                 page = await detailed_page(api, listing.cursor)
             except Refused as error:
                 log.debug("GraphQL gives no pull requests, so they lack their files and merge commits: %s", error)
+            except Unavailable as error:
+                if job.attempts < OUTAGE_ATTEMPTS:
+                    raise
+                log.warning("the pull requests' files and merge commits wait for the next sync: %s", error)
+                return False
             else:
                 await self._copy(installed, listing, page)
                 return True

@@ -55,9 +55,9 @@ class Sync:
         if installed is None or not installed.repository.has_issues:
             return
         if await self._step(installed, job):
-            await self.queue.put(*(kind.about(installed) for kind in (VectorsJob, LearnJob, BacklogJob, PullsJob)))
-            if await self.store.threads.stale(job.repository, limit=1):
-                await self.queue.put(ThreadsJob.about(installed))
+            await self.queue.put(VectorsJob.about(installed), LearnJob.about(installed), BacklogJob.about(installed))
+            has_stale_threads = await self.store.threads.stale(job.repository, limit=1)  # they get the quota first
+            await self.queue.put(ThreadsJob.about(installed) if has_stale_threads else PullsJob.about(installed))
         else:
             await self.queue.put(SyncJob.about(installed))
 
@@ -89,7 +89,7 @@ class Sync:
         if copied or read:
             await self.queue.put(ThreadsJob.about(installed))
         else:
-            await self.queue.put(LearnJob.about(installed), BacklogJob.about(installed))
+            await self.queue.put(LearnJob.about(installed), BacklogJob.about(installed), PullsJob.about(installed))
 
     async def _step(self, installed: Installed, job: SyncJob) -> bool:
         """Return whether the sync is finished."""

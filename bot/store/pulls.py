@@ -145,8 +145,8 @@ def _updated(old: PullRequest, new: PullRequest) -> PullRequest:
         return old
     if new.base is None and old.base:  # from the list of issues, which lacks the rest
         closes = old.closes if (old.title, old.body) == (new.title, new.body) else new.closes
-        new = replace(new, base=old.base, files=old.files, merge_commit=old.merge_commit, closes=closes)
-    return replace(new, release=new.release or old.release)
+        new = replace(new, base=old.base, merge_commit=old.merge_commit, closes=closes)
+    return replace(new, files=new.files or old.files, release=new.release or old.release)
 
 
 def _read(pull: PullRequest) -> object:

@@ -135,6 +135,16 @@ async def test_pages_that_are_too_heavy_get_smaller(bot, github):
 
 
 @sqlite_only
+@pytest.mark.parametrize(("timeouts", "files"), [(1, ()), (2, ("a.py",))])
+async def test_one_whose_files_time_out_comes_without_them_and_an_outage_is_waited_out(bot, github, timeouts, files):
+    repo = await bot.install()
+    github.faults.add("502", on="graphql", times=timeouts)
+    pull = github.open_pull_request(repo, "Start faster", files=["a.py"])
+    await bot.settle()
+    assert ((copy := await stored(bot, pull)).base, copy.files) == ("main", files)
+
+
+@sqlite_only
 async def test_an_import_leaves_quota_and_resumes_after_a_stop(start_bot, github, monkeypatch):
     bot, repo = await start_bot(), github.create_repository()
     github.seed(repo, lines(120))

@@ -106,7 +106,9 @@ async def test_with_a_public_address_a_person_gets_webhooks_at_once_and_after_a_
         assert (await read(operator.get(await way_back(operator, running))))[0] == 200
         assert (await read(operator.get(f"{running.url}/readyz")))[0] == 200
         assert (github.app.owner.login, github.app.public) == ("maintainer", False)
-        assert github.app.permissions == {"issues": "write", "contents": "read", "metadata": "read", "members": "read"}
+        assert github.app.permissions == {"issues": "write"} | dict.fromkeys(
+            ["contents", "pull_requests", "metadata", "members"], "read"
+        )
         assert github.app.callback_urls == [f"{running.url}/review/callback"]
         github.install(repo)
         await github.wait_for_comment(github.open_issue(repo, *DEVICE_ASSERT))
