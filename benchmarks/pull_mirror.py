@@ -24,12 +24,18 @@ import click
 
 from tests.fake_github import FakeGitHub, Repository
 from tests.reports import CONFIG, DEVICE_ASSERT
+from tracetriage.embeddings import batch_encoder, model_folder
+from tracetriage.settings import Settings, load_settings
+from tracetriage.store.opening import open_store
+from tracetriage.store.vectors import UNREADABLE
 
 from .processes import UNPACED, Process
 from .service import MEMORY, NO_SEARCH
 
 Lines = list[dict[str, Any]]
+SETTINGS = UNPACED | {"CATCH_UP_SECONDS": "86400"}
 ISSUE_SECONDS = 'tracetriage_job_seconds_sum{kind="issue"}'
+CPU = "process_cpu_seconds_total"
 ISSUE_JOBS = 'tracetriage_job_seconds_count{kind="issue"}'
 
 
@@ -38,15 +44,18 @@ class Side:
     github: FakeGitHub
     service: Process
     repository: Repository
-    seconds: list[float] = field(default_factory=list)
+    seconds: list[float] = field(default_factory=list)  # that each issue's job took
+    cpu: list[float] = field(default_factory=list)  # and the whole process meanwhile
 
-    async def triage(self, title: str, body: str) -> float:
-        """The seconds that the issue's job took."""
+    async def triage(self, title: str, body: str) -> None:
         jobs, before = await self.service.metric(ISSUE_JOBS), await self.service.metric(ISSUE_SECONDS)
+        cpu = await self.service.metric(CPU)
         self.github.open_issue(self.repository, title, body)
         while await self.service.metric(ISSUE_JOBS) == jobs:  # noqa: ASYNC110
             await asyncio.sleep(0.1)
-        return await self.service.metric(ISSUE_SECONDS) - before
+        self.cpu.append(await self.service.metric(CPU) - cpu)
+        self.seconds.append(await self.service.metric(ISSUE_SECONDS) - before)
+        await self.service.idle()
 
 
 def _lines(path: Path) -> Lines:
@@ -54,16 +63,29 @@ def _lines(path: Path) -> Lines:
         return list(map(json.loads, file))
 
 
+async def _add_vectors(folder: Path, repository: Repository) -> None:
+    """From the commands' cache, as making them takes longer than all the rest."""
+    encode = batch_encoder(load_settings(), fetch=True)
+    assert encode
+    async with open_store(Settings(data_dir=folder / "data", database_url=None)) as (store, _):
+        while numbers := await store.pulls.lacking_vectors(repository.id, 1000):
+            pulls = (await store.pulls.get(repository.id, numbers)).values()
+            await store.pulls.save_vectors(repository.id, [(pull, encode(pull) or UNREADABLE) for pull in pulls])
+        while numbers := await store.vectors.lacking(repository.id, 1000):
+            issues = (await store.issues.get(repository.id, numbers)).values()
+            await store.vectors.save(repository.id, [(issue, encode(issue) or UNREADABLE) for issue in issues])
+
+
 async def _imported(stack: AsyncExitStack, folder: Path, issues: Lines, pulls: Lines, releases: Lines) -> Side:
     """The service is started again afterwards, so that its memory is that of the indexes and not of the import."""
-    folder.mkdir()
+    await asyncio.to_thread(folder.mkdir)
     github = await stack.enter_async_context(FakeGitHub())
-    service = await stack.enter_async_context(Process(github, folder, **UNPACED, CATCH_UP_SECONDS="86400"))
+    service = await stack.enter_async_context(Process(github, folder, **SETTINGS, SENTENCE_MODEL="off"))
     github.limits.enabled, github.webhook_url = False, service.webhook_url
     repository = github.create_repository("acme/uv", files={CONFIG: NO_SEARCH})
     github.seed(repository, issues + pulls)
     github.seed_releases(repository, releases)
-    side, started = Side(github, service, repository), time.monotonic()
+    started = time.monotonic()
     github.install(repository)
     await github.delivered()
     await service.idle()
@@ -75,10 +97,16 @@ async def _imported(stack: AsyncExitStack, folder: Path, issues: Lines, pulls: L
             f"{listed} requests for the list of both, and {detailed} for the pull requests alone"
         )
     await service.end(signal.SIGTERM)
-    await service.start()
+    await _add_vectors(folder, repository)
+    model = str(model_folder(load_settings(), fetch=True))
+    service = await stack.enter_async_context(Process(github, folder, **SETTINGS, SENTENCE_MODEL=model))
+    side, github.webhook_url = Side(github, service, repository), service.webhook_url
+    await asyncio.sleep(2)
     await service.idle()
-    first = await side.triage(*DEVICE_ASSERT)
-    click.echo(f"with {len(pulls):,} pull requests, the first issue after a start takes {first:.1f} s")
+    await side.triage(*DEVICE_ASSERT)
+    click.echo(
+        f"with {len(pulls):,}, the first issue after a start: {side.seconds.pop():.1f} s, {side.cpu.pop():.1f} s of CPU"
+    )
     return side
 
 
@@ -93,11 +121,12 @@ async def _measure(folder: Path, trackers: Path, size: int, known: int, new: int
         }
         for line in issues[-new:]:
             for side in sides.values():
-                side.seconds.append(await side.triage(line["title"], line["body"]))
+                await side.triage(line["title"], line["body"])
         for count, side in sides.items():
+            p50, p95 = median(side.seconds) * 1000, quantiles(side.seconds, n=20)[18] * 1000
+            memory, cpu = await side.service.metric(MEMORY) / 1e6, quantiles(side.cpu, n=20)[18] * 1000
             click.echo(
-                f"with {count:,} pull requests: p50 {median(side.seconds) * 1000:.0f} ms, "
-                f"p95 {quantiles(side.seconds, n=20)[18] * 1000:.0f} ms, {await side.service.metric(MEMORY) / 1e6:.0f} MB"
+                f"with {count:,}: p50 {p50:.0f} ms, p95 {p95:.0f} ms, p95 of CPU time {cpu:.0f} ms, {memory:.0f} MB"
             )
     click.echo(f"load average: {os.getloadavg()[1]:.1f} on {os.cpu_count()} cores")
 

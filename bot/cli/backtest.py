@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -17,8 +18,8 @@ from ..domain.errors import UserError, writing
 from ..domain.issue import Repository
 from ..domain.opinion import PRIVATE
 from ..embeddings import batch_encoder
-from ..evaluate.backtest.past import Past, read_past, with_files
-from ..files.histories import NAME, write_history
+from ..evaluate.backtest.past import Past, files_beside, read_past, with_files, write_past
+from ..files.histories import NAME
 from ..files.project import read_project
 from ..llm import optional_reader
 from ..settings import Settings, load_settings
@@ -65,7 +66,8 @@ def command(
     settings = load_settings()
     if sample and not settings.has_llm:
         raise UserError("--sample is for a language model: set LLM_URL and LLM_MODEL")
-    _check_outputs([out, save_history], inputs=[Path(source) if is_file else None, config, pulls, releases])
+    saved = [save_history, *files_beside(save_history)] if save_history else []
+    _check_outputs([out, *saved], inputs=[Path(source) if is_file else None, config, pulls, releases])
     project = replace(read_project(config), server_url=addresses_from_environment().server_url)
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(elapsed_when_finished=True)
@@ -80,18 +82,37 @@ def command(
             past = asyncio.run(fetch_past(name, project, config is not None, progress))
         if not past.threads:
             raise UserError(f"{past.name} has no issues to replay")
-        if save_history:
-            with writing(save_history):
-                write_history(past.threads, past.url, save_history)
-        lines = _report(
-            with_files(past, pulls, releases), out, progress, settings, SAMPLE if sample is None else sample
-        )
+        past = with_files(past, pulls, releases)
+        _save(past, save_history)
+
+        def with_releases(shown: list[int]) -> Past:
+            if is_file or not shown:
+                return past
+            from ..evaluate.backtest.fetching import fetch_releases
+
+            _save(completed := asyncio.run(fetch_releases(past, shown, progress)), save_history)
+            return completed
+
+        lines = _report(past, out, progress, settings, SAMPLE if sample is None else sample, with_releases)
     click.echo("\n".join([*lines, f"The report is in {out}"]))
 
 
-def _report(past: Past, out: Path, progress: Progress, settings: Settings, sample: int) -> list[str]:
+def _save(past: Past, path: Path | None) -> None:
+    if path:
+        with writing(path):
+            write_past(past, path)
+
+
+def _report(
+    past: Past,
+    out: Path,
+    progress: Progress,
+    settings: Settings,
+    sample: int,
+    with_releases: Callable[[list[int]], Past],
+) -> list[str]:
     # These take seconds to import, which `--help` and a mistyped name should not wait for.
-    from ..evaluate.backtest.fixed import find_fixed, fixed_summary
+    from ..evaluate.backtest.fixed import LISTED, find_fixed, fixed_summary
     from ..evaluate.backtest.report import label_summary, render_report, summary
     from ..evaluate.backtest.scoring import nearest_earlier, outcomes_of, score, simulation_of
     from ..evaluate.backtest.trial import Trial, trial_summary
@@ -109,7 +130,8 @@ def _report(past: Past, out: Path, progress: Progress, settings: Settings, sampl
             progress.console.print(trial.cost(reader, fixed.requests(sample).values()))
             result = trial.run(reader, partial(progress.track, description="Language model"))
             fixed = fixed.read(reader, sample, partial(progress.track, description="Maybe fixed"))
-    rows = fixed.rows
+    completed = with_releases([row.pull.number for row in fixed.rows[:LISTED]])
+    rows = replace(fixed, pulls={pull.number: pull for pull in completed.pulls}).rows
     page = render_report(past, outcomes, scores, result, rows)
     with writing(out):
         out.write_text(page, encoding="utf-8", errors="replace")

@@ -206,11 +206,6 @@ class IssueJob(NumberedJob):
 
 class PullJob(NumberedJob):
     kind: Literal["pull"] = "pull"
-    opened: bool = False  # as for an issue
-
-    @property
-    def key(self) -> str:
-        return f"{super().key}:{self.opened:d}"
 
     @property
     def is_bulk(self) -> bool:

@@ -109,6 +109,3 @@ class Installed:
     config_checked_at: datetime | None
     command_since: datetime | None  # when the config's `command` last changed
     progress: Progress
-
-    def predates(self, document: Document) -> bool:
-        return document.created_at is not None and document.created_at > self.installed_at

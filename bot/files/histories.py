@@ -3,7 +3,7 @@
 import gzip
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
@@ -75,10 +75,14 @@ def address_of(line: Line) -> tuple[str, str] | None:
 
 def write_history(threads: Sequence[Thread], url: str | None, path: Path) -> None:
     """`url` is the repository's page."""
+    write_lines((_line(thread, url) for thread in threads), path)
+
+
+def write_lines(lines: Iterable[object], path: Path) -> None:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
-    with opener(path, "wt", encoding="utf-8") as lines:
-        for thread in threads:
-            lines.write(json.dumps(_line(thread, url), default=_stamp) + "\n")
+    with opener(path, "wt", encoding="utf-8") as file:
+        for line in lines:
+            file.write(json.dumps(line, default=_stamp) + "\n")
 
 
 def _line(thread: Thread, url: str | None) -> dict[str, object]:
@@ -87,14 +91,14 @@ def _line(thread: Thread, url: str | None) -> dict[str, object]:
     return {name: getattr(issue, name) for name in (*same, "state_reason", "labels", "milestone", "type", "locked")} | {
         "duplicate_of": issue.duplicate_of,
         "private": issue.private,
-        "user": _user(issue.author, issue.author_is_bot),
-        "closed_by": _user(issue.closed_by, is_bot=False),
+        "user": user_json(issue.author, issue.author_is_bot),
+        "closed_by": user_json(issue.closed_by, is_bot=False),
         "assignees": [{"login": login} for login in issue.assignees],
         "html_url": url and f"{url}/issues/{issue.number}",
         "comments": [
             {
                 "id": comment.id,
-                "user": _user(comment.author, comment.author_is_bot),
+                "user": user_json(comment.author, comment.author_is_bot),
                 "bot": comment.author_is_bot,
                 "author_association": comment.author_association,
                 "created_at": comment.created_at,
@@ -106,7 +110,7 @@ def _line(thread: Thread, url: str | None) -> dict[str, object]:
             {
                 "event": "labeled" if event.added else "unlabeled",
                 "label": event.label,
-                "actor": _user(event.actor, event.actor_is_bot),
+                "actor": user_json(event.actor, event.actor_is_bot),
                 "by_author": event.actor is not None and event.actor == issue.author,
                 "created_at": event.created_at,
             }
@@ -115,7 +119,7 @@ def _line(thread: Thread, url: str | None) -> dict[str, object]:
     }
 
 
-def _user(login: str | None, is_bot: bool) -> dict[str, str] | None:
+def user_json(login: str | None, is_bot: bool) -> dict[str, str] | None:
     return {"login": login, "type": "Bot" if is_bot else "User"} if login else None
 
 

@@ -1,6 +1,6 @@
 """Pull requests and releases in files. docs/cli.md has the formats."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -13,7 +13,7 @@ from ..domain.payloads import Id, Moment, Text
 from ..domain.pull import PullRequest
 from ..domain.release import Release
 from ..text.citations import closing_references, reference_of
-from .histories import MAX_DOCUMENT, address_of
+from .histories import MAX_DOCUMENT, address_of, user_json, write_lines
 from .opening import read_text
 from .records import NEVER, Line, json_values, read_records
 
@@ -134,6 +134,29 @@ def read_releases(path: Path) -> tuple[Release, ...]:
             raise UserError(f'{where}: a release needs a "tag_name" and a "published_at"')
         releases[fields.tag] = Release(fields.tag, fields.published_at, bool(fields.prerelease))
     return tuple(releases.values())
+
+
+def write_pulls(pulls: Iterable[PullRequest], path: Path) -> None:
+    write_lines(map(_line, pulls), path)
+
+
+def _line(pull: PullRequest) -> dict[str, object]:
+    same = ("number", "title", "body", "created_at", "updated_at", "closed_at", "state", "private")
+    return {name: getattr(pull, name) for name in (*same, "labels", "files", "closes", "release")} | {
+        "user": user_json(pull.author, pull.author_is_bot),
+        "pull_request": {"merged_at": pull.merged_at},
+        "draft": pull.is_draft,
+        "base": {"ref": pull.base},
+        "merge_commit_sha": pull.merge_commit,
+    }
+
+
+def write_releases(releases: Iterable[Release], path: Path) -> None:
+    """Without bare tags, which a replay can't place in time."""
+    dated = (each for each in releases if each.published_at)
+    write_lines(
+        ({"tag_name": it.tag, "published_at": it.published_at, "prerelease": it.prerelease} for it in dated), path
+    )
 
 
 def _checked(model: type[M], fields: dict[str, Any], where: str) -> M:

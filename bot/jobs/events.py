@@ -132,7 +132,7 @@ class _PullEvent(_RepositoryEvent):
     number: Annotated[Id, Field(ge=1)]
 
     def jobs(self) -> list[Job]:
-        job = PullJob(**self.place(self.repository), number=self.number, opened=self.action == "opened")
+        job = PullJob(**self.place(self.repository), number=self.number)
         return [job] if self.action in _PULL_CHANGES else []
 
 

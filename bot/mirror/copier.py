@@ -1,12 +1,11 @@
 """Copies issues, pull requests, threads and duplicate marks into the store. Whoever fetches one comes through here."""
 
 import logging
-from collections.abc import Awaitable, Callable, Collection, Container, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from ..domain.document import Document
 from ..domain.issue import Comment, Issue, Thread
 from ..domain.job import DeleteJob, IssueJob, LearnJob, LinksJob, PullJob, Queue, RedactJob
 from ..domain.project import Installed
@@ -130,7 +129,7 @@ class Copier:
         stored = await self.store.pulls.get(installed.repository.id, [pull.number for pull in pulls])
         await self.queue.put(
             *(
-                PullJob.about(installed, number=pull.number, opened=opened_unseen(pull, stored, installed))
+                PullJob.about(installed, number=pull.number)
                 for pull in pulls
                 if pull.number not in stored or _listed(pull) != _listed(stored[pull.number])
             )
@@ -207,9 +206,3 @@ def without_own_comments(thread: Thread) -> Thread:
 def _listed(pull: PullRequest) -> object:
     """What the list of issues shows of it. A push changes only the time."""
     return pull.updated_at, pull.title, pull.body, pull.status, pull.is_draft, pull.labels
-
-
-def opened_unseen(issue: Document, stored: Container[int], installed: Installed) -> bool:
-    """Times alone can't place an issue from the second of the installation; that the import lacked it can."""
-    unseen = installed.progress.listed and issue.number not in stored
-    return unseen and issue.created_at is not None and issue.created_at >= installed.installed_at

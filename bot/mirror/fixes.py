@@ -19,7 +19,7 @@ from ..github.errors import GitHubError, RateLimited, Refused, Unavailable
 from ..github.releases import closing_of, holds, list_releases
 from ..github.repository import RepositoryApi
 from ..github.threads import fetch_threads
-from ..read.releases import Shipped, fix_of, next_to_compare, product_releases, releases_containing
+from ..read.releases import Shipped, fix_of, next_to_compare, product_releases, release_lookup, releases_containing
 from ..read.replies import stated_fix, workaround_in
 from ..settings import Settings
 from ..store import Store
@@ -152,10 +152,11 @@ async def fetch_upstream_fix(api: RepositoryApi, lookup: FixOf) -> Fix | None:
     return _fix(resolution.statement, resolution, shipped) if shipped else None
 
 
-async def fetch_release(api: RepositoryApi, pull: PullRequest, project: Project, lookup: ReleaseOf) -> str | None:
+async def fetch_release(api: RepositoryApi, pull: PullRequest, project: Project) -> str | None:
     """With no store: the tag of the first release that has it."""
     if not (project.repository and (resolution := _merge_of(pull, project.repository))):
         return None
+    lookup = release_lookup(pull, project)
     shipped = product_releases(project.releases, lookup.names, lookup.tag_prefix)
     async for tag, is_held in _comparisons(api, shipped, resolution):
         resolution.holds[tag] = is_held

@@ -22,6 +22,7 @@ from .projects import Projects
 from .vectors import Vectorizer
 
 RESERVED = 0.5  # of each quota
+MANY = 0.1  # of the pull requests; fewer new ones are not worth matching the backlog again
 OUTAGE_ATTEMPTS = 2  # then their text is read without the rest
 LISTED_AGAIN_AFTER = timedelta(days=1)  # without GraphQL's count, only the whole list shows that one is gone
 
@@ -48,7 +49,7 @@ class PullSync:
             await self.queue.put(PullsJob.about(installed, read=job.read))
         elif read := await self._read_some(job.repository):
             await self.queue.put(PullsJob.about(installed, read=job.read + read))
-        elif job.read:
+        elif job.read and job.read > await self.store.pulls.count(job.repository) * MANY:
             await self.projects.list_releases(job.repository, self.access.api(installed))
             await self.store.backlogs.outdate(job.repository)  # it was matched without them
             await self.queue.put(BacklogJob.about(installed), LinksJob.about(installed))

@@ -22,6 +22,7 @@ from ..domain.job import (
     VectorsJob,
 )
 from ..domain.project import Installed, Progress
+from ..domain.pull import PullRequest
 from ..github.access import Access
 from ..github.client import Client, leave_quota
 from ..github.past import latest_issues
@@ -30,7 +31,7 @@ from ..github.threads import BATCH, fetch_threads
 from ..settings import Settings
 from ..store import Store
 from ..store.pulls import Listing
-from .copier import Copier, opened_unseen
+from .copier import Copier
 from .digests import Digests
 from .projects import Projects
 
@@ -133,7 +134,7 @@ class Sync:
     async def _copy(self, installed: Installed, page: IssuePage) -> None:
         await self._copy_changed(installed, page.issues)
         # During an import, the pulls job does for all but those that are new and still open.
-        due = (it for it in page.pulls if installed.progress.listed or (it.state == "open" and installed.predates(it)))
+        due = (it for it in page.pulls if installed.progress.listed or _is_new_and_open(it, installed))
         await self.copier.queue_changed_pulls(installed, list(due))
         await self.copier.pulls(installed, page.pulls)
 
@@ -144,7 +145,7 @@ class Sync:
         # Queued first: once an issue is stored, no later sync sees it as changed.
         await self.queue.put(
             *(
-                IssueJob.about(installed, number=issue.number, opened=opened_unseen(issue, stored, installed))
+                IssueJob.about(installed, number=issue.number, opened=_opened_unseen(issue, stored, installed))
                 for issue in changed
                 if installed.progress.listed or (issue.updated_at and issue.updated_at > installed.installed_at)
             )
@@ -173,6 +174,16 @@ class Sync:
             threads = await fetch_threads(api, list(issues.values()), partial(_leave_rest_quota, api.client))
             await self.copier.threads(installed, threads, read_at)
         return bool(issues)
+
+
+def _opened_unseen(issue: Issue, stored: dict[int, Issue], installed: Installed) -> bool:
+    """Times alone can't place an issue from the second of the installation; that the import lacked it can."""
+    unseen = installed.progress.listed and issue.number not in stored
+    return unseen and issue.created_at is not None and issue.created_at >= installed.installed_at
+
+
+def _is_new_and_open(pull: PullRequest, installed: Installed) -> bool:
+    return pull.state == "open" and pull.created_at is not None and pull.created_at >= installed.installed_at
 
 
 def _leave_rest_quota(client: Client) -> None:

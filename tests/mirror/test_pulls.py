@@ -62,18 +62,18 @@ def older_app(github):
 
 @pytest.fixture
 def followed(monkeypatch):
-    """What the last step of each pull request's job was told."""
-    told, follow = [], PullJobs._follow
+    """The numbers of the pull requests whose own job has run."""
+    numbers, update = [], PullJobs.update
 
-    async def note(self, installed, number, pull, is_new):
-        told.append((number, is_new))
-        await follow(self, installed, number, pull, is_new)
+    async def note(self, job):
+        await update(self, job)
+        numbers.append(job.number)
 
-    monkeypatch.setattr(PullJobs, "_follow", note)
-    return told
+    monkeypatch.setattr(PullJobs, "update", note)
+    return numbers
 
 
-async def test_webhooks_keep_a_pull_request_current(bot, github, followed):
+async def test_webhooks_keep_a_pull_request_current(followed, bot, github):
     repo = await bot.install(history=[{"title": "Slow start"}, {"title": "No colours"}, *lines(1)])
     body = "Fixes #1, as other/tool#2 did."
     pull = github.open_pull_request(repo, "Start faster", body, files=["a.py"], draft=True, linked=[repo.issues[2]])
@@ -97,7 +97,7 @@ async def test_webhooks_keep_a_pull_request_current(bot, github, followed):
     await bot.settle()
     copy = await stored(bot, pull)
     assert (copy.status, copy.merge_commit) == ("merged", commit.sha)
-    assert set(followed) == {(pull.number, True), (3, False)}
+    assert set(followed) == {pull.number, 3}
 
 
 @sqlite_only
@@ -117,7 +117,7 @@ async def test_the_text_says_what_a_backport_closes(bot, github, title, body, cl
 
 
 @sqlite_only
-async def test_importing_a_hundred_takes_three_requests(bot, github, followed):
+async def test_importing_a_hundred_takes_three_requests(followed, bot, github):
     repo = await bot.install(history=lines(200))
     assert len(github.calls("issues/list-for-repo")) + len(requests_for_pulls(github)) == 6
     assert await bot.store.pulls.count(repo.id) == 200
@@ -231,7 +231,7 @@ async def test_polling_finds_a_new_one_and_its_merge(start_bot, github, followed
     github.clock.skew = 2
     pull = github.open_pull_request(repo, "Start faster", files=["a.py"])
     await github.until(lambda: followed)
-    assert followed == [(pull.number, True)]
+    assert followed == [pull.number]
     commit = github.merge(pull)
     await github.until(lambda: len(followed) > 1)
     assert (await stored(bot, pull)).merge_commit == commit.sha
@@ -251,7 +251,7 @@ async def test_it_catches_up_after_downtime(start_bot, github, followed):
         return set(await bot.store.pulls.numbers(repo.id)) == {2, pull.number} and followed
 
     await until(is_current)
-    assert followed == [(pull.number, True)]
+    assert followed == [pull.number]
     assert (await stored(bot, pull)).files == ("a.py",)
 
 

@@ -1,8 +1,9 @@
-"""Fetches a repository's issues, marks, threads and settings."""
+"""Fetches a repository's issues, marks, threads, pull requests, releases and settings."""
 
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 
 from rich.progress import Progress
@@ -10,13 +11,17 @@ from rich.progress import Progress
 from ...domain.errors import UserError
 from ...domain.issue import Issue, Thread
 from ...domain.project import Project
+from ...domain.pull import PullRequest
 from ...github.access import TokenRoles
 from ...github.client import PER_PAGE, Connection
-from ...github.errors import GitHubError, NotFound, Unauthorized
+from ...github.errors import GitHubError, NotFound, Refused, TooHeavy, Unauthorized
+from ...github.pulls import detailed_page
+from ...github.releases import list_releases
 from ...github.repository import RepositoryApi
 from ...github.retry import RetryingClient
 from ...github.threads import BATCH, fetch_threads
 from ...mirror.copier import MarkReader, without_own_comments
+from ...mirror.fixes import fetch_release
 from ...mirror.remote import with_repository
 from ...search.issues.index import position
 from ...settings.addresses import addresses_from_environment
@@ -28,6 +33,35 @@ _NO_ROLES = " The token could not see roles, so any such comment on somebody els
 
 async def fetch_past(name: str, local: Project, keep_config: bool, progress: Progress) -> Past:
     """`local` gets the repository's facts, and its config unless `keep_config`."""
+    async with _reading(name, progress) as api:
+        project = await with_repository(local, api, keep_config)
+        issues, pulls = await _issues(api, progress)
+        caveat = await _add_marks(api, issues, progress)
+        threads = await _threads(api, sorted(issues.values(), key=position), progress)
+        await _add_details(api, pulls, progress)
+        with suppress(Refused):
+            project = replace(project, releases=tuple(await list_releases(api, [])))
+    private = project.repository is None or project.repository.private
+    threads = [replace(each, issue=replace(each.issue, private=private)) for each in threads]
+    in_order = [replace(pulls[number], private=private) for number in sorted(pulls)]
+    return Past(api.full_name, threads, project, caveat=caveat, pulls=in_order)
+
+
+async def fetch_releases(past: Past, shown: Collection[int], progress: Progress) -> Past:
+    """Find the first release of the pull requests that the report shows. A failure costs only the rest of those."""
+    pulls = {pull.number: pull for pull in past.pulls}
+    async with _reading(past.name, progress) as api:
+        try:
+            for pull in progress.track([pulls[number] for number in shown], description="Finding releases"):
+                release = pull.release or await fetch_release(api, pull, past.project)
+                pulls[pull.number] = replace(pull, release=release)
+        except GitHubError as error:
+            progress.console.print(f"Some pull requests are shown without their release: {error}")
+    return replace(past, pulls=list(pulls.values()))
+
+
+@asynccontextmanager
+async def _reading(name: str, progress: Progress) -> AsyncIterator[RepositoryApi]:
     token = os.environ.get("GITHUB_TOKEN", "").strip()
     if not re.fullmatch(r"[!-~]+", token):
         raise UserError(
@@ -35,15 +69,7 @@ async def fetch_past(name: str, local: Project, keep_config: bool, progress: Pro
         )
     try:
         async with Connection(addresses_from_environment().api_url) as connection:
-            api = RepositoryApi(RetryingClient(connection, token, progress.console.print), name)
-            project = await with_repository(local, api, keep_config)
-            issues = await _issues(api, progress)
-            caveat = await _add_marks(api, issues, progress)
-            threads = await _threads(api, sorted(issues.values(), key=position), progress)
-            threads = [
-                replace(each, issue=replace(each.issue, private=project.locate(each.issue).private)) for each in threads
-            ]
-            return Past(api.full_name, threads, project, caveat=caveat)
+            yield RepositoryApi(RetryingClient(connection, token, progress.console.print), name)
     except Unauthorized as error:
         raise UserError("GitHub does not accept GITHUB_TOKEN: it is mistyped, expired or revoked") from error
     except NotFound as error:
@@ -52,15 +78,26 @@ async def fetch_past(name: str, local: Project, keep_config: bool, progress: Pro
         raise UserError(f"{name}: {error}") from error
 
 
-async def _issues(api: RepositoryApi, progress: Progress) -> dict[int, Issue]:
-    task, page = progress.add_task("Fetching issues", total=None), await api.issue_page()
-    issues = {issue.number: issue for issue in page.issues}
-    while page.following:
-        progress.update(task, completed=len(issues))
-        page = await api.issue_page(page.latest, page.following)
-        issues |= {issue.number: issue for issue in page.issues}
+async def _issues(api: RepositoryApi, progress: Progress) -> tuple[dict[int, Issue], dict[int, PullRequest]]:
+    task, pages = progress.add_task("Fetching issues", total=None), [await api.issue_page()]
+    while pages[-1].following:
+        progress.advance(task, len(pages[-1].issues))
+        pages.append(await api.issue_page(pages[-1].latest, pages[-1].following))
+    issues = {issue.number: issue for page in pages for issue in page.issues}
     progress.update(task, total=len(issues), completed=len(issues))
-    return issues
+    return issues, {pull.number: pull for page in pages for pull in page.pulls}
+
+
+async def _add_details(api: RepositoryApi, pulls: dict[int, PullRequest], progress: Progress) -> None:
+    task, cursor = progress.add_task("Fetching pull requests", total=len(pulls)), "" if pulls else None
+    try:
+        while cursor is not None:
+            page = await detailed_page(api, cursor)
+            pulls |= {pull.number: pull for pull in page.pulls}
+            progress.advance(task, len(page.pulls))
+            cursor = page.cursor
+    except (Refused, TooHeavy) as error:
+        progress.console.print(f"Pull requests are matched without their files, and shown with no release: {error}")
 
 
 async def _add_marks(api: RepositoryApi, issues: dict[int, Issue], progress: Progress) -> str | None:

@@ -1,5 +1,6 @@
 """A repository's past, as a backtest gets it from GitHub or from a file."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,8 +8,8 @@ from pathlib import Path
 from ...domain.issue import Thread
 from ...domain.project import Project
 from ...domain.pull import PullRequest
-from ...files.histories import read_history
-from ...files.pulls import read_pulls, read_releases
+from ...files.histories import read_history, write_history
+from ...files.pulls import read_pulls, read_releases, write_pulls, write_releases
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,9 +27,28 @@ class Past:
 
 
 def read_past(path: Path, project: Project) -> Past:
+    """With the pull requests and releases that were saved beside it."""
     file = read_history(path)
     project = file.placed(project)
-    return Past(project.full_name or path.name, file.threads, project, file.leaks)
+    past = Past(project.full_name or path.name, file.threads, project, file.leaks)
+    pulls, releases = (each if each.is_file() else None for each in files_beside(path))
+    return with_files(past, pulls, releases)
+
+
+def write_past(past: Past, path: Path) -> None:
+    """A file that would be empty is written only to replace an earlier one."""
+    pulls, releases = files_beside(path)
+    write_history(past.threads, past.url, path)
+    if past.pulls or pulls.exists():
+        write_pulls(past.pulls, pulls)
+    if past.project.releases or releases.exists():
+        write_releases(past.project.releases, releases)
+
+
+def files_beside(history: Path) -> tuple[Path, Path]:
+    """For NAME.jsonl.gz they are NAME.pulls.jsonl.gz and NAME.releases.jsonl.gz."""
+    ((name, suffix), *_) = re.findall(r"(?is)(.*?)((?:\.jsonl)?(?:\.gz)?)$", history.name)
+    return history.parent / f"{name}.pulls{suffix}", history.parent / f"{name}.releases{suffix}"
 
 
 def with_files(past: Past, pulls: Path | None, releases: Path | None) -> Past:

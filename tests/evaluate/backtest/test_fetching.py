@@ -4,7 +4,9 @@ import math
 import pytest
 
 from tests.evaluate.backtest.past import LINES, backtest
+from tests.fixing import BACKLOG, SNAPPING_FIX
 from tracetriage.files.histories import read_history
+from tracetriage.files.pulls import read_pulls
 from tracetriage.github import retry
 
 
@@ -35,6 +37,34 @@ async def test_it_only_reads_and_the_saved_history_gives_the_same_report(github,
 
     page = (tmp_path / "backtest.html").read_text()
     assert f'href="{github.web_url}/acme/widgets/issues/5"' in page
+    assert (await asyncio.to_thread(backtest, "saved.jsonl.gz")).stdout == fetched.stdout
+    assert (tmp_path / "backtest.html").read_text() == page
+
+
+@pytest.mark.parametrize("trouble", [None, "no GraphQL", "no comparisons"])
+async def test_pull_requests_are_saved_too_and_only_those_shown_are_compared(github, run, tmp_path, trouble):
+    repo = github.create_repository()
+    github.seed(repo, BACKLOG)
+    github.clock.skew = -60
+    github.release(repo, "v1.0.0")
+    github.clock.skew = 0
+    fix, other = (github.open_pull_request(repo, *text, files=["a.py"]) for text in (SNAPPING_FIX, ("Bump a tool", "")))
+    commit, _ = github.merge(fix), github.merge(other)
+    github.release(repo, "v1.0.1", after="v1.0.0")
+    github.release(repo, "v1.1.0")
+    github.graphql_enabled = trouble != "no GraphQL"
+    if trouble == "no comparisons":
+        github.faults.add("forbidden", on="repos/compare-commits")
+    fetched = await run()
+    assert "may have fixed 1 open issue" in fetched.stdout
+    assert ("release" in fetched.stderr) == bool(trouble)
+    assert all(each.path.endswith(commit.sha) for each in github.calls("repos/compare-commits"))
+    saved = read_pulls("saved.pulls.jsonl.gz")
+    assert [each.release for each in saved] == [None if trouble else "v1.1.0", None]
+    assert saved[0].files == (() if trouble == "no GraphQL" else ("a.py",))
+
+    page = (tmp_path / "backtest.html").read_text()
+    assert ("1.1.0" in page) == (not trouble)
     assert (await asyncio.to_thread(backtest, "saved.jsonl.gz")).stdout == fetched.stdout
     assert (tmp_path / "backtest.html").read_text() == page
 

@@ -111,8 +111,8 @@ async def test_a_failed_lookup_costs_only_its_section(bot, github, times):
 @sqlite_only
 @pytest.mark.parametrize(("broken", "is_named"), [("v2.15.0", True), ("v2.12.0", True), ("v2.13.0", False)])
 async def test_a_tag_that_cannot_be_compared_matters_only_if_it_may_be_the_first_fixed(bot, github, broken, is_named):
-    github.clock.skew = -3600
     repo = await bot.install()
+    github.clock.skew = -3600
     github.release(repo, "v2.12.0")
     github.clock.skew = 0
     github.merge_fix(await bot.open_issue(repo, *export_crash("2.12.0"), by="first"))
