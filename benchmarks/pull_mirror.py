@@ -112,7 +112,7 @@ async def _imported(stack: AsyncExitStack, folder: Path, issues: Lines, pulls: L
 
 async def _measure(folder: Path, trackers: Path, size: int, known: int, new: int) -> None:
     issues, releases = _lines(trackers / "uv.jsonl.gz"), _lines(trackers / "uv.releases.jsonl.gz")
-    earlier = [line | {"comments": [], "label_events": []} for line in issues[-known - new : -new]]
+    earlier: Lines = [line | {"comments": [], "label_events": []} for line in issues[-known - new : -new]]
     real = islice(cycle(_lines(trackers / "uv.pulls.jsonl.gz")), size)
     pulls = [line | {"number": number} for number, line in enumerate(real, issues[-1]["number"] + 1)]
     async with AsyncExitStack() as stack:

@@ -19,6 +19,7 @@ from ..github.client import Connection
 from ..github.errors import GitHubError, Refused
 from ..github.marks import mark_of, mark_page
 from ..github.past import issue_past, latest_issues, number_page
+from ..github.pulls import detailed_page, fetch_pull
 from ..github.releases import closing_of, holds, list_releases
 from ..github.repository import RepositoryApi, fetch_tree, search_issues
 from ..github.threads import fetch_threads
@@ -307,6 +308,19 @@ async def fixes(trial: Trial) -> None:
     raise CheckSkipped('None shows. Merge one that says "Fixes #N"; if one was merged, GitHub hides it.')
 
 
+async def pull_requests(trial: Trial) -> None:
+    """The list of issues has the pull requests, and GraphQL adds their branch and merge commit."""
+    try:
+        merged = [pull for pull in (await detailed_page(trial.api, None)).pulls if pull.merged_at]
+    except Refused as error:
+        raise CheckSkipped(f"GraphQL does not show them: check the permission `pull_requests: read`. {error}") from None
+    if not merged:
+        raise CheckSkipped("None is merged: merge one.")
+    listed = await fetch_pull(trial.api, merged[0].number, detailed=False)
+    expect(listed and listed.merged_at, merged[0].merged_at, "The time of the merge among the issues")
+    expect(bool(merged[0].base and merged[0].merge_commit), True, "Its having a branch and a merge commit")
+
+
 async def search(trial: Trial) -> str:
     """Search accepts the bot's queries. Has it indexed the new issues yet?"""
     number = trial.pair()[0].number
@@ -326,7 +340,8 @@ async def search_elsewhere(trial: Trial) -> str:
 CHECKS: tuple[Check, ...] = (
     *(opening, listing, commenting, authorship, editing, reacting, labelling, assigning, issue_types, replies),
     *(closing_as_duplicate, reopening, marking_by_comment, long_comments, deleting_a_comment),
-    *(marks, conditional_requests, roles, files, releases, fixes, search, search_elsewhere),  # these only read
+    *(marks, conditional_requests, roles, files, releases, fixes),  # these only read
+    *(pull_requests, search, search_elsewhere),  # and so do these
     closing_as_not_planned,
 )
 

@@ -104,12 +104,12 @@ class Simulation:
             self.project = replace(self.project, releases=out)
 
     def _open_issue(self, final: Thread) -> Step:
+        self.advance(final.issue.created_at and final.issue.created_at - TICK)
         opening = self._timeline.open(final)
         if opening.repository and not self._is_named:
             self.project = replace(self.project, repository=Repository(0, opening.repository))
         self._apply(opening.changes)
         issue = opening.thread.issue
-        self.advance(issue.created_at and issue.created_at - TICK)
         vectors = self._encode(issue) if self._encode else None
         case = replace(open_case(opening.thread, self.project), history=self.history, vectors=vectors)
         self._digests[issue.number], self.known[issue.number] = case.reading.digest, opening.thread

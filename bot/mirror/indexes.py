@@ -51,7 +51,7 @@ class Indexes:
             if (revision := await self._store.pulls.revision(repository)) != index.pull_revision:
                 async for changes in self._store.pulls.changes(repository, after=index.pull_revision):
                     await asyncio.to_thread(_apply_pulls, index.pulls, changes)
-                index.pull_revision = revision
+                index.pull_revision, index.nbytes = revision, index.history.nbytes + index.pulls.nbytes
             yield index.history, index.pulls
 
     @asynccontextmanager
@@ -112,7 +112,7 @@ def _apply(index: _Index, changes: list[Change], rulings: Mapping[int, Ruling]) 
 
 def _apply_pulls(history: PullHistory, changes: list[PullChange]) -> None:
     for each in changes:
-        if each.digest is None:  # it is gone, or has not been read yet
+        if each.digest is None:
             history.remove(each.pull.number)
         elif each.digest_version in (0, *USABLE_VERSIONS):  # an edited one has 0, and its new title counts at once
             history.put(each.pull, Digest.from_bytes(each.digest), Vectors(each.vectors) if each.vectors else None)

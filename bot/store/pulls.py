@@ -98,10 +98,11 @@ class Pulls(Queries):
         await self._save_made(repository, {pull: {"release": tag}})
 
     async def changes(self, repository: int, after: int) -> AsyncIterator[list[PullChange]]:
-        """Every pull request that changed after a revision, in batches."""
+        """Every pull request that changed after a revision, in batches, except those that were never read."""
         vectors = case((pulls.c.model == SENTENCE_MODEL, pulls.c.vectors))
         query = select(*pulls.c[*_WITHOUT_BODY, "digest_version", "digest"], vectors)
         query = query.where(pulls.c.repository_id == repository, pulls.c.revision > after)
+        query = query.where(pulls.c.deleted | pulls.c.digest.is_not(None))
         async for rows in self._database.batches(query):
             yield [PullChange(_pull(row), *row[len(_WITHOUT_BODY) :]) for row in rows]
 

@@ -1,8 +1,12 @@
 """Pull requests in the Action, which copies them in its scheduled run."""
 
+import math
+from types import SimpleNamespace
+
 import pytest
 
 from tests.reports import KEY_ERROR, KEY_ERROR_REWORDED
+from tracetriage.action import index_run
 from tracetriage.settings import Settings
 from tracetriage.store.opening import open_store
 
@@ -63,3 +67,14 @@ async def test_without_a_cache_a_quoted_one_is_fetched(runner, github, monkeypat
     monkeypatch.setattr("tracetriage.action.issue_run.PAGES", 1)
     await runner.say(comment.issue, "Thanks!", by="passer-by")
     assert "Lantern" in comment.body
+
+
+async def test_one_that_a_run_has_no_time_for_is_left_for_the_next(runner, github, monkeypatch):
+    await runner.index()
+    pull = github.open_pull_request(runner.repo, "Start faster")
+    listed = len(github.calls("issues/list-for-repo"))
+    clock = SimpleNamespace(monotonic=lambda: math.inf if len(github.calls("issues/list-for-repo")) > listed else 0)
+    monkeypatch.setattr(index_run, "time", clock)
+    await runner.index()
+    async with open_store(Settings(data_dir=runner.cache, database_url=None)) as (_, queue):
+        assert [(each.job.kind, each.job.number) for each in await queue.waiting()] == [("pull", pull.number)]

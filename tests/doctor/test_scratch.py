@@ -40,7 +40,7 @@ async def test_every_assumption_holds_on_the_fake_and_it_tidies_up(github, repo,
     result = await doctor(token=None if is_app else github.personal_token("maintainer"))
     assert (result.exit_code, marked(result, "FAIL")) == (0, []), result.output
     assert marked(result, "skip") == ([] if is_app else ["authorship"])
-    assert {"closing as duplicate", "replies", "releases", "fixes"} <= set(marked(result, "ok"))
+    assert {"closing as duplicate", "replies", "releases", "fixes", "pull requests"} <= set(marked(result, "ok"))
     assert {"assigning", "issue types", "deleting a comment"} <= set(marked(result, "ok"))
     assert "mark an issue? Yes." in result.stdout
     opened = [issue for issue in repo.issues.values() if issue.title.startswith("tracetriage check")]

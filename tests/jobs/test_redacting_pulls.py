@@ -32,6 +32,8 @@ async def test_an_old_title_leaves(bot, github, is_announced):
     github.edit_issue(pull, title="Mend the lookup", body="Fixes #1")
     await (bot.settle() if is_announced else sync(bot, pull.repository))
     assert "Mend the lookup" in comment.body and "Lantern" not in comment.body
+    if not is_announced:
+        await bot.store.database.scrub()  # as the service does each minute
     assert b"lantern" not in on_disk(bot)
 
 

@@ -256,6 +256,7 @@ async def test_it_catches_up_after_downtime(start_bot, github, followed):
 
 
 @sqlite_only
+@pytest.mark.slow
 async def test_an_older_app_finds_a_removed_one_by_listing_all_again(older_app, bot, github, monkeypatch):
     repo = await bot.install(history=[*lines(3), *({"title": f"Issue {n}"} for n in range(210)), *lines(2)])
     removed = [repo.issues[number] for number in (2, 215)]
