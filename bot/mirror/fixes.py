@@ -42,9 +42,8 @@ class Fixes:
 
     async def list_anew(self, job: ReleasesJob) -> None:
         if installed := await self.store.repositories.get(job.repository):
-            await self.store.releases.save(
-                job.repository, OWN, await list_releases(self.copier.access.api(installed), [])
-            )
+            listed = await list_releases(self.copier.access.api(installed), [])
+            await self.store.releases.save(job.repository, OWN, listed, age=FRESH_FOR)  # a bare tag may follow it
 
     async def find(
         self, repository: int, lookup: FixOf | ReleaseOf, api: RepositoryApi, seconds: float
