@@ -25,6 +25,7 @@ import click
 from tests.fake_github import FakeGitHub, Repository
 from tests.reports import CONFIG, DEVICE_ASSERT
 from tracetriage.embeddings import batch_encoder, model_folder
+from tracetriage.mirror.indexes import Indexes
 from tracetriage.settings import Settings, load_settings
 from tracetriage.store.opening import open_store
 from tracetriage.store.vectors import UNREADABLE
@@ -74,6 +75,9 @@ async def _add_vectors(folder: Path, repository: Repository) -> None:
         while numbers := await store.vectors.lacking(repository.id, 1000):
             issues = (await store.issues.get(repository.id, numbers)).values()
             await store.vectors.save(repository.id, [(issue, encode(issue) or UNREADABLE) for issue in issues])
+        started = time.process_time()
+        async with Indexes(store, 2**40).with_pulls(repository.id) as (_, held):
+            click.echo(f"loading the indexes with {len(held):,}: {time.process_time() - started:.1f} s of CPU time")
 
 
 async def _imported(stack: AsyncExitStack, folder: Path, issues: Lines, pulls: Lines, releases: Lines) -> Side:
@@ -100,14 +104,11 @@ async def _imported(stack: AsyncExitStack, folder: Path, issues: Lines, pulls: L
     await _add_vectors(folder, repository)
     model = str(model_folder(load_settings(), fetch=True))
     service = await stack.enter_async_context(Process(github, folder, **SETTINGS, SENTENCE_MODEL=model))
-    side, github.webhook_url = Side(github, service, repository), service.webhook_url
+    github.webhook_url = service.webhook_url
     await asyncio.sleep(2)
     await service.idle()
-    await side.triage(*DEVICE_ASSERT)
-    click.echo(
-        f"with {len(pulls):,}, the first issue after a start: {side.seconds.pop():.1f} s, {side.cpu.pop():.1f} s of CPU"
-    )
-    return side
+    await Side(github, service, repository).triage(*DEVICE_ASSERT)  # it loads the indexes
+    return Side(github, service, repository)
 
 
 async def _measure(folder: Path, trackers: Path, size: int, known: int, new: int) -> None:
