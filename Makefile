@@ -4,7 +4,7 @@ SAMPLES ?= ../shared
 TRACKERS ?= $(SAMPLES)/trackers
 BENCH := $(BIN)/python -m benchmarks
 
-.PHONY: demo demo-pages serve test test-full lint lock models bench bench-duplicates bench-labels bench-reading bench-service
+.PHONY: demo demo-pages serve test test-full lint lock models bench bench-duplicates bench-pulls bench-labels bench-reading bench-service
 
 demo: .venv/installed
 	@$(BIN)/python -m tests.demo
@@ -42,14 +42,19 @@ models: .venv/installed
 	$(BIN)/tracetriage train-problems \
 		$(call trackers,bitcoin hadoop nlbse2024 pytorch rocm rust shellcheck tensorflow titanium uv)
 	$(BIN)/tracetriage train $(call trackers,bitcoin hadoop nlbse2024 rocm rust shellcheck titanium uv)
+	$(BIN)/tracetriage train-pulls $(call trackers,bitcoin uv)
 
 # It takes an hour or two. TRACKERS is a folder of issue histories; $(SAMPLES)/bench has the scorers.
-bench: bench-duplicates bench-labels bench-reading bench-service
+bench: bench-duplicates bench-pulls bench-labels bench-reading bench-service
 
 bench-duplicates: .venv/installed
 	$(BENCH).duplicates --leave-out $(foreach name,uv bitcoin rust shellcheck hadoop titanium,$(TRACKERS)/$(name).jsonl.gz)
 	$(BENCH).scale $(TRACKERS)
 	$(BENCH).upstream $(TRACKERS)
+
+bench-pulls: .venv/installed
+	$(BENCH).pulls $(TRACKERS) $(SAMPLES)/bench --leave-out --keep .cache/pulls
+	$(BENCH).pulls_scale $(TRACKERS)
 
 bench-labels: .venv/installed
 	$(BENCH).labels replay $(TRACKERS) $(SAMPLES)/bench

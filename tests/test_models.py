@@ -11,11 +11,12 @@ from tracetriage.learning.kinds import KINDS_FILE
 from tracetriage.problems import classifier
 from tracetriage.search.frequencies import BACKGROUND_FILE
 from tracetriage.search.issues import weights
+from tracetriage.search.pulls.weights import WEIGHTS_FILE as PULLS_FILE
 from tracetriage.search.vectors import SENTENCE_MODEL
 from tracetriage.text.redaction import VOCABULARY_FILE
 from tracetriage.training.provenance import checksum, note_of
 
-BUILT = [KINDS_FILE, classifier.WEIGHTS_FILE, BACKGROUND_FILE, weights.WEIGHTS_FILE, VOCABULARY_FILE]
+BUILT = [KINDS_FILE, classifier.WEIGHTS_FILE, BACKGROUND_FILE, weights.WEIGHTS_FILE, VOCABULARY_FILE, PULLS_FILE]
 
 
 def note(model):
@@ -37,12 +38,14 @@ def test_make_models_names_the_data_that_the_notes_do():
         "train-kinds": BUILT[:1],
         "train-problems": BUILT[1:2],
         "train": BUILT[2:4],
-        "train-vocabulary": BUILT[4:],
+        "train-vocabulary": BUILT[4:5],
+        "train-pulls": BUILT[5:],
     }
     for command, models in built_by.items():
-        noted = {each["file"].removesuffix(".jsonl.gz") for model in models for each in note(model)["data"]}
+        noted = {each["file"].partition(".")[0] for model in models for each in note(model)["data"]}
         assert noted == set(named[command].split())
 
 
-def test_the_duplicate_weights_are_for_todays_sentence_model():
+def test_the_weights_are_for_todays_sentence_model():
+    assert note(PULLS_FILE)["sentence_model"] == SENTENCE_MODEL
     assert weights.shipped_model().sentence_model == note(weights.WEIGHTS_FILE)["sentence_model"] == SENTENCE_MODEL

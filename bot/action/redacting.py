@@ -74,7 +74,7 @@ async def copy_and_index(service: Service, installed: Installed, quoted: Collect
             await service.fetcher.fetch(installed, number)
         except (NotFound, NoPermission):
             await service.copier.fetch_pull(installed, number)
-    while await service.digests.read_some(installed) or await service.digests.read_some_pulls(repository):
+    while await service.digests.read_some(installed) or await service.digests.read_some_pulls(installed):
         pass
 
 

@@ -29,7 +29,8 @@ from ..llm import optional_reader
 from ..search.digest import digest_of
 from ..search.index import Index
 from ..search.issues.history import History
-from ..search.pulls.history import PullHistory, pull_digest
+from ..search.pulls.history import PullHistory
+from ..search.pulls.index import pull_digest
 from ..search.vectors import Encode
 from ..settings import load_settings
 from ..sources import SOURCES
@@ -85,7 +86,7 @@ def command(
         threads = {thread.issue.number: thread for thread in with_staff(file.threads)}
         learned = learn_from(list(threads.values()), encode)
     known_pulls = {it.number: it for it in read_pulls(pulls, threads.values(), project.full_name)} if pulls else {}
-    pull_history = _pull_history_of(known_pulls.values(), encode) if pulls else None
+    pull_history = _pull_history_of(known_pulls.values(), project, encode) if pulls else None
     indexes = {source: _index_of(source.fetch(path)) for source in SOURCES if (path := files[source.name])}
     failed = False
     with optional_reader(load_settings()) if history or pulls else nullcontext() as reader:
@@ -112,10 +113,10 @@ def _history_of(file: HistoryFile, project: Project, encode: Encode | None) -> H
     return history
 
 
-def _pull_history_of(pulls: Iterable[PullRequest], encode: Encode | None) -> PullHistory:
+def _pull_history_of(pulls: Iterable[PullRequest], project: Project, encode: Encode | None) -> PullHistory:
     history = PullHistory()
     for pull in pulls:
-        history.put(pull, pull_digest(pull), encode(pull) if encode else None)
+        history.put(pull, pull_digest(pull, project.full_name), encode(pull) if encode else None)
     return history
 
 

@@ -19,7 +19,8 @@ from ..search.digest import Digest, with_reply
 from ..search.issues.history import History
 from ..search.issues.index import position
 from ..search.issues.weights import Model
-from ..search.pulls.history import PullHistory, pull_digest
+from ..search.pulls.history import PullHistory
+from ..search.pulls.index import pull_digest
 from ..search.vectors import Encode, Vectors
 from .timeline import TICK, Change, PullTimeline, Timeline
 
@@ -46,7 +47,7 @@ class PullStep:
     history: History
 
     @property
-    def prediction(self) -> dict[str, object]:
+    def prediction(self) -> dict[str, list[int]]:
         matches = self.pulls.addressed_by(self.final.number, self.history)
         return {
             "addresses": [match.issue.number for match in matches],
@@ -98,7 +99,7 @@ class Simulation:
         self._apply(self._timeline.until(moment))
         for pull in self._pull_timeline.until(moment):
             self.known_pulls[pull.number] = pull
-            self.pulls.put(pull, pull_digest(pull), self.pulls.vectors(pull.number))
+            self.pulls.put(pull, pull_digest(pull, self.project.full_name), self.pulls.vectors(pull.number))
         if self._releases and moment:
             out = tuple(each for each in self._releases if each.published_at and each.published_at <= moment)
             self.project = replace(self.project, releases=out)
@@ -122,7 +123,7 @@ class Simulation:
         # Times may be rounded, and a pull request that closes an issue within the minute was opened first.
         self.advance(final.created_at and final.created_at - TICK)
         pull = self.known_pulls[final.number] = self._pull_timeline.open(final, self.project.full_name)
-        self.pulls.put(pull, pull_digest(pull), self._encode(pull) if self._encode else None)
+        self.pulls.put(pull, pull_digest(pull, self.project.full_name), self._encode(pull) if self._encode else None)
         return PullStep(final, self.pulls, self.history)
 
     def _apply(self, changes: Iterable[Change]) -> None:

@@ -27,7 +27,7 @@ class PullJobs:
         client = self.access.client(installed.installation)
         leave_quota(client.graphql_quota if await self.access.may_read_pulls(installed) else client.quota)
         text_left = await self.copier.fetch_pull(installed, job.number)
-        await self.digests.read_some_pulls(job.repository, job.number)
+        await self.digests.read_some_pulls(installed, job.number)
         await self.vectorizer.make_some_for_pulls(job.repository, job.number)
         if text_left:
             await self.store.database.scrub()

@@ -12,7 +12,7 @@ from ..domain.pull import PullRequest
 from ..domain.verdict import Ruling
 from ..engine import open_case
 from ..search.digest import DIGEST_VERSION, Digest
-from ..search.pulls.history import pull_digest
+from ..search.pulls.index import pull_digest
 from ..store import Store
 from .evidence import with_attachments
 from .projects import Projects
@@ -47,21 +47,22 @@ class Digests:
         await store.issues.save_digests(repository, DIGEST_VERSION, list(zip(issues, digests, strict=True)), read_at)
         return True
 
-    async def read_some_pulls(self, repository: int, number: int | None = None) -> int:
+    async def read_some_pulls(self, installed: Installed, number: int | None = None) -> int:
         """Digest one batch, or the one pull request. Return how many."""
+        repository = installed.repository.id
         numbers = await self.store.pulls.undigested(repository, DIGEST_VERSION, BATCH, number)
         if pulls := list((await self.store.pulls.get(repository, numbers)).values()):
-            work = partial(_pull_digests, pulls)
+            work = partial(_pull_digests, pulls, installed.repository.full_name)
             digests = await (asyncio.to_thread(work) if len(pulls) <= FEW else self.side_process.run(work))
             await self.store.pulls.save_digests(repository, DIGEST_VERSION, list(zip(pulls, digests, strict=True)))
         return len(pulls)
 
 
-def _pull_digests(pulls: list[PullRequest]) -> list[bytes]:
+def _pull_digests(pulls: list[PullRequest], repository: str) -> list[bytes]:
     digests = []
     for pull in pulls:
         try:
-            digests.append(pull_digest(pull))
+            digests.append(pull_digest(pull, repository))
         except Exception:
             log.exception("#%d can't be read, and is indexed without its text", pull.number)
             digests.append(pull_digest(replace(pull, title="", body="")))

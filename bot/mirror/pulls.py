@@ -47,7 +47,7 @@ class PullSync:
         # A digest takes in the files, so reading waits for the walk.
         if await self._walk_on(installed, job):
             await self.queue.put(PullsJob.about(installed, read=job.read))
-        elif read := await self._read_some(job.repository):
+        elif read := await self._read_some(installed):
             await self.queue.put(PullsJob.about(installed, read=job.read + read))
         elif job.read and job.read > await self.store.pulls.count(job.repository) * MANY:
             await self.projects.list_releases(job.repository, self.access.api(installed))
@@ -56,8 +56,9 @@ class PullSync:
         else:
             await self.queue.put(LinksJob.about(installed))
 
-    async def _read_some(self, repository: int) -> int:
-        read = await self.digests.read_some_pulls(repository) or await self.vectorizer.make_some_for_pulls(repository)
+    async def _read_some(self, installed: Installed) -> int:
+        repository = installed.repository.id
+        read = await self.digests.read_some_pulls(installed) or await self.vectorizer.make_some_for_pulls(repository)
         if read:
             async with self.indexes.with_pulls(repository):  # or the next new issue would wait for all of them
                 pass

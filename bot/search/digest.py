@@ -25,9 +25,10 @@ MAX_REPLY = 3000  # characters that are read
 MAX_WORDS = 250
 MAX_CITED = 50
 FIRST_REPLIES = 3
+MAX_REPLIERS = 8
 
 # Raise this when reading or digesting changes: stored issues are then read again in the background.
-DIGEST_VERSION = 5
+DIGEST_VERSION = 6
 # Until an issue has been read again, its older digest is used if it is of one of these versions.
 # Raise the start when `from_bytes` could no longer load an older one, or when terms are hashed differently.
 USABLE_VERSIONS = range(2, DIGEST_VERSION + 1)
@@ -52,6 +53,7 @@ class Discussion:
     pointers: tuple[int, ...] = ()  # those of them that other people's first replies cite
     answer: Answer | None = None
     words: bytes = b""  # an array of terms.REPLY
+    repliers: tuple[tuple[str, float], ...] = ()  # the latest few, each with the time of their last reply
 
 
 def discussion_of(thread: Thread, repository: str) -> Discussion:
@@ -78,7 +80,15 @@ def with_reply(
         cited=_joined(so_far.cited, cited),
         pointers=_joined(so_far.pointers, cited if by_other and so_far.replies < FIRST_REPLIES else ()),
         words=_with_words(so_far.words, text),
+        repliers=_with_replier(so_far.repliers, reply),
     )
+
+
+def _with_replier(repliers: tuple[tuple[str, float], ...], reply: Comment) -> tuple[tuple[str, float], ...]:
+    if not (reply.author and reply.created_at):
+        return repliers
+    others = (each for each in repliers if each[0] != reply.author)
+    return (*others, (reply.author, reply.created_at.timestamp()))[-MAX_REPLIERS:]
 
 
 def _joined(numbers: tuple[int, ...], more: Collection[int]) -> tuple[int, ...]:
@@ -115,16 +125,26 @@ class Digest:
         """A line of JSON, and the arrays of terms end to end."""
         said = self.discussion
         post = [self.problem, self.signature, self.facts, self.errors, self.frames, self.cited, len(self.words)]
-        replies = [said.replies, said.last_reply, said.cited, said.pointers, said.answer, len(said.words)]
+        replies = [
+            said.replies,
+            said.last_reply,
+            said.cited,
+            said.pointers,
+            said.answer,
+            len(said.words),
+            *said.repliers,
+        ]
         return b"".join([json.dumps(post + replies).encode(), b"\n", self.words, self.clues, said.words])
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Digest":
         header, _, arrays = data.partition(b"\n")
         problem, signature, facts, errors, frames, cited, split, *replies = json.loads(header)
-        count, last_reply, named, pointers, answer, size = replies or (0, None, (), (), None, 0)
-        end = len(arrays) - size
-        said = Discussion(count, last_reply, tuple(named), tuple(pointers), answer and Answer(*answer), arrays[end:])
+        count, last_reply, named, pointers, answer, size, *people = replies or (0, None, (), (), None, 0)
+        end, repliers = len(arrays) - size, tuple((sys.intern(login), moment) for login, moment in people)
+        said = Discussion(
+            count, last_reply, tuple(named), tuple(pointers), answer and Answer(*answer), arrays[end:], repliers
+        )
         words, clues = arrays[:split], arrays[split:end]
         return cls(problem, signature, tuple(facts), tuple(errors), tuple(frames), tuple(cited), words, clues, said)
 

@@ -51,11 +51,14 @@ class Frequencies:
     def nbytes(self) -> int:
         return self._counts.nbytes
 
+    def holders(self, where: NDArray[np.int32]) -> Floats:
+        return self._counts[where]
+
     def rarity(self, terms: Hashes) -> Floats:
         """Inverse document frequency: 1 for a term that one issue holds, 0 for one that all do."""
         where = slots(terms)
         total = np.float32(self.issues + BACKGROUND_ISSUES + 1)
-        holders = np.maximum(self._counts[where] + _background().take(where), 1)
+        holders = np.maximum(self.holders(where) + _background().take(where), 1)
         rarity: Floats = np.log(total / holders) / np.log(total)
         return rarity
 
@@ -66,6 +69,19 @@ class Frequencies:
     def is_template(self, lines: Hashes) -> NDArray[np.bool_]:
         """Whether so many issues repeat a line word for word that it says nothing about any of them."""
         return np.logical_and(self._counts[slots(lines)] >= int(2 + sqrt(self.issues) / 8), lines)
+
+
+class Together(Frequencies):
+    """Those of two kinds of document as one, as they are at this moment. Each kind has its own templates."""
+
+    def __init__(self, one: Frequencies, other: Frequencies) -> None:
+        self._one, self._other, self.issues = one, other, one.issues + other.issues
+
+    def holders(self, where: NDArray[np.int32]) -> Floats:
+        return self._one.holders(where) + self._other.holders(where)
+
+    def is_template(self, lines: Hashes) -> NDArray[np.bool_]:
+        return self._one.is_template(lines) | self._other.is_template(lines)
 
 
 class Counts:

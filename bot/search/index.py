@@ -117,22 +117,24 @@ class Index(Generic[D]):
         self.frequencies.count(entry.digest, change)
         self.embeddings.count(entry.vectors, change)
 
-    def retrieve(self, query: Entry[Any], weights: Scores) -> list[list[Any]]:
+    def retrieve(self, query: Entry[Any], weights: Scores, frequencies: Frequencies | None = None) -> list[list[Any]]:
         """The keys of the nearest by words, by replies and by vectors. A row's weight multiplies its scores."""
-        numbers = np.array(self.numbers)
-
-        def best(scores: Scores, count: int) -> list[Any]:
-            scores = scores * weights
-            cut = np.partition(scores, -count)[-count] if len(scores) > count else 0
-            rows = np.flatnonzero((scores >= cut) & (scores > 0))
-            return [self._keys[row] for row in rows[np.lexsort((numbers[rows], -scores[rows]))[:count]].tolist()]
-
+        frequencies = frequencies or self.frequencies
         return [
-            best(self._posts.search(query.digest, self.frequencies), BY_WORDS),
-            best(self._replies.search(query.digest, self.frequencies), BY_REPLIES),
+            self.best(self._posts.search(query.digest, frequencies) * weights, BY_WORDS),
+            self.best(self._replies.search(query.digest, frequencies) * weights, BY_REPLIES),
             # Cosines lie close together. Cubed, they are spread as the words' scores are, and weights count as much.
-            best(self.embeddings.search(query.vectors, len(numbers)) ** 3, BY_VECTORS) if query.vectors else [],
+            self.best(self.embeddings.search(query.vectors, len(weights)) ** 3 * weights, BY_VECTORS)
+            if query.vectors
+            else [],
         ]
+
+    def best(self, scores: Scores, count: int) -> list[Any]:
+        """The keys of the rows with the highest scores above zero."""
+        cut = np.partition(scores, -count)[-count] if len(scores) > count else 0
+        rows = np.flatnonzero((scores >= cut) & (scores > 0))
+        order = np.lexsort((np.array(self.numbers)[rows], -scores[rows]))
+        return [self._keys[row] for row in rows[order[:count]].tolist()]
 
     def search(self, query: Entry[Any], rank: Ranker) -> list[Hit]:
         """Among the documents that existed when the query was written, best first."""

@@ -1,13 +1,18 @@
 """The files of issues that training and the benchmarks read."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from ..domain.errors import UserError
 from ..domain.issue import Issue, Thread
+from ..domain.project import Project
+from ..domain.pull import PullRequest
+from ..evaluate.timeline import timeline
 from ..files.histories import read_history, read_lines
+from ..files.pulls import read_pulls
 from ..problems.training import Answers
 
 BACKGROUND_NAME = "nlbse2024"  # no history: several projects' issues, each with one label and no number
@@ -36,6 +41,24 @@ def _holds_issues(path: Path) -> bool:
 
 def histories(*paths: Path) -> Iterator[tuple[str, list[Thread]]]:
     return ((name, read_history(path).threads) for name, path in files_in(*paths).items() if name != BACKGROUND_NAME)
+
+
+class Tracker(NamedTuple):
+    name: str
+    files: tuple[Path, Path]  # of its issues and of its pull requests
+    repository: str  # empty where its links don't tell
+    threads: list[Thread]
+    pulls: list[PullRequest]
+
+
+def with_pulls(*paths: Path) -> Iterator[Tracker]:
+    """The histories that have their pull requests beside them, as uv.jsonl.gz has uv.pulls.jsonl.gz."""
+    for name, path in files_in(*paths).items():
+        pulls = path.with_name(f"{name}.pulls{path.name.removeprefix(name)}")
+        if pulls.exists() and (file := read_history(path)).threads:
+            linked = deque(timeline(file.threads), maxlen=1)[0].repository
+            repository = file.placed(Project()).full_name or linked or ""
+            yield Tracker(name, (path, pulls), repository, file.threads, read_pulls(pulls, file.threads, repository))
 
 
 def issues_by_project(path: Path) -> Iterator[tuple[str, Issue]]:

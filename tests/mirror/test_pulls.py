@@ -15,7 +15,7 @@ from tracetriage.jobs.pull import PullJobs
 from tracetriage.mirror import digests
 from tracetriage.mirror import pulls as pull_sync
 from tracetriage.search.digest import DIGEST_VERSION
-from tracetriage.search.pulls.history import pull_digest
+from tracetriage.search.pulls.index import pull_digest
 from tracetriage.store import tables
 
 MERGED_AT = "2024-03-02T00:00:00Z"

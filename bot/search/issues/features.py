@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,9 +10,10 @@ from numpy.typing import ArrayLike
 from ...read.signature import similarity
 from ..digest import Digest
 from ..frequencies import Frequencies
+from ..index import Index
 from ..similarity import Column, Columns, similarities
 from ..terms import error_term, fault_of, shape, stems
-from ..vectors import OPENING, TITLE, unit, unpacked
+from ..vectors import OPENING, TITLE, Vectors, unit, unpacked
 from .index import IssueIndex, cited_by
 from .retrieval import DAY, Candidate
 from .titles import read_title
@@ -50,16 +52,16 @@ def describe(report: Candidate, candidates: Sequence[Candidate], index: IssueInd
     columns |= _votes("text", columns["text_relative"], citing) | _links(report, candidates)
     columns |= _regulars(report, candidates, index)
     if report.vectors and 2 * sum(bool(candidate.vectors) for candidate in candidates) > len(candidates):
-        columns |= _embedding_similarities(report, candidates, index, columns["text"])
+        columns |= embedding_similarities(report.vectors, [each.vectors for each in candidates], index, columns["text"])
         columns |= _votes(EMBEDDING, columns["embedding_opening_relative"], citing)
     return columns
 
 
-def _embedding_similarities(
-    report: Candidate, candidates: Sequence[Candidate], index: IssueIndex, text: Column
+def embedding_similarities(
+    query: Vectors, candidates: Sequence[Vectors | None], index: Index[Any], text: Column
 ) -> Columns:
-    known = np.array([candidate.vectors is not None for candidate in candidates])
-    vectors = unit(unpacked([each.vectors for each in (report, *candidates) if each.vectors]) - index.embeddings.centre)
+    known = np.array([each is not None for each in candidates])
+    vectors = unit(unpacked([query, *filter(None, candidates)]) - index.embeddings.centre)
     cosines = vectors[1:] @ vectors[0].T
     pairs = {
         "title": (TITLE, TITLE),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from itertools import takewhile
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from ...domain.reason import Reason
 from ...domain.resources import MODELS
 from ...text.redaction import common_words, redacted_title
 from ..frequencies import Frequencies
+from ..index import Entry
 from ..similarity import Columns
 from ..terms import UNSPACED, WORD, error_term, fault_of, stems, tokens
 from .retrieval import Candidate
@@ -39,7 +41,11 @@ def reasons_for(
     if repeats and shown and fault_of(shown.digest.errors) == fault_of(report.digest.errors):
         return Reason("same error", report.digest.errors[:1]), Reason(f"reported {_count(repeats)} times before")
     features = {} if place is None else {name: float(values[place]) for name, values in columns.items()}
-    reasons = _in_common(report, shown, features, frequencies) if shown else []
+    reasons = (
+        in_common(Entry(report.issue, report.digest), Entry(shown.issue, shown.digest), features, frequencies)
+        if shown
+        else []
+    )
     if match is not shown:
         return (*reasons[: MAX_REASONS - 1], Reason(f"like its duplicate #{match.issue.number}"))
     reasons = reasons[:MAX_REASONS] or [Reason("similar description")]
@@ -48,8 +54,8 @@ def reasons_for(
     return tuple(reasons)
 
 
-def _in_common(
-    report: Candidate, match: Candidate, features: dict[str, float], frequencies: Frequencies
+def in_common(
+    report: Entry[Any], match: Entry[Any], features: dict[str, float], frequencies: Frequencies
 ) -> list[Reason]:
     error, frames = _error(report, match, features), _frames(report.digest.frames, match.digest.frames, features)
     is_same_problem = report.digest.problem and report.digest.problem == match.digest.problem
@@ -67,7 +73,7 @@ def _count(number: int) -> str:
     return _COUNTS[number] if number < len(_COUNTS) else str(number)
 
 
-def _error(report: Candidate, match: Candidate, features: dict[str, float]) -> Reason | None:
+def _error(report: Entry[Any], match: Entry[Any], features: dict[str, float]) -> Reason | None:
     theirs = {error_term(error): error for error in match.digest.errors}
     for error in report.digest.errors:
         if error_term(error) in theirs and features["error_words"] >= 0.15:
@@ -83,21 +89,21 @@ def _frames(ours: tuple[str, ...], theirs: tuple[str, ...], features: dict[str, 
 
 
 def _wording(
-    report: Candidate, match: Candidate, features: dict[str, float], frequencies: Frequencies
+    report: Entry[Any], match: Entry[Any], features: dict[str, float], frequencies: Frequencies
 ) -> Reason | None:
     if features["title"] >= 0.85:
         return Reason(
-            "same title" if report.issue.title.lower() == match.issue.title.lower() else "nearly the same title"
+            "same title" if report.document.title.lower() == match.document.title.lower() else "nearly the same title"
         )
     shared = _title_terms(report, match, frequencies) | _title_terms(match, report, frequencies)
     rarest = sorted(shared.values(), reverse=True)[:MAX_TERMS]
     return Reason("both mention", tuple(token for _, token in rarest)) if rarest else None
 
 
-def _title_terms(one: Candidate, other: Candidate, frequencies: Frequencies) -> dict[int, tuple[float, str]]:
+def _title_terms(one: Entry[Any], other: Entry[Any], frequencies: Frequencies) -> dict[int, tuple[float, str]]:
     """The rare words of one title that the other issue uses too, with their rarity, by stem."""
     theirs = set(np.frombuffer(other.digest.words, WORD)["term"].tolist())
-    whole = {stems(token)[-1]: token for token in _telling_words(redacted_title(one.issue.title)) if stems(token)}
+    whole = {stems(token)[-1]: token for token in _telling_words(redacted_title(one.document.title)) if stems(token)}
     shared = [stem for stem in whole if stem in theirs]
     rarities = frequencies.rarity(np.array(shared, np.uint32)).tolist()
     return {stem: (rarity, whole[stem]) for stem, rarity in zip(shared, rarities, strict=True) if rarity >= MIN_RARITY}
