@@ -63,12 +63,13 @@ async def test_links_follow_the_pull_requests_and_nothing_is_posted(bot, github)
 @sqlite_only
 async def test_reasons_go_with_their_text(bot, github):
     repo = await install(bot, config="")
-    await propose(bot, repo)
-    assert "snap_to_grid" in repr(await bot.store.links.addressing(repo.id, 1))
-    github.edit_issue(repo.issues[1], body=SNAPPING[1].replace("`snap_to_grid`", "It"))
+    await propose(bot, repo, ("Respect the zoom when a ruler guide snaps", SNAPPING_FIX[1]))
+    (listed,) = await bot.store.links.addressing(repo.id, 1)
+    assert "ruler" in repr(listed.link).lower()
+    github.edit_issue(repo.issues[1], title=SNAPPING[0].replace("Ruler ", ""), body=SNAPPING[1].replace("ruler ", ""))
     await bot.settle()
     (listed,) = await bot.store.links.addressing(repo.id, 1)
-    assert listed.link.reasons and "snap_to_grid" not in repr(listed)
+    assert listed.link.reasons and "ruler" not in repr(listed.link).lower()
 
 
 @sqlite_only
