@@ -19,7 +19,7 @@ from ..github.errors import GitHubError, RateLimited, Refused, Unavailable
 from ..github.releases import closing_of, holds, list_releases
 from ..github.repository import RepositoryApi
 from ..github.threads import fetch_threads
-from ..read.releases import Shipped, fix_of, next_to_compare, product_releases, releases_containing
+from ..read.releases import Shipped, fix_of, next_to_compare, product_releases, release_lookup, releases_containing
 from ..read.replies import stated_fix, workaround_in
 from ..settings import Settings
 from ..store import Store
@@ -42,9 +42,8 @@ class Fixes:
 
     async def list_anew(self, job: ReleasesJob) -> None:
         if installed := await self.store.repositories.get(job.repository):
-            await self.store.releases.save(
-                job.repository, OWN, await list_releases(self.copier.access.api(installed), [])
-            )
+            listed = await list_releases(self.copier.access.api(installed), [])
+            await self.store.releases.save(job.repository, OWN, listed, age=FRESH_FOR)  # a bare tag may follow it
 
     async def find(
         self, repository: int, lookup: FixOf | ReleaseOf, api: RepositoryApi, seconds: float
@@ -152,10 +151,11 @@ async def fetch_upstream_fix(api: RepositoryApi, lookup: FixOf) -> Fix | None:
     return _fix(resolution.statement, resolution, shipped) if shipped else None
 
 
-async def fetch_release(api: RepositoryApi, pull: PullRequest, project: Project, lookup: ReleaseOf) -> str | None:
+async def fetch_release(api: RepositoryApi, pull: PullRequest, project: Project) -> str | None:
     """With no store: the tag of the first release that has it."""
     if not (project.repository and (resolution := _merge_of(pull, project.repository))):
         return None
+    lookup = release_lookup(pull, project)
     shipped = product_releases(project.releases, lookup.names, lookup.tag_prefix)
     async for tag, is_held in _comparisons(api, shipped, resolution):
         resolution.holds[tag] = is_held

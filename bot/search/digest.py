@@ -25,6 +25,7 @@ MAX_REPLY = 3000  # characters that are read
 MAX_WORDS = 250
 MAX_CITED = 50
 FIRST_REPLIES = 3
+MAX_REPLIERS = 8
 
 # Raise this when reading or digesting changes: stored issues are then read again in the background.
 DIGEST_VERSION = 6
@@ -53,6 +54,7 @@ class Discussion:
     referrals: tuple[int, ...] = ()  # the pointers that staff gave
     answer: Answer | None = None
     words: bytes = b""  # an array of terms.REPLY
+    repliers: tuple[tuple[str, float], ...] = ()  # the latest few, each with the time of their last reply
 
 
 def discussion_of(thread: Thread, repository: str) -> Discussion:
@@ -79,7 +81,15 @@ def with_reply(so_far: Discussion, reply: Comment, thread: Thread, repository: s
         pointers=_joined(so_far.pointers, pointers),
         referrals=_joined(so_far.referrals, pointers if thread.is_staff(reply.author) else ()),
         words=_with_words(so_far.words, text),
+        repliers=_with_replier(so_far.repliers, reply),
     )
+
+
+def _with_replier(repliers: tuple[tuple[str, float], ...], reply: Comment) -> tuple[tuple[str, float], ...]:
+    if not (reply.author and reply.created_at):
+        return repliers
+    others = (each for each in repliers if each[0] != reply.author)
+    return (*others, (reply.author, reply.created_at.timestamp()))[-MAX_REPLIERS:]
 
 
 def _joined(numbers: tuple[int, ...], more: Collection[int]) -> tuple[int, ...]:
@@ -124,6 +134,7 @@ class Digest:
             said.answer,
             len(said.words),
             said.referrals,
+            said.repliers,
         ]
         return b"".join([json.dumps(post + replies).encode(), b"\n", self.words, self.clues, said.words])
 
@@ -132,10 +143,17 @@ class Digest:
         header, _, arrays = data.partition(b"\n")
         problem, signature, facts, errors, frames, cited, split, *replies = json.loads(header)
         count, last_reply, named, pointers, answer, size, *later = replies or (0, None, (), (), None, 0)
-        referrals = later[0] if later else ()  # from version 6 on
-        end = len(arrays) - size
+        referrals, people = [*later, (), ()][:2]  # older versions lack them
+        end, repliers = len(arrays) - size, tuple((sys.intern(login), moment) for login, moment in people)
         said = Discussion(
-            count, last_reply, tuple(named), tuple(pointers), tuple(referrals), answer and Answer(*answer), arrays[end:]
+            count,
+            last_reply,
+            tuple(named),
+            tuple(pointers),
+            tuple(referrals),
+            answer and Answer(*answer),
+            arrays[end:],
+            repliers,
         )
         words, clues = arrays[:split], arrays[split:end]
         return cls(problem, signature, tuple(facts), tuple(errors), tuple(frames), tuple(cited), words, clues, said)

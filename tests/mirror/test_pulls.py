@@ -1,14 +1,22 @@
 """The copy of pull requests follows GitHub, with whatever permissions the App has."""
 
 import asyncio
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
+from sqlalchemy import delete, update
 
 from tests.harness import sqlite_only
+from tests.needs import sentence_model
+from tests.reports import DEVICE_ASSERT
 from tracetriage.domain.job import SyncJob
+from tracetriage.github.pulls import detailed_page
 from tracetriage.jobs.pull import PullJobs
+from tracetriage.mirror import digests
 from tracetriage.mirror import pulls as pull_sync
+from tracetriage.search.digest import DIGEST_VERSION
+from tracetriage.search.pulls.index import pull_digest
+from tracetriage.store import tables
 
 MERGED_AT = "2024-03-02T00:00:00Z"
 
@@ -54,18 +62,18 @@ def older_app(github):
 
 @pytest.fixture
 def followed(monkeypatch):
-    """What the last step of each pull request's job was told."""
-    told, follow = [], PullJobs._follow
+    """The numbers of the pull requests whose own job has run."""
+    numbers, update = [], PullJobs.update
 
-    async def note(self, installed, number, pull, is_new):
-        told.append((number, is_new))
-        await follow(self, installed, number, pull, is_new)
+    async def note(self, job):
+        await update(self, job)
+        numbers.append(job.number)
 
-    monkeypatch.setattr(PullJobs, "_follow", note)
-    return told
+    monkeypatch.setattr(PullJobs, "update", note)
+    return numbers
 
 
-async def test_webhooks_keep_a_pull_request_current(bot, github, followed):
+async def test_webhooks_keep_a_pull_request_current(followed, bot, github):
     repo = await bot.install(history=[{"title": "Slow start"}, {"title": "No colours"}, *lines(1)])
     body = "Fixes #1, as other/tool#2 did."
     pull = github.open_pull_request(repo, "Start faster", body, files=["a.py"], draft=True, linked=[repo.issues[2]])
@@ -89,7 +97,7 @@ async def test_webhooks_keep_a_pull_request_current(bot, github, followed):
     await bot.settle()
     copy = await stored(bot, pull)
     assert (copy.status, copy.merge_commit) == ("merged", commit.sha)
-    assert set(followed) == {(pull.number, True), (3, False)}
+    assert set(followed) == {pull.number, 3}
 
 
 @sqlite_only
@@ -109,7 +117,7 @@ async def test_the_text_says_what_a_backport_closes(bot, github, title, body, cl
 
 
 @sqlite_only
-async def test_importing_a_hundred_takes_three_requests(bot, github, followed):
+async def test_importing_a_hundred_takes_three_requests(followed, bot, github):
     repo = await bot.install(history=lines(200))
     assert len(github.calls("issues/list-for-repo")) + len(requests_for_pulls(github)) == 6
     assert await bot.store.pulls.count(repo.id) == 200
@@ -127,6 +135,16 @@ async def test_pages_that_are_too_heavy_get_smaller(bot, github):
 
 
 @sqlite_only
+@pytest.mark.parametrize(("timeouts", "files"), [(1, ()), (2, ("a.py",))])
+async def test_one_whose_files_time_out_comes_without_them_and_an_outage_is_waited_out(bot, github, timeouts, files):
+    repo = await bot.install()
+    github.faults.add("502", on="graphql", times=timeouts)
+    pull = github.open_pull_request(repo, "Start faster", files=["a.py"])
+    await bot.settle()
+    assert ((copy := await stored(bot, pull)).base, copy.files) == ("main", files)
+
+
+@sqlite_only
 async def test_an_import_leaves_quota_and_resumes_after_a_stop(start_bot, github, monkeypatch):
     bot, repo = await start_bot(), github.create_repository()
     github.seed(repo, lines(120))
@@ -141,7 +159,7 @@ async def test_an_import_leaves_quota_and_resumes_after_a_stop(start_bot, github
     with monkeypatch.context() as patch:
         patch.setattr(pull_sync.PullSync, "_copy", use_up_quota)
         github.install(repo)
-        await bot.settle(horizon=pull_sync.datetime.now(pull_sync.UTC) + timedelta(minutes=30))
+        await bot.settle(horizon=datetime.now(UTC) + timedelta(minutes=30))
         assert len(requests_for_pulls(github)) == 1
         await bot.stop()
     bot = await start_bot()
@@ -213,7 +231,7 @@ async def test_polling_finds_a_new_one_and_its_merge(start_bot, github, followed
     github.clock.skew = 2
     pull = github.open_pull_request(repo, "Start faster", files=["a.py"])
     await github.until(lambda: followed)
-    assert followed == [(pull.number, True)]
+    assert followed == [pull.number]
     commit = github.merge(pull)
     await github.until(lambda: len(followed) > 1)
     assert (await stored(bot, pull)).merge_commit == commit.sha
@@ -233,11 +251,12 @@ async def test_it_catches_up_after_downtime(start_bot, github, followed):
         return set(await bot.store.pulls.numbers(repo.id)) == {2, pull.number} and followed
 
     await until(is_current)
-    assert followed == [(pull.number, True)]
+    assert followed == [pull.number]
     assert (await stored(bot, pull)).files == ("a.py",)
 
 
 @sqlite_only
+@pytest.mark.slow
 async def test_an_older_app_finds_a_removed_one_by_listing_all_again(older_app, bot, github, monkeypatch):
     repo = await bot.install(history=[*lines(3), *({"title": f"Issue {n}"} for n in range(210)), *lines(2)])
     removed = [repo.issues[number] for number in (2, 215)]
@@ -253,3 +272,75 @@ async def test_an_older_app_finds_a_removed_one_by_listing_all_again(older_app, 
     await sync(bot, repo)
     assert sorted(await bot.store.pulls.numbers(repo.id)) == [1, 3, 214]
     assert len(github.calls("issues/get")) == 2
+
+
+@sqlite_only
+@pytest.mark.parametrize("may_read", [True, False])
+async def test_a_repository_that_an_earlier_release_imported_gets_them(start_bot, github, followed, may_read):
+    if not may_read:
+        del github.app.permissions["pull_requests"]
+    bot = await start_bot()
+    repo = await bot.install(history=[*lines(2), {"title": "Slow start"}])
+    await bot.store.database.change(delete(tables.pulls))
+    await bot.store.database.change(update(tables.repositories).values(pull_listing=None))
+    await bot.stop()
+    bot = await start_bot()
+    await until(lambda: bot.store.pulls.count(repo.id))
+    await bot.settle()
+    assert (await stored(bot, repo.issues[1])).files == ("src/part0.py",) * may_read
+    assert not followed
+
+
+@sqlite_only
+async def test_a_new_issue_does_not_wait_for_the_import(bot, github, monkeypatch):
+    walking, may_go_on = asyncio.Event(), asyncio.Event()
+
+    async def stall(*arguments):
+        walking.set()
+        await may_go_on.wait()
+        return await detailed_page(*arguments)
+
+    monkeypatch.setattr(pull_sync, "detailed_page", stall)
+    repo = github.create_repository()
+    github.seed(repo, lines(3))
+    github.install(repo)
+    await walking.wait()
+    try:
+        await github.wait_for_comment(github.open_issue(repo, *DEVICE_ASSERT))
+    finally:
+        may_go_on.set()
+
+
+@sqlite_only
+async def test_one_that_cannot_be_read_does_not_stop_the_import(bot, monkeypatch):
+    monkeypatch.setattr(
+        digests, "pull_digest", lambda pull: 1 / 0 if pull.title == "Mend part 0" else pull_digest(pull)
+    )
+    repo = await bot.install(history=lines(2))
+    assert all([await stored(bot, pull) for pull in repo.issues.values()])
+
+
+async def test_a_late_copy_or_digest_does_not_replace_a_newer_one(bot, github):
+    repo = await bot.install(history=lines(1))
+    old = await stored(bot, repo.issues[1])
+    github.edit_issue(repo.issues[1], title="Start faster")
+    await bot.settle()
+    assert not await bot.store.pulls.save(repo.id, [old])
+    await bot.store.pulls.save_digests(repo.id, DIGEST_VERSION, [(old, b"of the old title")])
+    assert (await stored(bot, repo.issues[1])).title == "Start faster"
+
+
+@sqlite_only
+@pytest.mark.slow
+async def test_vectors_are_made_in_the_background_and_follow_edits(start_bot, github):
+    bot = await start_bot(sentence_model=sentence_model())
+    repo = await bot.install(history=lines(1))
+
+    async def vectors():
+        async with bot.service.indexes.with_pulls(repo.id) as (_, pulls):
+            return pulls.vectors(1)
+
+    before = await vectors()
+    github.edit_issue(repo.issues[1], title="Start faster")
+    await bot.settle()
+    assert before and await vectors() not in (None, before)
