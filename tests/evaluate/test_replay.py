@@ -85,8 +85,8 @@ def test_the_command_writes_a_prediction_for_each_issue(tmp_path):
     assert CliRunner().invoke(main, ["replay", str(history), "--out", str(out)]).exit_code == 0
     unlearned = {"labels": [], "labels_ranked": [], "people": []}
     assert list(map(json.loads, out.read_text().splitlines())) == [
-        {"number": 1, "ranked": [], "likely": [], "related": []} | unlearned,
-        {"number": 2, "ranked": [1], "likely": [1], "related": []} | unlearned,
+        {"number": 1, "ranked": [], "likely": [], "covered_by": [], "related": []} | unlearned,
+        {"number": 2, "ranked": [1], "likely": [1], "covered_by": [], "related": []} | unlearned,
     ]
     for arguments, message in [
         (["--out", history], "would overwrite"),

@@ -9,6 +9,7 @@ import pytest
 
 from tests.fake_model import KEY, agrees_with_everything, finding, says
 from tests.harness import sqlite_only
+from tests.labelled import labelled_history
 from tests.reports import (
     CONFIG,
     KEY_ERROR,
@@ -169,10 +170,28 @@ async def test_an_issue_costs_one_call_until_its_report_changes(start, start_bot
 
 
 @sqlite_only
-async def test_no_call_where_no_candidate_has_a_chance(start, model):
-    bot, repo = await start()
+async def test_no_call_where_no_candidate_has_a_chance(start_bot, model):
+    bot = await start_bot(**model.settings, llm_wait_seconds=60)
+    repo = await bot.install(history=labelled_history())
     issue = await bot.open_issue(repo, "Add a dark theme", "White hurts my eyes at night.")
     assert (model.calls, issue.bot_comments) == ([], [])
+    assert "No earlier issue is close enough" in await note(bot, repo, issue)
+
+
+@sqlite_only
+async def test_a_late_answer_edits_the_comment_that_did_not_wait(start, model, github):
+    model.answer = says({EARLIER: "same"})
+    bot, repo = await start(llm_wait_seconds=0)
+    model.awake.clear()
+    issue = github.open_issue(repo, *LOST_EVENTS, by="another")
+    await model.called()
+    await bot.settle(horizon=soon())
+    assert "may be the same" in text(issue)
+    model.awake.set()
+    async with asyncio.timeout(60):
+        while "Likely duplicate" not in text(issue):
+            await bot.settle(horizon=soon())
+    assert github.pings(issue) == ["on-call"]
 
 
 async def test_a_late_answer_is_posted_when_it_comes_and_holds_nothing_up(start, model, github):
