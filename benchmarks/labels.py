@@ -56,7 +56,7 @@ def _predictions(threads: list[Thread], encode: Encode | None) -> Iterator[dict[
     for opening in timeline(threads):
         learned, issue = learner.before_next(change.thread for change in opening.changes), opening.thread.issue
         opened = opened_as(opening.thread, issue.labels, encode(issue) if encode else None)
-        guesses = guess_labels(opened, learned, None, Labels().precision)
+        guesses = guess_labels(opened, learned, None, Labels())
         people = learned.people.guess(opened, [issue.author or ""]) if learned.people else []
         yield {
             "number": issue.number,

@@ -142,7 +142,7 @@ class Labels(Section):
     learned: bool | Words = False
     """Whether to add labels learned from history, or which: names, in which * stands for anything."""
     precision: Annotated[float, Field(ge=0.5, le=1)] = 0.8
-    """How often a learned label must have been right on recent issues to be added."""
+    """The share of the learned labels that it adds which must be right, on issues that staff label."""
 
     def adds(self, label: str) -> bool:
         """Whether a learned label may be added."""

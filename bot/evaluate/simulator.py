@@ -18,8 +18,8 @@ from ..search.issues.weights import Model
 from ..search.vectors import Encode, Vectors
 from .timeline import Change, timeline
 
-# Issues between one fit and the next. The service learns every hour, which a replay can't afford.
-MAX_GAP = 150
+# Issues between one fit and the next. The service learns every hour, which a replay can't afford with many labels.
+MIN_GAP, GAP_SHARE = 30, 0.05  # the share is of the labelled issues that a fit takes in
 PEOPLE_GAP = 30  # who is active changes sooner than what a label means
 
 
@@ -78,7 +78,8 @@ class Learner:
         for thread in changed:
             if sample := self._samples.get(thread.issue.number):
                 self._samples[thread.issue.number] = Sample(sample.opened, outcome_of(thread))
-        if self._seen - self._learned_at >= min(self._seen / 10, MAX_GAP):
+        gap = max(MIN_GAP, GAP_SHARE * self._learned.validation.issues)
+        if self._seen - self._learned_at >= min(self._seen / 10, gap):
             self._learned, self._learned_at = learn(list(self._samples.values())), self._seen
         elif (self._seen - self._learned_at) % PEOPLE_GAP == 0:
             people, staff = learn_people(list(self._samples.values()))

@@ -79,7 +79,7 @@ def fit_classifier(examples: Sequence[Example], penalty: float) -> tuple[Classif
     names = sorted(name for name, count in uses.most_common(MAX_NAMES) if count >= MIN_USES)
     if len(examples) < MIN_EXAMPLES or not names:
         return None, []
-    issues, first = [example.opened for example in examples], max(len(examples) // 5, len(examples) - TESTED)
+    issues, first = [example.opened for example in examples], first_tested(len(examples))
     got, given = _flags([each.got for each in examples], names), _flags([each.given for each in examples], names)
     similarity = Similarity.among(issues)
     ridge, scores = fit_ridge(similarity, got, penalty)
@@ -95,6 +95,10 @@ def fit_classifier(examples: Sequence[Example], penalty: float) -> tuple[Classif
         for name in [past.names[row, place]]
     ]
     return Classifier(np.array(names), numbers, got, ridge, trend[-1].copy(), confidence, similarity), predictions
+
+
+def first_tested(examples: int) -> int:
+    return max(examples // 5, examples - TESTED)
 
 
 def _flags(rows: Sequence[Collection[str]], names: list[str]) -> Flags:

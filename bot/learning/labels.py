@@ -1,15 +1,16 @@
-"""Learns a repository's labels, and which of them have been right often enough for the bot to add them."""
+"""Learns a repository's labels, and tries its guesses on past issues."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Collection, Container, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate
 
-from .classifier import LEAST_CHANCE, Classifier, Example, Prediction, fit_classifier
+from ..domain.config import Labels
+from .classifier import LEAST_CHANCE, Classifier, Example, first_tested, fit_classifier
 from .kinds import kind_named, likeliest_kind, own_names
-from .samples import Sample
+from .records import LabelRecord, Reason, Result, Trial, records_of
+from .samples import Outcome, Sample
 
 _STAGES = (
     # Waiting for someone
@@ -31,18 +32,13 @@ _STAGE = re.compile(rf"\b({'|'.join(_STAGES)})\b")
 # Whole groups of labels. The letters stand for blocker, effort, priority and status.
 _GROUP = re.compile(r"[BEPS]-|(?i:stat|status|state|stage|lifecycle|resolution|review) ?[:/_-]")
 
-MIN_RIGHT = 3  # fewer could be luck
-TRUST = 0.5  # the weight of the guesses' own confidence, beside 1 for their record
-LATEST = 10  # guesses: if most of them were wrong, staff's habits have changed
-
 WINDOW = 3000  # of the newest labelled issues
 PENALTY = 1.5
 IN_USE = 150  # a label that none of so many new issues got is out of use, whatever its record
+HANDLED = 500  # of the issues that staff handled last, which show how often they label at all
 YOUNG = 200  # with fewer, the shipped model helps out
 
 _VERSION = re.compile(r"\d\.[\dx]")  # the next release makes such a label wrong for the same kind of report
-
-SHIPPED_BAR = 0.75
 
 
 @lru_cache(maxsize=10_000)
@@ -53,115 +49,110 @@ def is_stage(label: str) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class LabelRecord:
-    """Of the guesses that were at least as sure as `bar`."""
-
-    label: str
-    right: int
-    guessed: int
-    bar: float
-    earned: bool
-
-
-def records_of(predictions: Iterable[Prediction], precision: float, current: Container[str]) -> dict[str, LabelRecord]:
-    """Those that have earned their place first, then those most often right. Only a `current` one can earn it."""
-    by_label = defaultdict(list)
-    for prediction in sorted(predictions, key=lambda prediction: (-prediction.chance, prediction.right)):
-        by_label[prediction.name].append(prediction)
-    tried = (_record(label, own, precision) for label, own in by_label.items())
-    records = (each if each.label in current else replace(each, earned=False) for each in tried)
-    return {each.label: each for each in sorted(records, key=lambda each: (not each.earned, -each.right, each.label))}
-
-
-def _record(label: str, predictions: list[Prediction], precision: float) -> LabelRecord:
-    """The lowest bar that keeps the precision. `predictions` are the surest first.
-
-    Among so many bars, one often passes by luck, so the confidence of the guesses must bear the record out.
-    """
-    rights = list(accumulate(int(prediction.right) for prediction in predictions))
-    expected = list(accumulate(prediction.chance for prediction in predictions))
-    for guessed in range(len(predictions), 0, -1):
-        right, needed = rights[guessed - 1], precision * guessed
-        if right >= max(MIN_RIGHT, needed) and (right + TRUST * expected[guessed - 1]) / (1 + TRUST) >= needed:
-            bar = LEAST_CHANCE if guessed == len(predictions) else predictions[guessed - 1].chance
-            latest = sorted(predictions[:guessed], key=lambda prediction: prediction.number)[-LATEST:]
-            return LabelRecord(label, right, guessed, bar, earned=2 * sum(each.right for each in latest) >= len(latest))
-    return LabelRecord(label, rights[-1], len(predictions), LEAST_CHANCE, earned=False)
-
-
-@dataclass(frozen=True, slots=True)
 class Validation:
     """How guessing has gone. It is small, so pages can load it without the classifier."""
 
     issues: int  # that it learned from
     labels: tuple[str, ...]  # the most used first
-    current: frozenset[str]  # those that are in use and name no version
-    predictions: tuple[Prediction, ...]
-    shipped_predictions: tuple[Prediction, ...]  # while it is young
+    current: frozenset[str]  # those that people still use
+    trials: tuple[Trial, ...]
+    shipped_trials: tuple[Trial, ...]  # while it is young
 
     @property
     def is_young(self) -> bool:
         return self.issues < YOUNG
 
+    def records(self, rules: Labels, *, shipped: bool = False) -> dict[str, LabelRecord]:
+        """Labels that the config lists are proved by themselves, as no others will be added beside them."""
+        trials, barred = self.shipped_trials if shipped else self.trials, dict[str, Reason]()
+        for label in {each.label for each in trials}:
+            if _VERSION.search(label):
+                barred[label] = "version"
+            elif label not in self.current:
+                barred[label] = "unused"
+        records = records_of(trials, rules.precision, barred)
+        if isinstance(rules.learned, bool):
+            return records
+        listed = records_of([each for each in trials if rules.adds(each.label)], rules.precision, barred)
+        return {label: each for label, each in records.items() if not rules.adds(label)} | listed
+
+
+def all_records(validation: Validation, existing: Collection[str] | None, rules: Labels) -> list[LabelRecord]:
+    """Those that have earned their place first, then those most often right."""
+    records = validation.records(rules)
+    for label, shipped in validation.records(rules, shipped=True).items():
+        if label not in records or (shipped.earned and not records[label].earned):
+            records[label] = shipped
+    kept = (each for each in records.values() if existing is None or each.label in existing)
+    return sorted(kept, key=lambda each: (not each.earned, -each.right, each.label))
+
 
 def learn_labels(samples: Sequence[Sample]) -> tuple[Classifier | None, Validation]:
-    """An issue that nobody labelled teaches nothing: any label might have suited it."""
-    topics = ((each, {label for label in each.outcome.labels if not is_stage(label)}) for each in samples)
-    taught = [(each, got) for each, got in topics if got or not all(map(is_stage, each.outcome.removed))][-WINDOW:]
-    examples = [Example(each.opened, got, each.opened.labels) for each, got in taught]
+    """An issue that nobody labelled teaches nothing, as any label might have suited it. But guesses are tried on it."""
+    taught = [each for each in samples if _topics(each.outcome.labels | each.outcome.removed)][-WINDOW:]
+    examples = [Example(each.opened, _topics(each.outcome.labels), each.opened.labels) for each in taught]
     classifier, predictions = fit_classifier(examples, PENALTY)
-    labels = tuple(label for label, _ in Counter(label for _, got in taught for label in sorted(got)).most_common())
-    removals = [
-        Prediction(each.opened.number, label, 1, False) for each, _ in taught for label in sorted(each.outcome.removed)
-    ]
-    shipped = _with(removals, _shipped_predictions(examples, labels)) if len(examples) < YOUNG else ()
-    in_use = {label for each in samples[-IN_USE:] for label in each.outcome.labels}
-    current = frozenset(label for label in in_use if not _VERSION.search(label))
-    return classifier, Validation(len(examples), labels, current, _with(removals, predictions), shipped)
+    labels = tuple(label for label, _ in Counter(name for each in examples for name in sorted(each.got)).most_common())
+    recent = _handled(samples)[-HANDLED:]
+    unlabelled = [each for each in recent if not _topics(each.outcome.labels | each.outcome.removed)]
+    guesses = [(each.number, each.name, each.chance) for each in predictions]
+    if classifier:
+        first = examples[first_tested(len(examples))].opened.number
+        guesses += [
+            (each.opened.number, guess.name, guess.chance)
+            for each in unlabelled
+            if each.opened.number > first
+            for guess in classifier.guess(each.opened, each.opened.labels)
+        ]
+    shipped = _trials(_shipped_guesses(taught + unlabelled, labels), samples, recent) if len(taught) < YOUNG else ()
+    shipped = tuple(each for each in shipped if kind_named(each.label))
+    current = frozenset(label for each in samples[-IN_USE:] for label in each.outcome.labels - each.outcome.kept)
+    return classifier, Validation(len(taught), labels, current, _trials(guesses, samples, recent), shipped)
 
 
-def _with(removals: list[Prediction], predictions: list[Prediction]) -> tuple[Prediction, ...]:
-    """A label that staff took off counts against it, even if today's model would not have guessed it."""
+def _topics(labels: Iterable[str]) -> set[str]:
+    return {label for label in labels if not is_stage(label)}
+
+
+def _handled(samples: Sequence[Sample]) -> list[Sample]:
+    """In the order in which they were closed or staff came to them.
+
+    A history without label events shows an issue's labels only once it is closed, so there a reply says nothing.
+    """
+    is_dated = any(each.outcome.has_label_events for each in samples)
+    times = (((each.outcome.attended_at if is_dated else None) or each.outcome.closed_at) for each in samples)
+    return [samples[place] for _, place in sorted((time, place) for place, time in enumerate(times) if time)]
+
+
+def _shipped_guesses(samples: Iterable[Sample], labels: Sequence[str]) -> Iterator[tuple[int, str, float]]:
+    names = own_names(labels)
+    for each in samples:
+        if not any(map(kind_named, each.opened.labels)):
+            kind, chance = likeliest_kind(each.opened.terms)
+            if kind in names:
+                yield each.opened.number, names[kind], chance
+
+
+def _trials(
+    guesses: Iterable[tuple[int, str, float]], samples: Sequence[Sample], recent: Sequence[Sample]
+) -> tuple[Trial, ...]:
+    """Oldest issue first. A label that a bot added is tried at every bar, whatever today's model would guess."""
+    outcomes = {each.opened.number: each.outcome for each in samples}
+    chances = {(number, label): chance for number, label, chance in guesses if chance >= LEAST_CHANCE}
+    if chances:
+        first = min(chances)[0]
+        added = ((number, _topics(each.kept | each.removed)) for number, each in outcomes.items() if number >= first)
+        chances |= {(number, label): 1 for number, labels in added for label in labels}
+    numbers = {each.opened.number for each in recent}
     return tuple(
-        {(each.number, each.name): each for each in predictions + removals if not is_stage(each.name)}.values()
+        Trial(number, label, chance, _result(label, outcomes[number]), number in numbers)
+        for (number, label), chance in sorted(chances.items())
     )
 
 
-def _shipped_predictions(examples: list[Example], labels: Sequence[str]) -> list[Prediction]:
-    names = own_names(labels)
-    return [
-        Prediction(opened.number, names.get(kind, kind), chance, kind in map(kind_named, got))
-        for opened, got, given in examples
-        if not any(map(kind_named, given))
-        for kind, chance in [likeliest_kind(opened.terms)]
-    ]
-
-
-def all_records(validation: Validation, existing: Collection[str] | None, precision: float) -> list[LabelRecord]:
-    """Those that have earned their place come first."""
-    records = records_of(validation.predictions, precision, validation.current)
-    for shipped in shipped_records(validation, existing, precision).values():
-        if shipped.earned and not (shipped.label in records and records[shipped.label].earned):
-            records[shipped.label] = shipped
-    kept = (record for record in records.values() if existing is None or record.label in existing)
-    return sorted(kept, key=lambda record: not record.earned)
-
-
-def shipped_records(
-    validation: Validation, existing: Collection[str] | None, precision: float
-) -> dict[str, LabelRecord]:
-    """By kind. The shipped model earned its place on other trackers, and keeps it until staff here disagree."""
-    if not validation.is_young:
-        return {}
-    used = (label for label in validation.labels if existing is None or label in existing)
-    bar, records = max(SHIPPED_BAR, precision), {}
-    for kind, label in own_names([*used, *sorted(existing or ())]).items():
-        outcomes = [
-            each.right
-            for each in validation.shipped_predictions
-            if kind_named(each.name) == kind and each.chance >= bar
-        ]
-        records[kind] = LabelRecord(
-            label, sum(outcomes), len(outcomes), bar, sum(outcomes) >= precision * len(outcomes)
-        )
-    return records
+def _result(label: str, outcome: Outcome) -> Result:
+    if label in outcome.removed:
+        return "removed"
+    if label in outcome.labels:
+        return "kept" if label in outcome.kept else "right"
+    return "wrong" if _topics(outcome.labels - outcome.kept | outcome.removed) else "unlabelled"

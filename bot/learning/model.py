@@ -7,13 +7,15 @@ from typing import Any
 
 import numpy as np
 
+from ..domain.config import Labels
 from .classifier import Classifier, Example, fit_classifier
-from .labels import LabelRecord, Validation, learn_labels, records_of
+from .labels import Validation, learn_labels
+from .records import LabelRecord
 from .samples import Sample
 from .similarity import Similarity
 
 # Raise this when terms, features or the stored arrays change: every repository then learns again.
-LEARNED_VERSION = 2
+LEARNED_VERSION = 3
 RECENT = 6000  # no older issue is learned from
 
 WINDOW = 700  # of the newest answered issues
@@ -26,12 +28,12 @@ class Learned:
     labels: Classifier | None
     people: Classifier | None
     staff: frozenset[str]  # lower-case logins, of those whom `people` can name
-    _records: dict[float, dict[str, LabelRecord]] = field(default_factory=dict, init=False, repr=False)
+    _records: dict[object, dict[str, LabelRecord]] = field(default_factory=dict, init=False, repr=False)
 
-    def records(self, precision: float) -> dict[str, LabelRecord]:
-        if precision not in self._records:
-            self._records[precision] = records_of(self.validation.predictions, precision, self.validation.current)
-        return self._records[precision]
+    def records(self, rules: Labels, *, shipped: bool = False) -> dict[str, LabelRecord]:
+        if (key := (rules.precision, rules.learned, shipped)) not in self._records:
+            self._records[key] = self.validation.records(rules, shipped=shipped)
+        return self._records[key]
 
     def to_bytes(self) -> bytes:
         """Without the validation."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from ..domain.issue import LabelEvent, Thread
 from ..search.vectors import Vectors
@@ -27,6 +27,10 @@ class Outcome:
     attended: bool = False  # staff have replied, labelled or closed
     people: tuple[str, ...] = ()  # who replied or was assigned, the first to reply first
     staff: frozenset[str] = frozenset()  # lower-case logins, of those people
+    kept: frozenset[str] = frozenset()  # the bot's among `labels`, if staff have changed no label since
+    attended_at: datetime | None = None
+    closed_at: datetime | None = None
+    has_label_events: bool = False  # other than the form's
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,16 +67,22 @@ def outcome_of(thread: Thread, clicked: Collection[str] = ()) -> Outcome:
     visits += [c.created_at for c in answers if c.created_at and thread.is_staff(c.author)]
     visits += [issue.closed_at] if issue.closed_at and _staff_closed(thread) else []
     unseen = {label for label, added_at in by_bots.items() if not any(visit >= added_at for visit in visits)}
+    unchecked = {label for label, added_at in by_bots.items() if not any(e.created_at >= added_at for e in by_people)}
+    labels = frozenset(issue.labels) - unseen
     taken_off = {event.label for event in by_people if not event.added}
     people = [
         login for login in (*(each.author for each in answers), *issue.assignees) if login and login != issue.author
     ]
     return Outcome(
-        labels=frozenset(issue.labels) - unseen,
+        labels=labels,
         removed=frozenset(taken_off.intersection(by_bots).difference(issue.labels)),
         attended=bool(visits or clicked),
         people=tuple(dict.fromkeys(people)),
         staff=frozenset(login.lower() for login in people if thread.is_staff(login)),
+        kept=labels & unchecked,
+        attended_at=min(visits, default=None),
+        closed_at=(issue.closed_at or issue.created_at) if issue.state == "closed" else None,
+        has_label_events=bool(by_people or by_bots),
     )
 
 

@@ -11,8 +11,9 @@ from cachetools import LRUCache
 from ..domain.job import BacklogJob, LearnJob, Queue
 from ..domain.project import Project
 from ..github.access import Access
-from ..learning.labels import LabelRecord, all_records
+from ..learning.labels import all_records
 from ..learning.model import LEARNED_VERSION, RECENT, Learned
+from ..learning.records import LabelRecord
 from ..store import Store
 from ..store.learned import Basis
 from .fitting import VALIDATION, learn_to_store, samples_in
@@ -86,5 +87,5 @@ class LoadedModels:
 
     async def records(self, repository: int, project: Project) -> list[LabelRecord]:
         stored = await self._store.learned.validation(repository, LEARNED_VERSION)
-        precision = project.config.labels.precision
-        return all_records(VALIDATION.validate_python(stored), project.labels, precision) if stored else []
+        rules = project.config.labels
+        return all_records(VALIDATION.validate_python(stored), project.labels, rules) if stored else []

@@ -36,7 +36,7 @@ from ..github.app import (
 )
 from ..github.errors import GitHubError, NotFound
 from ..jobs.service import Service
-from ..learning.labels import LabelRecord
+from ..learning.records import LabelRecord
 from ..mirror.projects import fetch_codeowners
 from ..settings import Settings, with_saved_app, write_env_file
 from .pages import SERVICE, own_url, page, same_secret

@@ -50,10 +50,11 @@ async def test_it_learns_in_the_background_suggests_then_adds_and_keeps_learning
 
 
 @sqlite_only
-async def test_a_young_repository_is_labelled_by_the_shipped_model(bot):
+async def test_a_young_repository_only_gets_suggestions_from_the_shipped_model(bot):
     repo = await bot.install(files={CONFIG: "labels: {learned: true}"}, labels=["Type: Feature", "Type: Bug"])
     issue = await bot.open_issue(repo, "Add support for dark mode", "It would be nice to have an option.")
-    assert issue.labels == ["Type: Feature"]
+    (guess,) = (await bot.store.analyses.get(repo.id, issue.number))["label_guesses"]
+    assert (issue.labels, guess["label"]) == ([], "Type: Feature")
 
 
 @pytest.mark.slow

@@ -13,11 +13,11 @@ from tracetriage.domain.issue import Comment, Issue, LabelEvent, Thread
 from tracetriage.domain.payloads import ThreadJson
 from tracetriage.features.labels.feature import guess_labels
 from tracetriage.learning import regression
-from tracetriage.learning.classifier import Prediction
 from tracetriage.learning.kinds import kind_named
-from tracetriage.learning.labels import is_stage, records_of
+from tracetriage.learning.labels import all_records, is_stage
 from tracetriage.learning.model import Learned, learn
-from tracetriage.learning.samples import Outcome, opened_as, outcome_of, sample_of
+from tracetriage.learning.records import Trial, records_of
+from tracetriage.learning.samples import opened_as, outcome_of, sample_of
 from tracetriage.learning.similarity import Similarity
 
 NOON = datetime(2026, 1, 1, 12, tzinfo=UTC)
@@ -32,10 +32,9 @@ def samples(count=75):
     return [sample_of(ThreadJson.model_validate(line).to_thread(), None) for line in labelled_history(count)]
 
 
-def sure(learned, issue, existing=None, form=()):
-    return [
-        each.label for each in guess_labels(opened_as(Thread(issue), form, None), learned, existing, 0.8) if each.sure
-    ]
+def sure(learned, issue, existing=None, form=(), **rules):
+    guesses = guess_labels(opened_as(Thread(issue), form, None), learned, existing, Labels(**rules))
+    return [each.label for each in guesses if each.sure]
 
 
 def labelled_by_bot(issue=CRASH, label="bug", comments=(), events=(), **changes):
@@ -74,37 +73,96 @@ def test_labels_that_staff_take_off_lose_their_place():
     for number in range(100, 112):  # whatever the model would guess for them today
         thread = labelled_by_bot(Issue("Other", number=number), "area: export", events=removal, labels=())
         taught.append(sample_of(thread, None))
-    record = learn(taught).records(0.8)["area: export"]
+    record = learn(taught).records(Labels())["area: export"]
     assert (record.guessed - record.right >= 12, record.earned, sure(learn(taught), issue)) == (True, False, [])
 
 
 def test_a_label_that_is_out_of_use_or_names_a_version_is_only_suggested():
     taught, issue = samples(), Issue("PDF export is slow at night")
     unlabelled = [sample_of(Thread(Issue("Other", number=number)), None) for number in range(100, 250)]
-    versions = [replace(e, outcome=Outcome(frozenset(f"{name} 2.0" for name in e.outcome.labels))) for e in taught]
+    versions = [
+        replace(e, outcome=replace(e.outcome, labels=frozenset(f"{name} 2.0" for name in e.outcome.labels)))
+        for e in taught
+    ]
     assert sure(learn(taught + unlabelled[:100]), issue) == ["area: export"]
     for learned in (learn(taught + unlabelled), learn(versions)):
-        best = guess_labels(opened_as(Thread(issue), (), None), learned, None, 0.8)[0]
+        best = guess_labels(opened_as(Thread(issue), (), None), learned, None, Labels())[0]
         assert (best.label.startswith("area: export"), best.sure) == (True, False)
 
 
-def test_a_labels_bar_is_the_lowest_that_keeps_the_precision():
-    outcomes = {"good": "1111111101000", "lucky": "11", "poor": "0101010101010"}
-    predictions = [
-        Prediction(place, label, 1 - place / 50, mark == "1")
-        for label in outcomes
-        for place, mark in enumerate(outcomes[label])
+RESULTS = {"+": "right", "x": "wrong", ".": "unlabelled", "k": "kept", "r": "removed"}
+
+
+def trials(marks, label="bug", chance=0.9):
+    return [Trial(number, label, chance, RESULTS[mark]) for number, mark in enumerate(marks)]
+
+
+@pytest.mark.parametrize(
+    ("marks", "reason"),
+    [
+        ("+" * 11, None),
+        ("+" * 10, "unproven"),
+        ("x" * 13 + "+" * 87, None),
+        ("x" * 14 + "+" * 86, "unproven"),
+        ("+", "untried"),
+        ("+x" * 20, "inaccurate"),
+        ("++." * 30, None),
+        ("+." * 50, "unlabelled"),
+        ("+.." * 50, "unlabelled"),
+        ("+" * 200 + "x" * 4, None),
+        ("+" * 200 + "x" * 5, "lately"),
+        ("+" * 200 + "." * 25, "lately"),
+        ("+" * 5 + "k" * 500, "unproven"),
+        ("+" * 5 + ("k" * 50 + "r") * 30, "unproven"),
+        ("+" * 60 + ("r" + "k" * 9) * 10, None),
+        ("+" * 60 + "rkk" * 20, "unproven"),
+    ],
+)
+def test_a_label_is_added_only_on_proof(marks, reason):
+    record = records_of(trials(marks), 0.8, {})["bug"]
+    assert (record.earned, record.reason) == (reason is None, reason)
+
+
+def test_the_bar_is_the_lowest_that_keeps_the_precision_and_a_poor_label_does_not_share_it():
+    tried = trials("+x" * 5, chance=0.7) + trials("+" * 30) + trials("+x" * 10, "poor") + trials("+++", "rare")
+    records = records_of(tried, 0.8, {})
+    assert [(each.label, each.bar, each.earned) for each in records.values()] == [
+        ("bug", 0.71, True),
+        ("poor", 0.71, False),
+        ("rare", 0.71, True),
     ]
-    records = records_of(predictions, 0.8, outcomes)
-    assert [(each.right, each.guessed, each.earned) for each in records.values()] == [
-        (9, 11, True),
-        (6, 13, False),
-        (2, 2, False),
-    ]
-    assert (records["good"].bar, records["good"].guessed) == (0.8, 11)
-    assert records_of(predictions, 0.9, outcomes)["good"].guessed == 10
-    changed = [Prediction(number, "good", 0.9, right=number < 100) for number in range(106)]
-    assert [records_of(each, 0.8, outcomes)["good"].earned for each in (changed[:-1], changed)] == [True, False]
+    assert records_of(tried, 0.75, {})["bug"].bar == 0.6
+
+
+def test_labels_that_the_config_lists_are_proved_by_themselves():
+    tried = tuple(trials("+" * 80) + trials("+++x" * 3, "ui"))
+    validation = replace(learn([]).validation, trials=tried, current=frozenset({"bug", "ui"}))
+    earned = [validation.records(Labels(learned=learned))["ui"].earned for learned in (True, ("ui",))]
+    assert earned == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("handling", "reason"),
+    [
+        ({}, None),
+        ({"state": "closed", "closed_at": "2100-01-01T00:00:00Z"}, "unlabelled"),
+        ({"comments": labelled_history(1)[0]["comments"]}, "unlabelled"),
+    ],
+)
+def test_issues_that_staff_handled_and_left_unlabelled_count_against_adding(handling, reason):
+    bare = {"labels": [], "label_events": [], "comments": [], "state": "open", "closed_at": None} | handling
+    lines = [line | bare if place % 3 else line for place, line in enumerate(labelled_history(180))]
+    learned = learn([sample_of(ThreadJson.model_validate(line).to_thread(), None) for line in lines])
+    assert learned.records(Labels())["area: export"].reason == reason
+
+
+def test_the_bots_labels_do_not_prove_themselves_when_staff_only_reply():
+    reply, issue = (Comment(1, "Looking", "staff", created_at=at(2)),), Issue("PDF export is slow at night")
+    threads = [ThreadJson.model_validate(line).to_thread() for line in labelled_history(150)]
+    by_bot = [labelled_by_bot(each.issue, each.issue.labels[0], reply, closed_at=None) for each in threads]
+    learned = learn([sample_of(thread, None) for thread in threads[:10] + by_bot[10:]])
+    best = guess_labels(opened_as(Thread(issue), (), None), learned, None, Labels())[0]
+    assert (best.label, best.confidence > 0.8, best.sure) == ("area: export", True, False)
 
 
 def test_an_issues_trial_score_is_what_the_issues_before_it_would_give(monkeypatch):
@@ -122,20 +180,31 @@ def test_an_issues_trial_score_is_what_the_issues_before_it_would_give(monkeypat
 def test_a_stored_model_guesses_the_same():
     learned, issue = learn(samples()), opened_as(Thread(Issue("Zoom on the map is cut off")), (), None)
     loaded = Learned.from_bytes(learned.to_bytes(), learned.validation)
-    assert guess_labels(issue, loaded, None, 0.8) == guess_labels(issue, learned, None, 0.8)
+    assert guess_labels(issue, loaded, None, Labels()) == guess_labels(issue, learned, None, Labels())
     assert (loaded.people.guess(issue, ()), loaded.staff) == (learned.people.guess(issue, ()), learned.staff)
 
 
-def test_a_young_repository_gets_the_shipped_kinds_under_its_own_names_until_staff_disagree():
-    young, names = learn([]), {"Type: Bug", "kind/feature", ":question: question", "compiler bug"}
-    assert sure(young, CRASH, names) == ["Type: Bug"]
-    assert sure(young, Issue("Add support for dark mode", "It would be nice to have an option."), names) == [
-        "kind/feature"
+def test_a_young_repository_is_suggested_the_shipped_kinds_under_its_own_names_and_gets_them_on_proof():
+    def guessed(issue, existing, form=()):
+        guesses = guess_labels(opened_as(Thread(issue), form, None), learn([]), existing, Labels())
+        return [(each.label, each.sure) for each in guesses]
+
+    names = {"Type: Bug", "kind/feature", ":question: question", "compiler bug"}
+    wish = Issue("Add support for dark mode", "It would be nice to have an option.")
+    question = Issue("How do I change the font?", "How can I do it? Thanks")
+    assert [guessed(each, names) for each in (CRASH, wish, question)] == [
+        [("Type: Bug", False)],
+        [("kind/feature", False)],
+        [(":question: question", False)],
     ]
-    assert sure(young, Issue("How do I change the font?", "How can I do it? Thanks"), names) == [":question: question"]
-    assert sure(young, CRASH, {"compiler bug"}) == sure(young, CRASH, names, form=["kind/feature"]) == []
-    removed = labelled_by_bot(label="Type: Bug", events=(LabelEvent("Type: Bug", False, at(2), "staff"),), labels=())
-    assert sure(learn([sample_of(removed, None)]), CRASH, names) == []
+    assert guessed(CRASH, {"compiler bug"}) == guessed(CRASH, names, form=["kind/feature"]) == []
+    closed = replace(CRASH, state="closed", closed_at=NOON)
+    bugs = [sample_of(Thread(replace(closed, number=n, labels=("Type: Bug",))), None) for n in range(12)]
+    ignored = [sample_of(Thread(replace(closed, number=n)), None) for n in range(12, 24)]
+    assert [sure(learn(each), CRASH, names) for each in (bugs[:5], bugs, bugs + ignored)] == [[], ["Type: Bug"], []]
+    assert [(each.label, each.right) for each in all_records(learn(bugs).validation, names, Labels())] == [
+        ("Type: Bug", 12)
+    ]
 
 
 def test_names_of_labels():

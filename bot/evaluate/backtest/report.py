@@ -59,9 +59,11 @@ def summary(outcomes: Sequence[Outcome], scores: Scores, caution: Caution) -> li
 
 def label_summary(outcomes: Sequence[Outcome], past: Past) -> list[str]:
     labels = labelling(outcomes, past.project)
-    if not labels.checked:
+    if not labels.issues:
         return []
     checked = f"where people labelled too, {labels.right:,} of its {_count(labels.checked, 'label')} were right"
+    if labels.unchecked:
+        checked += f", and it put {labels.unchecked:,} more on issues that nobody labelled"
     return [f"With labels.learned, it would have labelled {_count(labels.issues, 'issue')}; {checked}."]
 
 

@@ -17,7 +17,8 @@ from ...engine.lookups import triage_offline
 from ...features.case import Case
 from ...features.feature import Findings
 from ...features.findings import DUPLICATES, LABELS, PROBLEMS, RULES
-from ...learning.labels import LabelRecord, Validation, all_records, is_stage
+from ...learning.labels import Validation, all_records, is_stage
+from ...learning.records import LabelRecord
 from ...search.issues.matching import MAX_RANKED, Duplicate
 from ...search.vectors import Encode
 from ..simulator import simulate, with_learning
@@ -92,6 +93,7 @@ class Labelling:
     issues: int  # to which it would have added a label
     checked: int  # labels, on issues that people labelled too
     right: int
+    unchecked: int  # labels, on issues that nobody labelled
     records: list[LabelRecord]  # as they stand today
 
 
@@ -102,9 +104,9 @@ def labelling(outcomes: Sequence[Outcome], project: Project) -> Labelling:
         if not all(map(is_stage, each.issue.labels))
         for label in each.labels
     )
-    precision, validation = project.config.labels.precision, outcomes[-1].validation
-    records = all_records(validation, project.labels, precision) if validation else []
-    return Labelling(sum(bool(each.labels) for each in outcomes), checks.total(), checks[True], records)
+    validation, added = outcomes[-1].validation, [len(each.labels) for each in outcomes if each.labels]
+    records = all_records(validation, project.labels, project.config.labels) if validation else []
+    return Labelling(len(added), checks.total(), checks[True], sum(added) - checks.total(), records)
 
 
 def nearest_earlier(issues: Sequence[Issue]) -> Iterator[Neighbours]:

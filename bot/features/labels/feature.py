@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass, replace
 
-from ...learning.kinds import kind_named, likeliest_kind
-from ...learning.labels import LabelRecord, Validation, shipped_records
+from ...domain.config import Labels
+from ...learning.kinds import kind_named, likeliest_kind, own_names
 from ...learning.model import Learned
+from ...learning.records import LabelRecord
 from ...learning.samples import Opened, outcome_of
 from ..case import Case
 from ..duplicates.feature import DUPLICATES
@@ -49,8 +50,7 @@ class Labelling(Feature[Guesses]):
     def find(self, case: Case, found: Findings) -> Guesses:
         if not case.learned:
             return self.nothing
-        precision = case.project.config.labels.precision
-        guesses = guess_labels(case.opened(), case.learned, case.project.labels, precision)
+        guesses = guess_labels(case.opened(), case.learned, case.project.labels, case.project.config.labels)
         return Guesses(tuple(replace(guess, like=case.still_there(guess.like)) for guess in guesses))
 
     def labels(self, case: Case, stated: Findings) -> Iterator[str]:
@@ -79,12 +79,9 @@ class Labelling(Feature[Guesses]):
 FEATURE = LABELS = Labelling()
 
 
-def guess_labels(issue: Opened, learned: Learned, existing: Collection[str] | None, precision: float) -> list[Guess]:
+def guess_labels(issue: Opened, learned: Learned, existing: Collection[str] | None, rules: Labels) -> list[Guess]:
     """Best first. `existing` are the repository's labels, where they are known."""
-    guesses = [
-        *_from_history(issue, learned, precision),
-        *_from_shipped(issue, learned.validation, existing, precision),
-    ]
+    guesses = [*_from_history(issue, learned, rules), *_from_shipped(issue, learned, existing, rules)]
     best: dict[str, Guess] = {}
     for guess in sorted(guesses, key=lambda guess: (not guess.sure, -guess.confidence)):
         if existing is None or guess.label in existing:
@@ -92,16 +89,18 @@ def guess_labels(issue: Opened, learned: Learned, existing: Collection[str] | No
     return list(best.values())
 
 
-def _from_history(issue: Opened, learned: Learned, precision: float) -> Iterator[Guess]:
+def _from_history(issue: Opened, learned: Learned, rules: Labels) -> Iterator[Guess]:
     for label, chance, like in learned.labels.guess(issue, issue.labels) if learned.labels else ():
-        record = learned.records(precision).get(label)
-        yield Guess(label, round(chance, 3), bool(record and record.earned and chance >= record.bar), like, record)
+        yield _guess(label, chance, like, learned.records(rules).get(label))
 
 
-def _from_shipped(
-    issue: Opened, validation: Validation, existing: Collection[str] | None, precision: float
-) -> Iterator[Guess]:
-    if validation.is_young and not any(map(kind_named, issue.labels)):
+def _from_shipped(issue: Opened, learned: Learned, existing: Collection[str] | None, rules: Labels) -> Iterator[Guess]:
+    if learned.validation.is_young and not any(map(kind_named, issue.labels)):
         kind, chance = likeliest_kind(issue.terms)
-        if record := shipped_records(validation, existing, precision).get(kind):
-            yield Guess(record.label, round(chance, 3), record.earned and chance >= record.bar, (), record)
+        used = (label for label in learned.validation.labels if existing is None or label in existing)
+        if label := own_names([*used, *sorted(existing or ())]).get(kind):
+            yield _guess(label, chance, (), learned.records(rules, shipped=True).get(label))
+
+
+def _guess(label: str, chance: float, like: tuple[int, ...], record: LabelRecord | None) -> Guess:
+    return Guess(label, round(chance, 3), bool(record and record.earned and chance >= record.bar), like, record)
