@@ -7,10 +7,11 @@ import numpy as np
 
 from ..domain.errors import writing
 from ..learning.kinds import KINDS_FILE, failure_odds, likeliest_kind
-from ..learning.labels import SHIPPED_BAR
 from ..training.kinds import Example, examples_in, fit_kinds
 from ..training.provenance import write_note
 from ..training.trackers import files_in
+
+SURE = 0.75  # the chance from which a guess is also scored apart
 
 
 @click.command()
@@ -46,9 +47,9 @@ def _held_out_score(project: str, examples: list[Example]) -> str:
     tests = [each for each in examples if each.project == project]
     guesses = [(likeliest_kind(each.terms, model), each.kind) for each in tests]
     right = [kind == truth for (kind, _), truth in guesses]
-    sure = [kind == truth for (kind, chance), truth in guesses if chance >= SHIPPED_BAR]
+    sure = [kind == truth for (kind, chance), truth in guesses if chance >= SURE]
     told = [(failure_odds(each.terms, model) > 0) == (each.kind == "bug") for each in tests if each.kind != "question"]
     return (
-        f"{sum(right)} of {len(right)} right, and {sum(sure)} of the {len(sure)} that it would add; "
+        f"{sum(right)} of {len(right)} right, and {sum(sure)} of the {len(sure)} that it is sure of; "
         f"bug or request, {sum(told)} of {len(told)}"
     )
