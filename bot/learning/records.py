@@ -9,13 +9,14 @@ from typing import Literal, NamedTuple
 from .classifier import LEAST_CHANCE
 
 CONFIRMED = 0.5  # the least share of guesses that staff must give too, counting the issues that they left unlabelled
-SLACK = 0.15  # however good the rest are, a guess whose own chance is further below the precision is not added
+SLACK = 0.2  # however good the rest are, a guess whose own chance is further below the precision is not added
 MIN_RIGHT = 2
 LATEST, LATEST_OF_ALL = 10, 40  # guesses, of one label and of all, in which a change of habits shows first
 
 # In standard errors
-BOUND = 1.65  # a one-sided confidence of 95%
-ALARM = 1.28  # 90%, for the latest guesses: a needless pause costs less than a late one
+PASS = 1.28  # a one-sided confidence of 90%
+FAULT = 2  # each of many labels is tested, and an unlucky one should not be dropped
+PROOF = 2.58  # 99.5%, at some bar: many are tried again and again, so one would pass at 90% by luck
 
 # What staff did. "unlabelled": they gave no label at all. "kept" and "removed" are of a label that a bot had added.
 Result = Literal["right", "wrong", "unlabelled", "kept", "removed"]
@@ -51,13 +52,14 @@ def records_of(trials: Sequence[Trial], precision: float, barred: Mapping[str, R
     The labels share one bar and are proved together, as one label has too few guesses to tell skill from luck.
     """
     counted, lowest = _counted(trials, precision), round(100 * max(precision - SLACK, LEAST_CHANCE))
-    failed = []
+    tried = []
     for percent in range(lowest, 100):
         records, pooled = _at(percent / 100, counted, precision, barred)
-        if not (doubt := _doubt(pooled, precision)):
-            return records
-        failed.append((records, doubt))
-    records, doubt = next((each for each in failed if each[1] != "unproven"), failed[0])
+        tried.append((records, doubt := _doubt(pooled, precision)))
+        if not doubt and min(_lead(_labelled(pooled), precision), _lead(_recent(pooled), CONFIRMED)) >= PROOF:
+            return next(records for records, doubt in tried if not doubt)
+    records, doubt = next((each for each in tried if each[1] != "unproven"), tried[0])
+    doubt = doubt or "unproven"
     return {label: replace(each, earned=False, reason=each.reason or doubt) for label, each in records.items()}
 
 
@@ -96,9 +98,9 @@ def _at(
 def _fault(trials: Sequence[Trial], precision: float) -> Reason | None:
     """What speaks against one label, however well the others do."""
     labelled = _labelled(trials)
-    if _lead(labelled, precision) < -BOUND:
+    if _lead(labelled, precision) < -FAULT:
         return "inaccurate"
-    if _lead(_recent(trials), CONFIRMED) < -BOUND:
+    if _lead(_recent(trials), CONFIRMED) < -FAULT:
         return "unlabelled"
     if _right(labelled) < MIN_RIGHT:
         return "untried"
@@ -108,12 +110,12 @@ def _fault(trials: Sequence[Trial], precision: float) -> Reason | None:
 def _doubt(trials: Sequence[Trial], precision: float) -> Reason | None:
     """What speaks against adding labels with these trials."""
     labelled = _labelled(trials)
-    if _lead(labelled, precision) < BOUND:
+    if _lead(labelled, precision) < PASS:
         return "unproven"
-    if _lead(_recent(trials), CONFIRMED) < BOUND:
+    if _lead(_recent(trials), CONFIRMED) < PASS:
         return "unlabelled"
     lately = min(_lead(labelled[-LATEST_OF_ALL:], precision), _lead(trials[-LATEST_OF_ALL:], CONFIRMED))
-    return "lately" if lately < -ALARM else None
+    return "lately" if lately < -PASS else None
 
 
 def _lead(trials: Sequence[Trial], share: float) -> float:

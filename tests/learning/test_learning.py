@@ -100,10 +100,10 @@ def trials(marks, label="bug", chance=0.9):
 @pytest.mark.parametrize(
     ("marks", "reason"),
     [
-        ("+" * 11, None),
-        ("+" * 10, "unproven"),
-        ("x" * 13 + "+" * 87, None),
-        ("x" * 14 + "+" * 86, "unproven"),
+        ("+" * 27, None),
+        ("+" * 26, "unproven"),
+        ("x" * 9 + "+" * 91, None),
+        ("x" * 10 + "+" * 90, "unproven"),
         ("+", "untried"),
         ("+x" * 20, "inaccurate"),
         ("++." * 30, None),
@@ -114,7 +114,7 @@ def trials(marks, label="bug", chance=0.9):
         ("+" * 200 + "." * 25, "lately"),
         ("+" * 5 + "k" * 500, "unproven"),
         ("+" * 5 + ("k" * 50 + "r") * 30, "unproven"),
-        ("+" * 60 + ("r" + "k" * 9) * 10, None),
+        ("+" * 100 + ("r" + "k" * 9) * 10, None),
         ("+" * 60 + "rkk" * 20, "unproven"),
     ],
 )
@@ -124,14 +124,14 @@ def test_a_label_is_added_only_on_proof(marks, reason):
 
 
 def test_the_bar_is_the_lowest_that_keeps_the_precision_and_a_poor_label_does_not_share_it():
-    tried = trials("+x" * 5, chance=0.7) + trials("+" * 30) + trials("+x" * 10, "poor") + trials("+++", "rare")
+    tried = trials("+x" * 7, chance=0.7) + trials("+" * 36) + trials("+x" * 10, "poor") + trials("+++", "rare")
     records = records_of(tried, 0.8, {})
     assert [(each.label, each.bar, each.earned) for each in records.values()] == [
         ("bug", 0.71, True),
         ("poor", 0.71, False),
         ("rare", 0.71, True),
     ]
-    assert records_of(tried, 0.75, {})["bug"].bar == 0.6
+    assert records_of(tried, 0.75, {})["bug"].bar == 0.55
 
 
 def test_labels_that_the_config_lists_are_proved_by_themselves():
@@ -199,11 +199,11 @@ def test_a_young_repository_is_suggested_the_shipped_kinds_under_its_own_names_a
     ]
     assert guessed(CRASH, {"compiler bug"}) == guessed(CRASH, names, form=["kind/feature"]) == []
     closed = replace(CRASH, state="closed", closed_at=NOON)
-    bugs = [sample_of(Thread(replace(closed, number=n, labels=("Type: Bug",))), None) for n in range(12)]
-    ignored = [sample_of(Thread(replace(closed, number=n)), None) for n in range(12, 24)]
+    bugs = [sample_of(Thread(replace(closed, number=n, labels=("Type: Bug",))), None) for n in range(30)]
+    ignored = [sample_of(Thread(replace(closed, number=n)), None) for n in range(30, 60)]
     assert [sure(learn(each), CRASH, names) for each in (bugs[:5], bugs, bugs + ignored)] == [[], ["Type: Bug"], []]
     assert [(each.label, each.right) for each in all_records(learn(bugs).validation, names, Labels())] == [
-        ("Type: Bug", 12)
+        ("Type: Bug", 30)
     ]
 
 
