@@ -28,7 +28,7 @@ FIRST_REPLIES = 3
 MAX_REPLIERS = 8
 
 # Raise this when reading or digesting changes: stored issues are then read again in the background.
-DIGEST_VERSION = 6
+DIGEST_VERSION = 7
 # Until an issue has been read again, its older digest is used if it is of one of these versions.
 # Raise the start when `from_bytes` could no longer load an older one, or when terms are hashed differently.
 USABLE_VERSIONS = range(2, DIGEST_VERSION + 1)
