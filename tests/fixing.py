@@ -1,6 +1,7 @@
 """Issues, and pull requests that fix them without saying so."""
 
 from tests.demo_history import SINGLES
+from tests.fake_model import says
 from tests.reviewing import history
 
 SNAPPING = (
@@ -20,3 +21,8 @@ ROUNDING_FIX = (
     "`round_total` ran on each line and again on the totals, so an invoice in yen was off by one.",
 )
 BACKLOG = history(SNAPPING, ROUNDING, *SINGLES)  # 1 and 2 are the two above
+
+
+def agrees_on(issue, pull):
+    """A language model that denies every other pair."""
+    return lambda asked: says({pull[0]: "same"} if asked["report"]["title"] == issue[0] else {})(asked)

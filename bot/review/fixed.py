@@ -26,17 +26,19 @@ def link_of(match: PullMatch) -> Link:
 
 
 def possible_fixes(number: int, issues: History, pulls: PullHistory, was_reopened: bool) -> list[Link]:
-    """None unless one is worth showing. Whoever reopened an issue has already judged those that say they fix it."""
+    """Empty unless one is worth showing. Whoever reopened an issue has already judged those that say they fix it."""
     named = {pull.number for pull in pulls.closing(number) if pull.merged_at}
     found = [] if was_reopened else [Link(number, pull, 1, is_named=True) for pull in sorted(named, reverse=True)]
-    found += [
-        link_of(each) for each in filter(None, [pulls.maybe_fixed(number, issues)]) if each.pull.number not in named
-    ]
-    return found if any(each.is_shown for each in found) else []
+    # The runners-up are for a language model, and for when staff reject the first.
+    while match := pulls.maybe_fixed(number, issues, besides=[each.pull for each in found]):
+        if not (found or match.is_shown):
+            break
+        found.append(link_of(match))
+    return found
 
 
 def likeliest(links: Iterable[Link]) -> list[Link]:
-    """One for each issue, likeliest first."""
+    """One for each issue, likeliest first. A runner-up needs a language model's word."""
     best: dict[int, Link] = {}
     for link in sorted(links, key=lambda each: each.rank):
         if link.is_shown or link.opinion == "confirmed":

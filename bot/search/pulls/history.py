@@ -1,6 +1,6 @@
 """One repository's pull requests in memory, and which of them go with which issues."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
@@ -98,11 +98,13 @@ class PullHistory:
         matches = islice(self._ranked("addressed", features.addressed(entry, self.index, issues.index)), MAX_MATCHES)
         return [replace(match, is_shown=False) if match.issue.number in passed else match for match in matches]
 
-    def maybe_fixed(self, issue: int, issues: History) -> PullMatch | None:
+    def maybe_fixed(self, issue: int, issues: History, besides: Container[int] = ()) -> PullMatch | None:
         """Of those merged since this open issue was opened, the likeliest to have fixed it without saying so."""
         matches = self._ranked("later", features.later(issues.index.entries[issue], self.index, issues.index))
         unnamed = islice((match for match in matches if issue not in match.pull.closes), MAX_SUSPECTS)
-        return max(unnamed, key=lambda match: match.confidence, default=None)
+        return max(
+            (it for it in unnamed if it.pull.number not in besides), key=lambda match: match.confidence, default=None
+        )
 
     def _ranked(self, question: Question, pairs: Pairs | None) -> Iterator[PullMatch]:
         if pairs is None:

@@ -5,8 +5,7 @@ import json
 import pytest
 
 from tests.evaluate.backtest.past import backtest, closed, line, saved
-from tests.fake_model import says
-from tests.fixing import BACKLOG, ROUNDING_FIX, SNAPPING_FIX
+from tests.fixing import BACKLOG, ROUNDING, ROUNDING_FIX, SNAPPING_FIX, agrees_on
 
 PUBLIC = {"private": False}
 
@@ -63,7 +62,7 @@ def test_a_named_issue_is_left_out_if_it_may_have_been_reopened(files, old, new)
 
 
 def test_a_language_model_reads_the_listed_rows_at_the_announced_cost(files, tmp_path, model):
-    model.answer = says({ROUNDING_FIX[0]: "same"})
+    model.answer = agrees_on(ROUNDING, ROUNDING_FIX)
     result = backtest(*files, **model.environment(data_dir=tmp_path / "data"))
     assert f"and 3 that may be fixed: {len(model.calls)}, after" in result.stderr
     assert "The language model agrees on 1." in result.stdout

@@ -7,8 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser import PHONE
-from tests.fake_model import says
-from tests.fixing import BACKLOG, ROUNDING_FIX, SNAPPING, SNAPPING_FIX
+from tests.fixing import BACKLOG, ROUNDING, ROUNDING_FIX, SNAPPING, SNAPPING_FIX, agrees_on
 from tests.harness import sqlite_only
 from tests.reports import CONFIG
 from tests.reviewing import BASE, press, sign_in
@@ -207,6 +206,18 @@ async def test_a_rejection_outlasts_edits_and_a_skip_is_ones_own(merged, site, b
 
 
 @sqlite_only
+async def test_after_a_rejection_the_next_pull_request_takes_its_place(merged, bot, github):
+    repo, first, visitor = merged
+    second = github.open_pull_request(repo, *SNAPPING_FIX, by="another")
+    github.merge(second)
+    await bot.settle()
+    assert {each.link.pull for each in await bot.store.links.merged(repo.id)} == {first.number, second.number}
+    shown = (await visitor.get(FIXED)).fields["other"]
+    page = await answer(bot, visitor, "not-fixed")
+    assert {shown, page.fields["other"]} == {str(first.number), str(second.number)}
+
+
+@sqlite_only
 async def test_a_pull_request_that_names_an_issue_which_stayed_open(site, bot, github):
     repo = await bot.install(history=BACKLOG)
     visitor = await site.visitor("maintainer")
@@ -239,9 +250,9 @@ async def test_a_row_follows_edits_and_deletions(merged, bot, github):
 
 
 @sqlite_only
-@pytest.mark.parametrize("agreed", [SNAPPING_FIX[0], ROUNDING_FIX[0]])
-async def test_a_language_model_orders_the_rows(start_bot, model, github, agreed):
-    model.answer = says({agreed: "same"})
+@pytest.mark.parametrize(("issue", "agreed"), [(SNAPPING, SNAPPING_FIX), (ROUNDING, ROUNDING_FIX)])
+async def test_a_language_model_orders_the_rows(start_bot, model, github, issue, agreed):
+    model.answer = agrees_on(issue, agreed)
     bot = await start_bot(**model.settings, llm_backlog=True, catch_up_seconds=0.5)
     repo = github.create_repository("acme/widgets")
     github.seed(repo, BACKLOG)
@@ -255,9 +266,9 @@ async def test_a_language_model_orders_the_rows(start_bot, model, github, agreed
                 break
             await asyncio.sleep(0.1)
     assert [row.opinion for row in rows] == ["confirmed", "denied"]
-    assert next(each.pull_title for each in listed if each.link == rows[0]) == agreed
+    assert next(each.pull_title for each in listed if each.link == rows[0]) == agreed[0]
     assert sum(call["candidates"][0]["kind"] == "pull request" for call in model.calls) >= 2
-    assert not any(issue.bot_comments for issue in repo.issues.values())
+    assert not any(each.bot_comments for each in repo.issues.values())
 
 
 @pytest.mark.slow
