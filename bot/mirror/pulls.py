@@ -102,7 +102,7 @@ class PullSync:
         unsynced = [pull for pull in page.pulls if pull.updated_at and pull.updated_at >= synced_until]
         await self.copier.queue_changed_pulls(installed, unsynced)
         text_left, listed = await self.copier.pulls(installed, page.pulls), {pull.number for pull in page.pulls}
-        lowest = min(listed, default=listing.below)
+        lowest = min(((it.created_at, it.number) for it in page.pulls if it.created_at), default=listing.below)
         if listed or page.cursor is None:
             expected = await self.store.pulls.numbers(repository, lowest if page.cursor else None, listing.below)
             for number in sorted(set(expected) - listed):

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, and_, bindparam, case, func, or_, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, case, func, or_, select, tuple_, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.pull import PullRequest
@@ -22,12 +22,15 @@ _WITHOUT_BODY = [name for name in _STORED if name != "body"]
 _UNREAD = {"digest_version": 0, "model": None, "vectors": None}
 
 
+Position = tuple[datetime, int]  # when it was opened, and its number; in a migrated repository their orders differ
+
+
 class Listing(BaseModel):
     """How far the walk through all of a repository's pull requests has come. It goes from the newest down."""
 
     is_detailed: bool = False  # by GraphQL; else it is the list of issues, which has only their text and state
     cursor: str | None = ""  # empty before the first page, and None after the last
-    below: int | None = None  # the lowest number so far
+    below: Position | None = None  # of the oldest so far
     finished_at: datetime | None = None  # of the last walk of this kind
 
 
@@ -46,9 +49,10 @@ class Pulls(Queries):
     async def count(self, repository: int) -> int:
         return int(await self._database.value(select(func.count()).where(_living(repository))))
 
-    async def numbers(self, repository: int, above: int | None = None, below: int | None = None) -> list[int]:
-        query = select(pulls.c.number).where(_living(repository), pulls.c.number > (above or 0))
-        return await self._database.column(query.where(pulls.c.number < below) if below else query)
+    async def numbers(self, repository: int, above: Position | None = None, below: Position | None = None) -> list[int]:
+        position, query = tuple_(pulls.c.created_at, pulls.c.number), select(pulls.c.number).where(_living(repository))
+        query = query.where(position > above) if above else query
+        return await self._database.column(query.where(position < below) if below else query)
 
     async def revision(self, repository: int) -> int:
         """It grows with every change to one of the repository's pull requests."""

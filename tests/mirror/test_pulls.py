@@ -116,9 +116,9 @@ async def test_the_text_says_what_a_backport_closes(bot, github, title, body, cl
     assert (await stored(bot, pull)).closes == closes
 
 
-@sqlite_only
 async def test_importing_a_hundred_takes_three_requests(followed, bot, github):
-    repo = await bot.install(history=lines(200))
+    migrated = [line | {"created_at": "2020-01-01T00:00:00Z"} for line in lines(70)]  # older, with higher numbers
+    repo = await bot.install(history=[*lines(130), *migrated])
     assert len(github.calls("issues/list-for-repo")) + len(requests_for_pulls(github)) == 6
     assert await bot.store.pulls.count(repo.id) == 200
     assert (await stored(bot, repo.issues[1])).files == ("src/part0.py",)
