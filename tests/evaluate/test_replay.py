@@ -83,7 +83,7 @@ def test_the_command_writes_a_prediction_for_each_issue(tmp_path):
     ]
     history.write_text("\n".join(map(json.dumps, lines)))
     assert CliRunner().invoke(main, ["replay", str(history), "--out", str(out)]).exit_code == 0
-    unlearned = {"labels": [], "labels_ranked": [], "people": []}
+    unlearned = {name: [] for name in ("pulls", "pulls_shown", "suspects", "labels", "labels_ranked", "people")}
     assert list(map(json.loads, out.read_text().splitlines())) == [
         {"number": 1, "ranked": [], "likely": [], "covered_by": [], "related": []} | unlearned,
         {"number": 2, "ranked": [1], "likely": [1], "covered_by": [], "related": []} | unlearned,
