@@ -123,7 +123,9 @@ def _pull(line: Line, where: str, repository: str) -> PullRequest:
 def read_releases(path: Path) -> tuple[Release, ...]:
     """Drafts are left out."""
     releases: dict[str, Release] = {}
-    for raw in json_values(read_text(path, MAX_DOCUMENT), str(path)):
+    if not (text := read_text(path, MAX_DOCUMENT)).strip():
+        raise UserError(f"{path}: empty")
+    for raw in json_values(text, str(path)):
         if isinstance(raw, UserError):
             raise raw
         where, value = raw

@@ -72,6 +72,12 @@ RECIPES: dict[Question, Recipe] = {
         | _bounds(
             "author_replied_day silent_day age_day follows_attempt cite_the_same",
             "mentions attempts age regulars_own their_prose_length",
+            only_pull_docs=-2,
+            only_pull_tests=-2,
+            pull_revert=-1,
+            pull_chore=-1,
+            partial=-1,
+            issue_tracking=-1,
         ),
         linked=1,
     ),
@@ -94,15 +100,18 @@ RECIPES: dict[Question, Recipe] = {
         _RANKED
         | _PULL
         | _AUTHOR
-        | _bounds("mentions mentioned waited_day waited_week", "waited named_in_report", "came_first"),
+        | _bounds("mentions mentioned closes_similar waited_day waited_week", "waited named_in_report", "came_first"),
         _ALIKE
         | _STANDING
         | _ISSUE
         | _PULL
         | _KINDS
         | _bounds(
-            "mentions mentioned",
-            "named_in_report repliers_since cited_since attempts waited came_first closes_other",
+            "mentions mentioned closes_similar",
+            "cited_since attempts waited closes_other pull_citations regulars_own",
+            named_in_report=-2,
+            came_first=-1,
+            repliers_since=-1,
             pull_revert=-2,
             partial=-1,
             issue_tracking=-1,

@@ -102,7 +102,7 @@ def test_releases_as_lines_or_from_gh(tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("v1.0 Latest", "line 1: not valid JSON"), (["v1.0"], 'item 1: a release needs a "tag_name"')],
+    [("", "empty"), ("v1.0 Latest", "line 1: not valid JSON"), (["v1.0"], 'item 1: a release needs a "tag_name"')],
 )
 def test_a_fault_in_releases_is_named(tmp_path, content, message):
     with pytest.raises(UserError, match=message):

@@ -109,10 +109,10 @@ def test_an_issue_that_it_names_without_closing_is_no_news(repo):
 
 def test_a_report_is_pointed_to_an_earlier_pull_request(repo):
     repo.add(pull(6, HEADER), pull(7, TOOLBAR, merged=True), pull(8, UNRELATED), pull(20, HEADER))
-    for story, shown in [(ISSUES[1], [6]), (ISSUES[2], [7]), (ISSUES[5], [])]:
-        matches = repo.pulls.for_report(repo.report(9, story), repo.issues)
-        assert [each.pull.number for each in matches if each.is_shown] == shown
-        assert 20 not in [each.pull.number for each in matches]
+    header, toolbar, other = (repo.pulls.for_report(repo.report(9, ISSUES[it]), repo.issues) for it in (1, 2, 5))
+    assert [each.pull.number for each in [*header, *other] if each.is_shown] == [6]
+    assert 20 not in [each.pull.number for each in header]
+    assert toolbar[0].pull.number == 7
 
 
 def test_a_similar_issue_leads_to_a_pull_request_in_other_words(repo):

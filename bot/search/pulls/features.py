@@ -33,7 +33,7 @@ _PULL_KINDS = {
     "tests": r"\b(?:tests?|testing|qa|ci|fuzz\w*|bench\w*|snapshots?)\b",
     "fix": r"\b(?:fix\w*|bug\w*|avoid|prevent|handle|correct\w*)\b",
     "addition": r"\b(?:add|adds|support|allow|implement|feat\w*|enhancement|introduce)\b",
-    "chore": r"\b(?:refactor\w*|chore|internal|clean.?up|rename|move|bump|backports?)\b",
+    "chore": r"\b(?:refactor\w*|chore|internal|clean.?up|rename|move|bump|backports?)\b|^debug",
     "revert": r"\brevert",
 }
 _ISSUE_KINDS = {
@@ -81,8 +81,8 @@ def earlier(report: Entry[Issue], pulls: PullIndex, issues: IssueIndex) -> Pairs
     """With the pull requests that were there when it was opened."""
     now, opened, closed = _time(report.document.created_at, inf), np.array(pulls.opened), np.array(pulls.closed)
     frequencies, existed = Together(issues.frequencies, pulls.frequencies), _existed(pulls, now)
-    votes = _votes(report, pulls, issues, frequencies)
-    voted = (sorted(each, key=lambda number: (-each[number], number))[:MAX_LINKED] for each in votes.values())
+    votes = _votes(report, pulls, issues, frequencies, now)
+    voted = map(_most_voted, votes.values())
     liveliness = 1 + _nearness(now, np.maximum(opened, np.minimum(closed, now)), days=60)
     found = _entries(pulls, existed, *pulls.retrieve(report, existed * liveliness, frequencies), *voted)
     if not found:
@@ -133,7 +133,9 @@ def later(issue: Entry[Issue], pulls: PullIndex, issues: IssueIndex) -> Pairs | 
     number, opened, merged = issue.document.number, _time(issue.document.created_at), np.array(pulls.merged)
     frequencies, is_later = Together(issues.frequencies, pulls.frequencies), merged > opened
     nearest = pulls.retrieve(issue, is_later * (1 + _nearness(opened, merged, days=30)), frequencies)
-    found = _entries(pulls, is_later, *nearest, pulls.citations.citing(number), cited_by(issue.digest))
+    votes = _votes(issue, pulls, issues, frequencies, inf)["closes_similar"]  # it may repeat an issue that was fixed
+    linked = _most_voted(votes), pulls.citations.citing(number), cited_by(issue.digest)
+    found = _entries(pulls, is_later, *nearest, *linked)
     if not found:
         return None
     pairs = _pairs([issue] * len(found), found, _compared(issue, found, pulls, frequencies), pulls, frequencies)
@@ -144,6 +146,7 @@ def later(issue: Entry[Issue], pulls: PullIndex, issues: IssueIndex) -> Pairs | 
     pairs.features.update(
         _ages("waited", (merges - opened) / DAY)
         | _columns(
+            closes_similar=[votes.get(each.document.number, 0) for each in found],
             came_first=[_time(each.document.created_at) < opened for each in found],
             closes_other=[any(other != number for other in each.document.closes) for each in found],
             repliers_since=np.log1p([len(each) for each in since]),
@@ -183,12 +186,11 @@ def _compared(query: Entry[Any], found: Sequence[Entry[Any]], index: Index[Any],
 
 
 def _votes(
-    report: Entry[Issue], pulls: PullIndex, issues: IssueIndex, frequencies: Frequencies
+    report: Entry[Issue], pulls: PullIndex, issues: IssueIndex, frequencies: Frequencies, now: float
 ) -> dict[str, dict[int, float]]:
     """For each kind of link and each pull request, how like the report the nearest issue with that link to it is."""
-    now, own = _time(report.document.created_at, inf), report.document.number
-    is_older = _existed(issues, now) & (np.array(issues.numbers) != own)
-    found = _entries(issues, is_older, *(each[:NEIGHBOURS] for each in issues.retrieve(report, is_older.astype(float))))
+    is_other = _existed(issues, now) & (np.array(issues.numbers) != report.document.number)
+    found = _entries(issues, is_other, *(each[:NEIGHBOURS] for each in issues.retrieve(report, is_other.astype(float))))
     votes = {name: defaultdict[int, float](float) for name in ("closes_similar", "cited_by_similar", "cites_similar")}
     columns = _compared(report, found, issues, frequencies)
     likeness = columns["text"] + columns["description"] + columns.get(f"{EMBEDDING}_opening", 2 * columns["text"])
@@ -199,6 +201,10 @@ def _votes(
             for pull in linked:  # one of many links says less
                 best[pull] = max(best[pull], value / len(linked) ** 0.25)
     return {name: {it: each[it] for it in each if it in pulls.entries} for name, each in votes.items()}
+
+
+def _most_voted(votes: dict[int, float]) -> list[int]:
+    return sorted(votes, key=lambda number: (-votes[number], number))[:MAX_LINKED]
 
 
 def _pairs(

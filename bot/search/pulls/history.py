@@ -25,7 +25,7 @@ from .weights import PullModel, Question, shipped_model
 MAX_MATCHES = 10
 MAX_SUSPECTS = 3
 # The confidence from which a match is shown.
-SHOWN_FROM: dict[Question, float] = {"addressed": 0.65, "earlier": 0.25, "later": 0.3, "released": 0.1}
+SHOWN_FROM: dict[Question, float] = {"addressed": 0.72, "earlier": 0.25, "later": 0.3, "released": 0.1}
 
 
 @dataclass(frozen=True, slots=True)

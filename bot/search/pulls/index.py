@@ -23,8 +23,9 @@ MAX_FILES = 100
 PARTIAL = "partial"  # a digest's one fact: it says that it is a step of some larger work
 
 _PARTIAL = re.compile(
-    r"\b(?:part of|partial\w*|towards?|follow.?up|following (?:#|http)|first step|prepar\w+|split (?:off|out|from)"
-    r"|extracted|piece of|builds? on|stacked)|(?:\bnot|n't) (?:\w+ )?(?:fix|close|solve|resolve)\b",
+    r"\b(?:part of|partial\w*|towards?|follow.?up|first step|prepar\w+|prerequisite|split (?:off|out|from)|extracted"
+    r"|piece of|builds? on|stacked|helps with|investigat\w+|(?:following|extends|relate[sd](?: to)?):?\s+(?:#|http))"
+    r"|(?:\bnot|n't) (?:\w+ ){0,2}(?:fix|close|solve|resolve)\b",
     re.IGNORECASE,
 )
 
