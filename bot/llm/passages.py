@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from ..domain.opinion import Opinion, Relation
 from ..domain.record import WORD
 from ..read.replies import ADDRESS
+from .client import BadAnswer
 from .prompt import Findings, short_hash
 from .texts import Reply, Text
 
@@ -47,6 +48,8 @@ def keep(findings: Findings, candidates: Sequence[Text]) -> dict[str, Kept | Non
                 kept[candidate.name] = found
             case _:
                 kept[candidate.name] = None
+    if not any(kept.values()) or any(not 1 <= each.id <= len(candidates) for each in findings.candidates):
+        raise BadAnswer("The language model's answer was not about the candidates that it was shown.")
     return kept
 
 

@@ -108,6 +108,13 @@ class Reader:
                 return replace(await self.recall(request), note=str(error), retry_in=retry_in)
         return await self.recall(request)
 
+    def withholds_some(self, request: Request) -> bool:
+        """Whether it would be asked without some of the candidates, which may be private."""
+        has_private = any(each.private for each in request.candidates)
+        return (
+            has_private and not (self._settings.llm_private or request.report.private) and bool(self._sendable(request))
+        )
+
     async def calls_left(self, share: float = 1) -> int:
         return max(int(self._settings.llm_daily_calls * share) - await self._store.calls_today(), 0)
 
@@ -167,11 +174,11 @@ class Reader:
     async def _answer(self, request: Request) -> KeptAnswer:
         candidates = self._sendable(request)
         try:
-            findings = await self._client.ask(question(request.report, candidates))
+            kept = keep(await self._client.ask(question(request.report, candidates)), candidates)
         except BadAnswer as error:
             unjudged = dict.fromkeys(each.name for each in candidates)
             return KeptAnswer(model=self.model, report=request.report_hash, candidates=unjudged, fault=str(error))
-        return KeptAnswer(model=self.model, report=request.report_hash, candidates=keep(findings, candidates))
+        return KeptAnswer(model=self.model, report=request.report_hash, candidates=kept)
 
     def _sendable(self, request: Request) -> list[Text]:
         may_send = self._settings.llm_private

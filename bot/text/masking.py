@@ -40,6 +40,8 @@ _BETWEEN = [
         rf"""({_NAME}(?: provided)?["']?\s*(?::\s+|=\s*)){_VALUE}*\d{_VALUE}{{2,}}()""",
     )
 ]
+# A label in Markdown, XML, a table, .netrc or a sentence. What follows is often prose, so it must look like a secret.
+_LABELLED = re2.compile(rf"""(?i)({_NAME}(?: is)?[*_`"' \t:=|>]{{1,8}})([\w!#$%^+=@~-]{{8,}})""")
 _LONG = re.compile(r"(?<![A-Za-z0-9])(?<!_(?=Z))[A-Za-z0-9]{16,}")  # _Z starts a mangled name
 _SYLLABLE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _DIGEST_LENGTHS = (40, 64)  # commits and checksums, which are public
@@ -49,6 +51,7 @@ def masked(text: str) -> str:
     text = _TOKENS.sub(MASK, text.encode(errors="replace").decode())
     for pattern in _BETWEEN:
         text = pattern.sub(lambda match: match[1] + MASK + match[2], text)
+    text = _LABELLED.sub(lambda match: match[1] + MASK if _looks_secret(match[2]) else match[0], text)
     return _LONG.sub(lambda match: MASK if _is_key(match[0]) else match[0], text)
 
 
@@ -67,6 +70,13 @@ def is_random(part: str) -> bool:
     """Whether letters and digits alternate as they do in a generated key, and not in a name."""
     runs = syllables(part)
     return sum(map(str.isdigit, runs)) > 2 or (len(part) >= 10 and len(part) < 2.5 * len(runs))
+
+
+def _looks_secret(value: str) -> bool:
+    """It has letters and digits, and is no snake_case or SHOUTED_NAME."""
+    return bool(re.search(r"\d", value) and re.search("[A-Za-z]", value)) and not re.fullmatch(
+        r"[a-z\d]*_[a-z\d_]*|[A-Z\d]*_[A-Z\d_]*", value
+    )
 
 
 def _is_key(token: str) -> bool:

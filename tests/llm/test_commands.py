@@ -1,6 +1,8 @@
 """The language model in `analyze`, `replay`, `backtest` and `doctor`."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
@@ -98,15 +100,44 @@ def test_replay_shows_the_model_nothing_from_the_future(command, model, folder):
     assert "February" not in json.dumps(model.calls)
 
 
-def test_replay_gives_up_on_a_failing_server_and_predicts_as_without_it(command, model, folder):
-    model.answer = lambda asked: 401
+@pytest.mark.parametrize(
+    ("answer", "cause"), [(401, "answered 401"), ("Hello!", "not in the form"), ([], "not about the candidates")]
+)
+def test_replay_gives_up_on_a_failing_server_and_predicts_as_without_it(command, model, folder, answer, cause):
+    model.answer = lambda asked: answer
     file = tracker(folder, *[(f"{EARLIER} ({place})", LOST_EVENTS[1]) for place in "abcdef"], **PUBLIC)
     result = command("replay", file)
     assert result.stdout == command("replay", file, llm_url="", llm_model="").stdout
     assert len(model.calls) == 3
-    assert result.stderr.count("answered 401") == 1
+    assert result.stderr.count(cause) == 1
     assert "without the language model: 6." in result.stderr
     assert KEY not in result.output
+
+
+def test_the_file_of_answers_can_be_deleted_after_a_failed_exam_or_damage(command, model, folder):
+    file, kept = tracker(folder, LOST_EVENTS_REWORDED, **PUBLIC), folder / "data" / "language-model.sqlite"
+    model.exam = agrees_with_everything
+    assert "take the exam again, delete data/language-model.sqlite" in command("replay", file).stderr
+    whole = kept.read_bytes()
+    with closing(sqlite3.connect(kept)) as database:
+        (page,) = database.execute(
+            "SELECT rootpage FROM sqlite_master WHERE name = 'sqlite_autoindex_opinions_1'"
+        ).fetchone()
+    for damaged in (b"no database" * 100, whole[: (page - 1) * 4096] + b"x" * 4096 + whole[page * 4096 :]):
+        kept.write_bytes(damaged)
+        result = command("replay", file)
+        assert (result.exit_code, "is safe to delete" in result.stderr) == (1, True)
+    kept.unlink()
+    model.exam = knows_the_exam
+    assert json.loads(command("replay", file).stdout.splitlines()[-1])["likely"] == [2]
+
+
+def test_a_private_candidate_is_withheld_and_that_is_said(command, model, folder, caplog):
+    pulls = [{"number": 9, "title": "Keep recurring calendar appointments in any timezone", "state": "open"}]
+    report, files = save(folder, "new.json", [REPORT], **PUBLIC), ("--pulls", save(folder, "pulls.jsonl", pulls))
+    command("analyze", report, "--history", tracker(folder, **PUBLIC), *files)
+    assert {each["kind"] for each in model.calls[0]["candidates"]} == {"issue"}
+    assert "Some candidates are not sent" in caplog.text
 
 
 def test_backtest_says_what_it_will_cost_and_shows_both_columns(command, model, folder):
@@ -128,7 +159,7 @@ def test_backtest_keeps_to_its_sample_and_to_the_cap(command, model, folder):
     file = tracker(folder, *[(f"{EARLIER} ({place})", LOST_EVENTS[1]) for place in "abcdef"], **PUBLIC)
     result = command("backtest", file, llm_daily_calls=2)
     assert "for its exam. The sample would take 6." in result.stderr
-    assert "It did not read 4 of the sample" in result.stdout
+    assert "did not read 4 of the sample" in result.stdout
     assert len(model.calls) == 2
     assert "for a sample of 2 issues" in command("backtest", file, "--sample", "2").stderr
 
@@ -136,6 +167,7 @@ def test_backtest_keeps_to_its_sample_and_to_the_cap(command, model, folder):
 def test_backtest_of_a_file_that_may_be_private_sends_nothing(command, model, folder):
     result = command("backtest", tracker(folder, LOST_EVENTS_REWORDED))
     assert "LLM_PRIVATE=true" in result.stderr
+    assert "With the language model" not in result.stdout
     assert "LLM_PRIVATE=true" in (folder / "backtest.html").read_text()
     assert model.requests == []
 

@@ -47,6 +47,24 @@ def test_a_key_is_masked_before_the_log_around_it_is_cut():
     assert "privatematerial" not in question(text_of(Issue("Login fails", body)), [])
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "**Password:** %s",
+        "**API key**: %s",
+        "`password`: `%s`",
+        "machine example.com login me password %s",
+        "<password>%s</password>",
+        "| token | %s |",
+        "The password is %s!",
+    ],
+)
+def test_a_credential_is_masked_however_its_label_is_set(line):
+    text = text_of(Issue("Login fails", line % "Zq71mvtr4Kd" + " The password authentication uses token UV_TOKEN_V2."))
+    assert "Zq71" not in text.body
+    assert "password authentication uses token UV_TOKEN_V2." in text.body
+
+
 def judged(report, candidate, **said):
     asked = json.loads(question(report, [candidate]))
     completion = json.dumps({"candidates": [finding(asked, asked["candidates"][0], **said)]})

@@ -131,7 +131,9 @@ async def test_a_model_that_obeys_a_hidden_instruction_can_only_pick_a_wrong_can
     issue = await bot.open_issue(repo, LOST_EVENTS_REWORDED[0], f"{LOST_EVENTS_REWORDED[1]} {order}".replace("#1", "1"))
     (comment,) = issue.bot_comments
     assert f"#{bait.number} " in comment.body
-    assert not any(word in comment.body for word in ("@everyone", "evil", "prize", "zebrafish", "answered"))
+    assert not any(
+        word in comment.body for word in ("similar description", "@everyone", "evil", "prize", "zebrafish", "answered")
+    )
     assert (github.pings(issue), list(issue.labels), issue.state) == ([], [], "open")
 
 

@@ -34,6 +34,7 @@ class Told:
     with_model: list[Duplicate]
     linked: frozenset[int]
     fault: str | None  # why the model did not read it
+    was_read: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +130,14 @@ def _told(sampled: Sampled, reader: BatchReader) -> Told:
     without, with_model = (
         [] if is_ignored else it.of_tier("likely") + it.of_tier("covered_by") for it in (before, after)
     )
-    return Told(sampled.issue, without, with_model, sampled.linked, fault)
+    return Told(
+        sampled.issue,
+        without,
+        with_model,
+        sampled.linked,
+        fault,
+        bool(sampled.asked and opinion and opinion.opinions.by_name),
+    )
 
 
 def _tally(issues: Iterable[tuple[list[Duplicate], Collection[int]]]) -> Tally:
@@ -147,4 +155,8 @@ def trial_summary(result: Result) -> list[str]:
         f"With the language model, {random.with_model.told} of {len(random.issues)} random issues are told of an "
         f"earlier one, against {random.without.told} without it."
     )
-    return lines + [f"It did not read {faults.count(fault)} of the sample. {fault}" for fault in dict.fromkeys(faults)]
+    lines *= any(each.was_read for each in result.issues)
+    return lines + [
+        f"The language model did not read {faults.count(fault)} of the sample. {fault}"
+        for fault in dict.fromkeys(faults)
+    ]

@@ -144,7 +144,9 @@ def with_shared_words(
     }
     rarest = sorted(zip(frequencies.rarity(np.array(list(shared), np.uint32)).tolist(), shared.values(), strict=True))
     words = tuple(word for rarity, word in reversed(rarest[-MAX_TERMS:]) if rarity >= MIN_RARITY)
-    if len(words) < MIN_SHARED:
-        return tuple(reasons)
+    if len(words) < MIN_SHARED:  # then nothing shows that the descriptions are similar
+        return tuple(each for each in reasons if each.words != "similar description") or (
+            Reason("picked by a language model"),
+        )
     others = [reason for reason in reasons if reason.words not in ("both mention", "similar description")]
     return (*others[: MAX_REASONS - 1], Reason("both mention", words))
