@@ -1,6 +1,5 @@
 """`tracetriage train`: rebuild the duplicate model from trackers' own marks."""
 
-import os
 from pathlib import Path
 
 import click
@@ -16,24 +15,19 @@ from ..training.duplicates import fit_model
 from ..training.examples import training_set
 from ..training.provenance import write_note
 from ..training.trackers import BACKGROUND_NAME, files_in, histories, issues_by_project
+from ._options import weights_file, weights_option
 
 
 @click.command()
 @click.argument("data", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the weights to this file, and leave the shipped model alone.",
-)
+@weights_option
 def command(data: tuple[Path, ...], out: Path | None) -> None:
     """Rebuild the duplicate model from histories with marked duplicates.
 
     DATA is a .jsonl or .jsonl.gz history for each tracker, or a folder of them. A note of the inputs is written beside
     the weights. It takes about a minute for 5,000 issues.
     """
-    files, weights = files_in(*data), out or WEIGHTS_FILE
-    if not os.access(weights.parent, os.W_OK):
-        raise UserError(f"cannot write to {weights.parent}: name another file with --out")
+    files, weights = files_in(*data), weights_file(out, WEIGHTS_FILE)
     trackers = {name: threads for name, threads in histories(*data) if any(t.issue.duplicate_of for t in threads)}
     if not trackers:
         raise UserError('found no .jsonl or .jsonl.gz history in which an issue has a "duplicate_of"')

@@ -1,6 +1,5 @@
 """`tracetriage train-pulls`: rebuild the model that matches pull requests with issues."""
 
-import os
 from pathlib import Path
 
 import click
@@ -15,24 +14,19 @@ from ..training.provenance import write_note
 from ..training.pull_examples import pull_examples
 from ..training.pulls import fit_pull_model
 from ..training.trackers import with_pulls
+from ._options import weights_file, weights_option
 
 
 @click.command()
 @click.argument("data", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the weights to this file, and leave the shipped model alone.",
-)
+@weights_option
 def command(data: tuple[Path, ...], out: Path | None) -> None:
     """Rebuild the model that matches pull requests with issues.
 
     DATA is a .jsonl or .jsonl.gz history for each tracker, or a folder of them. The pull requests of NAME.jsonl are in
     NAME.pulls.jsonl beside it. A note of the inputs is written beside the weights.
     """
-    weights = out or WEIGHTS_FILE
-    if not os.access(weights.parent, os.W_OK):
-        raise UserError(f"cannot write to {weights.parent}: name another file with --out")
+    weights = weights_file(out, WEIGHTS_FILE)
     used: dict[Path, int] = {}
     examples, encode = [], batch_encoder(load_settings(), fetch=True)
     for tracker in with_pulls(*data):

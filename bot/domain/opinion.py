@@ -26,6 +26,9 @@ class Opinion:
     def is_match(self) -> bool:
         return self.relation in ("same", "covers")
 
+    def is_sure(self, caution: Caution) -> bool:
+        return self.confidence >= SURE_AT[caution]
+
 
 @dataclass(frozen=True, slots=True)
 class Opinions:

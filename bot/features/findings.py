@@ -7,7 +7,6 @@ from .duplicates.feature import DUPLICATES
 from .labels.feature import LABELS
 from .opinions.feature import LANGUAGE_MODEL
 from .problems.feature import PROBLEMS
-from .pulls.feature import PULLS
 from .rules.feature import RULES
 
-__all__ = ["DUPLICATES", "LABELS", "LANGUAGE_MODEL", "PROBLEMS", "PULLS", "RULES"]
+__all__ = ["DUPLICATES", "LABELS", "LANGUAGE_MODEL", "PROBLEMS", "RULES"]

@@ -7,7 +7,6 @@ from typing import Literal
 import yaml
 from pydantic import BaseModel, TypeAdapter
 
-from ..domain.opinion import SURE_AT
 from ..domain.resources import MODELS
 from .client import BadAnswer, Client
 from .passages import keep, opinion_of
@@ -56,7 +55,7 @@ async def take_exam(client: Client) -> str | None:
         except BadAnswer:
             return f"it gave no usable answer to the question about {each.about}"
         opinions = (opinion_of(kept[candidate.name], report, candidate) for candidate in candidates)
-        matches = [bool(it and it.is_match and it.confidence >= SURE_AT["medium"]) for it in opinions]
+        matches = [bool(it and it.is_match and it.is_sure("medium")) for it in opinions]
         mistakes = list(_mistakes(each, matches))
         if "no match" in mistakes:
             return f"it chose a wrong issue in the question about {each.about}"

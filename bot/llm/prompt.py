@@ -95,8 +95,8 @@ def _shown(text: Text, tokens: int) -> dict[str, object]:
     title = _cut(text.title, TITLE_TOKENS)
     error = "" if text.error in _cut(text.body, tokens // 3) else _cut(text.error, ERROR_TOKENS)
     # The first replies say what it is, and the last how it ended.
-    chosen = list(dict.fromkeys([*text.replies[: MAX_REPLIES // 2], *text.replies[-MAX_REPLIES // 2 :]]))
-    replies = [_cut(reply.text, REPLY_TOKENS) for reply in chosen]
+    kept = list(dict.fromkeys([*text.replies[: MAX_REPLIES // 2], *text.replies[-MAX_REPLIES // 2 :]]))
+    replies = [_cut(reply.text, REPLY_TOKENS) for reply in kept]
     left = tokens - count_tokens(title) - count_tokens(error)
     for_body, for_replies = _shares([count_tokens(text.body), sum(map(count_tokens, replies))], left)
     replies = list(map(_cut, replies, _shares(list(map(count_tokens, replies)), for_replies)))

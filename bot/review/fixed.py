@@ -7,7 +7,7 @@ from typing import Literal
 from ..domain.issue import Issue
 from ..domain.link import Link
 from ..domain.lookup import Compare, Compared
-from ..domain.opinion import SURE_AT, Opinions
+from ..domain.opinion import Opinions
 from ..domain.project import Project
 from ..domain.pull import PullRequest
 from ..domain.verdict import Verdict
@@ -29,11 +29,9 @@ def possible_fixes(number: int, issues: History, pulls: PullHistory, was_reopene
     """Empty unless one is worth showing. Whoever reopened an issue has already judged those that say they fix it."""
     named = {pull.number for pull in pulls.closing(number) if pull.merged_at}
     found = [] if was_reopened else [Link(number, pull, 1, is_named=True) for pull in sorted(named, reverse=True)]
-    # The runners-up are for a language model, and for when staff reject the first.
-    while match := pulls.maybe_fixed(number, issues, besides=[each.pull for each in found]):
-        if not (found or match.is_shown):
-            break
-        found.append(link_of(match))
+    matches = pulls.maybe_fixed(number, issues)
+    if found or (matches and matches[0].is_shown):
+        found += map(link_of, matches)  # the runners-up are for a language model, and for when staff reject the first
     return found
 
 
@@ -57,7 +55,7 @@ def judged(link: Link, pull: PullRequest, opinions: Opinions, project: Project) 
     opinion = opinions.of(pull)
     if opinion and not opinion.is_match:
         return replace(link, opinion="denied")
-    is_sure = opinion and opinion.relation == "same" and opinion.confidence >= SURE_AT[project.config.caution]
+    is_sure = opinion and opinion.relation == "same" and opinion.is_sure(project.config.caution)
     return replace(link, opinion="confirmed" if is_sure else None)
 
 

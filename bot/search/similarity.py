@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from .digest import Digest
 from .frequencies import Frequencies
@@ -14,6 +14,10 @@ Column = NDArray[np.floating[Any]]
 Columns = dict[str, Column]
 _TINY = 1e-6
 _CLUE_KINDS = [kind for kind in Kind if kind != Kind.WORD]
+
+
+def as_columns(**columns: ArrayLike) -> Columns:
+    return {name: np.array(values, float) for name, values in columns.items()}
 
 
 class _Stack:

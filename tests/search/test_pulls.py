@@ -63,7 +63,7 @@ class Repo:
         return [each.issue.number for each in self.pulls.addressed_by(number, self.issues) if each.is_shown]
 
     def fixed(self, number):
-        match = self.pulls.maybe_fixed(number, self.issues)
+        match = next(iter(self.pulls.maybe_fixed(number, self.issues)), None)
         return match.pull.number if match and match.is_shown else None
 
 
@@ -140,7 +140,7 @@ def test_an_issue_may_be_fixed_only_by_what_was_merged_since(repo):
 def test_some_kinds_of_change_seldom_fix_anything(repo, changes):
     def odds(**changes):
         repo.add(replace(pull(6, HEADER, merged=True, files=("sheets/export.py",)), **changes))
-        chance = repo.pulls.maybe_fixed(1, repo.issues).confidence
+        chance = repo.pulls.maybe_fixed(1, repo.issues)[0].confidence
         return chance / (1 - chance)
 
     assert odds(**changes) < odds() / 2
@@ -151,7 +151,7 @@ def test_a_regular_who_replies_after_the_merge_shows_that_it_is_not_fixed(repo):
 
     def odds(replied):
         repo.report(1, ISSUES[1], [Comment(1, "Hm.", "dev", created_at=day(replied))])
-        chance = repo.pulls.maybe_fixed(1, repo.issues).confidence
+        chance = repo.pulls.maybe_fixed(1, repo.issues)[0].confidence
         return chance / (1 - chance)
 
     assert odds(replied=8) < odds(replied=4) / 2
@@ -206,7 +206,7 @@ def test_documents_with_no_dates_are_matched(repo):
     report = repo.report(1, ISSUES[1], created_at=None)
     assert repo.addressed(6) == [1]
     assert repo.pulls.for_report(report, History())[0].pull.number == 6
-    assert repo.pulls.maybe_fixed(1, repo.issues) is None
+    assert repo.pulls.maybe_fixed(1, repo.issues) == []
 
 
 def test_a_digest_leaves_out_the_hints_of_a_template_and_can_be_stored():

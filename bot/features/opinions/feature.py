@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ...domain.config import CAUTIONS
 from ...domain.lookup import Compare, Compared
-from ...domain.opinion import SURE_AT, Opinion, Opinions
+from ...domain.opinion import Opinion, Opinions
 from ...read.replies import Answer
 from ...search.digest import Digest
 from ...search.issues.matching import Duplicate
@@ -95,7 +95,7 @@ def _reconsidered(earlier: EarlierIssues, opinions: Opinions, case: Case) -> Ear
     others: list[Duplicate] = []
     for candidate, opinion in judged:
         before = local.pop(candidate.issue.number, None)
-        is_sure = opinion.is_match and opinion.confidence >= SURE_AT[case.project.config.caution]
+        is_sure = opinion.is_match and opinion.is_sure(case.project.config.caution)
         if is_sure and len(told) < MAX_TOLD and not was_withdrawn(candidate.issue, case):
             told.append(_told(candidate, before, opinion, case, may_quote=not any(each.answer for each in told)))
         elif kept := _doubted(candidate, before, opinion):
@@ -119,7 +119,7 @@ def _told(candidate: Duplicate, before: Duplicate | None, opinion: Opinion, case
         basis="both" if agrees else "model",
         confidence=opinion.confidence,
         reasons=reasons,
-        likely_at=tuple(each for each in CAUTIONS if is_same and opinion.confidence >= SURE_AT[each]),
+        likely_at=tuple(each for each in CAUTIONS if is_same and opinion.is_sure(each)),
         answer=Answer(*opinion.answer) if opinion.answer and may_quote else None,
     )
 

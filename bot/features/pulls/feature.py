@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
 
 from ...domain.lookup import ReleaseOf
-from ...domain.opinion import SURE_AT
 from ...domain.pull import PullRequest
 from ...domain.reason import Reason
 from ...domain.record import Quote
@@ -153,7 +152,7 @@ def _chosen_by_model(case: Case, found: Findings) -> Iterator[Lead]:
     read = found[LANGUAGE_MODEL]
     for match in found[PULL_SEARCH].possible:
         opinion = read.opinions.of(match.pull) if read else None
-        is_sure = opinion and opinion.confidence >= SURE_AT[case.project.config.caution]
+        is_sure = opinion and opinion.is_sure(case.project.config.caution)
         if opinion and is_sure and opinion.relation == "same" and case.pulls:
             titles = case.thread.issue.title, match.pull.title
             reasons = with_shared_words(match.reasons, opinion.passages, titles, case.pulls.frequencies)
@@ -197,4 +196,4 @@ def _fields(lead: Lead) -> Values:
     }
 
 
-FEATURE = PULLS = Pulls()
+FEATURE = Pulls()

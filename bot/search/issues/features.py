@@ -5,13 +5,12 @@ from datetime import datetime
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ...read.signature import similarity
 from ..digest import Digest
 from ..frequencies import Frequencies
 from ..index import Index
-from ..similarity import Column, Columns, similarities
+from ..similarity import Column, Columns, as_columns, similarities
 from ..terms import error_term, fault_of, shape, stems
 from ..vectors import OPENING, TITLE, Vectors, unit, unpacked
 from .index import IssueIndex, cited_by
@@ -100,7 +99,7 @@ def _votes(name: str, similarity: Column, citing: Column) -> Columns:
 
 def _links(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
     cited = set(report.digest.cited)
-    return _columns(
+    return as_columns(
         near_cited=[bool(cited) and not cited.isdisjoint(each.citing | cited_by(each.digest)) for each in candidates],
         points_on=[bool(each.digest.discussion.pointers) for each in candidates],
         is_duplicate=[each.canonical.number != each.issue.number for each in candidates],
@@ -112,7 +111,7 @@ def _regulars(report: Candidate, candidates: Sequence[Candidate], index: IssueIn
     author = report.issue.author
     ours = index.authors[author] - (report.issue.number in index.entries) if author else 0
     theirs = [index.authors[each.issue.author] if each.issue.author else 1 for each in candidates]
-    return _columns(our_regular=np.full(len(candidates), np.log1p(ours)), their_regular=np.log(theirs))
+    return as_columns(our_regular=np.full(len(candidates), np.log1p(ours)), their_regular=np.log(theirs))
 
 
 def _days(now: datetime | None, moments: Sequence[datetime | None]) -> list[float]:
@@ -148,7 +147,7 @@ def _activity(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
 def _crash(ours: Digest, theirs: Sequence[Digest], frequencies: Frequencies) -> Columns:
     frames = set(ours.frames)
     errors = {error_term(error): _distinctiveness(error, frequencies) for error in ours.errors}
-    return _columns(
+    return as_columns(
         trace=[0 if frames.isdisjoint(each.frames) else similarity(ours.frames, each.frames) for each in theirs],
         both_traced=[bool(frames and each.frames) for each in theirs],
         same_signature=[ours.signature is not None and ours.signature == each.signature for each in theirs],
@@ -174,7 +173,7 @@ def _siblings(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
     own = np.array([author is not None and author == each.issue.author for each in candidates])
     sibling = own & ~same_title
     age = np.array(_days(report.issue.created_at, [candidate.issue.created_at for candidate in candidates]))
-    return _columns(
+    return as_columns(
         same_title=same_title,
         own_repeat=own & same_title,
         same_author=sibling,
@@ -183,7 +182,3 @@ def _siblings(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
         other_tags=[ours.has_other_tags(other) for other in theirs],
         other_numbers=[ours.swaps_a_number(other) for other in theirs],
     )
-
-
-def _columns(**columns: ArrayLike) -> Columns:
-    return {name: np.array(values, float) for name, values in columns.items()}

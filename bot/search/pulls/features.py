@@ -10,7 +10,7 @@ from math import exp, inf, log1p, nan
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from ...domain.issue import Issue
 from ...domain.pull import PullRequest
@@ -19,7 +19,7 @@ from ..index import Entry, Index, Scores
 from ..issues.features import EMBEDDING, UNKNOWN_AGE, embedding_similarities
 from ..issues.index import IssueIndex, cited_by
 from ..issues.retrieval import DAY
-from ..similarity import Column, Columns, similarities
+from ..similarity import Column, Columns, as_columns, similarities
 from .index import PARTIAL, PullIndex
 
 NEWEST = 10  # are candidates whatever they say
@@ -97,8 +97,8 @@ def earlier(report: Entry[Issue], pulls: PullIndex, issues: IssueIndex) -> Pairs
     pairs.features.update(
         _ages("age", age)
         | {name: values * ~is_open for name, values in _ages("ended", ended).items()}
-        | _columns(**{name: [each.get(it.number, 0) for it in documents] for name, each in votes.items()})
-        | _columns(
+        | as_columns(**{name: [each.get(it.number, 0) for it in documents] for name, each in votes.items()})
+        | as_columns(
             open=is_open,
             abandoned=~is_open & ~is_merged,
             open_age=is_open * np.log1p(age),
@@ -124,7 +124,7 @@ def released(
     if not found:
         return None
     columns = _compared(report, found, pulls, pulls.frequencies)
-    columns |= _columns(trace_file=np.isin([each.document.number for each in found], touching))
+    columns |= as_columns(trace_file=np.isin([each.document.number for each in found], touching))
     return _pairs([report] * len(found), found, columns, pulls, pulls.frequencies)
 
 
@@ -145,7 +145,7 @@ def later(issue: Entry[Issue], pulls: PullIndex, issues: IssueIndex) -> Pairs | 
     citing = [index.opened[index.entries[n].row] for index in (pulls, issues) for n in index.citations.citing(number)]
     pairs.features.update(
         _ages("waited", (merges - opened) / DAY)
-        | _columns(
+        | as_columns(
             closes_similar=[votes.get(each.document.number, 0) for each in found],
             came_first=[_time(each.document.created_at) < opened for each in found],
             closes_other=[any(other != number for other in each.document.closes) for each in found],
@@ -302,7 +302,3 @@ def _nearness(moment: float, others: Scores, days: float) -> Scores:
 
 def _ages(name: str, days: Column) -> Columns:
     return {name: np.log1p(days), f"{name}_day": np.exp(-days), f"{name}_week": np.exp(-days / 7)}
-
-
-def _columns(**columns: ArrayLike) -> Columns:
-    return {name: np.array(values, float) for name, values in columns.items()}

@@ -1,6 +1,6 @@
 """One repository's pull requests in memory, and which of them go with which issues."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import islice
@@ -98,13 +98,11 @@ class PullHistory:
         matches = islice(self._ranked("addressed", features.addressed(entry, self.index, issues.index)), MAX_MATCHES)
         return [replace(match, is_shown=False) if match.issue.number in passed else match for match in matches]
 
-    def maybe_fixed(self, issue: int, issues: History, besides: Container[int] = ()) -> PullMatch | None:
-        """Of those merged since this open issue was opened, the likeliest to have fixed it without saying so."""
+    def maybe_fixed(self, issue: int, issues: History) -> list[PullMatch]:
+        """Those merged since this open issue was opened that may have fixed it without saying so, likeliest first."""
         matches = self._ranked("later", features.later(issues.index.entries[issue], self.index, issues.index))
         unnamed = islice((match for match in matches if issue not in match.pull.closes), MAX_SUSPECTS)
-        return max(
-            (it for it in unnamed if it.pull.number not in besides), key=lambda match: match.confidence, default=None
-        )
+        return sorted(unnamed, key=lambda match: -match.confidence)
 
     def _ranked(self, question: Question, pairs: Pairs | None) -> Iterator[PullMatch]:
         if pairs is None:
