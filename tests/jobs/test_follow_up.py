@@ -224,6 +224,7 @@ async def test_when_silent_only_a_commands_label_comes_off_and_the_other_follows
     await bot.say(commanded, "A laser one.", by="other")
     assert (edited.labels, commanded.labels) == (["needs info"], [])
     github.push(repo, {CONFIG: f"{ASKING}wait_days: 7"})
+    await bot.settle()
     await pass_both_waits(bot, repo)
     assert (edited.state, edited.labels) == ("open", [])
     assert texts(edited) == ["**Answered.** Thank you for adding what was asked."]

@@ -39,6 +39,7 @@ async def test_the_organisations_file_supplies_defaults_and_a_push_to_it_counts(
     github.install(defaults, repo)
     assert github.pings(await bot.open_issue(repo, *DEVICE_ASSERT)) == ["on-call"]
     github.push(defaults, {CONFIG: "ignore: {titles: export}"})
+    await bot.settle()
     assert (await bot.open_issue(repo, *RANDOM_DEVICE)).bot_comments == []
 
 
