@@ -16,6 +16,7 @@ from ..learning.samples import Opened, form_labels, opened_as
 from ..problems.problem import ProblemMatch
 from ..read.report import Report
 from ..search.digest import Digest
+from ..search.docs.index import DocsIndex
 from ..search.index import Index, Source
 from ..search.issues.history import History
 from ..search.pulls.history import PullHistory
@@ -45,6 +46,7 @@ class Case:
     ruling: Ruling = field(default_factory=Ruling)
     history: History | None = None
     pulls: PullHistory | None = None
+    docs: DocsIndex | None = None
     indexes: Mapping[Source, Index[Any]] = field(default_factory=dict)  # of documents other than issues
     vectors: Vectors | None = None  # None without the sentence model
     has_model: bool = False  # whether a language model can be asked
