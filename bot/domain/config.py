@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self, TypeVar, cast
 import re2
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
 
-from .codeowners import is_glob
+from .codeowners import is_glob, matches
 from .version import VersionText
 
 T = TypeVar("T")
@@ -232,6 +232,22 @@ class PullRequestRules(Section):
     """Whether to tell a new pull request of the issues that it may address. It needs Pull requests write."""
 
 
+def _site(text: str) -> str:
+    if not re.fullmatch(r"https?://[\w.-]+(:\d+)?(/[\w./%~+@-]*)?", text, re.IGNORECASE):
+        raise ValueError("should be an address such as https://example.org/docs/, with no ? or #")
+    return text.rstrip("/") + "/"
+
+
+class DocsRules(Section):
+    paths: Globs = ("/README*", "/.github/README*", "/FAQ*", "/docs/")
+    """The pages to search. Patterns are as in CODEOWNERS, in any letter case. An empty list means none."""
+    url: Annotated[Word, AfterValidator(_site)] | None = None
+    """Where the docs are published. Unset, links lead to the page on GitHub."""
+
+    def includes(self, path: str) -> bool:
+        return any(matches(re.sub(r"^\./", "/", pattern.lower()), path.lower()) for pattern in self.paths)
+
+
 class BaseConfig(Section):
     # The keys that several parts of the bot read. A feature may add keys that only it reads: see `of`.
     mode: Lower[Literal["comment", "review", "silent"]] = "comment"
@@ -260,6 +276,8 @@ class BaseConfig(Section):
     """The product's versions."""
     pull_requests: PullRequestRules = PullRequestRules()
     """What the bot does on pull requests."""
+    docs: DocsRules = DocsRules()
+    """The project's own docs."""
 
     advice: dict[str, Markdown] = {}
     """Markdown that replaces a known problem's advice, by its id."""

@@ -137,3 +137,24 @@ def test_any_text_is_a_config_or_a_clear_error(pieces):
         assert isinstance(parse_config("".join(pieces)), Config)
     except UserError as error:
         assert str(error).startswith("line ")
+
+
+@pytest.mark.parametrize(
+    ("typed", "included"),
+    [
+        ("", ["Readme.rst", "faq.md", "Docs/use/start.md"]),
+        ("docs:\n  paths: ./site/docs", ["site/docs/start.mdx"]),
+        ("docs:\n  paths: [README.md, '*.MDX']", ["lib/README.md", "site/docs/start.mdx"]),
+        ("docs:\n  paths: []", []),
+    ],
+)
+def test_which_pages_are_docs(typed, included):
+    paths = ["Readme.rst", "faq.md", "Docs/use/start.md", "NEWS.md", "lib/README.md", "site/docs/start.mdx"]
+    assert list(filter(parse_config(typed).docs.includes, paths)) == included
+
+
+def test_the_address_of_the_docs():
+    assert parse_config("docs:\n  url: https://example.org/en").docs.url == "https://example.org/en/"
+    for wrong in ("example.org", "javascript:alert(1)", "https://example.org/a)[b", "https://example.org/?page="):
+        with pytest.raises(UserError, match="url should be an address"):
+            parse_config(f"docs:\n  url: {wrong}")
