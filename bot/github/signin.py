@@ -41,12 +41,8 @@ class SignIn:
 
     async def person(self, connection: Connection, code: str, verifier: str) -> Person:
         token = await self._token(code, verifier)
-        client = Client(connection, FixedToken(token))
-        login = UserJson.model_validate((await client.get("/user")).json()).login
-        repositories = []
-        async for installation in client.items("/user/installations", within="installations"):
-            repositories += await _staffed(client, installation["id"])
-        return Person(login, repositories, token)
+        login = UserJson.model_validate((await Client(connection, FixedToken(token)).get("/user")).json()).login
+        return Person(login, await staffed_repositories(connection, token), token)
 
     async def _token(self, code: str, verifier: str) -> str:
         form = {
@@ -73,6 +69,13 @@ async def is_revoked(connection: Connection, token: str) -> bool:
     except Unauthorized:
         return True
     return False
+
+
+async def staffed_repositories(connection: Connection, token: str) -> list[int]:
+    """The installed ones in which the token's holder has more than read access, as it is now."""
+    client = Client(connection, FixedToken(token))
+    installations = [each["id"] async for each in client.items("/user/installations", within="installations")]
+    return [repository for each in installations for repository in await _staffed(client, each)]
 
 
 async def _staffed(client: Client, installation: int) -> list[int]:

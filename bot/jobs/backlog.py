@@ -68,14 +68,15 @@ class Backlog:
             return False
         if batch := await backlogs.unmatched(repository, DIGEST_VERSION, BATCH):
             if not last.has_begun:
+                await self._group(installed)  # groups need no matching, which takes minutes
                 await backlogs.start_over(repository, (await backlogs.count_verdicts(repository))[0])
             await self._match(installed, batch)
             return True
+        await self._group(installed)
         verdict_count, backlog = await backlogs.count_verdicts(repository)
         if abs(verdict_count - last.verdict_count) > backlog // MATCHES_PER_VERDICT:
             await backlogs.start_over(repository, verdict_count)
             return True
-        await self._group(installed)
         await backlogs.finish(repository, last.revision)
         return False
 

@@ -88,6 +88,7 @@ class Crash(Strict):
     """A failure as the bot parses it, however it was printed."""
 
     error: Line = ""  # its words in order, with … where they vary
+    whole: bool = False  # the error has no other words before or after those
     frames: Several[Annotated[Line, Field(min_length=1)]] = ()  # the innermost, in order
 
     @model_validator(mode="after")

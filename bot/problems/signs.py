@@ -29,6 +29,7 @@ SHORT_SIGN = 12  # a shorter sign counts only as whole words
 
 _IS_KEPT = np.array([byte not in PUNCTUATION for byte in range(256)])
 _GAP = re.compile(r"…|\.\.\.")
+_MODULE = re.compile(r"^(?:[\w$]+(?:\.|::))*(?=[\w$]+(?::\s|$))")
 # A heading or a bold line names a form's field, unless it is an error that someone wanted to stand out.
 _HEADING = re.compile(r"^ {0,3}(?:#{2,6} .{1,200}|\*\*[^*\n]{1,200}\*\*:? *)$", re.MULTILINE)
 _OPEN_HINT = re.compile(r"<!--.*")
@@ -180,12 +181,23 @@ def without_repeats(frames: Sequence[str]) -> list[str]:
 
 
 def is_crash(crash: Crash, failure: Failure) -> bool:
-    innermost = without_repeats(failure.frames)[: len(crash.frames)]
+    innermost, parts = without_repeats(failure.frames)[: len(crash.frames)], _GAP.split(crash.error)
     return (
         len(innermost) == len(crash.frames)
         and all(map(_is_named, innermost, crash.frames))
-        and _has_in_order(failure.error, _GAP.split(crash.error))
+        and _has_in_order(failure.error, parts)
+        and (not crash.whole or _has_ends(failure.error, parts))
     )
+
+
+def without_module(error: str) -> str:
+    """That of the error's type, which not everyone prints."""
+    return _MODULE.sub("", error)
+
+
+def _has_ends(error: str, parts: Sequence[str]) -> bool:
+    text, first, last = (squash(encode(each)) for each in (without_module(error), without_module(parts[0]), parts[-1]))
+    return text.startswith(first) and text.endswith(last) if parts[1:] else text == first
 
 
 def _is_named(key: str, name: str) -> bool:

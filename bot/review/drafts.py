@@ -11,7 +11,7 @@ import yaml
 
 from ..problems.catalog import load_catalog
 from ..problems.problem import Crash, Problem, shipped_problems
-from ..problems.signs import Failure, failure_of, is_crash, without_repeats
+from ..problems.signs import Failure, failure_of, is_crash, without_module, without_repeats
 from ..read.report import Report
 from ..read.signature import frame_key, is_noise
 from ..search.digest import Digest
@@ -28,7 +28,6 @@ TITLE_WORDS = 12
 
 # Numbers and paths differ from one report to the next.
 _VALUE = re.compile(rf"{GAP}|[/\\]|(?<![A-Za-z_\d])\d|[a-z]\d\d\d")
-_MODULE = re.compile(r"^(?:[\w$]+(?:\.|::))*(?=[\w$]+(?::\s|$))")  # of the error's type, which not everyone prints
 _LOOSE_END = re.compile(rf"(?:[\s:=!{GAP}-]|\b(?:an?|the|at|by|for|from|in|into|of|on|to|with|is|and|but))+$")
 _TO_FILL_IN = """\
 # Say why it happens, and what a reporter should do:
@@ -78,7 +77,7 @@ def draft_problem(
     if clues < MIN_CLUES or (not error and any(failure.error for failure in failures)):
         return NoDraft("Its reports have too little in common to tell this crash from others.")
 
-    crashes = [Crash(error=error, frames=tuple(frames[:depth])) for depth in DEPTHS]
+    crashes = [Crash(error=error, whole=bool(error), frames=tuple(frames[:depth])) for depth in DEPTHS]
     suspects = _matches(crashes[0], history)
     crash = min(crashes, key=lambda crash: len(_matches(crash, suspects).keys() - members))
     matches = _matches(crash, suspects).keys()
@@ -112,21 +111,23 @@ def _recognised(key: str, text: str, reports: Iterable[Report]) -> int:
 
 def _shared_words(reports: Sequence[Report], authors: Sequence[str | None]) -> set[str]:
     """Those in the errors of two people. One person may paste the same secret in each report."""
-    errors = (redacted_title(_MODULE.sub("", failure_of(report).error)) for report in reports)
+    errors = (redacted_title(without_module(failure_of(report).error)) for report in reports)
     written = {(word.key, author) for error, author in zip(errors, authors, strict=True) for word in split_words(error)}
     return {word for word, people in Counter(word for word, author in written if author).items() if people > 1}
 
 
 def _common_error(errors: Sequence[str], shared: Collection[str]) -> str:
     """The most typical one, with a gap for each value and for each word that most of the others lack."""
-    wordings = [common_words(_MODULE.sub("", error), shared).split()[:ERROR_WORDS] for error in errors]
+    wordings = [common_words(without_module(error), shared).split() for error in errors]
+    wordings = [words[:ERROR_WORDS] + [GAP] * (len(words) > ERROR_WORDS) for words in wordings]
     counts = Counter(word for words in wordings for word in {word.strip(".,:") for word in words})
 
     def is_common(word: str) -> bool:
         return counts[word.strip(".,:")] >= MOST * len(errors) and not _VALUE.search(word)
 
-    typical = max(wordings, key=lambda words: sum(map(is_common, words)), default=[])
-    return " ".join(" ".join(words) if kept else GAP for kept, words in groupby(typical, is_common)).strip(f"{GAP} :,")
+    typical = max(wordings, key=lambda words: (sum(map(is_common, words)), len(words)), default=[])
+    error = " ".join(" ".join(words) if kept else GAP for kept, words in groupby(typical, is_common))
+    return error if error != GAP else ""
 
 
 def _common_frames(failures: Sequence[Failure]) -> list[str]:
@@ -147,7 +148,7 @@ def _own_frames(reports: Iterable[Report]) -> set[str]:
 
 def _title(crash: Crash) -> str:
     """The error's first clause, or as much of it as is short and whole, and the innermost function."""
-    clause = re.split(r"[,;(\[{]|\.(?:\s|$)| because ", crash.error.replace("`", ""))[0]
+    clause = re.split(r"[,;(\[{]|\.(?:\s|$)| because ", crash.error.lstrip(f"{GAP} :,").replace("`", ""))[0]
     choices = [clause, clause.rpartition(": ")[0] or clause.partition(GAP)[0], clause.partition(": ")[0]]
     words = next((each for each in choices if len(each.split()) <= TITLE_WORDS), shorten(clause, 60, placeholder=""))
     names = (re.search(r"([A-Za-z_$][\w$]*)(?:\.<init>)?$", key) for key in crash.frames)

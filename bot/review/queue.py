@@ -71,12 +71,17 @@ class ReviewQueue:
         """How many answers keep these two groups apart."""
         return self._apart[groups]
 
+    def are_apart(self, number: int, other: int | None) -> bool:
+        """Whether staff have said that the issue is no duplicate of the other."""
+        return other is not None and (
+            frozenset(map(self.canonical, (number, other))) in self._apart or self.is_never_duplicate(number)
+        )
+
     def fate(self, suggestion: Suggestion) -> Fate:
         number = suggestion.number
-        groups = frozenset(map(self.canonical, (number, suggestion.other)))
-        if len(groups) == 1:
+        if self.canonical(number) == self.canonical(suggestion.other):
             return "confirmed"
-        if groups in self._apart or self._rulings[number].never_duplicate:
+        if self.are_apart(number, suggestion.other):
             return "rejected"
         is_open = suggestion.is_open or number in self.reopening
         return "waiting" if is_open and number not in self.duplicates else "lapsed"

@@ -75,7 +75,8 @@ class Backlogs(Queries):
     async def unmatched(self, repository: int, digest_version: int, limit: int) -> list[Unmatched]:
         """Open, unmarked issues that have changed since they were matched, newest first.
 
-        A new issue is left to its own triage until that has run.
+        Those that were never matched come before the rest, so that a new model or config does not send the first pass
+        back to its start. A new issue is left to its own triage until that has run.
         """
         query = (
             select(issues.c.number, issues.c.revision, triages.c.number.is_not(None))
@@ -89,7 +90,7 @@ class Backlogs(Queries):
                     and_(matched.c.number.is_(None), triages.c.number.is_(None)),
                 )
             )
-            .order_by(issues.c.number.desc())
+            .order_by(matched.c.number.is_not(None), issues.c.number.desc())
         )
         return [Unmatched(*row) for row in await self._database.rows(query.limit(limit))]
 

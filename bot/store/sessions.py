@@ -10,7 +10,7 @@ from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
 from cryptography.fernet import Fernet
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 
 from .database import Queries
 from .tables import repositories, sessions
@@ -21,7 +21,9 @@ LIFETIME = timedelta(hours=8)
 @dataclass(frozen=True)
 class Session:
     login: str
-    repositories: dict[int, str]  # the installed ones that they had a role in when they signed in, with their names
+    repositories: dict[
+        int, str
+    ]  # the installed ones that they had a role in when GitHub was last asked, with their names
     github_token: str = field(repr=False)
 
 
@@ -39,10 +41,18 @@ class Sessions(Queries):
         row = await self._database.row(query)
         if row is None or row.github_token is None:
             return None
-        names = select(repositories.c.id, repositories.c.full_name).where(repositories.c.id.in_(row.repositories))
-        found = await self._database.rows(names.order_by(repositories.c.full_name))
         github_token = _cipher(token).decrypt(row.github_token).decode()
-        return Session(row.login, {each.id: each.full_name for each in found}, github_token)
+        return Session(row.login, await self._named(row.repositories), github_token)
+
+    async def set_repositories(self, token: str, repository_ids: list[int]) -> dict[int, str]:
+        await self._database.change(
+            update(sessions).filter_by(token_hash=_hash(token)).values(repositories=repository_ids)
+        )
+        return await self._named(repository_ids)
+
+    async def _named(self, repository_ids: list[int]) -> dict[int, str]:
+        names = select(repositories.c.id, repositories.c.full_name).where(repositories.c.id.in_(repository_ids))
+        return {row.id: row.full_name for row in await self._database.rows(names.order_by(repositories.c.full_name))}
 
     async def end(self, token: str) -> None:
         await self._database.change(delete(sessions).filter_by(token_hash=_hash(token)))

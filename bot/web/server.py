@@ -47,6 +47,7 @@ async def serving(settings: Settings) -> AsyncIterator[Running]:
         if credentials:
             service.access.sign_in(GitHubApp(service.access.connection, *credentials))
         app = create_app()
+        app[SETUP].resume(settings)
         async with listening(service, app) as url, working(service, *_background_tasks(service)):
             yield Running(service, url, None if credentials else setup_link(app, url))
 

@@ -1,7 +1,7 @@
 """The pages under /setup: they register the GitHub App once, and then show how the first import goes.
 
 Registering is GitHub's manifest flow: send the browser off with app.yml, and trade the code it brings back for the
-secrets. Only whoever opened the link that this process printed may see the pages, and only until the process ends.
+secrets. Only whoever opened the link that the service printed may see the pages.
 """
 
 import asyncio
@@ -9,13 +9,16 @@ import ipaddress
 import json
 import logging
 import re
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field
+from hashlib import sha256
 from secrets import token_hex, token_urlsafe
 from tempfile import TemporaryFile
 
 from aiohttp import web
 from cachetools import TTLCache
+from dotenv import dotenv_values
 from pydantic import SecretStr
 from yarl import URL
 
@@ -43,7 +46,9 @@ from .pages import SERVICE, own_url, page, same_secret
 
 COOKIE = "tracetriage-setup"
 MAX_SHOWN = 30  # repositories
-REFRESH_SECONDS = 3
+REFRESH_SECONDS, IDLE_REFRESH_SECONDS = 3, 15
+PROGRESS_FILE = "setup.env"
+PROGRESS_SECONDS = 7 * 86_400  # for which a browser stays admitted after the last step
 # GitHub wants a public address even for a webhook that is off. Nothing is ever sent to this reserved one.
 NO_WEBHOOK = {"url": f"https://example.com{WEBHOOK_PATH}", "active": False}
 _ORGANISATION = re.compile(r"(?:https?://[^/]+/(?:orgs/)?|@)?([A-Za-z0-9][\w-]{0,38})/?", re.ASCII)
@@ -57,18 +62,37 @@ class Setup:
     link_token: str = field(default_factory=token_urlsafe)
     state: str = field(default_factory=token_urlsafe)  # travels to GitHub and back
     suffix: str = field(default_factory=lambda: token_hex(3))  # an App's name must be unique on all of GitHub
-    browsers: set[str] = field(default_factory=set)  # the cookies of those who may see the pages
+    browsers: set[str] = field(default_factory=set)  # the hashed cookies of those who may see the pages
     finishing: asyncio.Lock = field(default_factory=asyncio.Lock)
     unsaved: Credentials | None = None
     registration: Registration | None = None
     codeowners: TTLCache[int, str] = field(default_factory=lambda: TTLCache(100, ttl=60))
+    saved_at: float = 0
+
+    def admit(self, settings: Settings, cookie: str, alone: bool = False) -> None:
+        """It is saved, as the service may restart while the browser is at GitHub, which would orphan the new App."""
+        self.browsers, self.saved_at = {_hashed(cookie), *(() if alone else self.browsers)}, time.time()
+        values = {"state": self.state, "browsers": " ".join(self.browsers), "saved_at": str(self.saved_at)}
+        write_env_file(settings.data_dir / PROGRESS_FILE, values)
+
+    def resume(self, settings: Settings) -> None:
+        match dotenv_values(settings.data_dir / PROGRESS_FILE):
+            case {"STATE": str(state), "BROWSERS": str(browsers), "SAVED_AT": str(saved_at)}:
+                self.state, self.browsers, self.saved_at = state, set(browsers.split()), float(saved_at)
 
 
 SETUP = web.AppKey("setup", Setup)
 
 
 def _is_operator(request: web.Request) -> bool:
-    return any(same_secret(request.cookies.get(COOKIE), cookie) for cookie in request.app[SETUP].browsers)
+    setup = request.app[SETUP]
+    return (
+        _hashed(request.cookies.get(COOKIE, "")) in setup.browsers and time.time() < setup.saved_at + PROGRESS_SECONDS
+    )
+
+
+def _hashed(cookie: str) -> str:
+    return sha256(cookie.encode(errors="replace")).hexdigest()
 
 
 def is_open(request: web.Request) -> bool:
@@ -132,7 +156,7 @@ async def start(request: web.Request) -> web.Response:
     if same_secret(request.query.get("token"), request.app[SETUP].link_token):
         response = redirect("/setup")  # which takes the token out of the address bar
         cookie, secure = token_urlsafe(), own_url(request).startswith("https:")
-        request.app[SETUP].browsers.add(cookie)
+        request.app[SETUP].admit(request.app[SERVICE].settings, cookie)
         # Lax, since the cookie must come along when GitHub sends the browser back.
         response.set_cookie(COOKIE, cookie, path="/setup", httponly=True, samesite="Lax", secure=secure)
         return response
@@ -167,7 +191,8 @@ async def created(request: web.Request) -> web.Response:
             said = str(error).replace(code, "CODE")  # it can still fetch the secrets, and people share error pages
             values = {"error": said, "spent": isinstance(error, NotFound), "unsaved": setup.unsaved is not None}
             return page(request, "setup/failed.html.j2", values, status=500 if setup.unsaved else 502)
-        setup.unsaved, setup.browsers = None, {request.cookies[COOKIE]}
+        setup.unsaved = None
+        setup.admit(service.settings, request.cookies[COOKIE], alone=True)
     return redirect("/setup/status")
 
 
@@ -245,7 +270,8 @@ async def status(request: web.Request) -> web.Response:
         expected = await _look_for_installations(service, repositories)
         rows = [await _row(service, setup, item) for item in repositories[:MAX_SHOWN]]
     except GitHubError as error:
-        return page(request, "setup/failed.html.j2", {"error": error, "spent": False, "unsaved": False}, status=502)
+        failure = {"error": error, "spent": False, "unsaved": False, "refresh": REFRESH_SECONDS}
+        return page(request, "setup/failed.html.j2", failure, status=502)
     busy = expected or any(not item.progress.imported_at for item in repositories)
     values = {
         "app": setup.registration,
@@ -253,7 +279,7 @@ async def status(request: web.Request) -> web.Response:
         "rows": rows,
         "more": len(repositories) - len(rows),
         "expected": expected,
-        "refresh": REFRESH_SECONDS if busy and "still" not in request.query else None,
+        "refresh": None if "still" in request.query else REFRESH_SECONDS if busy or not rows else IDLE_REFRESH_SECONDS,
         "busy": busy,
     }
     return page(request, "setup/status.html.j2", values)

@@ -70,6 +70,7 @@ async def show(staff: StaffRequest) -> web.Response:
         known_as=known_as,
         trends={group.key: _trend(group.days) for group in shown if group.days},
         linked=LINKED,
+        is_matching=not (await staff.store.backlogs.get(staff.repository)).has_finished,
         paging=paging,
         more=more,
     )
@@ -163,6 +164,7 @@ async def show_apply(staff: StaffRequest) -> web.Response:
         issues=shown,
         evidence=evidence,
         told={number for number, text in posted.items() if problem and problem.title in text},
+        apart={number for number in issues if problem and staff.queue.are_apart(number, problem.issue)},
         comment=problem and shown and await _comment(staff, problem, shown[0]),
         is_matching=bool(await staff.store.backlogs.unmatched(staff.repository, DIGEST_VERSION, 1)),
     )
@@ -184,7 +186,7 @@ async def _repeats(staff: StaffRequest, issues: list[Issue], keep: Issue) -> set
     digests = await staff.digests([issue.number for issue in issues])
     faults = {number: fault_of(digest.errors) for number, digest in digests.items()}
     same = (number for number, fault in faults.items() if fault == faults.get(keep.number))
-    return {number for number in same if not staff.queue.rejections(frozenset((number, keep.number)))}
+    return {number for number in same if not staff.queue.are_apart(number, keep.number)}
 
 
 def _ticked(staff: StaffRequest, but: int = 0) -> list[int]:

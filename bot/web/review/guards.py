@@ -19,7 +19,7 @@ from ...domain.job import IssueJob, Job
 from ...domain.project import Installed, Project
 from ...github.errors import GitHubError, Uninstalled
 from ...github.repository import Role
-from ...github.signin import is_revoked
+from ...github.signin import is_revoked, staffed_repositories
 from ...jobs.service import Service
 from ...problems.catalog import catalog_of
 from ...problems.problem import Problem
@@ -213,7 +213,10 @@ def visitor_page(handler: Callable[[web.Request, Visitor], Awaitable[web.Respons
 def staff_page(handler: Callable[[StaffRequest], Awaitable[web.Response]]) -> Handler:
     async def handle(request: web.Request, visitor: Visitor) -> web.Response:
         service, name = request.app[SERVICE], "{owner}/{name}".format_map(request.match_info).lower()
-        for repository, full_name in visitor.session.repositories.items():
+        repositories = visitor.session.repositories
+        if name not in map(str.lower, repositories.values()):
+            repositories = await current_repositories(service, visitor)
+        for repository, full_name in repositories.items():
             if full_name.lower() == name and (found := await staff_access(service, visitor, repository)):
                 queue = await load_queue(service.store, repository)
                 recent = await load_recent(service.store, repository, visitor.session.login)
@@ -222,10 +225,16 @@ def staff_page(handler: Callable[[StaffRequest], Awaitable[web.Response]]) -> Ha
                     return await handler(staff)
                 except Outdated as outdated:
                     return staff.back(notice=outdated.notice)
-        advice = "The App is not installed there, or you lack the triage role. If either is new, sign in again."
+        advice = "The App is not installed there, or you lack the triage role."
         raise Refusal(404, "No such repository", advice, offer_sign_in=True)
 
     return visitor_page(handle)
+
+
+async def current_repositories(service: Service, visitor: Visitor) -> dict[int, str]:
+    """The App may have been installed on more since the visitor signed in, and their roles may have changed."""
+    staffed = await staffed_repositories(service.access.connection, visitor.session.github_token)
+    return await service.store.sessions.set_repositories(visitor.token, staffed)
 
 
 async def staff_access(service: Service, visitor: Visitor, repository: int) -> tuple[Installed, Role] | None:

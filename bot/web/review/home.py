@@ -19,7 +19,17 @@ from ...review.queue import held_comments, load_queue
 from ...store.sessions import LIFETIME
 from ..pages import SERVICE, own_url, page, same_secret
 from ..setup import install_url
-from .guards import COOKIE, Paging, Refusal, Visitor, public_page, redirect, staff_access, visitor_page
+from .guards import (
+    COOKIE,
+    Paging,
+    Refusal,
+    Visitor,
+    current_repositories,
+    public_page,
+    redirect,
+    staff_access,
+    visitor_page,
+)
 
 ATTEMPT_COOKIE = "tracetriage_attempt"
 ATTEMPT_LIFETIME = timedelta(minutes=10)
@@ -109,7 +119,7 @@ async def without_slash(request: web.Request) -> web.Response:
 @visitor_page
 async def home(request: web.Request, visitor: Visitor) -> web.Response:
     paging = Paging(request, PER_PAGE)
-    shown, more = paging.cut(list(visitor.session.repositories)[paging.offset :])
+    shown, more = paging.cut(list(await current_repositories(request.app[SERVICE], visitor))[paging.offset :])
     listed = await asyncio.gather(*(_listed(request.app[SERVICE], visitor, repository) for repository in shown))
     values = {"visitor": visitor, "repositories": list(filter(None, listed)), "paging": paging, "more": more}
     values["install_url"] = None if values["repositories"] else await install_url(request)

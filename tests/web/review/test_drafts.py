@@ -83,6 +83,26 @@ def test_other_errors_from_the_same_frames_are_not_caught():
     assert (draft.outside, titles(draft, other)) == ([], [])
 
 
+@pytest.mark.parametrize(
+    "other",
+    [
+        "RuntimeException: the job failed with IllegalStateException: no such node",
+        "IllegalStateException: no such node type is known",
+        "ClosedIllegalStateException: no such node",
+    ],
+)
+def test_an_error_that_only_holds_the_drafted_words_is_not_caught(other):
+    crash = java("IllegalStateException: no such node", "Bus.emit")
+    draft = drafted([crash, crash])
+    assert (len(titles(draft, crash)), titles(draft, java(other, "Bus.emit"))) == (1, [])
+
+
+@pytest.mark.parametrize("ends", [("", " for user 17"), (" at 3", " at 4"), (" and no other node" * 8,) * 2])
+def test_an_error_whose_end_varies_or_is_cut_is_still_caught(ends):
+    group = [java(f"IllegalStateException: no such node{end}", "Bus.emit") for end in ends]
+    assert drafted(group).matched == 2
+
+
 def test_more_frames_are_named_to_keep_another_crash_out():
     crash, other = (java("AssertionError", "A.a", "B.b", "C.c", caller) for caller in ("D.d", "E.e"))
     draft = drafted([crash, crash], [other])

@@ -1,4 +1,5 @@
 import json
+import math
 import re
 from contextlib import asynccontextmanager
 from html import unescape
@@ -15,6 +16,7 @@ from tests.program import isolate, run, started
 from tests.reports import CONFIG, DEVICE_ASSERT, HANG
 from tracetriage.domain.errors import UserError
 from tracetriage.settings import Settings, load_settings
+from tracetriage.web import setup
 from tracetriage.web.server import serving
 
 
@@ -98,7 +100,9 @@ async def test_from_an_empty_folder_to_the_first_comment(github, page, tmp_path)
 
 
 @pytest.mark.parametrize("github", ["github.com", "enterprise"], indirect=True)
-async def test_with_a_public_address_a_person_gets_webhooks_at_once_and_after_a_restart(fresh, github, operator):
+async def test_with_a_public_address_a_person_gets_webhooks_at_once_and_after_a_restart(
+    fresh, github, operator, monkeypatch
+):
     port = free_port()
     repo = github.create_repository("maintainer/widgets", organisation=False)
     async with fresh(port=port, public_url=f"http://127.0.0.1:{port}", polling=False) as running:
@@ -119,8 +123,38 @@ async def test_with_a_public_address_a_person_gets_webhooks_at_once_and_after_a_
     assert settings.github_client_secret.get_secret_value() == github.client_secret
     async with serving(settings.model_copy(update={"port": port})) as running:
         assert running.setup_link is None
-        assert (await read(operator.get(f"{running.url}/setup/status")))[0] == 403
+        assert (await read(operator.get(f"{running.url}/setup/status")))[0] == 200
         await github.wait_for_comment(github.open_issue(repo, *HANG))
+        monkeypatch.setattr(setup, "PROGRESS_SECONDS", 0)
+        assert (await read(operator.get(f"{running.url}/setup/status")))[0] == 403
+
+
+async def test_a_restart_while_the_browser_is_at_github_loses_no_app(fresh, github, operator):
+    port = free_port()
+    async with fresh(port=port) as running:
+        back = await way_back(operator, running)
+    async with fresh(port=port), visitor() as stranger:
+        assert (await read(stranger.get(back)))[0] == 403
+        assert "is created" in (await read(operator.get(back)))[1]
+    assert load_settings().app_credentials() == (github.app_id, github.private_key)
+
+
+@pytest.mark.slow
+async def test_the_status_page_outlasts_a_restart_and_an_outage(fresh, github, page, monkeypatch):  # noqa: F811
+    monkeypatch.setattr(setup, "REFRESH_SECONDS", 0.2)
+    port, repo = free_port(), github.create_repository("maintainer/widgets", organisation=False)
+    async with fresh(port=port) as running:
+        await page.goto(running.setup_link)
+        await page.get_by_label("Organisation").press("Enter")
+        await page.get_by_role("button", name="Create GitHub App").click()
+        await expect(page.get_by_role("heading", name="Install it on your repositories")).to_be_visible()
+    await page.wait_for_event("requestfailed")
+    github.faults.add("503", on="apps/list-installations", times=math.inf)
+    async with serving(load_settings().model_copy(update={"port": port, "retry_seconds": 0.02})):
+        await expect(page.get_by_role("heading", name="GitHub is not answering")).to_be_visible()
+        github.faults.clear()
+        github.install(repo)
+        await expect(page.get_by_role("heading", name="maintainer/widgets")).to_be_visible()
 
 
 @pytest.mark.parametrize(
