@@ -15,6 +15,7 @@ from pydantic_core import ErrorDetails
 from .domain.config import BaseConfig, Rule, Section, When
 from .domain.errors import UserError
 from .domain.project import ConfigFiles, Project
+from .domain.reply import VARIABLES, ReplyTemplate, malformed_variable, variables_in
 from .features.registry import FEATURES
 from .problems.catalog import catalog_of
 from .text.yaml_document import Document, KeyPath, dotted
@@ -69,6 +70,18 @@ def _check_replies(config: BaseConfig, document: Document) -> None:
             )
 
 
+def remarks(config: BaseConfig) -> Iterator[str]:
+    """What is valid, and may not do what its writer expects."""
+    for name, reply in config.replies.items():
+        if not isinstance(reply, ReplyTemplate) and (meant := [it for it in variables_in(reply) if it in VARIABLES]):
+            yield f"The reply {name} prints {{{{ {meant[0]} }}}} as it stands. To fill it in, use `template:`."
+    for name, rule in config.all_rules():
+        if rule.close and config.mode != "comment":
+            yield f"{name} closes nothing under mode: {config.mode}."
+        elif rule.close and not rule.reply:
+            yield f"{name} closes issues with no word to the reporter. Give it a `reply` that says why."
+
+
 def configure(project: Project, files: ConfigFiles) -> Project:
     """The project with a repository's own files in force. Raises UserError if one of them is broken."""
     catalog_of(files.problems)
@@ -91,7 +104,12 @@ def unknown_problems(text: str, known: Collection[str]) -> list[str]:
 def _problem_keys(config: BaseConfig) -> list[KeyPath]:
     rules = enumerate(config.rules)
     return [
-        *(("rules", index, "when", "problem", name) for index, rule in rules for name in rule.when.problem),
+        *(
+            ("rules", index, key, "problem", name)
+            for index, rule in rules
+            for key, conditions in (("when", rule.when), ("unless", rule.unless))
+            for name in conditions.problem
+        ),
         *(("ping", "problems", name) for name in config.ping.problems),
         *(("labels", "problems", name) for name in config.labels.problems),
         *(("advice", name) for name in config.advice),
@@ -103,7 +121,7 @@ def _checked(document: Document) -> dict[str, Any]:
     faults = [(path, _unknown_key(path)) for path in _unknown_keys(document.values, Config, ())]
     faults += [(path, f"{dotted(path)} has no value.") for path in _blank_conditions(document.values, ())]
     try:
-        Config.model_validate(values)
+        faults += _wrong_variables(Config.model_validate(values))
     except ValidationError as error:
         faults += [
             (fault["loc"], _wrong_value(fault)) for fault in error.errors() if fault["type"] != "extra_forbidden"
@@ -116,6 +134,17 @@ def _checked(document: Document) -> dict[str, Any]:
     return values
 
 
+def _wrong_variables(config: BaseConfig) -> Iterator[tuple[KeyPath, str]]:
+    for name, reply in config.replies.items():
+        path = ("replies", name, "template")
+        if isinstance(reply, ReplyTemplate):
+            for wrong in sorted(set(variables_in(reply)) - VARIABLES.keys()):
+                yield path, f"replies.{name} has no variable {wrong[:60]}; {_suggestion(wrong, VARIABLES, 'variables')}"
+            if wrong_form := malformed_variable(reply):
+                forms = '{{ version }} or {{ version or "other words" }}, or \\{{ for the braces themselves'
+                yield path, f"replies.{name} has {wrong_form!r}, which is no variable; write {forms}."
+
+
 def _without_blanks(value: Any) -> Any:
     """A key with nothing after it, as when its entries are commented out, counts as unset."""
     if isinstance(value, dict):
@@ -125,7 +154,8 @@ def _without_blanks(value: Any) -> Any:
 
 def _blank_conditions(value: Any, path: KeyPath) -> Iterator[KeyPath]:
     """Taken for unset, one would make its rule fire on more than was meant."""
-    if path[:1] == ("rules",) and path[2:3] == ("when",) and len(path) > 3 and value in (None, [], {}):
+    is_condition = path[2:3] == ("unless",) or (path[2:3] == ("when",) and len(path) > 3)
+    if path[:1] == ("rules",) and is_condition and value in (None, [], {}):
         yield path
     elif isinstance(value, dict | list):
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):

@@ -108,9 +108,10 @@ async def _past(api: RepositoryApi, job: IssueJob, login: str, commented: bool) 
         timeline = await issue_past(api, job.number)
     except Refused as error:
         log.warning("the timeline can't be read, so only a new issue or a command gets a first comment: %s", error)
-        return Past(comment_deleted=not job.opened)
+        return Past(comment_deleted=not job.opened, may_be_triaged=not job.opened)
     deleted = not commented and bool(timeline.deleted_authors & {None, login.removesuffix("[bot]")})
-    return Past(Done(pinged=timeline.mentioned if deleted else (), labels=timeline.removed_labels), deleted)
+    done = Done(pinged=timeline.mentioned if deleted else (), labels=timeline.removed_labels)
+    return Past(done, deleted, may_be_triaged=not job.opened)
 
 
 async def _catch_up(service: Service, installed: Installed, own_number: int) -> bool:

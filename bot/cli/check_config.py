@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from ..config import json_schema, unknown_problems
+from ..config import json_schema, remarks, unknown_problems
 from ..domain.errors import UserError
 from ..engine import explain, open_case, triage
 from ..files.histories import read_reports
@@ -38,6 +38,8 @@ def command(file: Path, as_json: bool, schema: bool, source: str | None) -> None
     click.echo(f"{file} is valid.")
     for name, rule in project.config.all_rules():
         click.echo(f"{name}: {rule.describe()}")
+    for remark in remarks(project.config):
+        click.echo(f"Note: {remark}")
     for report in read_reports(source) if source else ():
         if isinstance(report, UserError):
             raise report

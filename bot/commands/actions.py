@@ -48,9 +48,9 @@ async def ask(fetched: Fetched, case: Case, what: str, key: str, cause: str, com
     await fetched.executor.apply(question_note(case, key, what, question, is_command), cause)
 
 
-async def reply(fetched: Fetched, name: str, cause: str, key: str | None = None) -> None:
+async def reply(fetched: Fetched, case: Case, name: str, cause: str, key: str | None = None) -> None:
     """Gives a saved reply: once for each `key`, or with none, once in the issue's life."""
-    if not (note := saved_reply(fetched.project, name)):
+    if not (note := saved_reply(case, name)):
         raise Impossible(f"the config no longer has the reply “{name}”")
     await fetched.executor.apply(replace(note, key=key or note.key), cause)
 

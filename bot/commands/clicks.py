@@ -175,7 +175,7 @@ class Clicks:
             case "ask":
                 await actions.ask(fetched, await self.cases.load(fetched), detail, f"ask {_key(verdict)}", cause)
             case "reply":
-                await actions.reply(fetched, detail, cause, _key(verdict))
+                await actions.reply(fetched, await self.cases.load(fetched), detail, cause, _key(verdict))
             case "fixed":
                 await fetched.executor.apply(CloseCompleted(), cause)
                 await _note_fix(fetched, verdict)

@@ -18,6 +18,7 @@ from ..engine.marker import read_note_key
 from ..engine.quotes import Sources, record_quotes
 from ..executor import Impossible
 from ..executor.fetched import Cases, Fetched
+from ..features.case import Case
 from ..github.access import Access
 from ..github.threads import transferred_at
 from ..problems.catalog import catalog_of
@@ -170,7 +171,7 @@ class SlashCommands:
             elif command.name == "needs-info":
                 await self._ask(fetched, invocation)
             elif command.name == "reply":
-                await _give_reply(fetched, invocation)
+                await _give_reply(fetched, await self.cases.load(fetched), invocation)
         except _Refusal as refusal:
             await self._reply(fetched, invocation, refusal.kind, **refusal.values)
             await fetched.executor.apply(React(invocation.comment.id, "confused"))
@@ -232,9 +233,9 @@ async def _close(fetched: Fetched, invocation: Invocation) -> None:
         raise refusal from None
 
 
-async def _give_reply(fetched: Fetched, invocation: Invocation) -> None:
+async def _give_reply(fetched: Fetched, case: Case, invocation: Invocation) -> None:
     try:
-        await actions.reply(fetched, invocation.command.text or "", invocation.source)
+        await actions.reply(fetched, case, invocation.command.text or "", invocation.source)
     except Impossible:
         raise _Refusal("unknown_reply") from None
 

@@ -7,9 +7,21 @@ from functools import cache
 from typing import Annotated, Any, Literal, Self, TypeVar, cast
 
 import re2
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    field_validator,
+    model_validator,
+)
 
 from .codeowners import is_glob, matches
+from .reply import ReplyTemplate
 from .version import VersionText
 
 T = TypeVar("T")
@@ -23,6 +35,7 @@ Caution = Literal["low", "medium", "high"]
 CAUTIONS: tuple[Caution, ...] = ("high", "medium", "low")
 
 Kind = Literal["bug", "request", "question"]
+CloseReason = Literal["not_planned", "completed"]
 
 
 def _lower(value: object) -> object:
@@ -152,6 +165,31 @@ class Labels(Section):
 
 
 ReplyName = Lower[Annotated[str, Field(pattern=r"^[\w-]{1,80}$")]]
+ReplyText = Annotated[Markdown, Field(min_length=1)]
+
+
+class Templated(Section):
+    template: ReplyText
+    """Markdown with variables: {{ reporter }}, {{ version }}, {{ os }}, {{ latest_release }} or {{ repository }}."""
+
+
+def _saved_reply(value: object, as_text: ValidatorFunctionWrapHandler) -> str:
+    if not isinstance(value, dict):
+        return cast(str, as_text(value))
+    if value.keys() != {"template"}:
+        raise ValueError("should be text (put quotes around it if it holds a colon), or hold `template:` alone")
+    return ReplyTemplate(as_text(value["template"]))
+
+
+SavedReply = Annotated[
+    ReplyText,
+    WrapValidator(_saved_reply, json_schema_input_type=ReplyText | Templated),
+    PlainSerializer(lambda reply: {"template": str(reply)} if isinstance(reply, ReplyTemplate) else reply),
+]
+
+
+def _close_reason(value: object) -> object:
+    return re.sub("[ -]", "_", value.strip().lower()) if isinstance(value, str) else value
 
 
 class When(Section):
@@ -183,12 +221,17 @@ class When(Section):
         if self.regression is not None:
             yield "regression", (str(self.regression).lower(),)
 
+    def describe(self) -> str:
+        return " and ".join(f"{subject}: {' or '.join(values)}" for subject, values in self.conditions())
+
 
 class Rule(Section):
     name: Word | None = None
     """What to call it in pings, explanations and the backtest."""
     when: When = When()
     """Each condition must hold. In a list, one entry is enough."""
+    unless: When = When()
+    """The same keys. The rule does not fire where each of these holds."""
     labels: Words = ()
     """Labels to add. They must exist in the repository."""
     type: Word | None = None
@@ -197,21 +240,24 @@ class Rule(Section):
     """Who to ping."""
     reply: ReplyName | None = None
     """The name of a saved reply to give."""
+    close: Annotated[CloseReason, BeforeValidator(_close_reason)] | None = None
+    """Close a new issue that staff have not handled, for this reason. It acts only under `mode: comment`."""
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
         if self.when == When():
             raise ValueError("should each have a condition under `when`")
-        if not (self.labels or self.type or self.ping or self.reply):
-            raise ValueError("should each have `labels`, `type`, `ping` or `reply`")
+        if not (self.labels or self.type or self.ping or self.reply or self.close):
+            raise ValueError("should each have `labels`, `type`, `ping`, `reply` or `close`")
         return self
 
     def describe(self) -> str:
-        when = " and ".join(f"{subject}: {' or '.join(values)}" for subject, values in self.when.conditions())
-        return f"when {when}, {self.describe_actions()}"
+        unless = self.unless.describe()
+        return f"when {self.when.describe()}, {unless and f'unless {unless}, '}{self.describe_actions()}"
 
     def describe_actions(self) -> str:
         verbs = {"add": self.labels, "set the type": [self.type], "ping": self.ping, "give the reply": [self.reply]}
+        verbs["close as"] = [self.close and self.close.replace("_", " ")]
         return "; ".join(f"{verb} {', '.join(filter(None, values))}" for verb, values in verbs.items() if any(values))
 
 
@@ -283,8 +329,8 @@ class BaseConfig(Section):
     """Markdown that replaces a known problem's advice, by its id."""
     rules: Annotated[tuple[Rule, ...], Field(max_length=200)] = ()
     """What to do when a report matches. Every rule that matches is applied."""
-    replies: dict[ReplyName, Annotated[Markdown, Field(min_length=1)]] = {}
-    """Saved replies, by name, for rules and for `/triage reply NAME`."""
+    replies: dict[ReplyName, SavedReply] = {}
+    """Saved replies, by name, for rules and for `/triage reply NAME`. Each is Markdown, or a `template`."""
     require: Annotated[
         tuple[Word, ...],
         BeforeValidator(_comma_separated, json_schema_input_type=str | list[str]),

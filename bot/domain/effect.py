@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from .config import CloseReason
 from .document import Reference
 from .record import CommentRecord
 from .wait import Ask
@@ -74,6 +75,19 @@ class ReopenCompleted:
 
 
 @dataclass(frozen=True, slots=True)
+class CloseByRule:
+    """Only an issue that has never been closed, and that staff have not come to since it was triaged."""
+
+    kind: ClassVar = "rule close"
+    reason: CloseReason
+    rule: str  # its name
+
+    @property
+    def words(self) -> str:
+        return f"as {self.reason.replace('_', ' ')} ({self.rule})"
+
+
+@dataclass(frozen=True, slots=True)
 class CloseElsewhere:
     """As a duplicate of an issue in another repository."""
 
@@ -125,6 +139,7 @@ class DeleteComment:
 
 Effect = (
     (Comment | Note | DeleteComment | React)
+    | CloseByRule
     | (Label | Unlabel | SetType | Assign | Unassign)
     | (Close | CloseElsewhere | Reopen | CloseNotPlanned | ReopenNotPlanned | CloseCompleted | ReopenCompleted)
 )
@@ -139,6 +154,8 @@ def detail_of(effect: Effect) -> str:
             return text
         case Close(original):
             return f"#{original}"
+        case CloseByRule():
+            return effect.words
         case CloseElsewhere(reference):
             return str(reference)
         case DeleteComment(comment):

@@ -118,6 +118,13 @@ class Thread:
             if comment.author.lower() == author or self.is_staff(comment.author)
         ]
 
+    def is_handled(self) -> bool:
+        """Whether staff have replied to it, changed its labels, or given it an assignee or a milestone."""
+        issue = self.issue
+        has_reply = any(self.is_staff(each.author) for each in self.comments)
+        is_labelled = any(not each.actor_is_bot and each.actor != issue.author for each in self.label_events)
+        return has_reply or is_labelled or bool(issue.assignees or issue.milestone)
+
     def apparent_staff(self) -> frozenset[str]:
         """Those whom GitHub calls members, and those who labelled someone else's issue, which takes the triage role."""
         posts: list[Issue | Comment] = [self.issue, *self.comments]

@@ -5,17 +5,21 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from ..domain.effect import Note
-from ..domain.issue import Comment
+from ..domain.issue import Comment, Issue
 from ..domain.project import Project
-from ..domain.record import CommentRecord, Quote
+from ..domain.record import CommentRecord, Quote, claim_key
+from ..domain.reply import filled, uses
 from ..domain.wait import Ask, snapshot
 from ..features.case import Case
 from ..features.registry import FEATURES
+from ..read.releases import own_releases
 from ..read.tags import has_steps
-from ..text.quoting import staff_words
+from ..text.quoting import bare, staff_words
 from ..text.templates import render
 from .marker import ask_marker, is_marked
 from .quotes import Sources, record_quotes
+
+SAVED = "saved"
 
 
 def new_ask(case: Case, command: Comment | None = None) -> Ask:
@@ -42,13 +46,34 @@ def question_note(case: Case, key: str, what: str, ask: Ask, is_command: bool) -
     return Note(key, f"{text}\n\n{ask_marker(ask)}", record=record)
 
 
-def saved_reply(project: Project, name: str) -> Note | None:
-    text = project.config.replies.get(name)
-    return Note(saved_key(name), text, is_final=True) if text else None
+def saved_reply(case: Case, name: str, quoting: bool = True) -> Note | None:
+    """Without `quoting`, what the reporter wrote counts as unknown."""
+    project, report = case.project, case.reading.report
+    if not (reply := project.config.replies.get(name)):
+        return None
+    said = {"version": case.reading.version, "os": report.environment.os} if quoting else {}
+    text = reply_text(project, name, case.thread.issue, **said)
+    shown = [Quote(bare(value)) for variable, value in said.items() if value and uses(reply, variable)]
+    quotes = record_quotes(text, shown, Sources(project, case.thread, {}, report))
+    record = CommentRecord((claim_key(SAVED, name),), quotes, len(case.thread.attachments)) if quotes else None
+    return Note(saved_key(name), text, is_final=True, record=record)
+
+
+def reply_text(project: Project, name: str, issue: Issue, version: str | None = None, os: str | None = None) -> str:
+    """A saved reply with its variables filled in. It mentions only the reporter, who hears of any reply anyway."""
+    newest = next((each for each in reversed(own_releases(project)) if each.is_final), None)
+    values = {
+        "reporter": f"@{issue.author}" if re.fullmatch(r"[A-Za-z0-9][\w-]*", issue.author or "", re.ASCII) else None,
+        "version": bare(version or ""),
+        "os": bare(os or ""),
+        "latest_release": newest and newest.version,
+        "repository": project.full_name,
+    }
+    return filled(project.config.replies[name], values)
 
 
 def saved_key(name: str) -> str:
-    return f"saved {name}"
+    return f"{SAVED} {name}"
 
 
 def standing_ask(case: Case, is_asking: bool, is_lacking: bool, adding: tuple[str, ...]) -> Ask | None:

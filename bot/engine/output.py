@@ -16,6 +16,7 @@ def to_json(case: Case, result: Triage) -> dict[str, Any]:
         **result.analysis,
         "labels": list(result.labels),
         "type": result.type,
+        "close": result.close and result.close.reason,
         "replies": [reply.text for reply in result.replies],
         "mentions": list(result.mentions),
         "comment": result.comment,

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from ..domain.config import BaseConfig
-from ..domain.effect import Comment, Done, Effect, Label, Note, SetType
+from ..domain.effect import CloseByRule, Comment, Done, Effect, Label, Note, SetType
 from ..domain.issue import Thread
 from ..domain.lookup import Lookup
 from ..domain.record import CommentRecord
@@ -43,6 +43,7 @@ class Triage:
     labels: tuple[str, ...] = ()  # to add now
     replies: tuple[Note, ...] = ()  # saved ones, to post now
     type: str | None = None  # to set now
+    close: CloseByRule | None = None
     lookups: tuple[Lookup[Any], ...] = ()  # those that the case had no answer to
     analysis: Values = field(default_factory=dict)  # the features' fields in `analyze --json`
     prediction: Values = field(default_factory=dict)  # and in `replay`'s lines
@@ -56,6 +57,7 @@ class Triage:
             *types,
             *self.replies,
             *([Comment(self.comment, self.mentions, self.record)] if self.comment else []),
+            *([self.close] if self.close else []),  # last, so that a run that stops half-way is run again
         ]
 
     @property
@@ -118,9 +120,11 @@ def decide(case: Case, found: Findings, features: Features = FEATURES) -> Triage
     had = {label.lower() for label in (*thread.issue.labels, *(event.label for event in thread.label_events))}
     labels = tuple(label for label in due if label.lower() not in had)
     replies, issue_type = _replies_due(case, stated, features), _type_due(case, stated, features)
+    close = next(filter(None, from_each(features, lambda feature: [feature.close(case, stated)])), None)
+    closing = f"A rule closes it {close.words}." if close else ""
     if not (reasons or case.asked or done.commented):
-        why = "A rule gives a saved reply." if replies else why_silent(case, found, features)
-        return Triage(found, why, labels=labels, replies=tuple(replies.values()), type=issue_type)
+        why = f"{'A rule gives a saved reply.' * bool(replies)} {closing}".strip() or why_silent(case, found, features)
+        return Triage(found, why, labels=labels, replies=tuple(replies.values()), type=issue_type, close=close)
     withdrawn = not (reasons or case.asked or case.ruling.original)
     if withdrawn and not case.limited_to and len(features) < len(FEATURES):
         return Triage(found, "A part of the triage failed, so the comment stays as it is.")
@@ -142,7 +146,7 @@ def decide(case: Case, found: Findings, features: Features = FEATURES) -> Triage
     text = write_comment(case, stated, features, pings, withdrawn)
     return Triage(
         found,
-        why_spoken(reasons, withdrawn, case),
+        f"{why_spoken(reasons, withdrawn, case)} {closing}".strip(),
         stated,
         tuple(reasons),
         # A label that was already there is recorded too, so that it stays off once a person removes it.
@@ -152,6 +156,7 @@ def decide(case: Case, found: Findings, features: Features = FEATURES) -> Triage
         labels=labels,
         replies=tuple(replies.values()),
         type=issue_type,
+        close=close,
     )
 
 
@@ -167,7 +172,7 @@ def _labels_due(case: Case, wanted: list[str]) -> tuple[str, ...]:
 
 def _replies_due(case: Case, stated: Findings, features: Features) -> dict[str, Note]:
     names = [] if case.limited_to else from_each(features, lambda feature: feature.replies(case, stated))
-    return {name: note for name in names if name not in case.done.replies and (note := saved_reply(case.project, name))}
+    return {name: note for name in names if name not in case.done.replies and (note := saved_reply(case, name))}
 
 
 def _type_due(case: Case, stated: Findings, features: Features) -> str | None:

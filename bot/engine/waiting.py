@@ -14,7 +14,7 @@ from ..domain.project import Project
 from ..domain.wait import Ask, Wait, snapshot
 from ..read.stances import stances_alone
 from ..text.commands import commands_by_line
-from ..text.forms import field_name
+from ..text.forms import is_any_of
 from ..text.markdown import lines_of
 from ..text.templates import render
 from .asking import question_labels
@@ -86,7 +86,7 @@ class Waiting:
             issue.state == "closed"
             or issue.assignees
             or issue.milestone
-            or set(map(field_name, issue.labels)) & set(map(field_name, config.labels.keep_open))
+            or is_any_of(issue.labels, config.labels.keep_open)
             or (question.labels and not self.labels_on(question))
             or self.project.ignores(issue)
             or config.mode != "comment"

@@ -7,6 +7,7 @@ from ..domain import issue as domain
 from ..domain.effect import (
     Assign,
     Close,
+    CloseByRule,
     CloseCompleted,
     CloseElsewhere,
     CloseNotPlanned,
@@ -144,6 +145,8 @@ class Executor:
                 return await self._close_completed(cause)
             case ReopenCompleted():
                 return await self._reopen_completed(cause)
+            case CloseByRule():
+                return await self._close_by_rule(effect)
             case CloseElsewhere():
                 return await self._close_elsewhere(effect)
             case Close():
@@ -244,6 +247,25 @@ class Executor:
         if not await self._holds_completion(cause):
             raise Impossible("somebody else has closed it since")
         await self._open()
+        return True
+
+    async def _close_by_rule(self, effect: CloseByRule) -> bool:
+        """A triage may take a minute, in which staff may have come."""
+        api, before = self._api, self.issue
+        issue, events = await api.issue(before.number), await fetch_events(api, before.number)
+        if issue.state == "closed" or events.closes:
+            raise Impossible("it has been closed before")
+        own = {each.id for each in self._own}
+        replies = [each for each in await api.comments_of(issue) if not (each.author_is_bot or each.id in own)]
+        people = {each.author for each in replies if each.author}
+        staff = frozenset([login.lower() for login in sorted(people) if await api.is_staff(login)])
+        new_labels = tuple(event for event in events.labels if event.label not in before.labels)
+        if domain.Thread(issue, tuple(replies), staff, label_events=new_labels).is_handled():
+            raise Impossible("staff have handled it")
+        close = writes.close_as_completed if effect.reason == "completed" else writes.close_as_not_planned
+        await self._log(effect, "", "sent")
+        await close(api, issue.number)
+        self.issue = replace(before, state="closed", state_reason=effect.reason)
         return True
 
     async def _close_elsewhere(self, effect: CloseElsewhere) -> bool:

@@ -8,6 +8,7 @@ from ..domain.effect import Done
 from ..domain.issue import Issue, Thread
 from ..domain.job import DeleteJob
 from ..domain.project import Installed, Project
+from ..domain.reply import uses
 from ..domain.verdict import Ruling
 from ..engine import open_case
 from ..engine.asking import saved_key
@@ -101,16 +102,18 @@ class Cases:
         project = await self.projects.with_layout(fetched.installed, fetched.project, fetched.api)
         project = replace(project, may_ping_teams=await self.access.may_ping_teams(fetched.installed))
         cares_who_labelled = any(project.config.all_rules()) or project.config.labels.learned
-        if thread.issue.labels and cares_who_labelled:
+        if (thread.issue.labels and cares_who_labelled) or any(rule.close for rule in project.config.rules):
             thread = replace(thread, label_events=(await fetch_events(fetched.api, thread.issue.number)).labels)
         case = await asyncio.to_thread(open_case, await with_attachments(thread, project), project, ruling)
         await asyncio.to_thread(case.reading.digesting)  # or it would be made on the event loop
         if regression := case.reading.report.environment.regression:
             project = await self.projects.with_release(fetched.installed, case.project, fetched.api, regression.fails)
             case = replace(case, project=project)
+        if any(uses(reply, "latest_release") for reply in project.config.replies.values()):
+            case = replace(case, project=await self.projects.with_release(fetched.installed, case.project, fetched.api))
         login = self.access.token_login  # in the Action, only the events tell of labels that came with no comment
         labelled = tuple(event.label for event in thread.label_events if login and event.actor == login)
-        return replace(case, done=_done(fetched, record) | Done(labels=labelled))
+        return replace(case, done=_done(fetched, record) | Done(labels=labelled), is_new=False)
 
 
 def _done(fetched: Fetched, record: TriageRecord) -> Done:

@@ -54,6 +54,7 @@ class Case:
     done: Done = field(default_factory=Done)
     asked: bool = False  # a command asks for the comment
     may_ping: bool = True
+    is_new: bool = True  # it was opened after the installation, and this is its first triage
     limited_to: CommentRecord | None = None  # of a posted comment that is being rewritten, and may state no more
     answers: Mapping[Lookup[Any], Any] = field(default_factory=dict)
 

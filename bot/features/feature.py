@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
 from ..domain.config import Extra, Section
+from ..domain.effect import CloseByRule
 from ..domain.lookup import Lookup
 from ..domain.reason import Owner
 from ..domain.record import Quote
@@ -88,6 +89,9 @@ class Feature(ABC, Generic[F]):
         return ()
 
     def issue_type(self, case: Case, stated: Findings) -> str | None:
+        return None
+
+    def close(self, case: Case, stated: Findings) -> CloseByRule | None:
         return None
 
     def asks(self, stated: Findings) -> bool:

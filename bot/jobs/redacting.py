@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from ..domain import issue as domain
 from ..domain.effect import Comment, DeleteComment, Effect, Note
 from ..domain.record import CommentRecord
-from ..engine.asking import question_note
+from ..engine.asking import SAVED, question_note, saved_reply
 from ..engine.marker import read_ask, read_note_key, read_record, without_markers
 from ..engine.quotes import Sources, fingerprints, record_of, words_in
 from ..executor.fetched import Cases, Fetched
@@ -83,6 +83,9 @@ class Redactor:
         record = record_of(before.body, fetched.project, "commands") if is_asked else read_record(before.body)
         if not (removed := Sources(fetched.project, fetched.thread, {}).removed(record or CommentRecord())):
             return
+        if record and record.claims:
+            await self._check_saved_reply(fetched, before, key, record)
+            return
         if not (ask := read_ask(before.body)):
             await self._apply(fetched, DeleteComment(before.id))
             return
@@ -90,6 +93,19 @@ class Redactor:
         if fetched.executor.note(key) is before:
             effect = question_note(await self.cases.load(fetched), key, "", replace(ask, state="withdrawn"), False)
         await self._rewrite(fetched, before, effect, removed)
+
+    async def _check_saved_reply(
+        self, fetched: Fetched, before: domain.Comment, key: str, record: CommentRecord
+    ) -> None:
+        """It loses the reporter's words. It gains no new ones, of which the rest of it might not be true."""
+        case = await self.cases.load(fetched)
+        if not (removed := Sources(case.project, case.thread, {}, case.reading.report).removed(record)):
+            return
+        name = next((name for name in case.project.config.replies if record.states(SAVED, name)), "")
+        if note := saved_reply(case, name, quoting=False):
+            await self._rewrite(fetched, before, Note(key, note.text), removed)
+        else:
+            await self._apply(fetched, DeleteComment(before.id))
 
     async def _rewrite(
         self,

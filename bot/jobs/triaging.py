@@ -39,6 +39,7 @@ class Past:
 
     done: Done = field(default_factory=Done)
     comment_deleted: bool = False
+    may_be_triaged: bool = False  # by an earlier run, which left no trace
 
 
 NO_PAST = Past()
@@ -87,6 +88,7 @@ class Triager:
             log.info("the comment stays as it is, as an attachment could not be downloaded")
             await self._try_again(job, self.settings.retry_seconds)
             return
+        case = replace(case, is_new=record.is_new and record.outcome is None and not past.may_be_triaged)
         record = replace(record, basis=basis, ruling=ruling_hash(ruling), triaged_at=datetime.now(UTC))
         case = replace(case, asked=asked, may_ping=not job.named, done=case.done | past.done)
         # Only staff overrule staff: a reporter's command does not post what a maintainer discarded. And under
@@ -162,7 +164,8 @@ class Triager:
             "comments": settings.cap_per_repository,
             f"comments for {fetched.issue.author}": settings.cap_per_person,
         }
-        if (result.replies or (result.comment and not case.done.commented)) and (wait := await spend(caps)):
+        is_capped = result.replies or result.close or (result.comment and not case.done.commented)
+        if is_capped and (wait := await spend(caps)):
             raise Later("the comment is over a cap", wait)
         caps = {f"pings to {handle.lower()}": settings.cap_per_person for handle in result.mentions}
         if caps and (wait := await spend(caps)):

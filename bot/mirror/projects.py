@@ -104,8 +104,10 @@ class Projects:
         await self.list_releases(repository.id, api)
         return _Layout(await fetch_codeowners(api), tree, labels, templates)
 
-    async def with_release(self, installed: Installed, project: Project, api: RepositoryApi, version: str) -> Project:
-        """A regression is reported hours after its release, of which only a webhook would have told."""
+    async def with_release(
+        self, installed: Installed, project: Project, api: RepositoryApi, version: str | None = None
+    ) -> Project:
+        """With the newest releases, unless `version` is known. Only a webhook would have told of today's."""
         if released_as(version, project):
             return project
         await self.list_releases(installed.repository.id, api, timedelta())

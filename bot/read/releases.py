@@ -140,15 +140,17 @@ def fix_lookup(issue: Issue, project: Project) -> FixOf:
 
 def released_as(version: str | None, project: Project) -> Shipped | None:
     """The product's release of that version. "2.4" stands for 2.4.0."""
+    wanted = parse(version or "")
+    return next((each for each in reversed(own_releases(project)) if each.order == wanted), None) if wanted else None
+
+
+def own_releases(project: Project) -> Sequence[Shipped]:
+    """Oldest first."""
     names = product_names(project.full_name, project.config.product)
-    return _by_order(project.releases, names, project.config.releases.tag_prefix).get(parse(version or ""))
+    return _cached_releases(project.releases, names, project.config.releases.tag_prefix)
 
 
-@lru_cache(maxsize=64)
-def _by_order(
-    releases: tuple[Release, ...], names: tuple[str, ...], prefix: str | None
-) -> dict[Version | None, Shipped]:
-    return {each.order: each for each in product_releases(releases, names, prefix)}
+_cached_releases = lru_cache(maxsize=64)(product_releases)
 
 
 def release_lookup(pull: PullRequest, project: Project) -> ReleaseOf:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -41,6 +42,10 @@ def is_template(path: str) -> bool:
 def field_name(label: str) -> str:
     """The form in which names are compared: lower-case words."""
     return " ".join(re.findall(r"[^\W_]+", label.lower()))
+
+
+def is_any_of(names: Iterable[str], wanted: Iterable[str]) -> bool:
+    return not set(map(field_name, names)).isdisjoint(map(field_name, wanted))
 
 
 def filled_in(body: str, templates: Templates = ()) -> str:

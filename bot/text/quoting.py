@@ -59,6 +59,12 @@ def plain_name(text: str, limit: int = 60) -> str:
     return _as_words(name_line(text.replace("`", ""), limit))
 
 
+def bare(text: str) -> str:
+    """A version or a system, for a place that may be prose, code or an address. Nothing, if it could act in any."""
+    is_inert = re.fullmatch(r"[^\W_]+(?:[ .+-][^\W_]+)*", text) and not _AUTOLINKED.search(text)
+    return text if is_inert and name_line(text, 60) == text else ""
+
+
 def staff_words(text: str) -> str:
     """A maintainer's sentences, for a block quote. Code stays, and what GitHub would act on is set as code."""
     parts = []

@@ -14,11 +14,13 @@ KeyPath = tuple[str | int, ...]
 
 # Keys below these are the user's own names, in which a hyphen is no underscore. Paths also keep their letter case.
 _NAMED = {("ping", "problems"), ("ping", "labels"), ("labels", "problems"), ("upstream", "packages"), ("advice",)}
-_NAMED |= {("replies",), ("rules", "when", "field")}
+_NAMED |= {("replies",), ("rules", "when", "field"), ("rules", "unless", "field")}
 _PATHS = ("ping", "paths")
 
 _HINTS = {
     "character '\\t'": "indent with spaces, not tabs",
+    "expected <block end>, but found ','": "put quotes around a value that starts with a bracket",
+    "expected <block end>, but found '<scalar>'": "put quotes around all of a value that starts with { or a quote",
     "alias": "put quotes around a value or key that starts with *",
     "mapping values are not allowed": "check the indentation, or put quotes around a value that holds a colon",
 }

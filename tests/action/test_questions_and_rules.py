@@ -1,3 +1,4 @@
+from tests.jobs.test_closing_rules import CLOSING, OLD
 from tests.jobs.test_rules import INSTALLER, QUESTION, RULES
 from tests.reports import CONFIG
 from tests.waiting import ASKING, BUG, FORM, age, texts
@@ -51,3 +52,17 @@ async def test_with_no_store_its_own_label_fires_no_rule_and_a_reply_comes_once(
     github.delete_comment(answered.bot_comments[0])
     await runner.say(answered, "Hello?", by="reporter")
     assert answered.bot_comments == []
+
+
+async def test_only_the_run_for_its_opening_closes_an_issue_and_only_once(runner, github):
+    configure(runner, CLOSING)
+    issue = await runner.open_issue(OLD)
+    opening = github.last_event
+    assert (issue.state, issue.state_reason, len(issue.bot_comments)) == ("closed", "not_planned", 1)
+    github.reopen_issue(issue)
+    await runner.handle()
+    await runner.handle(opening)  # somebody runs the first one again
+    edited = await runner.open_issue(("It is slow", "Very."))
+    github.edit_issue(edited, body="Very, on Windows XP.")
+    await runner.handle()
+    assert (issue.state, len(issue.bot_comments), edited.state, edited.bot_comments) == ("open", 1, "open", [])

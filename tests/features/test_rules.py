@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from click.testing import CliRunner
 
@@ -6,6 +8,7 @@ from tests.evaluate.backtest.past import LINES, backtest, saved
 from tracetriage.cli import main
 from tracetriage.config import parse_config
 from tracetriage.domain.errors import UserError
+from tracetriage.domain.verdict import Ruling
 
 FORM = "### Sub-system\r\n\r\nGUI\r\n\r\n### Also\r\n\r\n- [ ] Wallet\r\n- [x] Network\r\n<!-- or the miner -->"
 
@@ -41,6 +44,67 @@ def test_a_condition(when, fires, passes):
     assert (triaged(fires, where).labels, triaged(passes, where).labels) == (("hit",), ())
 
 
+def test_unless_holds_a_rule_back_only_where_all_of_it_holds():
+    where = project(
+        "rules: [{when: {text: slow}, unless: {os: [windows, macos], field: {Sub-system: gui}}, labels: a}]"
+    )
+    bodies = [f"It is slow on macOS 15.\n\n{FORM}", f"It is slow on Ubuntu 24.04.\n\n{FORM}", "It is slow on macOS 15."]
+    assert [triaged(thread(body), where).labels for body in bodies] == [(), ("a",), ("a",)]
+
+
+CLOSING = "require: version\nreplies: {no: We closed it.}\nrules: [{name: old, when: {text: XP}, reply: no, close: Not planned, labels: a}]\n"
+ON_XP = f"On XP. {CRASH}"
+
+
+def test_a_rule_closes_last_and_asks_for_nothing():
+    result = triaged(thread(ON_XP, ("passer-by", "Me too")), project(CLOSING))
+    assert [each.kind for each in result.effects] == ["label", "note", "rule close"]
+    assert result.why == "A rule gives a saved reply. A rule closes it as not planned (old)."
+    assert triaged(thread(ON_XP), project(CLOSING.replace("reply: no, ", ""))).comment is None
+
+
+@pytest.mark.parametrize(
+    ("conversation", "known", "why"),
+    [
+        (thread(ON_XP, ("maintainer", "I will look.")), {}, "staff have handled it"),
+        (thread(ON_XP, assignees=("maintainer",)), {}, "staff have handled it"),
+        (thread(ON_XP, milestone="3.0"), {}, "staff have handled it"),
+        (thread(ON_XP), {"ruling": Ruling(never_duplicate=True)}, "staff have handled it"),
+        (thread(ON_XP, author="maintainer"), {}, "staff opened it"),
+        (thread(ON_XP, state_reason="reopened"), {}, "it has been closed before"),
+        (thread(ON_XP, labels=("Keep-Open",)), {}, "it has a label in labels.keep_open"),
+        (thread(ON_XP), {"is_new": False}, "it is no longer new"),
+    ],
+)
+def test_an_issue_that_is_spared_keeps_the_label_and_is_not_told_that_it_is_closed(conversation, known, why):
+    result = triaged(conversation, project(CLOSING), **known)
+    assert (result.close, result.replies, result.labels) == (None, (), ("a",))
+    assert result.analysis["rules"][0]["spared"] == why
+
+
+def test_check_config_says_what_may_surprise(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    config = "replies: {hi: 'Hi {{ reporter }}', bye: {template: 'Bye {{ reporter }}'}}\nrules:\n"
+    config += "- {when: {text: slow}, unless: {os: windows}, close: completed}\n"
+    (tmp_path / "r.md").write_text("It is slow on Windows 11.")
+
+    def checked(text, *options):
+        (tmp_path / "c.yml").write_text(text)
+        return CliRunner().invoke(main, ["check-config", "c.yml", *options]).output
+
+    assert checked(config, "--try", "r.md").splitlines()[1:] == [
+        "rule 1: when text: slow, unless os: windows, close as completed",
+        "Note: The reply hi prints {{ reporter }} as it stands. To fill it in, use `template:`.",
+        "Note: rule 1 closes issues with no word to the reporter. Give it a `reply` that says why.",
+        "r.md: rule 1 did not fire: its `unless` holds, on os: windows",
+    ]
+    reviewed = checked(config.replace("windows", "linux") + "mode: review", "--try", "r.md")
+    assert "rule 1 closes nothing under mode: review" in reviewed and "stays open, as the mode is review" in reviewed
+    assert "rules.unless.problem.nope is no known problem" in checked(config.replace("os: windows", "problem: nope"))
+    replies = json.loads(checked(config, "--json"))["replies"]
+    assert replies == {"hi": "Hi {{ reporter }}", "bye": {"template": "Bye {{ reporter }}"}}
+
+
 def test_a_rule_that_pings_replaces_the_fallback_and_an_ignored_issue_fires_none():
     where = project("rules: [{when: {path: io/}, ping: storage, labels: io}]\nping: {default: on-call}")
     assert triaged(thread(CRASH), where).mentions == ("storage",)
@@ -61,6 +125,18 @@ def test_a_rule_that_pings_replaces_the_fallback_and_an_ignored_issue_fires_none
         ("rules:\n- when: {text: '/(/'}\n  labels: a", "RE2"),
         ("replies: {faq: See it}\nrules:\n- when: {title: x}\n  reply: faqs", "line 4: faqs is no saved reply"),
         ("replies: {two words: See it}", "should be one word"),
+        (
+            "rules:\n- when: {title: x}\n  unless: {lable: a}\n  labels: a",
+            "line 3: unknown key rules.unless.lable; did",
+        ),
+        ("rules:\n- when: {title: x}\n  unless:\n  close: completed", "line 3: rules.unless has no value"),
+        ("rules:\n- when: {title: x}\n  unless: {os: }\n  close: completed", "line 3: rules.unless.os has no value"),
+        ("rules:\n- when: {title: x}\n  close: true", "line 3: rules.close should be 'not_planned' or 'completed'"),
+        ("replies:\n  hi:\n    template: Hi {{ reportr }}", "line 3: replies.hi has no variable reportr; did you mean"),
+        ("replies:\n  hi:\n    template: Hi {{ reporter }", "line 3: replies.hi has '{{ reporter }', which is no"),
+        ("replies:\n  hi:\n    template: {{ reporter }}, hi", "put quotes around"),
+        ("replies:\n  hi:\n    text: Hi", "line 2: replies.hi should be text"),
+        ("replies:\n  hi:\n    template: ' '", "line 2: replies.hi should not be empty"),
         ("wait_days: a week", "should be a whole number"),
     ],
 )

@@ -27,7 +27,7 @@ class Questions(Feature[Gaps]):
     def find(self, case: Case, found: Findings) -> Gaps:
         problems = told(found[PROBLEMS])
         missing = missing_from(case, problems)
-        if case.ruling.original or RULES.replies(case, found):  # the work goes on elsewhere
+        if case.ruling.original or RULES.replies(case, found) or RULES.close(case, found):  # it goes on elsewhere
             return Gaps(missing)
         asked_above = {VERSION} if found[RELEASES].needs_version else set()
         questions, why_not = to_ask(missing, case, problems)
