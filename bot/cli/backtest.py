@@ -113,7 +113,7 @@ def _report(
 ) -> list[str]:
     # These take seconds to import, which `--help` and a mistyped name should not wait for.
     from ..evaluate.backtest.fixed import LISTED, find_fixed, fixed_summary
-    from ..evaluate.backtest.report import label_summary, render_report, summary
+    from ..evaluate.backtest.report import close_summary, label_summary, render_report, summary
     from ..evaluate.backtest.scoring import nearest_earlier, outcomes_of, score, simulation_of
     from ..evaluate.backtest.trial import Trial, trial_summary
 
@@ -135,7 +135,9 @@ def _report(
     page = render_report(past, outcomes, scores, result, rows)
     with writing(out):
         out.write_text(page, encoding="utf-8", errors="replace")
-    lines = summary(outcomes, scores, past.project.config.caution) + label_summary(outcomes, past)
+    lines = (
+        summary(outcomes, scores, past.project.config.caution) + close_summary(outcomes) + label_summary(outcomes, past)
+    )
     return lines + fixed_summary(rows) + (trial_summary(result) if result else [])
 
 

@@ -2,22 +2,21 @@
 
 import json
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import click
 from rich.console import Console
 from rich.progress import track
 
-from ..config import Config
 from ..domain.config import CAUTIONS, Caution
 from ..domain.errors import UserError, writing
-from ..domain.project import Project
 from ..embeddings import batch_encoder
 from ..engine import triage
 from ..evaluate.simulator import PullStep, Simulation, with_learning
 from ..features.findings import LANGUAGE_MODEL
 from ..files.histories import read_history
-from ..files.project import named_repository
+from ..files.project import named_repository, read_project
 from ..files.pulls import read_pulls, read_releases
 from ..llm import optional_reader
 from ..search.issues.weights import Model
@@ -36,10 +35,9 @@ from ._options import pulls_option, releases_option
 @click.option(
     "--caution",
     type=click.Choice(CAUTIONS[::-1]),
-    default="medium",
-    show_default=True,
-    help="How sure a likely duplicate must be.",
+    help="How sure a likely duplicate must be: as in the config, or medium.",
 )
+@click.option("--config", type=Path, metavar="FILE", help="A tracetriage.yml to apply, with its rules and replies.")
 @click.option(
     "--weights",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
@@ -51,7 +49,8 @@ from ._options import pulls_option, releases_option
 def command(
     history: Path,
     out: Path,
-    caution: Caution,
+    caution: Caution | None,
+    config: Path | None,
     weights: Path | None,
     repository: str | None,
     pulls: Path | None,
@@ -62,14 +61,16 @@ def command(
     HISTORY (.jsonl or .jsonl.gz) has one issue on each line. Each is seen with only what was known when it opened.
     With --pulls, each pull request gets a line too.
     """
-    project = Project(named_repository(repository), Config.model_validate({"caution": caution}))
+    project = replace(read_project(config), repository=named_repository(repository))
+    if caution:
+        project = replace(project, config=project.config.model_copy(update={"caution": caution}))
     file = read_history(history)
     if not file.threads:
         raise UserError(f"{history} holds no issues")
     project = file.placed(project)
     requests = read_pulls(pulls, file.threads, project.full_name) if pulls else []
     published = read_releases(releases) if releases else ()
-    for name, path in {"history": history, "pull requests": pulls, "releases": releases}.items():
+    for name, path in {"history": history, "config": config, "pull requests": pulls, "releases": releases}.items():
         if path and out.exists() and path.exists() and out.samefile(path):
             raise UserError(f"--out would overwrite the {name}, {path}")
     model = Model.load(weights) if weights else None

@@ -42,13 +42,13 @@ def filled(reply: str, values: Mapping[str, str | None]) -> str:
 
     def fill(match: re.Match[str]) -> str:
         name, before, after = match["name"].lower(), match["before"], match["after"]
-        above = (reply[: match.start()] + before.removesuffix("@")).rstrip(" ")
-        opens_sentence = above[-1:] in ("", "\n", ".", "!", "?")
+        before = before.removesuffix("@") if name == "reporter" else before  # the value has its own
+        opens_sentence = (reply[: match.start()] + before).rstrip(" ")[-1:] in ("", "\n", ".", "!", "?")
         if value := values.get(name):
-            return (before.removesuffix("@") if name == "reporter" else before) + value + after
+            return before + value + after
         words = VARIABLES[name].capitalize() if opens_sentence else VARIABLES[name]
         if words := words if match["default"] is None else match["default"]:
-            return before.removesuffix("@") + words + after
-        return before.removesuffix("@") if opens_sentence else after  # "Thanks, @ann." becomes "Thanks."
+            return before + words + after
+        return before if opens_sentence else after  # "Thanks, @ann." becomes "Thanks."
 
     return _VARIABLE.sub(fill, reply) if isinstance(reply, ReplyTemplate) else reply

@@ -12,6 +12,7 @@ from ..domain.lookup import Lookup
 from ..domain.record import CommentRecord
 from ..features.case import Case
 from ..features.feature import Feature, Findings, Trigger, Values
+from ..features.findings import RULES
 from ..features.registry import FEATURES
 from ..text.commands import Command, parse_commands
 from .asking import is_answered, saved_reply, standing_ask
@@ -101,8 +102,13 @@ def _triage(case: Case, features: Features) -> Triage:
         result,
         lookups=tuple(lookup for lookup in lookups if lookup not in case.answers),
         analysis=dict(from_each(features, lambda feature: feature.analysis(found, result.stated).items())),
-        prediction=dict(from_each(features, lambda feature: feature.prediction(found).items())),
+        prediction=dict(from_each(features, lambda feature: feature.prediction(found).items())) | _ruled(case, result),
     )
+
+
+def _ruled(case: Case, result: Triage) -> Values:
+    fired = [each.name for each in result.found[RULES]]
+    return {"rules": fired, "close": result.close and result.close.reason} if case.project.config.rules else {}
 
 
 def decide(case: Case, found: Findings, features: Features = FEATURES) -> Triage:

@@ -146,6 +146,17 @@ def test_a_mistake_is_named(config, message):
     assert message in str(error.value)
 
 
+def test_a_replay_and_a_backtest_show_what_a_rule_would_close(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "c.yml").write_text("rules: [{name: themes, when: {title: theme}, close: not_planned}]")
+    history = saved(tmp_path, LINES)
+    printed = CliRunner().invoke(main, ["replay", str(history), "--config", "c.yml"]).stdout
+    lines = [(each["rules"], each["close"]) for each in map(json.loads, printed.splitlines())]
+    assert lines == [([], None)] * 5 + [(["themes"], "not_planned")]
+    assert "would have closed 1 issue, with 1 of them still open" in backtest(history, "--config", "c.yml").stdout
+    assert (tmp_path / "backtest.html").read_text("utf-8").count("Would be closed") == 1
+
+
 def test_the_command_line_explains_and_the_backtest_counts(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "c.yml").write_text(

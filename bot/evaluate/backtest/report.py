@@ -68,6 +68,20 @@ def label_summary(outcomes: Sequence[Outcome], past: Past) -> list[str]:
     return [f"With labels.learned, it would have labelled {_count(labels.issues, 'issue')}; {checked}."]
 
 
+def closes(outcomes: Sequence[Outcome]) -> dict[str, list[Issue]]:
+    """By rule, the issues that it would have closed, as they are today."""
+    names = dict.fromkeys(each.closed_by for each in outcomes if each.closed_by)
+    return {name: [each.issue for each in outcomes if each.closed_by == name] for name in names}
+
+
+def close_summary(outcomes: Sequence[Outcome]) -> list[str]:
+    closed = [each.issue for each in outcomes if each.closed_by]
+    still = sum(issue.state == "open" for issue in closed)
+    return [
+        f"Your rules would have closed {_count(len(closed), 'issue')}, with {still:,} of them still open today."
+    ] * bool(closed)
+
+
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
@@ -122,7 +136,10 @@ def render_report(
         caution=caution,
         total=len(outcomes),
         period=(dates[0], dates[-1]) if dates else None,
-        verdict=summary(outcomes, scores, caution) + label_summary(outcomes, past) + fixed_summary(fixed),
+        verdict=summary(outcomes, scores, caution)
+        + close_summary(outcomes)
+        + label_summary(outcomes, past)
+        + fixed_summary(fixed),
         commented=sum(each.comment is not None for each in outcomes),
         reasons=reasons.most_common(),
         problems=Counter(title for each in outcomes for title in each.problems).most_common(COMMONEST_PROBLEMS),
@@ -140,6 +157,7 @@ def render_report(
             (name, rule.describe(), [each.issue for each in outcomes if name in each.rules])
             for name, rule in past.project.config.all_rules()
         ],
+        closes=closes(outcomes),
         flagged=first_flagged(outcomes, scores),
         listed=LISTED_PAIRS,
         preview=preview,

@@ -46,6 +46,7 @@ class Outcome:
     labels: tuple[str, ...] = ()  # the learned ones that it was sure of
     validation: Validation | None = None  # with labels, by then
     rules: frozenset[str] = frozenset()  # the names of those that fire
+    closed_by: str | None = None  # the rule that closes it
     repository: str = ""  # as far as it was known then
     pointers: frozenset[int] = frozenset()  # the earlier issues that its first replies cite
     linked: frozenset[int] = frozenset()  # those that any reply cites, or that were marked as the same
@@ -87,6 +88,7 @@ def outcomes_of(past: Past, simulation: Simulation | None = None, trial: Trial |
             labels=tuple(guess.label for guess in result.stated[LABELS].ranked if guess.sure),
             validation=step.case.learned.validation if step.case.learned else None,
             rules=_rules(step.case, result.found, step.final.issue),
+            closed_by=result.close.rule if result.close else None,
             repository=repository,
             pointers=frozenset(groups.pointers(step.final, repository)),
             linked=frozenset(groups.linked(step.final, repository) if earlier.duplicates else ()),
