@@ -24,6 +24,8 @@ Issues     open_issue, edit_issue, close_issue(duplicate_of=), reopen_issue, lab
            seed(repo, history_dicts). See issue_actions.py.
 Pulls      open_pull_request(files=, draft=, base=, linked=), set_draft, push_to_pull_request, merge, merge_fix(issue), and
            the issues' actions. See pull_actions.py. An older App: `del github.app.permissions["pull_requests"]`.
+Discussions open_discussion, edit_discussion, answer, edit_answer, delete_answer, unanswer, close_discussion,
+           delete_discussion, convert_issue, switch_discussions. See discussion_actions.py.
 Releases   tag(repo, name), release(repo, name, after=, branch=, prerelease=), seed_releases. See release_actions.py.
 Tokens     actions_token(repo), personal_token(login), user_token(login), installation_token(installation),
            app_jwt(), expire_tokens(), revoke_authorization(login).

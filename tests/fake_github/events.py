@@ -11,6 +11,8 @@ from .model import Installation, Json, Repository
 from .world import Who, World
 
 PERMISSION_FOR_EVENT = {
+    "discussion": "discussions",
+    "discussion_comment": "discussions",
     "issues": "issues",
     "issue_comment": "issues",
     "pull_request": "pull_requests",
@@ -40,7 +42,7 @@ class Events(World):
         if repository.owner.type == "Organization":
             payload["organization"] = shapes.organisation(self, repository.owner)
         installation = self.installation_for(repository)
-        if installation:
+        if installation and action != "unanswered":  # GitHub's description gives that one event none
             payload["installation"] = shapes.installation_reference(installation)
         heard = (
             installation is not None

@@ -56,6 +56,9 @@ class Repository:
     default_branch: str = "main"
     archived: bool = False
     has_issues: bool = True
+    has_discussions: bool = False
+    symlinks: set[str] = field(default_factory=set)  # among the files; each holds the path that it leads to
+    discussions: dict[int, Discussion] = field(default_factory=dict)  # by number, which they share with issues
     labels: dict[str, Label] = field(default_factory=dict)  # by lower-case name
     issues: dict[int, Issue] = field(default_factory=dict)  # by number, pull requests included
     gone: dict[int, Issue | None] = field(default_factory=dict)  # where each number moved to; None if deleted
@@ -191,6 +194,30 @@ class Comment:
     @property
     def body(self) -> str:
         return self.history[-1]
+
+
+@dataclass(eq=False)
+class DiscussionComment:
+    id: int
+    body: str
+    author: Account | None
+    created_at: int
+    updated_at: int
+    is_minimized: bool = False
+
+
+@dataclass(eq=False)
+class Discussion:
+    id: int
+    repository: Repository
+    number: int
+    title: str
+    body: str = field(repr=False)
+    author: Account | None
+    created_at: int
+    updated_at: int
+    state_reason: str | None = None  # once it is closed: resolved, outdated or duplicate
+    answer: DiscussionComment | None = None
 
 
 @dataclass(eq=False)

@@ -16,6 +16,7 @@ REST, WEBHOOKS, GRAPHQL = (FOLDER / name for name in ("rest.json", "webhooks.jso
 FAKE_GRAPHQL = Path(__file__).with_name("schema.graphql")
 
 EVENTS = (
+    "discussion", "discussion-comment",
     "github-app-authorization", "installation", "installation-repositories", "installation-target",
     "issue-comment", "issues", "ping", "pull-request", "push", "release", "repository",
 )  # fmt: skip

@@ -8,6 +8,8 @@ from .model import (
     Account,
     App,
     Comment,
+    Discussion,
+    DiscussionComment,
     Installation,
     Issue,
     IssueEvent,
@@ -145,13 +147,14 @@ def repository(world: World, item: Repository) -> Json:
         "archived": item.archived,
         "visibility": "private" if item.private else "public",
         "has_issues": item.has_issues,
+        "has_discussions": item.has_discussions,
         "topics": [],
         **dict.fromkeys(("html_url", "svn_url"), page),
         **dict.fromkeys(("clone_url", "git_url", "ssh_url"), f"{page}.git"),
         **dict.fromkeys(("created_at", "updated_at", "pushed_at"), stamp(item.created_at)),
         **dict.fromkeys(("description", "homepage", "language", "license", "mirror_url")),
         **dict.fromkeys(("fork", "disabled"), False),
-        **{f"has_{feature}": False for feature in ("discussions", "downloads", "pages", "projects", "wiki")},
+        **{f"has_{feature}": False for feature in ("downloads", "pages", "projects", "wiki")},
         **dict.fromkeys(REPOSITORY_COUNTS, 0),
         **{f"{link}_url": f"{url}/{link}" for link in REPOSITORY_LINKS},
     }
@@ -296,6 +299,52 @@ def comment(world: World, item: Comment) -> Json:
         "url": url,
         "html_url": f"{issue_page(world, item.issue)}#issuecomment-{item.id}",
         "issue_url": f"{home}/issues/{item.issue.number}",
+    }
+
+
+def discussion(world: World, item: Discussion) -> Json:
+    home, page = item.repository, f"{world.web_url}/{item.repository.full_name}/discussions/{item.number}"
+    category = {"id": home.id, "repository_id": home.id, "name": "Q&A", "slug": "q-a", "is_answerable": True}
+    category |= dict.fromkeys(("emoji", "description"), "")
+    return {
+        **_ids("D", item.id),
+        "number": item.number,
+        "title": item.title,
+        "body": item.body,
+        "user": user(world, item.author),
+        "author_association": association(home, item.author),
+        "category": category | dict.fromkeys(("created_at", "updated_at"), stamp(home.created_at)),
+        "state": "closed" if item.state_reason else "open",
+        "state_reason": item.state_reason,
+        "locked": False,
+        "active_lock_reason": None,
+        "comments": int(bool(item.answer)),
+        "answer_html_url": item.answer and f"{page}#discussioncomment-{item.answer.id}",
+        "answer_chosen_at": item.answer and stamp(item.answer.created_at),
+        "answer_chosen_by": item.answer and user(world, item.author),
+        "created_at": stamp(item.created_at),
+        "updated_at": stamp(item.updated_at),
+        "html_url": page,
+        "repository_url": repository_url(world, home),
+    }
+
+
+def discussion_comment(world: World, parent: Discussion, item: DiscussionComment) -> Json:
+    home = parent.repository
+    page = f"{world.web_url}/{home.full_name}/discussions/{parent.number}#discussioncomment-{item.id}"
+    return {
+        **_ids("DC", item.id),
+        "body": item.body,
+        "user": user(world, item.author),
+        "author_association": association(home, item.author),
+        "discussion_id": parent.id,
+        "parent_id": None,
+        "child_comment_count": 0,
+        "reactions": _totals(page, []),
+        "created_at": stamp(item.created_at),
+        "updated_at": stamp(item.updated_at),
+        "html_url": page,
+        "repository_url": home.full_name,
     }
 
 

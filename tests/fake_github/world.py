@@ -39,6 +39,7 @@ class World:
         self.notifications_by_issue: dict[Issue, list[Notification]] = defaultdict(list)
 
         events = ["issues", "issue_comment", "pull_request", "repository", "push", "release"]
+        events += ["discussion", "discussion_comment"]
         self.bot = self._register("tracetriage", events)
         self.actions_bot = self._register("github-actions", [])
         assert self.bot.app
@@ -57,12 +58,13 @@ class World:
 
         self.token_lifetime = 3600
         self.graphql_enabled = True
-        self.graphql_most_issues = 10_000  # a query for more is too heavy
+        self.graphql_most_issues = 10_000  # a query for more, or for more discussions or files, is too heavy
         self.graphql_overload = "timeout"  # what it then gets, or "partial"
         self.graphql_lacks: str | None = None  # a field of Issue, as on an older server
         self.hides_duplicate_reason = False  # in GraphQL, as Enterprise Server 3.18 does
         self.issues_off_message = "Issues are disabled for this repo"  # with 410
         self.hides_private_pulls = False  # from a token that may read issues alone; what GitHub does is unconfirmed
+        self.longest_blob_text = 512_000  # in GraphQL, which cuts a longer one short
         self.tree_limit = 100_000
         self.names_apps = True  # whether a comment says which App posted it
         self.search_incomplete = False
@@ -72,6 +74,7 @@ class World:
     def _register(self, slug: str, events: list[str]) -> Account:
         bot = self.account(f"{slug}[bot]")
         permissions = {"issues": "write", "metadata": "read", "contents": "read", "pull_requests": "read"}
+        permissions["discussions"] = "read"
         bot.app = App(next(self.small_ids), slug, slug, self.account("operator"), permissions, events)
         return bot
 
@@ -113,7 +116,8 @@ class World:
         return self._issue(f"ghs_{self.app_id}_eyJ-{secrets.token_urlsafe(24)}.{secrets.token_urlsafe(48)}.", token)
 
     def actions_token(self, repository: Repository, permissions: dict[str, str] | None = None) -> str:
-        usual = {"issues": "write", "contents": "read", "actions": "write", "pull_requests": "read"}
+        usual = {"issues": "write", "contents": "read", "actions": "write"}
+        usual |= {"pull_requests": "read", "discussions": "read"}
         granted = {"metadata": "read"} | (usual if permissions is None else permissions)
         return self._issue("ghs_", Token("actions", self.actions_bot, permissions=granted, repositories=[repository]))
 

@@ -6,13 +6,13 @@ from typing import Any
 
 from yarl import URL
 
+from ..discussion_actions import DiscussionActions
 from ..limits import Limits
 from ..model import Json, Token
-from ..release_actions import ReleaseActions
 from ..timeline import parse_stamp
 
 
-class Hub(ReleaseActions):
+class Hub(DiscussionActions):
     """The state and actions, with what the API and the web host share."""
 
     limits: Limits

@@ -9,12 +9,13 @@ from typing import Any
 from graphql import GraphQLError, GraphQLObjectType, GraphQLScalarType, GraphQLSchema, build_schema, graphql_sync
 
 from .. import shapes
-from ..model import Account, Comment, Commit, Issue, IssueEvent, Json, Pull, Repository
+from ..model import Account, Comment, Commit, Discussion, Issue, IssueEvent, Json, Pull, Repository
 from ..pull_actions import closed_by_merging
 from ..schemas import FAKE_GRAPHQL
-from ..timeline import parse_stamp, stamp
+from ..timeline import ByTime, parse_stamp, stamp
 from . import access, paging
 from .call import Call, Refusal, Reply, not_found, route
+from .repositories import blobs
 
 ITEM_TYPES = {
     "ClosedEvent": "CLOSED_EVENT",
@@ -145,13 +146,17 @@ def _comments(issue: Issue, _: object, **arguments: Any) -> Json:
     return {"nodes": nodes, "totalCount": len(issue.comments), "pageInfo": {"hasNextPage": len(issue.comments) > size}}
 
 
+def _count(call: Call, shown: int) -> None:
+    call.issues_shown.add(shown)
+    if len(call.issues_shown) > call.hub.graphql_most_issues:
+        raise _error("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.")
+
+
 def _issue(call: Call, issue: Issue | None) -> Json | None:
     if issue is None or issue.id not in call.hub.issues or not access.sees(call.hub, call.token, issue.repository):
         return None
     original, hidden = issue.duplicate_of, call.hub.hides_duplicate_reason and issue.state_reason == "duplicate"
-    call.issues_shown.add(issue.id)
-    if len(call.issues_shown) > call.hub.graphql_most_issues:
-        raise _error("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.")
+    _count(call, issue.id)
     return {
         "__typename": "PullRequest" if issue.is_pull_request else "Issue",
         "id": f"I_{issue.id:x}",
@@ -226,6 +231,67 @@ def _issues(call: Call, repository: Repository, are_pulls: bool, _: object, **ar
     }
 
 
+def _discussion(call: Call, discussion: Discussion) -> Json:
+    _count(call, discussion.id)
+    answer = discussion.answer
+    return {
+        "number": discussion.number,
+        "title": discussion.title,
+        "body": discussion.body,
+        "author": _actor(discussion.author),
+        "stateReason": discussion.state_reason and discussion.state_reason.upper(),
+        "createdAt": stamp(discussion.created_at),
+        "updatedAt": stamp(discussion.updated_at),
+        "answer": answer
+        and {
+            "databaseId": answer.id,
+            "body": answer.body,
+            "authorAssociation": shapes.association(discussion.repository, answer.author),
+            "isMinimized": answer.is_minimized,
+            "createdAt": stamp(answer.created_at),
+        },
+    }
+
+
+def _one_discussion(call: Call, repository: Repository, _: object, number: int) -> Json:
+    _require(call, repository, "discussions")
+    if not repository.has_discussions or number not in repository.discussions:
+        raise _error("NOT_FOUND", f"Could not resolve to a Discussion with the number of {number}.")
+    return _discussion(call, repository.discussions[number])
+
+
+def _discussions(call: Call, repository: Repository, _: object, **arguments: Any) -> Json:
+    _require(call, repository, "discussions")
+    size, after = _page_size(arguments.get("first"), "discussions"), paging.decode_cursor(arguments.get("after"))
+    order = arguments.get("orderBy") or {"field": "UPDATED_AT", "direction": "DESC"}
+    ordered = ByTime[Discussion]()
+    every = repository.discussions.values() if repository.has_discussions else ()
+    wanted = [each for each in every if arguments.get("answered") in (None, bool(each.answer))]
+    for each in wanted:
+        ordered.put(each.id, each.updated_at if order["field"] == "UPDATED_AT" else each.created_at, each)
+    found = list(ordered.walk(descending=order["direction"] == "DESC", after=after))
+    page = found[:size]
+    return {
+        "nodes": [_or_error(partial(_discussion, call, each)) for _, each in page],
+        "totalCount": len(wanted),
+        "pageInfo": {
+            "hasNextPage": len(found) > size,
+            "endCursor": paging.encode_cursor(page[-1][0]) if page else None,
+        },
+    }
+
+
+def _blob(call: Call, repository: Repository, held: Callable[[], dict[str, bytes]], _: object, oid: str) -> Json | None:
+    """A binary one has no text, and to git, UTF-16 is binary."""
+    _require(call, repository, "contents")
+    if (content := held().get(oid)) is None:
+        return None
+    _count(call, int(oid, 16))
+    shown = content[: call.hub.longest_blob_text]
+    text = None if b"\0" in content else shown.decode(errors="replace")
+    return {"__typename": "Blob", "oid": oid, "text": text, "isTruncated": shown != content}
+
+
 def _tags(call: Call, repository: Repository, _: object, **arguments: Any) -> Json:
     """Tags count as made in the order of their commits."""
     _require(call, repository, "contents")
@@ -249,6 +315,9 @@ def _repository(call: Call, repository: Repository) -> Json:
         "issues": partial(_issues, call, repository, False),
         "pullRequest": partial(_one_issue, call, repository, True),
         "pullRequests": partial(_issues, call, repository, True),
+        "discussion": partial(_one_discussion, call, repository),
+        "discussions": partial(_discussions, call, repository),
+        "object": partial(_blob, call, repository, cache(partial(blobs, repository))),
         "refs": partial(_tags, call, repository),
     }
 

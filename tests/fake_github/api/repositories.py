@@ -39,8 +39,11 @@ def get_permission(call: Call) -> Reply:
     return Reply({"permission": permission, "role_name": role, "user": user})
 
 
-def _sha(repository: Repository, path: str) -> str:
-    content = repository.files.get(path, f"{repository.head}:{path}".encode())
+def sha_of(repository: Repository, path: str) -> str:
+    """A folder's changes only with a push that touches it."""
+    if (content := repository.files.get(path)) is None:
+        touches = sum(each.startswith(f"{path}/") for _, paths in repository.commits for each in paths)
+        content = f"{repository.id}:{touches}:{path}".encode()
     return hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
 
 
@@ -61,7 +64,7 @@ def _entry(call: Call, repository: Repository, path: str) -> Json:
         "type": "file" if path in repository.files else "dir",
         "name": path.rpartition("/")[2],
         "path": path,
-        "sha": _sha(repository, path),
+        "sha": sha_of(repository, path),
         "size": len(repository.files.get(path, b"")),
         "url": url,
         **dict.fromkeys(("git_url", "html_url", "download_url")),
@@ -92,20 +95,37 @@ def get_tree(call: Call) -> Reply:
     if not repository.files:
         raise Refusal(409, "Git Repository is empty.")
     every = _paths(repository)
-    folder = next((f"{path}/" for path in every if _sha(repository, path) == call.path["tree_sha"]), "")
+    folder = next((f"{path}/" for path in every if sha_of(repository, path) == call.path["tree_sha"]), "")
     if not folder:
         _require_default_branch(repository, call.path["tree_sha"])
 
     def entry(path: str) -> Json:
         if path in repository.files:
-            return {"type": "blob", "mode": "100644", "size": len(repository.files[path])}
+            mode = "120000" if path in repository.symlinks else "100644"
+            return {"type": "blob", "mode": mode, "size": len(repository.files[path])}
         return {"type": "tree", "mode": "040000"}
 
     inside = [path.removeprefix(folder) for path in every if path.startswith(folder)]
     paths = [path for path in inside if "recursive" in call.query or "/" not in path]
     shown = paths[: call.hub.tree_limit] if "recursive" in call.query else paths
-    tree = [{"path": path, "sha": _sha(repository, folder + path), **entry(folder + path)} for path in shown]
+    tree = [{"path": path, "sha": sha_of(repository, folder + path), **entry(folder + path)} for path in shown]
     return Reply({"sha": repository.head, "url": str(call.url), "tree": tree, "truncated": shown != paths})
+
+
+def blobs(repository: Repository) -> dict[str, bytes]:
+    """By hash. Only the default branch's present files are kept."""
+    return {sha_of(repository, path): content for path, content in repository.files.items()}
+
+
+@route("git/get-blob", f"GET {REPOSITORY}/git/blobs/{{file_sha}}", "contents:read")
+def get_blob(call: Call) -> Reply:
+    sha = call.path["file_sha"]
+    if (content := blobs(access.repository(call)).get(sha)) is None:
+        raise not_found()
+    if ".raw" in call.accept:
+        return Reply(content)
+    described = {"sha": sha, "node_id": f"B_{sha}", "url": str(call.url), "size": len(content)}
+    return Reply(described | {"encoding": "base64", "content": encodebytes(content).decode()})
 
 
 @route("teams/list", "GET /orgs/{org}/teams")
@@ -116,7 +136,7 @@ def list_teams(call: Call) -> Reply:
 
 
 def commit_shape(call: Call, repository: Repository, moment: int) -> Json:
-    sha = _sha(repository, f"commit {moment}")
+    sha = sha_of(repository, f"commit {moment}")
     url, person = f"{shapes.repository_url(call.hub, repository)}/commits/{sha}", {"date": stamp(moment)}
     git = {"url": url, "author": person, "committer": person, "message": "Change files", "comment_count": 0}
     return {

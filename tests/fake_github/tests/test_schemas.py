@@ -5,6 +5,7 @@ import pytest
 
 from tests.fake_github import schemas, shapes
 from tests.fake_github.api import ROUTES
+from tests.fake_github.api.repositories import sha_of
 from tests.needs import require
 
 HOME = "/repos/acme/widgets"
@@ -69,6 +70,7 @@ async def test_every_route_answers_as_described(github, repo, installation, call
             (f"POST {HOME}/issues", {"title": "Opened by the App"}),
             (f"GET {HOME}/compare/v1.0...v1.0",),
             (f"GET {HOME}/git/trees/main?recursive=1",),
+            (f"GET {HOME}/git/blobs/{sha_of(repo, 'NEWS')}",),
             (
                 f"PATCH {HOME}/issues/2",
                 {"state": "closed", "state_reason": "duplicate", "duplicate_issue_id": original.id},
@@ -144,6 +146,17 @@ async def test_every_event_arrives_signed_and_as_described(github, repo, install
         sends("", github.react, comment, "+1")
         sends("issue_comment/edited", github.edit_comment, comment, "Bye")
         sends("issue_comment/deleted", github.delete_comment, comment)
+    asked = sends("repository/edited discussion/created", github.open_discussion, repo, "How?", by=None)
+    sends("discussion/edited", github.edit_discussion, asked, body="And why?")
+    for take_back, name in (
+        (github.unanswer, "discussion/unanswered"),
+        (github.delete_answer, "discussion_comment/deleted"),
+    ):
+        sends("discussion_comment/created discussion/answered", github.answer, asked, "So.")
+        sends("discussion_comment/edited", github.edit_answer, asked, "Like so.")
+        sends(name, take_back, asked)
+    sends("discussion/closed", github.close_discussion, asked, "outdated")
+    sends("discussion/deleted", github.delete_discussion, asked)
     sends("issues/transferred issues/opened", github.transfer_issue, issue, other)
     sends("issues/deleted", github.delete_issue, original)
     sends("", github.delete_issue, pull)
