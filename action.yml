@@ -6,7 +6,7 @@ branding:
 
 inputs:
   token:
-    description: "A token with `issues: write`, `actions: write`, `contents: read` and `pull-requests: read`."
+    description: "A token with `issues: write`, `actions: write`, `contents: read`, `pull-requests: read` and `discussions: read`."
     default: ${{ github.token }}
   login:
     description: The account that the token acts as. Change it along with the token, to `your-app[bot]`.

@@ -8,6 +8,8 @@ description: Reads the stack traces in new issues, recognises known problems and
 public: false
 
 default_events:
+  - discussion # to follow answers at once
+  - discussion_comment
   - issues
   - issue_comment
   - pull_request
@@ -17,7 +19,8 @@ default_events:
 
 default_permissions:
   issues: write # comments, reactions and labels
-  contents: read # the config, CODEOWNERS, releases and the names of files
+  contents: read # the config, CODEOWNERS, the docs, releases and the names of files
   pull_requests: read # their files, branches and merge commits; the bot does without it
+  discussions: read # to search answered ones; the bot does without it
   metadata: read # the role of whoever gives a command
   members: read # to ping teams; it applies to organisations alone, and the bot does without it

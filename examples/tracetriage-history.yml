@@ -15,6 +15,7 @@ permissions:
   issues: write # to take deleted text out of the bot's comments, and for `wait_days`
   contents: read
   pull-requests: read
+  discussions: read
 
 jobs:
   history:

@@ -12,6 +12,7 @@ permissions:
   issues: write
   contents: read
   pull-requests: read
+  discussions: read
 
 jobs:
   triage:

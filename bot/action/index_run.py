@@ -10,6 +10,8 @@ from functools import partial
 from ..domain.errors import UserError
 from ..domain.job import (
     DeleteJob,
+    DiscussionsJob,
+    DocsJob,
     IssueJob,
     Job,
     LearnJob,
@@ -32,7 +34,7 @@ from .workflow import Workflow
 
 RUN_SECONDS = 20 * 60  # then the cache is saved, and the next run goes on
 COUNTED_PAGES = 500  # of issues whose replies are counted: half of what the token may ask in an hour
-_COPYING = SyncJob | ThreadsJob | PullsJob | PullJob
+_COPYING = SyncJob | ThreadsJob | PullsJob | PullJob | DocsJob | DiscussionsJob
 
 
 async def update_index(service: Service, workflow: Workflow) -> str:
@@ -90,7 +92,8 @@ async def _update(service: Service, workflow: Workflow, installed: Installed) ->
     if installed.config_error:
         raise UserError(f"the history is cached, but the config is broken: {installed.config_error}")
     done = installed.progress.imported_at and not threads
-    return f"Issues in the cache: {count}." + ("" if done else " The next run goes on from here.")
+    skipped = "".join(f" {each}." for each in (await service.store.docs.listing(installed.repository.id)).skipped)
+    return f"Issues in the cache: {count}.{skipped}" + ("" if done else " The next run goes on from here.")
 
 
 async def _erase_deleted(service: Service, installed: Installed) -> None:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from ..domain.effect import Done
-from ..domain.job import DeleteJob, IssueJob, Job
+from ..domain.job import DeleteJob, IssueJob, Job, Later
 from ..domain.project import Installed
 from ..domain.pull import PullRequest
 from ..engine.marker import read_marker
@@ -25,6 +25,7 @@ from .steps import drain, learn_from, register, retrying
 from .workflow import Workflow
 
 PAGES = 10  # of the latest issues, where the cache lacks them
+DOCS_STEPS = 3  # each copies up to 50 pages
 THREADS = 15  # other issues whose marks are fetched
 
 log = logging.getLogger(__name__)
@@ -133,8 +134,22 @@ async def _catch_up(service: Service, installed: Installed, own_number: int) -> 
     for number in deleted:
         await service.copier.delete(DeleteJob.about(installed, number=number))
     await service.vectorizer.make_some(repository)
-    await service.vectorizer.make_some_for_pulls(repository)
+    await _copy_other_sources(service, installed)
+    for documents in (store.pulls, store.discussions):
+        await service.vectorizer.make_some_for(documents, repository)
+    await service.vectorizer.make_some_for_docs(repository)
     return bool(deleted) or _has_left(before, await _texts(service, installed, numbers))
+
+
+async def _copy_other_sources(service: Service, installed: Installed) -> None:
+    """The docs and discussions that changed last. The issue is triaged even if GitHub does not give them."""
+    try:
+        await service.discussions.walk_on(installed)
+        await service.docs.list_anew(installed)
+        for _ in range(DOCS_STEPS):
+            await service.docs.copy_some(installed)
+    except (GitHubError, Later) as error:
+        log.warning("docs and discussions are searched as the cache has them: %s", error)
 
 
 async def _copy_pulls(service: Service, installed: Installed, listed: list[PullRequest]) -> None:

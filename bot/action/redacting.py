@@ -63,19 +63,20 @@ async def redact(service: Service, fetched: Fetched) -> None:
 
 async def copy_and_index(service: Service, installed: Installed, quoted: Collection[int]) -> None:
     """Index everything, with whatever a comment quotes: a lost cache must not make that look deleted."""
-    repository = installed.repository.id
-    threads, pulls = (
-        await service.store.threads.get(repository, quoted),
-        await service.store.pulls.get(repository, quoted),
-    )
+    repository, store, digests = installed.repository.id, service.store, service.digests
+    threads, others = await store.threads.get(repository, quoted), await store.beside_issues(repository, quoted)
     has_replies = {number for number, each in threads.items() if len(each.comments) >= each.issue.comment_count}
-    for number in sorted(set(quoted) - has_replies - pulls.keys())[:MOST_NAMED]:
+    for number in sorted(set(quoted) - has_replies - others.keys())[:MOST_NAMED]:
         try:
             await service.fetcher.fetch(installed, number)
         except (NotFound, NoPermission):
             await service.copier.fetch_pull(installed, number)
-    while await service.digests.read_some(installed) or await service.digests.read_some_pulls(installed):
+            await service.copier.fetch_discussion(installed, number)
+    while await digests.read_some(installed):
         pass
+    for documents in (store.pulls, store.discussions):
+        while await digests.read_some_of(documents, installed):
+            pass
 
 
 async def require_deletion(api: RepositoryApi) -> None:

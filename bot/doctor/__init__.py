@@ -25,8 +25,9 @@ from .repositories import check_repositories
 
 CLOCK_SECONDS = 45  # a token is dated 60 s back, so GitHub refuses it from there on
 LEVELS = ("", "read", "write", "admin")
-OPTIONAL = {"members": "read", "pull_requests": "write"}  # for pinging teams, and for commenting on pull requests
-OPTIONAL_EVENTS = {"release", "pull_request"}  # without them, the change is seen a little later
+OPTIONAL = {"members": "read", "pull_requests": "write", "discussions": "read"}  # the most that it has a use for
+_GRANTED_EVENTS = {"pull_request", "discussion", "discussion_comment"}  # they come with an optional permission
+OPTIONAL_EVENTS = {"release", *_GRANTED_EVENTS}  # without them, the change is seen a little later
 
 RECENT = timedelta(days=3)  # how far back deliveries are checked
 MAX_DELIVERIES = 100
@@ -101,6 +102,8 @@ def check_permissions(app: Registration, page: str) -> Finding:
 
 def check_events(app: Registration, page: str) -> Finding:
     needed = read_manifest()["default_events"]
+    if "discussions" not in app.permissions:  # GitHub offers their events only with it
+        needed = [event for event in needed if not event.startswith("discussion")]
     if missing := [event for event in needed if event not in app.events]:
         found = warning if set(missing) <= OPTIONAL_EVENTS else failure
         return found("events", f"the App does not hear of {', '.join(missing)}", f"Subscribe at {page}/permissions")
@@ -111,7 +114,7 @@ def check_installation(installation: Installation, app: Registration, settings: 
     account, page = installation.account.login if installation.account else "installation", installation.html_url
     if installation.suspended_at:
         return failure(account, "the installation is suspended", f"Unsuspend it at {page}")
-    events = [] if settings.polling else sorted(set(app.events) - {*installation.events, "pull_request"})
+    events = [] if settings.polling else sorted(set(app.events) - {*installation.events, *_GRANTED_EVENTS})
     asked = {name: level for name, level in app.permissions.items() if name not in OPTIONAL}
     if pending := _beyond(asked, installation.permissions) or ", ".join(events):
         return failure(account, f"it has not granted {pending}", f"An owner must accept the App's request at {page}")

@@ -17,11 +17,12 @@ from ..github.access import Access, TokenIdentity
 from ..github.app import GitHubApp
 from ..github.client import Connection
 from ..github.errors import GitHubError, Refused
+from ..github.files import fetch_tree
 from ..github.marks import mark_of, mark_page
 from ..github.past import issue_past, latest_issues, number_page
 from ..github.pulls import detailed_page, fetch_pull
 from ..github.releases import closing_of, holds, list_releases
-from ..github.repository import RepositoryApi, fetch_tree, search_issues
+from ..github.repository import RepositoryApi, search_issues
 from ..github.threads import fetch_threads
 from ..settings import Settings
 from ..settings.addresses import API_URL

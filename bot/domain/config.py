@@ -291,7 +291,16 @@ class DocsRules(Section):
     """Where the docs are published. Unset, links lead to the page on GitHub."""
 
     def includes(self, path: str) -> bool:
-        return any(matches(re.sub(r"^\./", "/", pattern.lower()), path.lower()) for pattern in self.paths)
+        return any(matches(pattern, path.lower()) for pattern in self._patterns)
+
+    def may_include(self, name: str) -> bool:
+        """Whether a file or folder at the top of the repository may be among the docs, or hold some."""
+        tops = (each.lstrip("/").partition("/")[0] if "/" in each[:-1] else "*" for each in self._patterns)
+        return any(fnmatchcase(name.lower(), top.replace("\\", "").replace("[", "[[]")) for top in tops)
+
+    @property
+    def _patterns(self) -> list[str]:
+        return [re.sub(r"^\./", "/", pattern.lower()) for pattern in self.paths]
 
 
 class BaseConfig(Section):

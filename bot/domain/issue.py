@@ -21,6 +21,7 @@ class Repository:
     owner_is_person: bool = False
     default_branch: str = "main"
     has_issues: bool = True  # switching them off only hides them
+    has_discussions: bool = False
 
     @property
     def takes_issues(self) -> bool:

@@ -149,18 +149,35 @@ class VectorsJob(BulkJob):
     made: int = 0  # by its earlier steps
 
 
-class PullsJob(BulkJob):
+class _SourceJob(BulkJob):
+    """It looks for changes on GitHub, and then reads them."""
+
+    read: int = 0  # by its earlier steps
+
+    @property
+    def key(self) -> str:
+        return f"{super().key}:{bool(self.read):d}"
+
+    @property
+    def lock(self) -> str:
+        return f"{self.kind}:{self.repository}"  # a poll does not wait for it
+
+
+class PullsJob(_SourceJob):
     kind: Literal["pulls"] = "pulls"
-    read: int = 0  # pull requests, by its earlier steps
     recount: bool = False  # GitHub may have fewer than the store
 
     @property
     def key(self) -> str:
-        return f"{super().key}:{self.recount:d}{bool(self.read):d}"
+        return f"{super().key}{self.recount:d}"
 
-    @property
-    def lock(self) -> str:
-        return f"pulls:{self.repository}"  # a poll does not wait for it
+
+class DiscussionsJob(_SourceJob):
+    kind: Literal["discussions"] = "discussions"
+
+
+class DocsJob(_SourceJob):
+    kind: Literal["docs"] = "docs"
 
 
 class ThreadsJob(BulkJob):
@@ -212,6 +229,22 @@ class PullJob(NumberedJob):
         return True
 
 
+class DiscussionJob(NumberedJob):
+    kind: Literal["discussion"] = "discussion"
+
+    @property
+    def lock(self) -> str:
+        return f"discussions:{self.repository}"  # the walk's: an older answer has no later time to give it away
+
+    @property
+    def key(self) -> str:
+        return f"{super().key}:{self.number}"
+
+    @property
+    def is_bulk(self) -> bool:
+        return True
+
+
 class RedactJob(NumberedJob):
     kind: Literal["redact"] = "redact"
 
@@ -252,7 +285,10 @@ Job = (
     | PullCommentJob
     | LearnJob
     | PullsJob
+    | DiscussionsJob
+    | DocsJob
     | IssueJob
+    | DiscussionJob
     | PullJob
     | RedactJob
     | ReviewJob

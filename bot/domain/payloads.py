@@ -10,7 +10,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, model_validator
 
-from .issue import Comment, Issue, LabelEvent, Repository, Thread
+from .discussion import Discussion
+from .issue import STAFF_ASSOCIATIONS, Comment, Issue, LabelEvent, Repository, Thread
 from .pull import PullRequest
 
 
@@ -176,6 +177,30 @@ class CommentJson(BaseModel):
         )
 
 
+class _AnswerJson(CommentJson):
+    is_hidden: bool = False
+
+
+class DiscussionJson(IssueJson):
+    answer: _AnswerJson
+
+    def to_discussion(self) -> Discussion:
+        question, answer = self.to_issue(), self.answer.to_comment()
+        return Discussion(
+            question.title,
+            question.body,
+            question.number,
+            created_at=question.created_at,
+            updated_at=question.updated_at,
+            author=question.author,
+            answer=answer.body,
+            answer_id=answer.id,
+            answered_at=answer.created_at,
+            answer_is_staffs=answer.author_association in STAFF_ASSOCIATIONS,
+            is_outdated=self.answer.is_hidden or (self.state_reason or "").lower() in ("outdated", "duplicate"),
+        )
+
+
 class LabelEventJson(BaseModel):
     event: Literal["labeled", "unlabeled"] = "labeled"
     label: LabelName = None
@@ -227,6 +252,7 @@ class RepositoryJson(BaseModel):
     owner: UserJson | None = None
     default_branch: Text = "main"
     has_issues: bool = True
+    has_discussions: bool = False
 
     def to_repository(self) -> Repository:
         return Repository(
@@ -237,4 +263,5 @@ class RepositoryJson(BaseModel):
             owner_is_person=self.owner is not None and self.owner.type == "User",
             default_branch=self.default_branch,
             has_issues=self.has_issues,
+            has_discussions=self.has_discussions,
         )

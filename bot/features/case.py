@@ -46,6 +46,7 @@ class Case:
     ruling: Ruling = field(default_factory=Ruling)
     history: History | None = None
     pulls: PullHistory | None = None
+    discussions: History | None = None  # the answered ones
     docs: DocsIndex | None = None
     indexes: Mapping[Source, Index[Any]] = field(default_factory=dict)  # of documents other than issues
     vectors: Vectors | None = None  # None without the sentence model

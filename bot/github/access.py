@@ -74,18 +74,21 @@ class Access:
 
     async def may_read_pulls(self, installed: Installed) -> bool:
         """Whether it is worth asking GraphQL for them."""
-        return await self._pull_permission(installed) in ("read", "write")
+        return await self._permission(installed, "pull_requests") in ("read", "write")
 
     async def may_write_on_pulls(self, installed: Installed) -> bool:
-        return await self._pull_permission(installed) == "write"
+        return await self._permission(installed, "pull_requests") == "write"
 
-    async def _pull_permission(self, installed: Installed) -> str | None:
+    async def may_read_discussions(self, installed: Installed) -> bool:
+        return installed.repository.has_discussions and await self._permission(installed, "discussions") is not None
+
+    async def _permission(self, installed: Installed, name: str) -> str | None:
         """A ready token does not tell its permissions, so its calls are tried, and may raise NoPermission."""
         credential = self.client(installed.installation).credential
         if not isinstance(credential, InstallationToken):
             return "write"
         await credential.token(renew=False)
-        return credential.permissions.get("pull_requests")
+        return credential.permissions.get(name)
 
     async def wrote(self, comment: Comment) -> bool:
         """GitHub may leave out which App posted a comment. Nobody else can have the App's login."""

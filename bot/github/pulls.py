@@ -9,7 +9,7 @@ from typing import Any
 from ..domain.payloads import PullJson
 from ..domain.pull import PullRequest
 from .errors import NoPermission, NotFound, Refused, TooHeavy
-from .repository import RepositoryApi, actor_json, ask_repository, pull_of
+from .repository import RepositoryApi, actor_json, ask_repository, in_smaller_parts, pull_of
 
 PAGE = 50  # GitHub works out each one's files, and a hundred often time out
 
@@ -51,17 +51,13 @@ async def fetch_pull(api: RepositoryApi, number: int, detailed: bool) -> PullReq
 async def detailed_page(api: RepositoryApi, cursor: str | None) -> PullPage:
     """From the newest down. A page that is too heavy for GitHub is halved, and the following ones grow back."""
     ((stated, after), *_) = _CURSOR.findall(cursor or "")
-    size = int(stated or PAGE)
-    while True:
+
+    async def ask(size: int) -> Any:
         fields = f"pullRequests(first: {size}, after: $after, {_ORDER}) {{ {_PAGE} }}"
-        try:
-            ask = _ask_for_one if size == 1 else partial(ask_repository, fragments=_FRAGMENT)
-            found = (await ask(api, fields, after=after or None))["pullRequests"]
-            break
-        except TooHeavy:
-            if size == 1:
-                raise
-            size //= 2
+        query = _ask_for_one if size == 1 else partial(ask_repository, fragments=_FRAGMENT)
+        return (await query(api, fields, after=after or None))["pullRequests"]
+
+    found, size = await in_smaller_parts(ask, int(stated or PAGE))
     info, pulls = found["pageInfo"], [_pull(node, api.full_name) for node in found["nodes"] if node]
     following = f"{min(size * 2, PAGE)} after {info['endCursor']}" if info["hasNextPage"] else None
     return PullPage(pulls, following, found["totalCount"])

@@ -1,7 +1,5 @@
 """Calls about one repository: its issues, comments, people and files, by REST or GraphQL."""
 
-import logging
-from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -19,7 +17,7 @@ from ..domain.pull import PullRequest
 from ..text.citations import closing_references
 from ..text.decoding import decode
 from .client import PER_PAGE, Client, LongThread, next_page
-from .errors import GitHubError, Gone, NoPermission, NotFound, Redirected, Refused
+from .errors import GitHubError, Gone, NoPermission, NotFound, Redirected, Refused, TooHeavy
 
 T = TypeVar("T")
 Params = Mapping[str, str | int]
@@ -28,12 +26,8 @@ WRITE_ROLES = {"write", "maintain", "admin"}
 RAW = "application/vnd.github.raw+json"
 STALE_CURSOR = 422
 LAG = timedelta(seconds=5)  # a change may take a moment to show in a list
-EMPTY_REPOSITORY = 409
-MOST_FOLDERS = 200
 RESULTS = 20  # of a search
 FIELDS = ("number", "title", "body", "state", "state_reason", "created_at", "closed_at", "html_url")
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -256,35 +250,15 @@ def actor_json(actor: Any) -> dict[str, str] | None:
     return {"login": f"{login.removesuffix('[bot]')}[bot]" if kind == "Bot" else login, "type": kind}
 
 
-async def fetch_tree(api: RepositoryApi, branch: str) -> frozenset[str]:
-    """GitHub cuts a large tree short, and then it is fetched folder by folder."""
-    try:
-        return await _walk(api, branch)
-    except GitHubError as error:
-        if isinstance(error, NotFound | NoPermission) or error.status == EMPTY_REPOSITORY:
-            return frozenset()
-        raise
-
-
-async def _walk(api: RepositoryApi, branch: str) -> frozenset[str]:
-    paths: set[str] = set()
-    folders = deque([("", branch)])
-    for _ in range(MOST_FOLDERS):
-        prefix, sha = folders.popleft()
-        whole = await api.tree(sha, recursive=True)
-        paths |= _files(prefix, whole)
-        if whole.get("truncated"):
-            top = await api.tree(sha, recursive=False)
-            paths |= _files(prefix, top)
-            folders += [(f"{prefix}{each['path']}/", each["sha"]) for each in top["tree"] if each["type"] == "tree"]
-        if not folders:
-            return frozenset(paths)
-    log.warning("%s is too large to list whole, so frames in %d folders have no owner", api.full_name, len(folders))
-    return frozenset(paths)
-
-
-def _files(prefix: str, tree: Any) -> set[str]:
-    return {prefix + entry["path"] for entry in tree["tree"] if entry["type"] == "blob"}
+async def in_smaller_parts(ask: Callable[[int], Awaitable[T]], size: int) -> tuple[T, int]:
+    """A GraphQL query that is too heavy is asked for half as much. Also return the size that was answered."""
+    while True:
+        try:
+            return await ask(size), size
+        except TooHeavy:
+            if size == 1:
+                raise
+            size //= 2
 
 
 @dataclass(frozen=True)

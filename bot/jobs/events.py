@@ -9,6 +9,7 @@ from ..domain.job import (
     AddJob,
     ConfigJob,
     DeleteJob,
+    DiscussionJob,
     InstallationJob,
     IssueJob,
     Job,
@@ -136,6 +137,23 @@ class _PullEvent(_RepositoryEvent):
         return [job] if self.action in _PULL_CHANGES else []
 
 
+class _Discussion(BaseModel):
+    number: Annotated[Id, Field(ge=1)]
+    answer_html_url: str | None = None
+
+
+class _DiscussionEvent(_RepositoryEvent):
+    discussion: _Discussion
+    comment: object = None
+
+    def jobs(self) -> list[Job]:
+        """Only answered ones are copied, and of their comments only the answer."""
+        may_lose_answer = self.action in ("unanswered", "deleted", "transferred", "category_changed")
+        is_news = self.discussion.answer_html_url and not (self.comment and self.action == "created")
+        job = DiscussionJob(**self.place(self.repository), number=self.discussion.number)
+        return [job] if may_lose_answer or is_news else []
+
+
 class _ReleaseEvent(_RepositoryEvent):
     def jobs(self) -> list[Job]:
         return [ReleasesJob(**self.place(self.repository))]
@@ -144,6 +162,8 @@ class _ReleaseEvent(_RepositoryEvent):
 _EVENTS: dict[str, type[_Event]] = {
     "issues": _IssueEvent,
     "issue_comment": _CommentEvent,
+    "discussion": _DiscussionEvent,
+    "discussion_comment": _DiscussionEvent,
     "installation": _InstallationEvent,
     "installation_repositories": _SelectionEvent,
     "installation_target": _Event,

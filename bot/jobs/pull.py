@@ -6,8 +6,7 @@ from ..domain.job import LinksJob, PullJob, Queue
 from ..github.access import Access
 from ..github.client import leave_quota
 from ..mirror.copier import Copier
-from ..mirror.digests import Digests
-from ..mirror.vectors import Vectorizer
+from ..mirror.indexer import Indexer
 from ..store import Store
 
 
@@ -17,8 +16,7 @@ class PullJobs:
     queue: Queue
     access: Access
     copier: Copier
-    digests: Digests
-    vectorizer: Vectorizer
+    indexer: Indexer
 
     async def update(self, job: PullJob) -> None:
         installed = await self.store.repositories.get(job.repository)
@@ -27,8 +25,7 @@ class PullJobs:
         client = self.access.client(installed.installation)
         leave_quota(client.graphql_quota if await self.access.may_read_pulls(installed) else client.quota)
         text_left = await self.copier.fetch_pull(installed, job.number)
-        await self.digests.read_some_pulls(installed, job.number)
-        await self.vectorizer.make_some_for_pulls(job.repository, job.number)
+        await self.indexer.read_one(self.store.pulls, installed, job.number)
         if text_left:
             await self.store.database.scrub()
         await self.queue.put(LinksJob.about(installed))

@@ -21,7 +21,10 @@ from ..github.access import Access
 from ..github.client import Connection
 from ..mirror.copier import Copier
 from ..mirror.digests import Digests
+from ..mirror.discussions import DiscussionSync
+from ..mirror.docs import DocsSync
 from ..mirror.fixes import Fixes
+from ..mirror.indexer import Indexer
 from ..mirror.indexes import Indexes
 from ..mirror.learning import Learning, LoadedModels
 from ..mirror.lookups import Analyzer, Upstream
@@ -71,6 +74,9 @@ class Service:
         self.learned = LoadedModels(store)
         model = Loader(settings)
         self.vectorizer = vectorizer = Vectorizer(store, queue, self.indexes, model)
+        indexer = Indexer(store, queue, digests, vectorizer, self.indexes)
+        self.discussions = DiscussionSync(store, queue, access, copier, indexer)
+        self.docs = DocsSync(store, queue, access, projects, copier, indexer, self.side_process)
         self.opinions = SecondOpinions(settings, store, queue) if settings.has_llm else None
         self.analyzer = analyzer = Analyzer(self.indexes, upstream, fixes, self.learned, model, self.opinions)
         membership = Membership(store, queue, access, projects, self.indexes, settings)
@@ -104,8 +110,11 @@ class Service:
             "sync": sync.run,
             "poll": sync.poll,
             "threads": sync.threads,
-            "pulls": PullSync(store, queue, access, projects, copier, digests, vectorizer, self.indexes).run,
-            "pull": PullJobs(store, queue, access, copier, digests, vectorizer).update,
+            "pulls": PullSync(store, queue, access, projects, copier, indexer).run,
+            "pull": PullJobs(store, queue, access, copier, indexer).update,
+            "discussions": self.discussions.run,
+            "discussion": self.discussions.update,
+            "docs": self.docs.run,
             "vectors": vectorizer.run,
             "backlog": Backlog(store, queue, access, settings, projects, analyzer, copier).run,
             "links": Linker(store, queue, self.indexes, commenter).run,

@@ -1,4 +1,4 @@
-"""Copies issues, pull requests, threads and duplicate marks into the store. Whoever fetches one comes through here."""
+"""Copies issues, threads, marks, pull requests and discussions into the store, for whoever has fetched one."""
 
 import logging
 from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
+from ..domain.discussion import Discussion
 from ..domain.issue import Comment, Issue, Thread
 from ..domain.job import DeleteJob, IssueJob, LearnJob, LinksJob, PullJob, Queue, RedactJob
 from ..domain.project import Installed
@@ -14,11 +15,13 @@ from ..domain.verdict import MARK, Verdict
 from ..engine.marker import is_marked
 from ..github.access import Access, IsStaff
 from ..github.client import PER_PAGE
+from ..github.discussions import fetch_discussion
 from ..github.errors import Refused, Unavailable
 from ..github.marks import Mark, mark_of, mark_page, marked_in
 from ..github.pulls import fetch_pull
 from ..github.repository import RepositoryApi
 from ..store import Store
+from ..store.documents import D, Documents
 
 LAG_SECONDS = 60
 COMMENTS = "comments since "  # starts a cursor that walks comments, where there is no GraphQL
@@ -120,9 +123,7 @@ class Copier:
 
     async def pulls(self, installed: Installed, pulls: Sequence[PullRequest]) -> bool:
         """Return whether any text left the copy."""
-        if text_left := await self.store.pulls.save(installed.repository.id, pulls):
-            await self.queue_redactions(installed)
-        return text_left
+        return await self._save(self.store.pulls, installed, pulls)
 
     async def queue_changed_pulls(self, installed: Installed, pulls: Sequence[PullRequest]) -> None:
         """Before they are stored, as nothing sees them as changed afterwards."""
@@ -137,13 +138,20 @@ class Copier:
 
     async def fetch_pull(self, installed: Installed, number: int) -> bool:
         """Copy it, or erase it if the bot can no longer see it. Return whether any text left the copy."""
-        api, repository = self.access.api(installed), installed.repository.id
-        if pull := await fetch_pull(api, number, await self.access.may_read_pulls(installed)):
+        if pull := await fetch_pull(self.access.api(installed), number, await self.access.may_read_pulls(installed)):
             return await self.pulls(installed, [pull])
-        if was_stored := bool(await self.store.pulls.get(repository, [number])):
-            await self.store.pulls.delete(repository, number)
-            await self.queue_redactions(installed)
-        return was_stored
+        return await self._erase(self.store.pulls, installed, number)
+
+    async def discussions(self, installed: Installed, discussions: Sequence[Discussion]) -> bool:
+        """Return whether any text left the copy."""
+        return await self._save(self.store.discussions, installed, discussions)
+
+    async def fetch_discussion(self, installed: Installed, number: int) -> bool:
+        """Copy it, or erase it if it has no answer that the bot can see. Return whether any text left the copy."""
+        may_read = await self.access.may_read_discussions(installed)
+        if may_read and (discussion := await fetch_discussion(self.access.api(installed), number)):
+            return await self.discussions(installed, [discussion])
+        return await self._erase(self.store.discussions, installed, number)
 
     async def restore(self, installed: Installed, issue: Issue) -> None:
         """GitHub shows an issue that was erased here. It may only be lagging, so it is asked again later."""
@@ -181,6 +189,17 @@ class Copier:
 
     def mark_reader(self, api: RepositoryApi) -> MarkReader:
         return MarkReader(api, partial(self.access.was_staff, api), self.access.token_login)
+
+    async def _save(self, documents: Documents[D], installed: Installed, fetched: Sequence[D]) -> bool:
+        if text_left := await documents.save(installed.repository.id, fetched):
+            await self.queue_redactions(installed)
+        return text_left
+
+    async def _erase(self, documents: Documents[D], installed: Installed, number: int) -> bool:
+        if was_stored := bool(await documents.get(installed.repository.id, [number])):
+            await documents.delete(installed.repository.id, number)
+            await self.queue_redactions(installed)
+        return was_stored
 
     async def _mark(self, repository: int, api: RepositoryApi, thread: Thread) -> None:
         issue, verdicts = thread.issue, self.store.verdicts

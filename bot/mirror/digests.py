@@ -1,19 +1,23 @@
-"""Reads stored threads and pull requests that have no current digest: after an import, an edit or an upgrade."""
+"""Reads stored threads, pull requests and discussions that lack a current digest: after an import, edit or upgrade."""
 
 import asyncio
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
-from ..domain.issue import Thread
+from ..domain.discussion import Discussion
+from ..domain.issue import Issue, Thread
 from ..domain.project import Installed, Project
 from ..domain.pull import PullRequest
 from ..domain.verdict import Ruling
 from ..engine import open_case
-from ..search.digest import DIGEST_VERSION, Digest
+from ..search.digest import DIGEST_VERSION, Digest, digest_of
+from ..search.discussions import discussion_digest
 from ..search.pulls.index import pull_digest
 from ..store import Store
+from ..store.documents import Documents
 from .evidence import with_attachments
 from .projects import Projects
 from .side_process import SideProcess
@@ -47,25 +51,28 @@ class Digests:
         await store.issues.save_digests(repository, DIGEST_VERSION, list(zip(issues, digests, strict=True)), read_at)
         return True
 
-    async def read_some_pulls(self, installed: Installed, number: int | None = None) -> int:
-        """Digest one batch, or the one pull request. Return how many."""
+    async def read_some_of(self, documents: Documents[Any], installed: Installed, number: int | None = None) -> int:
+        """Digest one batch of pull requests or discussions, or the one. Return how many."""
         repository = installed.repository.id
-        numbers = await self.store.pulls.undigested(repository, DIGEST_VERSION, BATCH, number)
-        if pulls := list((await self.store.pulls.get(repository, numbers)).values()):
-            work = partial(_pull_digests, pulls, installed.repository.full_name)
-            digests = await (asyncio.to_thread(work) if len(pulls) <= FEW else self.side_process.run(work))
-            await self.store.pulls.save_digests(repository, DIGEST_VERSION, list(zip(pulls, digests, strict=True)))
-        return len(pulls)
+        numbers = await documents.undigested(repository, DIGEST_VERSION, BATCH, number)
+        if found := list((await documents.get(repository, numbers)).values()):
+            work = partial(_document_digests, found, installed.repository.full_name)
+            digests = await (asyncio.to_thread(work) if len(found) <= FEW else self.side_process.run(work))
+            await documents.save_digests(repository, DIGEST_VERSION, list(zip(found, digests, strict=True)))
+        return len(found)
 
 
-def _pull_digests(pulls: list[PullRequest], repository: str) -> list[bytes]:
+def _document_digests(documents: list[PullRequest | Discussion], repository: str) -> list[bytes]:
     digests = []
-    for pull in pulls:
+    for each in documents:
         try:
-            digests.append(pull_digest(pull, repository))
+            if isinstance(each, PullRequest):
+                digests.append(pull_digest(each, repository))
+            else:
+                digests.append(discussion_digest(each, repository))
         except Exception:
-            log.exception("#%d can't be read, and is indexed without its text", pull.number)
-            digests.append(pull_digest(replace(pull, title="", body="")))
+            log.exception("#%d can't be read, and is indexed without its text", each.number)
+            digests.append(digest_of(Issue("")))
     return [digest.to_bytes() for digest in digests]
 
 

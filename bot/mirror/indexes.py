@@ -3,18 +3,23 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, NamedTuple
 
+from ..domain.discussion import Discussion
 from ..domain.verdict import Ruling
 from ..search.digest import USABLE_VERSIONS, Digest
+from ..search.docs.index import DocsIndex
 from ..search.issues.history import History
 from ..search.pulls.history import PullHistory
 from ..search.vectors import Vectors
-from ..store import Store
+from ..store import Store, documents
+from ..store.docs import Docs, Page
+from ..store.documents import Revised
 from ..store.issues import Change
-from ..store.pulls import PullChange
 from ..store.vectors import Stored
 
 IDLE_SECONDS = 1800
@@ -24,13 +29,25 @@ IDLE_SECONDS = 1800
 class _Index:
     history: History = field(default_factory=History)
     pulls: PullHistory = field(default_factory=PullHistory)
+    discussions: History = field(default_factory=History)
+    docs: DocsIndex = field(default_factory=DocsIndex)
     revision: int = 0
-    pull_revision: int = 0
+    source_revisions: dict[Revised, int] = field(default_factory=dict)
     vectors_revision: int = 0
     rejected: dict[int, frozenset[int]] = field(default_factory=dict)  # as the history was told
     nbytes: int = 0  # the histories', which may be read only under the lock
     used_at: float = field(default_factory=time.monotonic)
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+    def weigh(self) -> None:
+        self.nbytes = self.history.nbytes + self.pulls.nbytes + self.discussions.nbytes + self.docs.nbytes
+
+
+class Sources(NamedTuple):
+    history: History
+    pulls: PullHistory
+    discussions: History
+    docs: DocsIndex
 
 
 class Indexes:
@@ -48,11 +65,28 @@ class Indexes:
     @asynccontextmanager
     async def with_pulls(self, repository: int) -> AsyncIterator[tuple[History, PullHistory]]:
         async with self._locked(repository) as index:
-            if (revision := await self._store.pulls.revision(repository)) != index.pull_revision:
-                async for changes in self._store.pulls.changes(repository, after=index.pull_revision):
-                    await asyncio.to_thread(_apply_pulls, index.pulls, changes)
-                index.pull_revision, index.nbytes = revision, index.history.nbytes + index.pulls.nbytes
+            await self._catch_up(repository, index, self._store.pulls, partial(_apply_documents, index.pulls))
             yield index.history, index.pulls
+
+    @asynccontextmanager
+    async def whole(self, repository: int) -> AsyncIterator[Sources]:
+        async with self._locked(repository) as index:
+            store, catch_up = self._store, partial(self._catch_up, repository, index)
+            await catch_up(store.pulls, partial(_apply_documents, index.pulls))
+            await catch_up(store.discussions, partial(_apply_documents, index.discussions))
+            await catch_up(store.docs, partial(_apply_pages, index.docs))
+            yield Sources(index.history, index.pulls, index.discussions, index.docs)
+
+    async def _catch_up(
+        self, repository: int, index: _Index, source: documents.Documents[Any] | Docs, apply: Callable[[Any], None]
+    ) -> None:
+        known = index.source_revisions.get(source, 0)
+        if (revision := await source.revision(repository)) != known:
+            async for changes in source.changes(repository, after=known):
+                await asyncio.to_thread(apply, changes)
+            index.source_revisions[source] = revision
+            index.weigh()
+            self._make_room()
 
     @asynccontextmanager
     async def _locked(self, repository: int) -> AsyncIterator[_Index]:
@@ -70,7 +104,7 @@ class Indexes:
                 await asyncio.to_thread(_apply_vectors, index.history, stored)
                 vectors_revision = max(vectors_revision, *(each.revision for each in stored))
             index.vectors_revision = vectors_revision
-            index.nbytes = index.history.nbytes + index.pulls.nbytes
+            index.weigh()
             self._make_room()
             yield index
 
@@ -110,12 +144,20 @@ def _apply(index: _Index, changes: list[Change], rulings: Mapping[int, Ruling]) 
         _set_rejections(index, issue.number, ruling.not_duplicate_of)
 
 
-def _apply_pulls(history: PullHistory, changes: list[PullChange]) -> None:
-    for each in changes:
-        if each.digest is None:
-            history.remove(each.pull.number)
-        elif each.digest_version in (0, *USABLE_VERSIONS):  # an edited one has 0, and its new title counts at once
-            history.put(each.pull, Digest.from_bytes(each.digest), Vectors(each.vectors) if each.vectors else None)
+def _apply_documents(history: PullHistory | History, changes: list[documents.Change[Any]]) -> None:
+    for document, version, digest, vectors in changes:
+        if digest is None or (isinstance(document, Discussion) and document.is_outdated):
+            history.remove(document.number)
+        elif version in (0, *USABLE_VERSIONS):  # an edited one has 0, and its new title counts at once
+            history.put(document, Digest.from_bytes(digest), Vectors(vectors) if vectors else None)
+
+
+def _apply_pages(docs: DocsIndex, pages: list[Page]) -> None:
+    for page in pages:
+        if page.sections:
+            docs.put(page.path, page.sections, page.vectors)
+        else:
+            docs.remove(page.path)
 
 
 def _apply_vectors(history: History, stored: list[Stored]) -> None:

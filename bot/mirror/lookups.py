@@ -126,10 +126,11 @@ class Analyzer:
         has_model = bool(self.opinions and case.thread.issue.number)  # Try it sends nothing anywhere
         case = replace(case, learned=await self.learned.current(repository), has_model=has_model)
         encode, issue = await self.model.present(), case.thread.issue
-        async with self.indexes.with_pulls(repository) as (history, pulls):
+        async with self.indexes.whole(repository) as (history, pulls, discussions, docs):
             if encode:
                 case = replace(case, vectors=history.vectors(issue.number) or await asyncio.to_thread(encode, issue))
-            return await asyncio.to_thread(triage, replace(case, history=history, pulls=pulls))
+            case = replace(case, history=history, pulls=pulls, discussions=discussions, docs=docs)
+            return await asyncio.to_thread(triage, case)
 
     async def run_with_own_fixes(self, case: Case, api: RepositoryApi | None = None) -> Triage:
         """It asks no other repository and no language model, and without an `api` it goes by the store alone."""

@@ -9,6 +9,7 @@ from ..domain.issue import Repository
 from ..domain.job import (
     AddJob,
     ConfigJob,
+    DocsJob,
     InstallationJob,
     IssueJob,
     Job,
@@ -92,6 +93,7 @@ class Membership:
         await repositories.expire_config(job.repository)
         if installed := await self.find_or_add(job):
             await self.projects.current(installed, self.access.api(installed))
+            await self.queue.put(DocsJob.about(installed))
 
     async def _register(self, repository: Repository, installation: int, happened_at: datetime | None) -> None:
         await self.store.repositories.add(repository, installation, happened_at or datetime.now(UTC))

@@ -11,12 +11,13 @@ from cachetools import TTLCache
 from ..config import configure
 from ..domain.errors import UserError
 from ..domain.issue import Issue, Repository
-from ..domain.job import BacklogJob, IssueJob, Queue
+from ..domain.job import BacklogJob, DocsJob, IssueJob, Queue
 from ..domain.project import ConfigFiles, Installed, Progress, Project
 from ..domain.release import Release
 from ..github.errors import GitHubError
+from ..github.files import fetch_tree
 from ..github.releases import list_releases
-from ..github.repository import RepositoryApi, fetch_tree
+from ..github.repository import RepositoryApi
 from ..problems.problem_file import MAX_FILES, PROBLEM_SUFFIXES
 from ..read.releases import released_as
 from ..settings import Settings
@@ -145,7 +146,7 @@ class Projects:
         await repositories.save_config(repository, None if files == ConfigFiles() else files)
         if installed.progress.imported_at and files != (installed.config_files or ConfigFiles()):
             await self._store.backlogs.outdate(repository)
-            await self._queue.put(BacklogJob.about(installed))
+            await self._queue.put(DocsJob.about(installed), BacklogJob.about(installed))
         if is_silenced(installed):
             skipped = await self._store.triages.unfinished(repository)
             await self._queue.put(*(IssueJob.about(installed, number=number) for number in skipped))

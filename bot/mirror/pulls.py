@@ -14,15 +14,12 @@ from ..github.client import leave_quota
 from ..github.errors import Refused, Unavailable
 from ..github.pulls import PullPage, detailed_page, plain_page
 from ..store import Store
-from ..store.pulls import Listing
+from ..store.documents import Listing
 from .copier import Copier
-from .digests import Digests
-from .indexes import Indexes
+from .indexer import Indexer
 from .projects import Projects
-from .vectors import Vectorizer
 
 RESERVED = 0.5  # of each quota
-MANY = 0.1  # of the pull requests; fewer new ones are not worth matching the backlog again
 OUTAGE_ATTEMPTS = 2  # then their text is read without the rest
 LISTED_AGAIN_AFTER = timedelta(days=1)  # without GraphQL's count, only the whole list shows that one is gone
 
@@ -36,9 +33,7 @@ class PullSync:
     access: Access
     projects: Projects
     copier: Copier
-    digests: Digests
-    vectorizer: Vectorizer
-    indexes: Indexes
+    indexer: Indexer
 
     async def run(self, job: PullsJob) -> None:
         installed = await self.store.repositories.get(job.repository)
@@ -47,22 +42,14 @@ class PullSync:
         # A digest takes in the files, so reading waits for the walk.
         if await self._walk_on(installed, job):
             await self.queue.put(PullsJob.about(installed, read=job.read))
-        elif read := await self._read_some(installed):
+        elif read := await self.indexer.read_some(self.store.pulls, installed):
             await self.queue.put(PullsJob.about(installed, read=job.read + read))
-        elif job.read and job.read > await self.store.pulls.count(job.repository) * MANY:
+        elif await self.indexer.is_many(job.read, self.store.pulls, installed):
             await self.projects.list_releases(job.repository, self.access.api(installed))
             await self.store.backlogs.outdate(job.repository)  # it was matched without them
             await self.queue.put(BacklogJob.about(installed), LinksJob.about(installed))
         else:
             await self.queue.put(LinksJob.about(installed))
-
-    async def _read_some(self, installed: Installed) -> int:
-        repository = installed.repository.id
-        read = await self.digests.read_some_pulls(installed) or await self.vectorizer.make_some_for_pulls(repository)
-        if read:
-            async with self.indexes.with_pulls(repository):  # or the next new issue would wait for all of them
-                pass
-        return read
 
     async def _walk_on(self, installed: Installed, job: PullsJob) -> bool:
         """Copy the next page, if a walk is due. Return whether there was one."""
@@ -101,19 +88,15 @@ class PullSync:
         synced_until = installed.progress.synced_until or installed.installed_at
         unsynced = [pull for pull in page.pulls if pull.updated_at and pull.updated_at >= synced_until]
         await self.copier.queue_changed_pulls(installed, unsynced)
-        text_left, listed = await self.copier.pulls(installed, page.pulls), {pull.number for pull in page.pulls}
-        lowest = min(((it.created_at, it.number) for it in page.pulls if it.created_at), default=listing.below)
-        if listed or page.cursor is None:
-            expected = await self.store.pulls.numbers(repository, lowest if page.cursor else None, listing.below)
-            for number in sorted(set(expected) - listed):
-                leave_quota(client.quota, RESERVED)
-                text_left |= await self.copier.fetch_pull(installed, number)
+        text_left = await self.copier.pulls(installed, page.pulls)
+        unlisted, lowest = await self.store.pulls.unlisted(repository, listing, page.pulls, page.cursor is None)
+        for number in unlisted:
+            leave_quota(client.quota, RESERVED)
+            text_left |= await self.copier.fetch_pull(installed, number)
         if text_left:
             await self.store.database.scrub()
         # A second walk only looks for what is gone, so it ends once the counts agree.
         agrees = (
             listing.finished_at and page.total is not None and await self.store.pulls.count(repository) <= page.total
         )
-        done = {"cursor": None, "below": None, "finished_at": datetime.now(UTC)}
-        progress = done if agrees or page.cursor is None else {"cursor": page.cursor, "below": lowest}
-        await self.store.pulls.save_listing(repository, listing.model_copy(update=progress))
+        await self.store.pulls.save_listing(repository, listing.after(None if agrees else page.cursor, lowest))

@@ -18,7 +18,8 @@ from ..features.case import Case
 from ..github.access import TokenRoles
 from ..github.client import Client, Connection, FixedToken
 from ..github.errors import GitHubError, Gone, NotFound, RateLimited
-from ..github.repository import RepositoryApi, fetch_tree
+from ..github.files import fetch_tree
+from ..github.repository import RepositoryApi
 from ..settings.addresses import API_URL, addresses_from_environment
 from .evidence import roles_in, with_attachments, with_roles
 from .fixes import fetch_upstream_fix

@@ -12,6 +12,8 @@ from functools import partial
 from ..domain.issue import Issue
 from ..domain.job import (
     BacklogJob,
+    DiscussionsJob,
+    DocsJob,
     IssueJob,
     LearnJob,
     PollJob,
@@ -30,7 +32,7 @@ from ..github.repository import IssuePage, RepositoryApi
 from ..github.threads import BATCH, fetch_threads
 from ..settings import Settings
 from ..store import Store
-from ..store.pulls import Listing
+from ..store.documents import Listing
 from .copier import Copier
 from .digests import Digests
 from .projects import Projects
@@ -56,7 +58,8 @@ class Sync:
         if installed is None or not installed.repository.has_issues:
             return
         if await self._step(installed, job):
-            await self.queue.put(VectorsJob.about(installed), LearnJob.about(installed), BacklogJob.about(installed))
+            following = VectorsJob, DocsJob, DiscussionsJob, LearnJob, BacklogJob  # the first fetches the model
+            await self.queue.put(*(kind.about(installed) for kind in following))
             has_stale_threads = await self.store.threads.stale(job.repository, limit=1)  # they get the quota first
             await self.queue.put(ThreadsJob.about(installed) if has_stale_threads else PullsJob.about(installed))
         else:

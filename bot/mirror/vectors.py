@@ -4,21 +4,25 @@ import asyncio
 import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..domain.document import Document
 from ..domain.job import BacklogJob, LearnJob, LinksJob, Queue, VectorsJob
 from ..embeddings import Loader
+from ..search.docs.index import section_vectors
 from ..search.issues.history import History
 from ..search.issues.index import BestMatch
 from ..search.issues.matching import RECORDED_FROM
 from ..search.vectors import Encode, is_readable, passages
 from ..store import Store
+from ..store.docs import Page
+from ..store.documents import Documents
 from ..store.vectors import UNREADABLE
 from .indexes import Indexes
 
 D = TypeVar("D", bound=Document)
 BATCH = 50
+PAGES = 10  # of docs, in one batch
 JUDGED = 1000  # of the newest issues
 JUDGED_AT_ONCE = 5  # a new issue waits for the index meanwhile
 
@@ -61,14 +65,22 @@ class Vectorizer:
         await self.store.vectors.save(repository, made)
         return len(made)
 
-    async def make_some_for_pulls(self, repository: int, number: int | None = None) -> int:
-        """As `make_some`."""
+    async def make_some_for(self, documents: Documents[Any], repository: int, number: int | None = None) -> int:
+        """As `make_some`, for pull requests or discussions."""
         encode = await self.model.present()
-        if encode is None or not (numbers := await self.store.pulls.lacking_vectors(repository, BATCH, number)):
+        if encode is None or not (numbers := await documents.lacking_vectors(repository, BATCH, number)):
             return 0
-        made = await asyncio.to_thread(_encoded, encode, (await self.store.pulls.get(repository, numbers)).values())
-        await self.store.pulls.save_vectors(repository, made)
+        made = await asyncio.to_thread(_encoded, encode, (await documents.get(repository, numbers)).values())
+        await documents.save_vectors(repository, made)
         return len(made)
+
+    async def make_some_for_docs(self, repository: int) -> int:
+        """Return for how many pages."""
+        encode = await self.model.present()
+        if encode is None or not (pages := await self.store.docs.lacking_vectors(repository, PAGES)):
+            return 0
+        await self.store.docs.save_vectors(repository, [await asyncio.to_thread(_whole, it, encode) for it in pages])
+        return len(pages)
 
     async def _judge_some(self, repository: int) -> bool:
         is_importing = len(await self.store.threads.stale(repository, BATCH)) == BATCH  # replies change the odds
@@ -88,6 +100,13 @@ def _encoded(encode: Encode, documents: Iterable[D]) -> list[tuple[D, bytes]]:
     """One on which the runtime failed is left out, and so is tried again after the next sync."""
     made = ((each, encode(each)) for each in documents)
     return [(each, vectors or UNREADABLE) for each, vectors in made if vectors or not is_readable(*passages(each))]
+
+
+def _whole(page: Page, encode: Encode) -> Page:
+    """With the vectors that its sections lack."""
+    lacking = [section for section, vectors in zip(page.sections, page.vectors, strict=True) if not vectors]
+    made = iter(section_vectors(lacking, encode))
+    return page._replace(vectors=tuple(each or next(made) for each in page.vectors))
 
 
 def _best_matches(history: History, numbers: list[int]) -> dict[int, BestMatch | None]:

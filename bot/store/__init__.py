@@ -1,7 +1,13 @@
 """All SQL. SQLite and PostgreSQL run the same statements, except in the two job queues."""
 
+from collections.abc import Collection
+
+from ..domain.discussion import Discussion
+from ..domain.pull import PullRequest
 from .backlog import Backlogs, Reactions, ReportGroups
 from .database import Database
+from .discussions import Discussions
+from .docs import Docs
 from .effects import EffectLog
 from .findings import Analyses, Suggestions
 from .inbox import Inbox
@@ -29,6 +35,8 @@ class Store:
         self.repositories = Repositories(database)
         self.issues = Issues(database)
         self.pulls = Pulls(database)
+        self.discussions = Discussions(database)
+        self.docs = Docs(database)
         self.threads = Threads(database)
         self.vectors = StoredVectors(database)
         self.links = Links(database)
@@ -50,3 +58,7 @@ class Store:
         self.learned = LearnedModels(database)
         self.inbox = Inbox(database)
         self.backlogs = Backlogs(database)
+
+    async def beside_issues(self, repository: int, numbers: Collection[int]) -> dict[int, PullRequest | Discussion]:
+        """What else `#N` may be."""
+        return await self.pulls.get(repository, numbers) | await self.discussions.get(repository, numbers)

@@ -83,6 +83,10 @@ repositories = Table(
     Column("imported_at", Moment),
     Column("pull_revision", BigInteger, nullable=False, server_default="0"),  # counts changes to its pull requests
     Column("pull_listing", JSON(none_as_null=True)),
+    Column("has_discussions", Boolean, nullable=False, server_default=false()),
+    Column("discussion_revision", BigInteger, nullable=False, server_default="0"),
+    Column("discussion_listing", JSON(none_as_null=True)),
+    Column("docs_revision", BigInteger, nullable=False, server_default="0"),
 )
 
 # Only ids, so that a late event for a repository that was removed does not bring it back.
@@ -156,6 +160,54 @@ pulls = Table(
     Index("pulls_by_revision", "repository_id", "revision"),
     Index("pulls_by_digest_version", "repository_id", "digest_version"),
     Index("pulls_by_model", "repository_id", "model", "deleted", "number"),
+)
+
+# The answered ones. The columns that they share with `pulls` mean the same.
+discussions = Table(
+    "discussions",
+    metadata,
+    repository_key(),
+    Column("number", BigInteger, primary_key=True),
+    Column("title", Text, nullable=False),
+    Column("author", Text),
+    Column("created_at", Moment),
+    Column("updated_at", Moment),
+    Column("answer_id", BigInteger, nullable=False),
+    Column("answered_at", Moment),
+    Column("answer_is_staffs", Boolean, nullable=False),
+    Column("is_outdated", Boolean, nullable=False),
+    Column("revision", BigInteger, nullable=False),
+    Column("deleted", Boolean, nullable=False),
+    Column("digest_version", Integer, nullable=False),
+    Column("model", Text),
+    Column("vectors", LargeBinary),
+    Column("digest", LargeBinary),
+    Column("body", Text, nullable=False),
+    Column("answer", Text, nullable=False),
+    Index("discussions_by_revision", "repository_id", "revision"),
+)
+
+doc_pages = Table(
+    "doc_pages",
+    metadata,
+    repository_key(),
+    Column("path", Text, primary_key=True),
+    Column("source", Text, nullable=False),
+    Column("revision", BigInteger, nullable=False),
+    Column("deleted", Boolean, nullable=False),
+    Column("section_count", Integer, nullable=False),
+    Column("lacks_vectors", Boolean, nullable=False),
+    Column("model", Text, nullable=False),
+    Column("vectors", LargeBinary, nullable=False),
+    Column("sections", Text, nullable=False),
+    Index("doc_pages_by_revision", "repository_id", "revision"),
+)
+
+doc_listings = Table(
+    "doc_listings",
+    metadata,
+    repository_key(),
+    Column("listing", JSON, nullable=False),
 )
 
 replies = Table(
