@@ -111,7 +111,7 @@ async def test_with_a_public_address_a_person_gets_webhooks_at_once_and_after_a_
         assert (await read(operator.get(f"{running.url}/readyz")))[0] == 200
         assert (github.app.owner.login, github.app.public) == ("maintainer", False)
         assert github.app.permissions == {"issues": "write"} | dict.fromkeys(
-            ["contents", "pull_requests", "metadata", "members"], "read"
+            ["contents", "pull_requests", "discussions", "metadata", "members"], "read"
         )
         assert github.app.callback_urls == [f"{running.url}/review/callback"]
         github.install(repo)
