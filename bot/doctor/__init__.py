@@ -28,6 +28,12 @@ LEVELS = ("", "read", "write", "admin")
 OPTIONAL = {"members": "read", "pull_requests": "write", "discussions": "read"}  # the most that it has a use for
 _GRANTED_EVENTS = {"pull_request", "discussion", "discussion_comment"}  # they come with an optional permission
 OPTIONAL_EVENTS = {"release", *_GRANTED_EVENTS}  # without them, the change is seen a little later
+GAINS = {
+    "pull_requests": "they are matched by their text alone, and may not show in private repositories. Permission to "
+    "read them would add their files, the issues linked by hand, and the release that has each",
+    "discussions": "they are not searched. Permission to read them would show a new issue's answer in the inbox, where "
+    "a discussion already has one",
+}
 
 RECENT = timedelta(days=3)  # how far back deliveries are checked
 MAX_DELIVERIES = 100
@@ -85,8 +91,8 @@ async def _examine_github(settings: Settings, connection: Connection) -> AsyncIt
             continue
         yield check_installation(installation, registration, settings)
         if not installation.suspended_at:
-            if "pull_requests" not in installation.permissions:
-                yield lacks_pulls(installation, registration, page)
+            for permission in (each for each in GAINS if each not in installation.permissions):
+                yield lacks(permission, installation, registration, page)
             async for finding in check_repositories(app, installation, page):
                 yield finding
 
@@ -121,17 +127,12 @@ def check_installation(installation: Installation, app: Registration, settings: 
     return ok(account, "the App is installed")
 
 
-def lacks_pulls(installation: Installation, app: Registration, page: str) -> Finding:
-    advice = f"An owner must accept the App's request at {installation.html_url}"
-    if "pull_requests" not in app.permissions:
-        advice = f"Add the permission `Pull requests: read` at {page}/permissions, and accept it at "
+def lacks(permission: str, installation: Installation, app: Registration, page: str) -> Finding:
+    topic, advice = permission.replace("_", " "), f"An owner must accept the App's request at {installation.html_url}"
+    if permission not in app.permissions:
+        advice = f"Add the permission `{topic.capitalize()}: read` at {page}/permissions, and accept it at "
         advice += installation.html_url
-    return warning(
-        "pull requests",
-        "they are matched by their text alone, and may not show in private repositories. Permission to read them "
-        "would add their files, the issues linked by hand, and the release that has each",
-        advice,
-    )
+    return warning(topic, GAINS[permission], advice)
 
 
 def _beyond(wanted: Mapping[str, str], granted: Mapping[str, str]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ..config import configure
 from ..domain.codeowners import codeowners_rules
-from ..domain.config import BaseConfig
+from ..domain.config import BaseConfig, DocsRules
 from ..domain.errors import UserError
 from ..domain.issue import Repository
 from ..domain.project import Project
@@ -13,6 +13,7 @@ from ..github.app import GitHubApp, Installation, InstallationToken, installed_r
 from ..github.client import Client
 from ..github.errors import Forbidden, NotFound
 from ..github.repository import RepositoryApi
+from ..mirror.docs import list_docs
 from ..mirror.projects import CONFIG_PATH, fetch_codeowners, fetch_config_files
 from .finding import Finding, failure, ok, warning
 
@@ -42,6 +43,7 @@ async def _check(api: RepositoryApi, repository: Repository, installation: Insta
         return [failure(name, str(error), advice)]
     source = "its config is valid" if files.config or files.defaults else "it has no config, so the defaults apply"
     findings = [ok(name, f"{source} (mode: {config.mode})")]
+    findings += await _check_docs(api, config.docs)
     if missing := await _missing_labels(api, config):
         advice = "Create them, or take them out of the config. The bot creates no labels."
         findings.append(warning(name, f"the config names labels that don't exist: {', '.join(missing)}", advice))
@@ -57,6 +59,16 @@ async def _check(api: RepositoryApi, repository: Repository, installation: Insta
         advice += installation.html_url
         findings.append(warning(name, "pull_requests.comment is on, but the App can't comment there", advice))
     return findings
+
+
+async def _check_docs(api: RepositoryApi, rules: DocsRules) -> list[Finding]:
+    name, listing, advice = api.full_name, await list_docs(api, rules), f"Set docs.paths in {CONFIG_PATH}."
+    if listing.pages or listing.skipped:
+        counted = ok(name, f"pages of docs to search: {len(listing.pages):,}")
+        return [counted, *(warning(name, each, advice) for each in listing.skipped)]
+    if rules.paths not in ((), DocsRules().paths):
+        return [warning(name, "docs.paths matches no page of Markdown, MDX or reStructuredText", advice)]
+    return []
 
 
 async def _missing_labels(api: RepositoryApi, config: BaseConfig) -> list[str]:

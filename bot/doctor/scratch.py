@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass, field
 from importlib.metadata import version
 
+from ..domain.config import DocsRules
 from ..domain.effect import Done
 from ..domain.errors import UserError
 from ..domain.issue import Comment, Issue, Repository
@@ -16,6 +17,7 @@ from ..github import writes
 from ..github.access import Access, TokenIdentity
 from ..github.app import GitHubApp
 from ..github.client import Connection
+from ..github.discussions import discussion_page, fetch_discussion
 from ..github.errors import GitHubError, Refused
 from ..github.files import fetch_tree
 from ..github.marks import mark_of, mark_page
@@ -24,6 +26,7 @@ from ..github.pulls import detailed_page, fetch_pull
 from ..github.releases import closing_of, holds, list_releases
 from ..github.repository import RepositoryApi, search_issues
 from ..github.threads import fetch_threads
+from ..mirror.docs import fetch_pages, list_docs
 from ..settings import Settings
 from ..settings.addresses import API_URL
 from .finding import Finding
@@ -293,6 +296,26 @@ async def files(trial: Trial) -> None:
     expect(await trial.api.file(min(paths)) is not None, True, "Finding a file that the tree lists")
 
 
+async def file_texts(trial: Trial) -> None:
+    """GraphQL gives a file's text by its hash, as the docs are fetched."""
+    listing = await list_docs(trial.api, DocsRules())
+    if not (paths := list(listing.pages)[:1]):
+        raise CheckSkipped("No page of docs shows: commit a README.md.")
+    (text,) = (await fetch_pages(trial.api, paths, listing)).values()
+    expect(text.removeprefix("\ufeff"), await trial.api.file(paths[0]), f"The text of {paths[0]}")
+
+
+async def discussions(trial: Trial) -> None:
+    """GraphQL lists the answered discussions, and gives one by its number."""
+    try:
+        listed = (await discussion_page(trial.api, None)).discussions
+    except Refused as error:
+        raise CheckSkipped(f"GraphQL does not show them: check the permission `discussions: read`. {error}") from None
+    if not listed:
+        raise CheckSkipped("None is answered: mark an answer in one.")
+    expect(await fetch_discussion(trial.api, listed[0].number), listed[0], "The one that was fetched by its number")
+
+
 async def releases(trial: Trial) -> None:
     """Releases and tags are listed, and a comparison tells whether one holds a commit."""
     if not (listed := await list_releases(trial.api, [])):
@@ -342,7 +365,7 @@ CHECKS: tuple[Check, ...] = (
     *(opening, listing, commenting, authorship, editing, reacting, labelling, assigning, issue_types, replies),
     *(closing_as_duplicate, reopening, marking_by_comment, long_comments, deleting_a_comment),
     *(marks, conditional_requests, roles, files, releases, fixes),  # these only read
-    *(pull_requests, search, search_elsewhere),  # and so do these
+    *(pull_requests, file_texts, discussions, search, search_elsewhere),  # and so do these
     closing_as_not_planned,
 )
 

@@ -9,6 +9,7 @@ from tests.program import isolate, run
 from tests.reports import CONFIG, PING_ON_CALL, TYPO
 from tracetriage.doctor import examine
 from tracetriage.domain.job import InstallationJob
+from tracetriage.read.pages import MAX_PAGE_BYTES
 from tracetriage.store.opening import open_store
 
 pytestmark = sqlite_only
@@ -103,6 +104,23 @@ async def test_an_installation_that_is_behind_or_suspended(troubles, github, ins
     assert "failure acme: it has not granted contents: read" in await troubles()
     github.suspend(installation)
     assert "failure acme: the installation is suspended" in await troubles()
+
+
+async def test_an_older_app_is_told_what_discussions_would_add(troubles, github, installation):
+    del installation.permissions["discussions"]
+    assert (await troubles()).startswith("warning discussions: they are not searched. Permission to read them would")
+    del github.app.permissions["discussions"]
+    github.app.events = [event for event in github.app.events if not event.startswith("discussion")]
+    (found,) = (await troubles()).splitlines()
+    assert "| Add the permission `Discussions: read` at" in found
+
+
+async def test_docs_that_are_not_read(troubles, github, repo):
+    github.push(repo, {"README.md": "# Widgets", **{f"docs/{n}.md": " " * (MAX_PAGE_BYTES + 1) for n in range(6)}})
+    found = (await troubles()).splitlines()
+    assert len(found) == 6 and all(f"docs/{n}.md is skipped" in line for n, line in enumerate(found))
+    github.push(repo, {CONFIG: PING_ON_CALL[CONFIG] + "\ndocs:\n  paths: manual/"})
+    assert "docs.paths matches no page" in await troubles()
 
 
 async def test_an_older_app_is_told_what_pull_requests_would_add(troubles, github, installation):

@@ -12,6 +12,7 @@ def repo(github):
     repo = github.create_repository("acme/scratch", private=True, files={"README.md": "Scratch"})
     github.merge_fix(github.open_issue(repo, "Somebody's own issue"))
     github.release(repo, "v1.0")
+    github.answer(github.open_discussion(repo, "Is it safe?"), "Yes.")
     return repo
 
 
@@ -41,7 +42,7 @@ async def test_every_assumption_holds_on_the_fake_and_it_tidies_up(github, repo,
     assert (result.exit_code, marked(result, "FAIL")) == (0, []), result.output
     assert marked(result, "skip") == ([] if is_app else ["authorship"])
     assert {"closing as duplicate", "replies", "releases", "fixes", "pull requests"} <= set(marked(result, "ok"))
-    assert {"assigning", "issue types", "deleting a comment"} <= set(marked(result, "ok"))
+    assert {"assigning", "issue types", "deleting a comment", "file texts", "discussions"} <= set(marked(result, "ok"))
     assert "mark an issue? Yes." in result.stdout
     opened = [issue for issue in repo.issues.values() if issue.title.startswith("tracetriage check")]
     assert [(issue.state, issue.labels, issue.assignees) for issue in opened] == [("closed", [], [])] * 2
