@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from textwrap import indent
 from urllib.parse import urlsplit
 
 import click
@@ -112,6 +113,7 @@ def _report(
     with_releases: Callable[[list[int]], Past],
 ) -> list[str]:
     # These take seconds to import, which `--help` and a mistyped name should not wait for.
+    from ..evaluate.backtest.advice import advise
     from ..evaluate.backtest.fixed import LISTED, find_fixed, fixed_summary
     from ..evaluate.backtest.report import close_summary, label_summary, render_report, summary
     from ..evaluate.backtest.scoring import nearest_earlier, outcomes_of, score, simulation_of
@@ -135,9 +137,10 @@ def _report(
     page = render_report(past, outcomes, scores, result, rows)
     with writing(out):
         out.write_text(page, encoding="utf-8", errors="replace")
-    lines = (
-        summary(outcomes, scores, past.project.config.caution) + close_summary(outcomes) + label_summary(outcomes, past)
-    )
+    advice = advise(outcomes, scores, past.project)
+    lines = [f"{advice.headline} {advice.why}", indent(advice.config, "    ")]
+    lines += summary(outcomes, scores, past.project.config.caution)
+    lines += close_summary(outcomes) + label_summary(outcomes, past)
     return lines + fixed_summary(rows) + (trial_summary(result) if result else [])
 
 

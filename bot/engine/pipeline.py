@@ -42,6 +42,7 @@ class Triage:
     record: CommentRecord = field(default_factory=CommentRecord)  # of the comment
     mentions: tuple[str, ...] = ()  # first pinged by this text
     labels: tuple[str, ...] = ()  # to add now
+    label_reasons: dict[str, str] = field(default_factory=dict)  # by the name in lower case
     replies: tuple[Note, ...] = ()  # saved ones, to post now
     type: str | None = None  # to set now
     close: CloseByRule | None = None
@@ -98,8 +99,10 @@ def _triage(case: Case, features: Features) -> Triage:
             found.by_name.update(feature.amendments(found))
     result = decide(case, found, features)
     lookups = from_each(features, lambda feature: feature.lookups(case, found))
+    labels = from_each(features, lambda feature: feature.labels(case, found))
     return replace(
         result,
+        label_reasons={label.lower(): why for label, why in labels},
         lookups=tuple(lookup for lookup in lookups if lookup not in case.answers),
         analysis=dict(from_each(features, lambda feature: feature.analysis(found, result.stated).items())),
         prediction=dict(from_each(features, lambda feature: feature.prediction(found).items())) | _ruled(case, result),
@@ -121,7 +124,7 @@ def decide(case: Case, found: Findings, features: Features = FEATURES) -> Triage
     triggers = reasons_to_speak(case, stated, features)
     reasons = [trigger.words for trigger in triggers]
     wanted = [] if case.limited_to else from_each(features, lambda feature: feature.labels(case, stated))
-    due = _labels_due(case, wanted)
+    due = _labels_due(case, [label for label, _ in wanted])
     # With no comment there is no marker, so the issue's own events tell of a label that a person removed.
     had = {label.lower() for label in (*thread.issue.labels, *(event.label for event in thread.label_events))}
     labels = tuple(label for label in due if label.lower() not in had)

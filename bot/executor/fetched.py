@@ -99,21 +99,29 @@ class Cases:
         return await self.open(fetched, await self.thread(fetched), ruling, record)
 
     async def open(self, fetched: Fetched, thread: Thread, ruling: Ruling, record: TriageRecord) -> Case:
-        project = await self.projects.with_layout(fetched.installed, fetched.project, fetched.api)
-        project = replace(project, may_ping_teams=await self.access.may_ping_teams(fetched.installed))
-        cares_who_labelled = any(project.config.all_rules()) or project.config.labels.learned
-        if (thread.issue.labels and cares_who_labelled) or any(rule.close for rule in project.config.rules):
+        config = fetched.project.config
+        cares_who_labelled = any(config.all_rules()) or config.labels.learned
+        if (thread.issue.labels and cares_who_labelled) or any(rule.close for rule in config.rules):
             thread = replace(thread, label_events=(await fetch_events(fetched.api, thread.issue.number)).labels)
-        case = await asyncio.to_thread(open_case, await with_attachments(thread, project), project, ruling)
-        await asyncio.to_thread(case.reading.digesting)  # or it would be made on the event loop
-        if regression := case.reading.report.environment.regression:
-            project = await self.projects.with_release(fetched.installed, case.project, fetched.api, regression.fails)
-            case = replace(case, project=project)
-        if any(uses(reply, "latest_release") for reply in project.config.replies.values()):
-            case = replace(case, project=await self.projects.with_release(fetched.installed, case.project, fetched.api))
+        case = await self.read(fetched.installed, fetched.project, thread, ruling)
         login = self.access.token_login  # in the Action, only the events tell of labels that came with no comment
         labelled = tuple(event.label for event in thread.label_events if login and event.actor == login)
         return replace(case, done=_done(fetched, record) | Done(labels=labelled), is_new=False)
+
+    async def read(self, installed: Installed, project: Project, thread: Thread, ruling: Ruling) -> Case:
+        """As if the bot had done nothing there yet. The thread need not be on GitHub."""
+        api = self.access.api(installed)
+        project = await self.projects.with_layout(installed, project, api)
+        project = replace(project, may_ping_teams=await self.access.may_ping_teams(installed))
+        case = await asyncio.to_thread(open_case, await with_attachments(thread, project), project, ruling)
+        await asyncio.to_thread(case.reading.digesting)  # or it would be made on the event loop
+        if regression := case.reading.report.environment.regression:
+            case = replace(
+                case, project=await self.projects.with_release(installed, case.project, api, regression.fails)
+            )
+        if any(uses(reply, "latest_release") for reply in project.config.replies.values()):
+            case = replace(case, project=await self.projects.with_release(installed, case.project, api))
+        return case
 
 
 def _done(fetched: Fetched, record: TriageRecord) -> Done:

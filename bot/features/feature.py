@@ -81,7 +81,8 @@ class Feature(ABC, Generic[F]):
     def pings(self, case: Case, found: Findings) -> Iterable[Owner]:
         return ()
 
-    def labels(self, case: Case, stated: Findings) -> Iterable[str]:
+    def labels(self, case: Case, stated: Findings) -> Iterable[tuple[str, str]]:
+        """Each label to add, with a sentence that tells a maintainer why. That is stored, so it quotes no issue."""
         return ()
 
     def replies(self, case: Case, stated: Findings) -> Iterable[str]:

@@ -83,7 +83,7 @@ class Service:
         sync = Sync(store, queue, access, settings, projects, digests, copier)
 
         self.fetcher = Fetcher(store, access, projects, copier)
-        cases = Cases(store, access, projects)
+        self.cases = cases = Cases(store, access, projects)
         self.commands = SlashCommands(store, queue, access, settings, cases)
         self.follow_up = FollowUp(store, queue, cases)
         triager = Triager(store, queue, settings, cases, analyzer, self.metrics)

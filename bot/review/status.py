@@ -1,14 +1,14 @@
-"""What has become of an issue's comment. It is told from what the executor logged, never from what was planned."""
+"""What has become of the bot's writes on an issue, from what the executor logged and never from what was planned."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from ..domain.effect import Comment
 from ..store.effects import Logged
 from ..store.triages import TriageRecord
+from .effects import describe
 
-State = Literal["commented", "deleted", "refused", "held", "discarded", "silent", "waiting"]
+State = Literal["commented", "deleted", "refused", "held", "discarded", "acted", "silent", "waiting"]
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,9 @@ class Status:
 
 
 def comment_status(record: TriageRecord, effects: Sequence[Logged], is_posted: bool | None = None) -> Status:
-    """`is_posted` is GitHub's word, where it was asked."""
-    writes = [each for each in effects if each.kind in (Comment.kind, "label") and not each.cause]
-    error = writes[-1].error if writes else None
+    """`effects` are the bot's own last ones of each kind, and `is_posted` is GitHub's word, where it was asked."""
+    refusals = (f"Could not {describe(each.kind, each.detail)}: {each.error}" for each in effects if each.error)
+    error = " ".join(f"{each.rstrip('.')}." for each in refusals) or None
     if is_posted is None:
         is_posted = bool(record.comment_id or record.outcome == "commented") and record.outcome != "deleted"
     if is_posted:
@@ -32,4 +32,4 @@ def comment_status(record: TriageRecord, effects: Sequence[Logged], is_posted: b
     if record.outcome == "held":
         answer = record.review_of(record.comment)
         return Status("held" if answer is None else "waiting" if answer == "approved" else "discarded")
-    return Status("silent")
+    return Status("acted" if any(each.outcome == "done" for each in effects) else "silent")

@@ -4,10 +4,10 @@ from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, case, exists, func, select
 
 from .database import Queries
-from .tables import effects, is_issue
+from .tables import effects, is_issue, same_issue
 
 # "sent" means that no answer has come, so GitHub may or may not have done it.
 Outcome = Literal["sent", "done", "unneeded", "refused"]
@@ -24,14 +24,35 @@ class Logged:
     error: str | None = None
 
 
+def is_last_own() -> ColumnElement[bool]:
+    """Whether an entry is the issue's last of its kind, among the writes that nobody asked the bot for."""
+    later = effects.alias()
+    is_followed = exists().where(
+        same_issue(effects, later), later.c.kind == effects.c.kind, later.c.id > effects.c.id, later.c.cause == ""
+    )
+    return (effects.c.cause == "") & ~is_followed
+
+
 class EffectLog(Queries):
     async def add(self, repository: int, entry: Logged) -> None:
         await self._database.change(effects.insert().values(repository_id=repository, **asdict(entry)))
 
-    async def of(self, repository: int, number: int) -> list[Logged]:
+    async def own(self, repository: int, number: int) -> list[Logged]:
+        return await self.of(repository, number, is_last_own())
+
+    async def totals(self, repository: int) -> list[tuple[str, str, int]]:
+        """By kind, on how many issues it was done unasked ("own"), done for staff ("staff"), and "refused"."""
+        own = effects.c
+        column = case((own.outcome == "refused", "refused"), (own.cause == "", "own"), else_="staff").label("how")
+        entries = select(own.kind, column, own.number).filter_by(repository_id=repository)
+        each = entries.where(own.outcome.in_(["done", "refused"])).distinct().subquery().c
+        query = select(each.kind, each.how, func.count()).group_by(each.kind, each.how)
+        return [(kind, how, count) for kind, how, count in await self._database.rows(query)]
+
+    async def of(self, repository: int, number: int, *conditions: ColumnElement[bool]) -> list[Logged]:
         """Oldest first."""
         query = select(*(effects.c[field.name] for field in fields(Logged))).where(
-            is_issue(repository, number, effects)
+            is_issue(repository, number, effects), *conditions
         )
         return [Logged(*row) for row in await self._database.rows(query.order_by(effects.c.id))]
 

@@ -7,14 +7,15 @@ from hashlib import sha256
 from typing import Any, Literal
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, and_, case, delete, or_, select, update
+from sqlalchemy import ColumnElement, and_, case, delete, func, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.record import CommentRecord
 from ..domain.wait import without_snapshot
 from .database import AnyRow, Queries
+from .effects import is_last_own
 from .links import forget_links
-from .tables import analyses, is_issue, issues, matched, obeyed_commands, suggestions, triages
+from .tables import analyses, effects, is_issue, issues, matched, obeyed_commands, same_issue, suggestions, triages
 
 Outcome = Literal["commented", "updated", "unchanged", "silent", "held", "deleted"]
 Review = Literal["approved", "discarded"]
@@ -59,6 +60,7 @@ class Entry:
     outcome: str
     why: str
     triaged_at: datetime
+    error: str | None  # of a write that was refused, and has not succeeded since
 
 
 def fingerprint(comment: str) -> str:
@@ -110,19 +112,29 @@ class Triages(Queries):
     async def log(self, repository: int, outcome: str | None, offset: int, limit: int) -> list[Entry]:
         """The latest first. A comment that is on GitHub counts as that, whatever the last triage did."""
         own = triages.c
+
+        def last(column: ColumnElement[Any], logged_as: str) -> ColumnElement[Any]:
+            is_its = same_issue(triages, effects), effects.c.outcome == logged_as, is_last_own()
+            return select(func.max(column)).where(*is_its).scalar_subquery()
+
+        error = last(effects.c.error, "refused")
+        moment = func.coalesce(own.triaged_at, last(effects.c.logged_at, "refused"))  # a refusal ends the triage
         shown = case(
             (own.outcome == "deleted", "deleted"),
-            (own.comment_id.is_not(None), "commented"),
+            (own.comment_id.is_not(None) | (own.outcome == "commented"), "commented"),
+            (error.is_not(None), "refused"),
+            ((own.outcome == "silent") & last(effects.c.id, "done").is_not(None), "acted"),
             else_=own.outcome,
         )
+        wanted = error.is_not(None) if outcome == "refused" else shown == outcome if outcome else moment.is_not(None)
         query = (
-            select(triages, issues.c.title, shown.label("shown"))
-            .join(issues)
-            .where(own.repository_id == repository, shown == outcome if outcome else own.outcome.is_not(None))
-            .order_by(own.triaged_at.desc(), own.number.desc())
+            select(triages, issues.c.title, shown.label("shown"), error.label("error"), moment.label("moment"))
+            .select_from(triages.join(issues))
+            .where(own.repository_id == repository, wanted)
+            .order_by(moment.desc(), own.number.desc())
         )
         rows = await self._database.rows(query.offset(offset).limit(limit))
-        return [Entry(row.number, row.title, _shown(row), row.why, row.triaged_at) for row in rows]
+        return [Entry(row.number, row.title, _shown(row), row.why or "", row.moment, row.error) for row in rows]
 
     async def posted(self, repository: int, numbers: Collection[int]) -> dict[int, str]:
         """The comments that the last triage of these issues left on GitHub."""

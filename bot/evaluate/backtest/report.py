@@ -10,6 +10,7 @@ from ...domain.config import CAUTIONS, Caution
 from ...domain.issue import Issue
 from ...search.issues.matching import Duplicate
 from ...text.html import preview, template_environment
+from .advice import advise
 from .fixed import LISTED, Row, fixed_summary
 from .past import Past
 from .scoring import HEADLINE_RANK, Flagging, Outcome, Scores, labelling
@@ -133,6 +134,7 @@ def render_report(
     template = template_environment(None).get_template("backtest/report.html.j2", globals={"percent": percent})
     return template.render(
         past=past,
+        advice=advise(outcomes, scores, past.project),
         caution=caution,
         total=len(outcomes),
         period=(dates[0], dates[-1]) if dates else None,

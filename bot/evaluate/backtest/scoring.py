@@ -44,6 +44,7 @@ class Outcome:
     reasons: list[str]  # for the comment
     problems: list[str]  # the titles of those that the comment names
     labels: tuple[str, ...] = ()  # the learned ones that it was sure of
+    effects: frozenset[str] = frozenset()  # the kinds of write
     validation: Validation | None = None  # with labels, by then
     rules: frozenset[str] = frozenset()  # the names of those that fire
     closed_by: str | None = None  # the rule that closes it
@@ -77,15 +78,16 @@ def outcomes_of(past: Past, simulation: Simulation | None = None, trial: Trial |
         if trial and is_sampled:
             trial.note(step, result.found)
         repository = step.case.project.full_name
-        earlier = result.found[DUPLICATES]
+        earlier, is_ignored = result.found[DUPLICATES], past.project.ignores(step.case.thread.issue)
         yield Outcome(
             issue=step.final.issue,
             ranked=list(earlier.ranked),
-            suggestions=() if past.project.ignores(step.case.thread.issue) else earlier.duplicates,
+            suggestions=() if is_ignored else earlier.duplicates,
             comment=result.comment,
             reasons=list(result.reasons),
             problems=[match.problem.title for match in result.stated[PROBLEMS]],
-            labels=tuple(guess.label for guess in result.stated[LABELS].ranked if guess.sure),
+            labels=() if is_ignored else tuple(guess.label for guess in result.found[LABELS].ranked if guess.sure),
+            effects=frozenset(effect.kind for effect in result.effects),
             validation=step.case.learned.validation if step.case.learned else None,
             rules=_rules(step.case, result.found, step.final.issue),
             closed_by=result.close.rule if result.close else None,

@@ -27,6 +27,12 @@ class Guess:
     like: tuple[int, ...] = ()  # similar issues that have it; none if the shipped model guessed it
     record: LabelRecord | None = None
 
+    @property
+    def why(self) -> str:
+        like = f", as on {' and '.join(f'#{number}' for number in self.like[:2])}" if self.like else ""
+        record = f", and was right {self.record.right} of {self.record.guessed} times" if self.record else ""
+        return f"It is learned from the history{like}{record}"
+
 
 @dataclass(frozen=True, slots=True)
 class Guesses:
@@ -53,17 +59,17 @@ class Labelling(Feature[Guesses]):
         guesses = guess_labels(case.opened(), case.learned, case.project.labels, case.project.config.labels)
         return Guesses(tuple(replace(guess, like=case.still_there(guess.like)) for guess in guesses))
 
-    def labels(self, case: Case, stated: Findings) -> Iterator[str]:
+    def labels(self, case: Case, stated: Findings) -> Iterator[tuple[str, str]]:
         rules = case.project.config.labels
         for match in stated[PROBLEMS]:
-            yield from rules.problems.get(match.problem.id, ())
+            yield from _given(rules.problems.get(match.problem.id, ()), f"the known problem {match.problem.id}")
         if stated[DUPLICATES].actionable() and not stated[RELEASES].may_be_regression:
-            yield from rules.duplicate
+            yield from _given(rules.duplicate, "a likely duplicate")
         if QUESTIONS.asks(stated) or RELEASES.asks(stated):
-            yield from rules.question
+            yield from _given(rules.question, "an issue whose reporter is asked for more")
         # Once staff have been, the labelling is theirs.
         if rules.learned and case.thread.issue.state == "open" and not outcome_of(case.thread).attended:
-            yield from (guess.label for guess in stated[self].ranked if guess.sure and rules.adds(guess.label))
+            yield from ((it.label, it.why) for it in stated[self].ranked if it.sure and rules.adds(it.label))
 
     def analysis(self, found: Findings, stated: Findings) -> Values:
         return {"label_guesses": [asdict(guess) for guess in found[self].guesses]}
@@ -77,6 +83,10 @@ class Labelling(Feature[Guesses]):
 
 
 FEATURE = LABELS = Labelling()
+
+
+def _given(labels: Collection[str], to: str) -> list[tuple[str, str]]:
+    return [(label, f"The config gives it to {to}") for label in labels]
 
 
 def guess_labels(issue: Opened, learned: Learned, existing: Collection[str] | None, rules: Labels) -> list[Guess]:

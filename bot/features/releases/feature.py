@@ -132,8 +132,9 @@ class Releases(Feature[ReleaseNews]):
         handles = case.project.config.ping.regression if found[self].acts_on_regression else ()
         return [Owner(handle, Reason("follows regressions")) for handle in handles if case.project.can_notify(handle)]
 
-    def labels(self, case: Case, stated: Findings) -> tuple[str, ...]:
-        return case.project.config.labels.regression if stated[self].acts_on_regression else ()
+    def labels(self, case: Case, stated: Findings) -> list[tuple[str, str]]:
+        labels = case.project.config.labels.regression if stated[self].acts_on_regression else ()
+        return [(label, "The config gives it to a possible regression") for label in labels]
 
 
 def _fixed(case: Case, found: Findings, version: str | None) -> Fixed | None:

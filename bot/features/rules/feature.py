@@ -52,8 +52,8 @@ class Rules(Feature[tuple[Fired, ...]]):
     def pings(self, case: Case, found: Findings) -> list[Owner]:
         return [owner for each in found[self] for owner in each.owners]
 
-    def labels(self, case: Case, stated: Findings) -> list[str]:
-        return [label for each in stated[self] for label in each.rule.labels]
+    def labels(self, case: Case, stated: Findings) -> list[tuple[str, str]]:
+        return [(label, f"The rule “{each.name}” gives it") for each in stated[self] for label in each.rule.labels]
 
     def replies(self, case: Case, stated: Findings) -> list[str]:
         if case.ruling.original or case.thread.is_staff(case.thread.issue.author):

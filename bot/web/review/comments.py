@@ -36,7 +36,7 @@ async def show_held(staff: StaffRequest) -> web.Response:
         seen=fingerprint(triage.comment or ""),
         text=issue and await asyncio.to_thread(outline, issue.body),
         approved=approved,
-        outcome=comment_status(record, await staff.store.effects.of(staff.repository, approved)),
+        outcome=comment_status(record, await staff.store.effects.own(staff.repository, approved)),
         is_posting=approved and bool(await staff.jobs(approved)),
         discarded=staff.number("discarded"),
         outdated="outdated" in staff.request.query,

@@ -1,13 +1,14 @@
 """The queue of suggested duplicates, with a key for each answer; undoing answers; and how suggestions have fared."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from aiohttp import web
 
 from ...commands.clicks import Outdated
 from ...domain.issue import Issue
+from ...review.effects import kind_name
 from ...review.queue import Pair, score
 from ...review.reporters import load_replies
 from ...review.reports import Comparison, compare
@@ -122,8 +123,12 @@ async def show_scoreboard(staff: StaffRequest) -> web.Response:
     missed = queue.missed(await store.suggestions.matched(staff.repository))
     disliked = await store.reactions.disliked(staff.repository, LISTED)
     project, opinions = await staff.project(), staff.service.opinions
+    written: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for kind, how, count in await store.effects.totals(staff.repository):
+        written[kind_name(kind)][how] += count
     return await staff.page(
         "scoreboard.html.j2",
+        written=sorted(written.items(), key=lambda each: (-each[1].total(), each[0])),
         model=opinions and await opinions.status(staff.installed.repository),
         tiers=tiers,
         total=sum(tiers.values(), Counter()),

@@ -8,15 +8,14 @@ from aiohttp import web
 
 from ...domain.issue import Issue, Thread
 from ...domain.verdict import Ruling, ruling_of
-from ...engine import open_case
 from ...engine.asking import saved_key
 from ...engine.marker import note_marker, read_marker
 from ...engine.output import to_json
 from ...features.findings import DUPLICATES
 from ...github.errors import GitHubError
-from ...mirror.evidence import with_attachments
 from ...read import read_report
 from ...read.report import Report
+from ...review.effects import describe, describe_all
 from ...review.reports import environment_of, error_of, frames_of, stored_report
 from ...review.status import Status, comment_status
 from ...store.triages import TriageRecord
@@ -24,7 +23,7 @@ from ...text.html import preview
 from .guards import NUMBER, REPOSITORY, Paging, Refusal, StaffRequest, staff_page
 
 PER_PAGE = 30
-FILTERS = ("all", "commented", "held", "silent")
+FILTERS = ("all", "commented", "acted", "held", "refused", "silent")
 MAX_TITLE = 256  # both are GitHub's own limits
 MAX_BODY = 65_536
 
@@ -58,7 +57,9 @@ async def explain(staff: StaffRequest) -> web.Response:
     else:
         report = await asyncio.to_thread(read_report, issue.title, issue.body)
     effects, posted = await store.effects.of(repository, number), await _posted(staff, number, triage)
-    status = comment_status(triage, effects, None if posted is None else bool(posted))
+    status = comment_status(
+        triage, await store.effects.own(repository, number), None if posted is None else bool(posted)
+    )
     return await staff.page(
         "why.html.j2",
         issue=issue,
@@ -72,6 +73,8 @@ async def explain(staff: StaffRequest) -> web.Response:
         reasons=await store.suggestions.reasons(repository, number),
         verdicts=[verdict for verdict in verdicts if verdict.kind != "skip"],
         effects=effects,
+        describe=describe,
+        label_rules=(await staff.project()).config.labels,
         **await findings(staff, report, analysis if triage.outcome else None, triage.comment),
     )
 
@@ -142,19 +145,17 @@ async def show_try_it(staff: StaffRequest) -> web.Response:
 @routes.post(f"{REPOSITORY}/try")
 @staff_page
 async def try_it(staff: StaffRequest) -> web.Response:
-    """Nothing is stored, posted or searched for."""
+    """Nothing of the report is stored, posted or searched for."""
     title, body = (staff.visitor.form.get(name, "").replace("\r\n", "\n") for name in ("title", "body"))
     if fault := _fault(title, body):
         return await staff.page("try.html.j2", status=400, title=title, body=body, analysis=None, fault=fault)
     projects, api = staff.service.projects, staff.service.access.api(staff.installed)
     installed = await projects.current(staff.installed, api, since=datetime.now(UTC))
-    project = await projects.with_layout(installed, await projects.stored(installed), api)
-    thread = await with_attachments(Thread(Issue(title, body, created_at=datetime.now(UTC))), project)
-    case = await asyncio.to_thread(open_case, thread, project)
-    result = await staff.service.analyzer.run_with_own_fixes(case)
-    shown = await findings(
-        staff, case.reading.report, to_json(case, result) | {"unread": thread.unread}, result.comment
-    )
+    project, report = await projects.stored(installed), Issue(title, body, created_at=datetime.now(UTC))
+    case = await staff.service.cases.read(installed, project, Thread(report), Ruling())
+    result = await staff.service.analyzer.run_with_own_fixes(case, api)
+    analysis = to_json(case, result) | {"unread": case.thread.unread, "label_reasons": result.label_reasons}
+    shown = await findings(staff, case.reading.report, analysis, result.text)
     duplicates = result.found[DUPLICATES].duplicates
     return await staff.page(
         "try.html.j2",
@@ -163,6 +164,8 @@ async def try_it(staff: StaffRequest) -> web.Response:
         fault=None,
         duplicates=duplicates,
         mode=project.config.mode,
+        effects=describe_all(result.effects),
+        label_rules=project.config.labels,
         installed=installed,
         **shown,
     )

@@ -25,7 +25,9 @@ async def test_the_page_stands_alone_fits_a_phone_and_keeps_text_as_text(page, t
     await page.goto(address := (tmp_path / "backtest.html").as_uri())
     await page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
 
-    assert await page.inner_text("h1") == "tracetriage would have commented on 3 of 6 issues (50%)."
+    assert await page.inner_text("h1") == "Install it under review."
+    assert await page.inner_text("#advice pre") == "mode: review\ncaution: medium"
+    assert await page.inner_text("#advice h2") == "tracetriage would have commented on 3 of 6 issues (50%)."
     assert "CUDA out of memory" in await page.inner_text("#comments")
     assert "Maintainers marked the same pair" in await page.inner_text("#comments")
     assert await page.locator(".plot .setting").all_text_contents() == ["high", "medium", "low"]

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 
 from tests.browser import PHONE
 from tests.harness import sqlite_only
-from tests.reports import CONFIG, DEVICE_ASSERT, KEY_ERROR, KEY_ERROR_REWORDED, SEGFAULT
+from tests.reports import CONFIG, DEVICE_ASSERT, KEY_ERROR, KEY_ERROR_REWORDED, SEGFAULT, TYPO, export_crash
 from tests.reviewing import BASE, ONE_PAIR, history, press, sign_in
 
 pytestmark = [sqlite_only, pytest.mark.slow]
@@ -106,6 +106,63 @@ async def test_try_it_reads_attachments_and_the_config_as_it_is_now(site, bot, g
     github.push(repo, {CONFIG: "mode: silent"})
     await page.get_by_role("button", name="Show the comment").click()
     await expect(page.get_by_text("The mode is silent")).to_be_visible()
+
+
+RULES = """
+replies: {thanks: Thank you for the report.}
+rules:
+  - {name: typos, when: {title: typo}, labels: [docs], reply: thanks}
+  - {name: hangs, when: {title: slow}, labels: [speed]}
+  - {name: spam, when: {title: watches}, close: not_planned}
+"""
+
+
+async def test_why_and_the_scoreboard_tell_of_every_kind_of_write_and_refusal(site, bot, github, page):
+    repo = await bot.install(files={CONFIG: RULES}, labels=["docs", "speed"])
+    await bot.open_issue(repo, "It is slow", "")
+    github.faults.add("forbidden", on="issues/create-comment", times=math.inf)
+    await bot.open_issue(repo, *TYPO)
+    await bot.open_issue(repo, "Thanks for all this", "")
+    await sign_in(page, bot, BASE)
+
+    assert re.search("did Acted.*speed The rule “.*hangs.*” gives it", await shown(page, bot, "/issues/1"))
+    assert re.search("did Refused.*Could not give the saved reply thanks: .*403", await shown(page, bot, "/issues/2"))
+    for name, lines in {
+        "all": ["Silent #3", "Refused #2", "Acted #1"],
+        "silent": ["Silent #3"],
+        "refused": ["Refused #2"],
+        "acted": ["Acted #1"],
+    }.items():
+        assert re.findall(r"\w+ #\d", await shown(page, bot, f"/issues?show={name}")) == lines
+    assert "Labels added 2 0 0 Saved replies, questions and notes 0 0 1" in await shown(page, bot, "/scoreboard")
+
+    github.faults.clear()
+    await bot.say(repo.issues[2], "It is in the second line too.", by="reporter")
+    assert "#2" not in await shown(page, bot, "/issues?show=refused")
+    assert "did Commented" in await shown(page, bot, "/issues/2")
+
+
+async def test_try_it_shows_saved_replies_labels_and_a_regression_that_nobody_has_reported(site, bot, github, page):
+    repo = await bot.install(files={CONFIG: RULES + "labels: {regression: back}"}, labels=["docs", "back"])
+    github.release(repo, "v2.12.0")
+    github.merge_fix(await bot.open_issue(repo, *export_crash("2.12.0")))
+    github.release(repo, "v2.13.0")
+    await bot.settle()
+    await sign_in(page, bot, f"{BASE}/try")
+
+    async def tried(title, body):
+        await page.get_by_label("Title").fill(title)
+        await page.get_by_label("Report").fill(body)
+        await page.get_by_role("button", name="Show the comment").click()
+
+    await tried(*TYPO)
+    await expect(page.locator("#effects li")).to_have_text(["Add the label docs.", "Give the saved reply thanks."])
+    await expect(page.locator(".comment")).to_contain_text("Thank you for the report.")
+    await tried("Buy cheap watches", "")
+    await expect(page.locator("#effects")).to_contain_text("Close it as not planned")
+    await tried(*export_crash("2.13.0"))
+    await expect(page.locator(".comment")).to_contain_text("Possible regression")
+    await expect(page.locator("#labels")).to_contain_text("back The config gives it to a possible regression")
 
 
 async def test_when_polling_a_new_issue_gets_the_config_of_the_last_commit(start_bot, github):
