@@ -68,7 +68,7 @@ class Frequencies:
 
     def is_template(self, lines: Hashes) -> NDArray[np.bool_]:
         """Whether so many issues repeat a line word for word that it says nothing about any of them."""
-        return np.logical_and(self._counts[slots(lines)] >= int(2 + sqrt(self.issues) / 8), lines)
+        return np.logical_and(self.holders(slots(lines)) >= int(2 + sqrt(self.issues) / 8), lines)
 
 
 class Together(Frequencies):
@@ -82,6 +82,13 @@ class Together(Frequencies):
 
     def is_template(self, lines: Hashes) -> NDArray[np.bool_]:
         return self._one.is_template(lines) | self._other.is_template(lines)
+
+
+class Pooled(Together):
+    """Those of two repositories' issues, which may also share their templates."""
+
+    def is_template(self, lines: Hashes) -> NDArray[np.bool_]:
+        return super().is_template(lines) | Frequencies.is_template(self, lines)
 
 
 class Counts:

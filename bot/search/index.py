@@ -129,6 +129,14 @@ class Index(Generic[D]):
             else [],
         ]
 
+    def nearness(self, query: Entry[Any], frequencies: Frequencies) -> tuple[float, float]:
+        """How near the nearest earlier document is, by words and by vectors. It is quick, and says where to search."""
+        written = query.document.created_at
+        existed = (np.array(self.opened) <= (written.timestamp() if written else inf)) & (np.array(self.numbers) < inf)
+        words = self._posts.search(query.digest, frequencies) * existed
+        vectors = self.embeddings.search(query.vectors, len(existed)) * existed if query.vectors else words * 0
+        return float(words.max(initial=0)), float(vectors.max(initial=0))
+
     def best(self, scores: Scores, count: int) -> list[Any]:
         """The keys of the rows with the highest scores above zero."""
         cut = np.partition(scores, -count)[-count] if len(scores) > count else 0

@@ -37,9 +37,9 @@ _RELATIVE = (
 EMBEDDING = "embedding"  # begins the name of each feature that needs sentence vectors
 
 
-def describe(report: Candidate, candidates: Sequence[Candidate], index: IssueIndex) -> Columns:
+def describe(report: Candidate, candidates: Sequence[Candidate], index: IssueIndex, frequencies: Frequencies) -> Columns:
     """One named column for each feature, with a value for each candidate."""
-    digests, frequencies = [candidate.digest for candidate in candidates], index.frequencies
+    digests = [candidate.digest for candidate in candidates]
     columns = similarities(report.digest, digests, frequencies, [each.canonical.number for each in candidates])
     for name in _RELATIVE:
         columns[f"{name}_relative"] = columns[name] / (columns[name].max() + 0.05)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from ...domain.config import Caution
 from ...domain.issue import Issue
 from ..digest import Digest
-from ..frequencies import Frequencies
+from ..frequencies import Frequencies, Pooled
 from ..index import Entry
 from ..vectors import Vectors
 from .confidence import doubt
@@ -110,33 +110,59 @@ class History:
         comparison = self.compare(issue, digest, vectors)
         if comparison is None:
             return Matches([], ())
-        rejected = {self.canonical(number) for number in self._rejected.get(issue.number, ())}
-        rejections, now = sum(map(len, self._rejected.values())) // 2, position(issue)
-        matches = choose(
-            comparison,
-            self._model or shipped_model(),
-            self._index.frequencies,
-            caution=caution,
-            rejected=rejected,
-            excluded={self.canonical(number) for number in exclude},
-            record=self.past_scores.record(before=now[0]),
-            sent=lambda number: len(self._index.sent_to(number, now) - self._rejected.get(number, set())),
-            doubt=doubt(len(self._index.groups), rejections),
-            shortlist=shortlist,
-        )
+        matches = self._choose(comparison, self, self.frequencies, caution, exclude, shortlist)
         self.past_scores.note(issue.number, matches.best)
         return matches
 
+    def match_from(
+        self, home: "History", report: Entry[Issue], caution: Caution, exclude: Collection[int], shortlist: bool, crowding: float
+    ) -> Matches:
+        """For another repository's report, by the thresholds of its `home`. `crowding` is doubt, in log-odds."""
+        frequencies = Pooled(home.frequencies, self.frequencies)
+        comparison = self._compare(report, frequencies, len(self) + 1)
+        if comparison is None:
+            return Matches([], ())
+        return self._choose(comparison, home, frequencies, caution, exclude, shortlist, crowding)
+
+    def _choose(
+        self,
+        comparison: Comparison,
+        home: "History",
+        frequencies: Frequencies,
+        caution: Caution,
+        exclude: Collection[int],
+        shortlist: bool,
+        crowding: float = 0,
+    ) -> Matches:
+        issue = comparison.report.issue
+        rejected = {self.canonical(number) for number in self._rejected.get(issue.number, ())}
+        rejections, now = sum(map(len, home._rejected.values())) // 2, position(issue)
+        return choose(
+            comparison,
+            home._model or shipped_model(),
+            frequencies,
+            caution=caution,
+            rejected=rejected,
+            excluded={self.canonical(number) for number in exclude},
+            record=home.past_scores.record(before=now[0]),
+            sent=lambda number: len(self._index.sent_to(number, now) - self._rejected.get(number, set())),
+            doubt=doubt(len(home._index.groups), rejections) + crowding,
+            shortlist=shortlist,
+        )
+
     def compare(self, issue: Issue, digest: Digest, vectors: Vectors | None = None) -> Comparison | None:
         """The candidates and their features, which training reads too. None if no older issue is anything like it."""
-        index, entry = self._index, Entry(issue, digest, vectors or self.vectors(issue.number))
-        with self._counting(entry):
-            found = candidates(index, entry)
-            if not found:
-                return None
-            report = Candidate(issue, digest, entry.vectors, issue)
-            features = describe(report, found, index)
-            return Comparison(report, found, features, index.frequencies.issues, repeated_error(index, entry))
+        entry = Entry(issue, digest, vectors or self.vectors(issue.number))
+        with self.counting(entry):
+            return self._compare(entry, self.frequencies, self.frequencies.issues)
+
+    def _compare(self, entry: Entry[Issue], frequencies: Frequencies, issues: int) -> Comparison | None:
+        index = self._index
+        if not (found := candidates(index, entry, frequencies)):
+            return None
+        report = Candidate(entry.document, entry.digest, entry.vectors, entry.document)
+        features = describe(report, found, index, frequencies)
+        return Comparison(report, found, features, issues, repeated_error(index, entry))
 
     def reports(self) -> Iterable[ReportFacts]:
         return self._reports.values()
@@ -145,7 +171,7 @@ class History:
         return find_pattern(_facts(issue, digest), self.reports())
 
     @contextmanager
-    def _counting(self, report: Entry[Issue]) -> Iterator[None]:
+    def counting(self, report: Entry[Issue]) -> Iterator[None]:
         """Count the report once in the term weights, whether or not it has been put yet."""
         stored = self._index.entries.get(report.document.number)
         changes = [(report, 1), (stored, -1)] if stored else [(report, 1)]

@@ -94,6 +94,7 @@ class Matches:
     best: BestMatch | None = None  # for the repository's record
     shortlist: tuple[Duplicate, ...] = ()  # the best few, each as "related"; empty unless asked for
     has_chance: bool = False  # whether any of those is worth a language model's reading
+    confidence: float = 0  # of the surest, whether or not it is worth showing
 
 
 def choose(
@@ -171,7 +172,8 @@ def choose(
             each = replace(each, tier="covered_by", likely_at=(), reasons=with_referrals(each.reasons, referrals[row]))
         found.append(each)
     has_chance = bool(odds[:JUDGED].max() >= thresholds["related"] - LONG_SHOT)
-    return Matches(ranked, tuple(found), surest, tuple(map(related, range(len(places) * shortlist))), has_chance)
+    shortlisted = tuple(map(related, range(len(places) * shortlist)))
+    return Matches(ranked, tuple(found), surest, shortlisted, has_chance, confidence(odds[first], thresholds))
 
 
 def _is_same_crash(ours: Digest, theirs: Digest) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...domain.issue import Issue
 from ..digest import Digest
+from ..frequencies import Frequencies
 from ..index import Entry, Scores
 from ..terms import fault_of, masked
 from ..vectors import Vectors
@@ -41,11 +42,11 @@ class Candidate(NamedTuple):
     last_cited: datetime | None = None  # when the newest of those was opened
 
 
-def candidates(index: IssueIndex, report: Entry[Issue]) -> list[Candidate]:
+def candidates(index: IssueIndex, report: Entry[Issue], frequencies: Frequencies) -> list[Candidate]:
     now = position(report.document)
     groups: dict[int, list[Issue]] = {}  # the older members, by canonical issue
     chosen: dict[int, int] = {}
-    for number in _retrieve(index, report):
+    for number in _retrieve(index, report, frequencies):
         if number not in index.groups:
             chosen[number], groups[number] = number, [index.entries[number].document]
             continue
@@ -82,11 +83,11 @@ def same_error(index: IssueIndex, report: Entry[Issue]) -> list[int]:
     return sorted(_older(index, report, index.faults.get(fault_of(report.digest.errors), ())), key=fame)
 
 
-def _retrieve(index: IssueIndex, report: Entry[Issue]) -> list[int]:
+def _retrieve(index: IssueIndex, report: Entry[Issue], frequencies: Frequencies) -> list[int]:
     numbers, opened, closed = map(np.array, (index.numbers, index.opened, index.closed))
     now, own = position(report.document)
     is_older = ((opened < now) | ((opened == now) & (numbers < own))) & (numbers != own)
-    found = index.retrieve(report, is_older * (_liveliness(now, opened, closed) if now < inf else 1.0))
+    found = index.retrieve(report, is_older * (_liveliness(now, opened, closed) if now < inf else 1.0), frequencies)
     followed = [*_older(index, report, report.digest.cited), *(n for each in found for n in each[:FOLLOWED])]
     cited = dict.fromkeys(other for number in followed for other in sorted(cited_by(index.entries[number].digest)))
     found += [_older(index, report, cited)[:BY_CITATION], same_error(index, report)[:BY_ERROR]]
