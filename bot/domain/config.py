@@ -37,6 +37,8 @@ CAUTIONS: tuple[Caution, ...] = ("high", "medium", "low")
 Kind = Literal["bug", "request", "question"]
 CloseReason = Literal["not_planned", "completed"]
 
+MAX_SIBLINGS = 20
+
 
 def _lower(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
@@ -124,6 +126,16 @@ Globs = Annotated[
     tuple[Annotated[str, AfterValidator(_glob)], ...], BeforeValidator(listed, json_schema_input_type=str | list[str])
 ]
 Handles = Names[Annotated[str, AfterValidator(_handle)]]
+
+
+def _repository(text: str) -> str:
+    name = re.sub(r"^(https?://[^/]+|github\.com)/", "", text).rstrip("/").removesuffix(".git")
+    if not re.fullmatch(r"[\w-]{1,39}/[\w.-]{1,100}", name, re.ASCII):
+        raise ValueError("should be owner/repository")
+    return name
+
+
+RepositoryName = Annotated[str, AfterValidator(_repository)]
 
 
 class Ping(Section):
@@ -303,6 +315,13 @@ class DocsRules(Section):
         return [re.sub(r"^\./", "/", pattern.lower()) for pattern in self.paths]
 
 
+def _few_siblings(names: tuple[str, ...]) -> tuple[str, ...]:
+    distinct = tuple({name.lower(): name for name in names}.values())
+    if len(distinct) > MAX_SIBLINGS:
+        raise ValueError(f"should name at most {MAX_SIBLINGS} repositories")
+    return distinct
+
+
 class BaseConfig(Section):
     # The keys that several parts of the bot read. A feature may add keys that only it reads: see `of`.
     mode: Lower[Literal["comment", "review", "silent"]] = "comment"
@@ -331,6 +350,8 @@ class BaseConfig(Section):
     """The product's versions."""
     pull_requests: PullRequestRules = PullRequestRules()
     """What the bot does on pull requests."""
+    siblings: Annotated[Names[RepositoryName], AfterValidator(_few_siblings)] = ()
+    """Other repositories, as owner/repository, whose issues and pull requests are searched too."""
     docs: DocsRules = DocsRules()
     """The project's own docs."""
 

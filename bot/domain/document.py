@@ -15,6 +15,13 @@ class Reference(NamedTuple):
         return f"{self.repository}#{self.number}"
 
 
+class SiblingKey(NamedTuple):
+    """An issue or pull request of another repository, as the store knows it: a name may change, or pass to another."""
+
+    repository: int  # its id
+    number: int
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """Each kind is a subclass. One that has no numbers overrides `key` and `page`."""
@@ -33,6 +40,7 @@ class Document:
     repository: str = ""
     url: str | None = None
     private: bool = True
+    is_sibling: bool = False  # of another repository than the report that it is compared with
 
     @property
     def key(self) -> int | str:
@@ -41,8 +49,8 @@ class Document:
 
     @property
     def name(self) -> str:
-        """What tells it from all the repository's other documents."""
-        return f"{self.kind} {self.key}"
+        """What tells it from all the other documents that a report is compared with."""
+        return f"{self.kind} {self.reference if self.is_sibling else self.key}"
 
     @property
     def page(self) -> str:

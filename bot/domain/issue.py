@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
-from .document import Document
+from .document import Document, SiblingKey
 
 # GitHub's `author_association` hints at a role, where the role itself is not known. It never authorises anything.
 STAFF_ASSOCIATIONS = frozenset({"OWNER", "MEMBER", "COLLABORATOR"})
@@ -97,6 +97,7 @@ class Thread:
     download_failed: bool = False  # so `attachments` may lack one that was read before
     changes: tuple[Change, ...] | None = None  # all but the posting of replies, oldest first; None if not known
     named_by_bot: tuple[int, ...] = ()  # the other issues that the posted triage comment names
+    named_in_siblings: tuple[SiblingKey, ...] = ()  # and those of other repositories
 
     def is_staff(self, login: str | None) -> bool:
         return login is not None and login.lower() in self.staff

@@ -1,11 +1,13 @@
 """The questions for GitHub or a language model that a feature can ask. The engine's caller fetches the answers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Generic, NamedTuple, TypeVar
 
 from .document import Document, Reference
-from .issue import Issue
+from .issue import Issue, Thread
+from .pull import PullRequest
 from .opinion import Opinions
 from .release import Fix
 
@@ -58,6 +60,7 @@ class Compare(Lookup[Opinions]):
     candidates: tuple[Compared, ...] = field(compare=False)  # best first
     has_chance: bool = field(compare=False)  # if not, no call is made, and only an earlier answer counts
     templates: tuple[tuple[str, str], ...] = ()  # the repository's issue templates, whose own lines say nothing
+    siblings: Mapping[str, Thread | PullRequest] = field(default_factory=dict, compare=False)  # whole, by their names
 
 
 @dataclass(frozen=True, slots=True)

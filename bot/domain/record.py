@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 from typing import Literal
 
-from .document import Reference
+from .document import Reference, SiblingKey
 from .issue import Thread
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # in these scripts, each character counts as a word
@@ -25,6 +25,7 @@ class Quote:
     text: str
     source: Reference | None = None  # None for the issue that the comment is on
     part: Part = "thread"
+    sibling: int = 0  # the id of the source's repository, if that is another
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,7 @@ class RecordedQuote:
     words: tuple[str, ...]  # the fingerprints of those that the comment shows
     number: int = 0  # of the source; 0 for the issue that the comment is on
     part: Part = "thread"
+    sibling: int = 0  # the id of the source's repository, if that is another
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +47,11 @@ class CommentRecord:
     @property
     def named(self) -> tuple[int, ...]:
         """The other issues and the pull requests that it quotes."""
-        return tuple(sorted({quote.number for quote in self.quotes} - {0}))
+        return tuple(sorted({quote.number for quote in self.quotes if not quote.sibling} - {0}))
+
+    @property
+    def named_in_siblings(self) -> tuple[SiblingKey, ...]:
+        return tuple(sorted({SiblingKey(quote.sibling, quote.number) for quote in self.quotes if quote.sibling}))
 
     def rests_on_more(self, thread: Thread) -> bool:
         """Whether it may rest on an attachment that could not be downloaded this time, which is no change."""

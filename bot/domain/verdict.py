@@ -6,6 +6,8 @@ from datetime import datetime
 from functools import reduce
 from typing import Literal
 
+from .document import SiblingKey
+
 OnFix = Literal["fixed", "not-fixed", "retest"]  # their `other` is a pull request; a retest is asked of the reporter
 Kind = Literal[
     "duplicate", "not-duplicate", "known", "mute", "unmute", "skip", "label", "assign", "ask", "reply", "finish", OnFix
@@ -48,6 +50,7 @@ class Ruling:
     known: str | None = None  # a problem's id, or "none"
     muted: bool = False
     marked: int | None = None  # as its original, on GitHub
+    not_in_siblings: frozenset[SiblingKey] = frozenset()  # the matches in other repositories that staff rejected
 
     @property
     def original(self) -> int | None:

@@ -25,8 +25,9 @@ def to_json(case: Case, result: Triage) -> dict[str, Any]:
 
 
 def stored_analysis(case: Case, result: Triage) -> dict[str, Any]:
-    """What the store keeps for the pages. Suggested duplicates have a table of their own."""
-    findings: dict[str, Any] = {name: value for name, value in result.analysis.items() if name != "duplicates"}
+    """What the store keeps for the pages. Duplicates have a table of their own, and so has all about siblings."""
+    apart = ("duplicates", "siblings", "belongs_in")
+    findings: dict[str, Any] = {name: value for name, value in result.analysis.items() if name not in apart}
     findings["pulls"] = _untitled(findings.get("pulls", []))
     if suspects := findings.get("suspects"):
         findings["suspects"] = suspects | {"pulls": _untitled(suspects["pulls"])}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from ..domain.document import SiblingKey
 from ..domain.issue import Thread
 from ..domain.project import Project
 from ..domain.pull import PullRequest
@@ -37,6 +38,7 @@ class Sources:
     others: Mapping[int, Thread]
     report: Report | None = None  # without it, whatever only reading brings out counts as gone
     pulls: Mapping[int, PullRequest] = field(default_factory=dict)  # they share their numbers with issues
+    siblings: Mapping[SiblingKey, Thread | PullRequest] = field(default_factory=dict)  # of public ones alone
 
     def words(self, number: int, part: Part) -> set[str]:
         if pull := self.pulls.get(number):
@@ -64,24 +66,36 @@ class Sources:
             word
             for quote in record.quotes
             if quote.words and quote.part not in unsure
-            for word in set(quote.words) - fingerprints(self.words(quote.number, quote.part))
+            for word in set(quote.words) - fingerprints(self._words_of(quote))
         }
+
+    def _words_of(self, quote: RecordedQuote) -> set[str]:
+        """A sibling's number counts as a word, as it too must go when its repository is no longer public."""
+        if not quote.sibling:
+            return self.words(quote.number, quote.part)
+        number = quote.number
+        match self.siblings.get(SiblingKey(quote.sibling, number)):
+            case Thread() as thread:
+                return {str(number)} | Sources(self.project, self.own, {number: thread}).words(number, quote.part)
+            case PullRequest(title=title):
+                return {str(number)} | words_in(title)
+        return set()
 
 
 def record_quotes(comment: str, quotes: Iterable[Quote], sources: Sources) -> tuple[RecordedQuote, ...]:
     """Only words that the comment shows are recorded: a template may leave a value out, and quoting masks and cuts."""
     shown, cut = words_in(comment), tuple(_CUT_WORD.findall(comment.lower()))
-    by_source: dict[tuple[int, Part], set[str]] = {}
+    by_source: dict[tuple[int, Part, int], set[str]] = {}
     for quote in quotes:
         words = {word for word in words_in(quote.text) if word in shown or word.startswith(cut)}
-        by_source.setdefault((quote.source.number if quote.source else 0, quote.part), set()).update(words)
-    if own := by_source.pop((0, "thread"), None):
+        by_source.setdefault((quote.source.number if quote.source else 0, quote.part, quote.sibling), set()).update(words)
+    if own := by_source.pop((0, "thread", 0), None):
         written = own & sources.words(0, "thread")
-        by_source[0, "thread"] = written
-        by_source[0, "report"] = own - written and (own - written) & sources.words(0, "report")
+        by_source[0, "thread", 0] = written
+        by_source[0, "report", 0] = own - written and (own - written) & sources.words(0, "report")
     return tuple(
-        RecordedQuote(tuple(sorted(fingerprints(words))), number, part)
-        for (number, part), words in by_source.items()
+        RecordedQuote(tuple(sorted(fingerprints(words))), number, part, sibling)
+        for (number, part, sibling), words in by_source.items()
         if words or number
     )
 

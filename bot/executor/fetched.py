@@ -77,7 +77,7 @@ class Fetcher:
             thread = replace(thread, changes=await fetch_changes(api, number))
         executor = Executor(api, self.store, repository, issue, own)
         if executor.comment and (record := read_record(executor.comment.body)):
-            thread = replace(thread, named_by_bot=record.named)
+            thread = replace(thread, named_by_bot=record.named, named_in_siblings=record.named_in_siblings)
         return Fetched(installed, api, await self.projects.stored(installed), thread, executor, text_left)
 
 

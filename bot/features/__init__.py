@@ -10,6 +10,7 @@ NAMES = (
     "releases",
     "pulls",
     "covered",
+    "siblings",
     "rules",
     "owners",
     "questions",

@@ -20,6 +20,7 @@ from ..search.docs.index import DocsIndex
 from ..search.index import Index, Source
 from ..search.issues.history import History
 from ..search.pulls.history import PullHistory
+from ..search.siblings import Searched
 from ..search.vectors import Vectors
 
 
@@ -48,6 +49,7 @@ class Case:
     pulls: PullHistory | None = None
     discussions: History | None = None  # the answered ones
     docs: DocsIndex | None = None
+    siblings: tuple[Searched, ...] | None = None  # what each has on the report; None until they have been searched
     indexes: Mapping[Source, Index[Any]] = field(default_factory=dict)  # of documents other than issues
     vectors: Vectors | None = None  # None without the sentence model
     has_model: bool = False  # whether a language model can be asked

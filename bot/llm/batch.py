@@ -78,6 +78,8 @@ def request_from_file(lookup: Compare, threads: Mapping[int, Thread], pulls: Map
     """A public report does not make its history public: only the history's own lines do."""
 
     def is_private(document: Document) -> bool:
+        if document.is_sibling:
+            return document.private
         return (pulls[document.number] if isinstance(document, PullRequest) else threads[document.number].issue).private
 
     candidates = tuple(Compared(replace(it, private=is_private(it)), error) for it, error in lookup.candidates)

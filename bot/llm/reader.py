@@ -52,8 +52,9 @@ def request_for(
     """An index has no bodies or replies, so those come from `threads` and `pulls`."""
     candidates = []
     for document, error in lookup.candidates:
-        thread = threads.get(document.number) if isinstance(document, Issue) else None
-        stored = thread.issue if thread else (pulls or {}).get(document.number)
+        own = threads.get(document.number) if isinstance(document, Issue) else (pulls or {}).get(document.number)
+        kept = lookup.siblings.get(document.name) if document.is_sibling else own
+        thread, stored = (kept, kept.issue) if isinstance(kept, Thread) else (None, kept)
         whole = replace(document, title=stored.title, body=stored.body) if stored else document
         text = text_of(whole, error, lookup.templates)
         status, replies = status_of(document, lookup.report.document), staff_replies(thread) if thread else ()

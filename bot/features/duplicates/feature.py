@@ -55,7 +55,7 @@ class Duplicates(Feature[EarlierIssues]):
             return earlier
         return replace(
             earlier,
-            duplicates=_with_answer(earlier.duplicates, case.history),
+            duplicates=with_answer(earlier.duplicates, case.history),
             pattern=case.history.pattern(case.thread.issue, case.reading.digest),
             is_request=bool(earlier.duplicates or earlier.shortlist) and _is_request(case),
         )
@@ -198,7 +198,7 @@ def _as_claimed(duplicate: Duplicate, is_claimed: Callable[[str], bool]) -> Dupl
 
 def was_withdrawn(earlier: Issue, case: Case) -> bool:
     """Whether its reporter gave it up, or closed it to file this one. Nobody can follow it then."""
-    digest = case.history.digest(earlier.number) if case.history else None
+    digest = case.history.digest(earlier.number) if case.history and not earlier.is_sibling else None
     if earlier.state == "open" or not earlier.author or not digest or digest.discussion.answer:
         return False
     is_refiled, is_dropped = earlier.author == case.thread.issue.author, earlier.state_reason == "not_planned"
@@ -212,7 +212,7 @@ def _canonical(number: int, case: Case) -> Issue:
     return (None if history is None else history.get(history.canonical(number))) or Issue("", number=number)
 
 
-def _with_answer(duplicates: tuple[Duplicate, ...], history: History) -> tuple[Duplicate, ...]:
+def with_answer(duplicates: tuple[Duplicate, ...], history: History) -> tuple[Duplicate, ...]:
     """One quote is enough: that of the surest match whose thread has ended with an answer."""
     for place, duplicate in enumerate(duplicates):
         digest = history.digest(duplicate.issue.number)

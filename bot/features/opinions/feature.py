@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from heapq import merge
 
 from ...domain.config import CAUTIONS
+from ...domain.document import Document
+from ...search.pulls.history import PullMatch
 from ...domain.lookup import Compare, Compared
 from ...domain.opinion import Opinion, Opinions
 from ...read.replies import Answer
@@ -32,24 +35,27 @@ class LanguageModel(Feature[SecondOpinion | None]):
     for_staff = True
 
     def lookups(self, case: Case, found: Findings) -> Iterator[Compare]:
-        issue, history, locate = case.thread.issue, case.history, case.project.locate
+        issue, locate = case.thread.issue, case.project.locate
         is_settled = case.ruling.original or case.ruling.never_duplicate
         if not case.has_model or is_settled or (case.project.ignores(issue) and not case.asked):
             return
-        issues = [each.issue for each in found[DUPLICATES].shortlist]
+        siblings = case.siblings or ()
+        issues = merge(found[DUPLICATES].shortlist, *(each.shortlist for each in siblings), key=_doubt)
+        pulls = merge(found[PULL_SEARCH].possible, *(each.pulls for each in siblings), key=_doubt)
         candidates = (
-            *(Compared(locate(each), _error(history.digest(each.number))) for each in issues if history),
-            *(Compared(locate(each.pull)) for each in found[PULL_SEARCH].possible),
+            *(_compared(each.issue, case) for each in issues),
+            *(_compared(each.pull, case) for each in pulls),
         )
         if candidates:
             report = Compared(locate(issue), _error(case.reading.digest))
-            yield Compare(report, candidates, _has_chance(found), case.project.issue_templates)
+            texts = {it.name: each.texts[it.number] for each in siblings for it in each.candidates if it.number in each.texts}
+            yield Compare(report, candidates, _has_chance(case, found), case.project.issue_templates, texts)
 
     def find(self, case: Case, found: Findings) -> SecondOpinion | None:
         opinions = next(map(case.answer, self.lookups(case, found)), None)
         if opinions is None:
             return None
-        return SecondOpinion(opinions, _reconsidered(found[DUPLICATES], opinions, case), _has_chance(found))
+        return SecondOpinion(opinions, reconsidered(found[DUPLICATES], opinions, case), _has_chance(case, found))
 
     def amendments(self, found: Findings) -> dict[str, object]:
         return {DUPLICATES.name: finding.earlier} if (finding := found[self]) else {}
@@ -79,15 +85,28 @@ class LanguageModel(Feature[SecondOpinion | None]):
         return {"language_model": {"verdicts": verdicts, "note": finding.opinions.note}}
 
 
-def _has_chance(found: Findings) -> bool:
-    return found[DUPLICATES].has_chance or any(each.confidence >= PULL_CHANCE for each in found[PULL_SEARCH].possible)
+def _has_chance(case: Case, found: Findings) -> bool:
+    siblings = case.siblings or ()
+    pulls = [*found[PULL_SEARCH].possible, *(match for each in siblings for match in each.pulls)]
+    has_issues = found[DUPLICATES].has_chance or any(each.shortlist for each in siblings)
+    return has_issues or any(each.confidence >= PULL_CHANCE for each in pulls)
+
+
+def _doubt(match: Duplicate | PullMatch) -> float:
+    return -match.confidence
+
+
+def _compared(document: Document, case: Case) -> Compared:
+    if document.is_sibling:
+        return Compared(document)
+    return Compared(case.project.locate(document), _error(case.history.digest(document.number) if case.history else None))
 
 
 def _error(digest: Digest | None) -> str:
     return digest.errors[0] if digest and digest.errors else ""
 
 
-def _reconsidered(earlier: EarlierIssues, opinions: Opinions, case: Case) -> EarlierIssues:
+def reconsidered(earlier: EarlierIssues, opinions: Opinions, case: Case) -> EarlierIssues:
     local = {each.issue.number: each for each in earlier.duplicates}
     judged = [(each, opinion) for each in earlier.shortlist if (opinion := opinions.of(each.issue))]
     judged.sort(key=lambda pair: (not pair[1].is_match, -pair[1].confidence))

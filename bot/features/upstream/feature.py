@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator
 
-from ...domain.config import Names, Section
+from ...domain.config import Names, RepositoryName, Section
 from ...domain.lookup import Search
 from ...domain.record import Quote
 from ...problems.advice import threads_for
@@ -17,16 +17,6 @@ from ..feature import Feature, Findings, Trigger, Values
 from ..problems.feature import PROBLEMS, told
 from .ranking import MAX_LINKS, UpstreamLink, rank_results
 from .searches import searches_for
-
-
-def _repository(text: str) -> str:
-    name = re.sub(r"^(https?://[^/]+|github\.com)/", "", text).rstrip("/").removesuffix(".git")
-    if not re.fullmatch(r"[\w-]{1,39}/[\w.-]{1,100}", name, re.ASCII):
-        raise ValueError("should be owner/repository")
-    return name
-
-
-RepositoryName = Annotated[str, AfterValidator(_repository)]
 
 
 class Upstream(Section):

@@ -22,6 +22,7 @@ MAX_TERMS = 4
 MIN_SHARED = 2
 MIN_RARITY = 0.3
 _HAS_DUPLICATES = "it has"
+LIKE_ITS_DUPLICATE = "like its duplicate"
 _COUNTS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
@@ -48,7 +49,7 @@ def reasons_for(
         else []
     )
     if match is not shown:
-        return (*reasons[: MAX_REASONS - 1], Reason(f"like its duplicate #{match.issue.number}"))
+        return (*reasons[: MAX_REASONS - 1], Reason(f"{LIKE_ITS_DUPLICATE} #{match.issue.number}"))
     reasons = reasons[:MAX_REASONS] or [Reason("similar description")]
     if others := match.group_size - 1:
         reasons.append(Reason(f"{_HAS_DUPLICATES} {_count(others)} confirmed duplicate{'s' * (others > 1)}"))
@@ -110,10 +111,15 @@ def _wording(
 def _title_terms(one: Entry[Any], other: Entry[Any], frequencies: Frequencies) -> dict[int, tuple[float, str]]:
     """The rare words of one title that the other issue uses too, with their rarity, by stem."""
     theirs = set(np.frombuffer(other.digest.words, WORD)["term"].tolist())
-    whole = {stems(token)[-1]: token for token in _telling_words(redacted_title(one.document.title)) if stems(token)}
+    whole = title_words(one.document.title)
     shared = [stem for stem in whole if stem in theirs]
     rarities = frequencies.rarity(np.array(shared, np.uint32)).tolist()
     return {stem: (rarity, whole[stem]) for stem, rarity in zip(shared, rarities, strict=True) if rarity >= MIN_RARITY}
+
+
+def title_words(title: str) -> dict[int, str]:
+    """Those that may be shown as evidence, by stem."""
+    return {stems(token)[-1]: token for token in _telling_words(redacted_title(title)) if stems(token)}
 
 
 def _telling_words(title: str) -> list[str]:
@@ -135,9 +141,7 @@ def with_shared_words(
 
     A passage is a stranger's text, so a word must also be a common one, or be one that a title would show anyway.
     """
-    ours, theirs = (
-        {stems(it)[-1]: it for it in _telling_words(redacted_title(text)) if stems(it)} for text in passages
-    )
+    ours, theirs = map(title_words, passages)
     in_titles = {word.lower() for title in titles for word in _telling_words(redacted_title(title))}
     shared = {
         stem: it for stem, it in ours.items() if stem in theirs and (it.lower() in in_titles or common_words(it) == it)

@@ -1,0 +1,1 @@
+"""What the sibling repositories have on a report."""
