@@ -16,6 +16,13 @@ pulls_option = click.option(
 releases_option = click.option(
     "--releases", type=Path, metavar="FILE", help="The repository's releases, such as from `gh release list --json`."
 )
+sibling_option = click.option(
+    "--sibling",
+    "siblings",
+    multiple=True,
+    metavar="OWNER/NAME=FILE",
+    help="Another repository's issues and pull requests, to search too. It may be repeated.",
+)
 weights_option = click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),

@@ -21,20 +21,22 @@ from ..engine.output import to_json
 from ..evaluate.simulator import learn_from
 from ..evaluate.timeline import with_staff
 from ..features.case import Case
-from ..features.findings import LANGUAGE_MODEL
-from ..files.histories import HistoryFile, read_history, read_reports
+from ..features.findings import LANGUAGE_MODEL, with_siblings
+from ..files.histories import read_history, read_reports
 from ..files.project import named_repository, read_project
 from ..files.pulls import read_pulls, read_releases
+from ..files.siblings import SiblingFile, read_siblings
 from ..llm import optional_reader
 from ..search.digest import digest_of
 from ..search.index import Index
 from ..search.issues.history import History
 from ..search.pulls.history import PullHistory
 from ..search.pulls.index import pull_digest
+from ..search.siblings import Sibling
 from ..search.vectors import Encode
 from ..settings import load_settings
 from ..sources import SOURCES
-from ._options import pulls_option, releases_option
+from ._options import pulls_option, releases_option, sibling_option
 
 
 def _source_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -56,6 +58,7 @@ def _source_options(function: Callable[..., None]) -> Callable[..., None]:
 @click.option("--repository", metavar="OWNER/NAME", help="Whose issues these are. No request is made.")
 @pulls_option
 @releases_option
+@sibling_option
 @_source_options
 def command(
     sources: tuple[str, ...],
@@ -66,6 +69,7 @@ def command(
     repository: str | None,
     pulls: Path | None,
     releases: Path | None,
+    siblings: tuple[str, ...],
     **files: Path | None,
 ) -> None:
     """Print the comment that a report would get.
@@ -76,20 +80,21 @@ def command(
     project, index = replace(read_project(config), repository=named_repository(repository)), None
     threads: dict[int, Thread] = {}
     learned = None
-    encode = batch_encoder(load_settings(), fetch=False) if history or pulls else None
+    encode = batch_encoder(load_settings(), fetch=False) if history or pulls or siblings else None
     if releases:
         project = replace(project, releases=read_releases(releases))
     if history:
         file = read_history(history)
         project = file.placed(project)
-        index = _history_of(file, project, encode)
+        index = _history_of(file.threads, project, encode)
         threads = {thread.issue.number: thread for thread in with_staff(file.threads)}
         learned = learn_from(list(threads.values()), encode)
     known_pulls = {it.number: it for it in read_pulls(pulls, threads.values(), project.full_name)} if pulls else {}
     pull_history = _pull_history_of(known_pulls.values(), project, encode) if pulls else None
     indexes = {source: _index_of(source.fetch(path)) for source in SOURCES if (path := files[source.name])}
+    others = [_sibling_of(each, encode) for each in read_siblings(siblings, project)]
     failed = False
-    with optional_reader(load_settings()) if history or pulls else nullcontext() as reader:
+    with optional_reader(load_settings()) if history or pulls or siblings else nullcontext() as reader:
         for found in (found for source in sources for found in _cases(source, project, keep_config=config is not None)):
             if isinstance(found, UserError):
                 click.echo(f"Error: {found}", err=True)
@@ -100,15 +105,16 @@ def command(
             case = replace(
                 case, history=index, pulls=pull_history, indexes=indexes, vectors=vectors, learned=learned, asked=ask
             )
+            case = with_siblings(replace(case, has_model=reader is not None), others)
             result = reader.triage(case, threads, known_pulls) if reader else triage_offline(case, threads)
             _show(where, case, result, as_json)
     if failed:
         raise SystemExit(1)
 
 
-def _history_of(file: HistoryFile, project: Project, encode: Encode | None) -> History:
+def _history_of(threads: Iterable[Thread], project: Project, encode: Encode | None) -> History:
     history = History()
-    for thread in file.threads:
+    for thread in threads:
         history.put(thread.issue, open_case(thread, project).reading.digest, encode(thread.issue) if encode else None)
     return history
 
@@ -118,6 +124,12 @@ def _pull_history_of(pulls: Iterable[PullRequest], project: Project, encode: Enc
     for pull in pulls:
         history.put(pull, pull_digest(pull, project.full_name), encode(pull) if encode else None)
     return history
+
+
+def _sibling_of(file: SiblingFile, encode: Encode | None) -> Sibling:
+    threads, project = with_staff(file.threads), file.project
+    texts = {each.issue.number: each for each in threads} | {each.number: each for each in file.pulls}
+    return Sibling(project, _history_of(threads, project, encode), _pull_history_of(file.pulls, project, encode), texts)
 
 
 def _index_of(documents: Iterable[Document]) -> Index[Document]:

@@ -19,13 +19,14 @@ from ..domain.errors import UserError, writing
 from ..domain.issue import Repository
 from ..domain.opinion import PRIVATE
 from ..embeddings import batch_encoder
-from ..evaluate.backtest.past import Past, files_beside, read_past, with_files, write_past
-from ..files.histories import NAME
+from ..evaluate.backtest.past import Past, read_past, with_files, write_past
+from ..files.histories import NAME, files_beside
 from ..files.project import read_project
+from ..files.siblings import read_siblings, sibling_paths
 from ..llm import optional_reader
 from ..settings import Settings, load_settings
 from ..settings.addresses import addresses_from_environment
-from ._options import pulls_option, releases_option
+from ._options import pulls_option, releases_option, sibling_option
 
 SAMPLE = 100
 
@@ -46,6 +47,7 @@ _REPOSITORY = re.compile(rf"(?:https?://(?P<host>[^/\s]+)/)?(?P<name>{NAME}?)(?:
 )
 @pulls_option
 @releases_option
+@sibling_option
 def command(
     source: str,
     out: Path,
@@ -55,6 +57,7 @@ def command(
     sample: int | None,
     pulls: Path | None,
     releases: Path | None,
+    siblings: tuple[str, ...],
 ) -> None:
     """Replay a repository's issues and write an HTML report.
 
@@ -68,7 +71,8 @@ def command(
     if sample and not settings.has_llm:
         raise UserError("--sample is for a language model: set LLM_URL and LLM_MODEL")
     saved = [save_history, *files_beside(save_history)] if save_history else []
-    _check_outputs([out, *saved], inputs=[Path(source) if is_file else None, config, pulls, releases])
+    inputs = [Path(source) if is_file else None, config, pulls, releases, *(it for _, it in sibling_paths(siblings))]
+    _check_outputs([out, *saved], inputs)
     project = replace(read_project(config), server_url=addresses_from_environment().server_url)
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(elapsed_when_finished=True)
@@ -83,7 +87,7 @@ def command(
             past = asyncio.run(fetch_past(name, project, config is not None, progress))
         if not past.threads:
             raise UserError(f"{past.name} has no issues to replay")
-        past = with_files(past, pulls, releases)
+        past = replace(with_files(past, pulls, releases), siblings=read_siblings(siblings, past.project))
         _save(past, save_history)
 
         def with_releases(shown: list[int]) -> Past:

@@ -14,14 +14,15 @@ from ..domain.errors import UserError, writing
 from ..embeddings import batch_encoder
 from ..engine import triage
 from ..evaluate.simulator import PullStep, Simulation, with_learning
-from ..features.findings import LANGUAGE_MODEL
+from ..features.findings import LANGUAGE_MODEL, with_siblings
 from ..files.histories import read_history
 from ..files.project import named_repository, read_project
 from ..files.pulls import read_pulls, read_releases
+from ..files.siblings import read_siblings, sibling_paths
 from ..llm import optional_reader
 from ..search.issues.weights import Model
 from ..settings import load_settings
-from ._options import pulls_option, releases_option
+from ._options import pulls_option, releases_option, sibling_option
 
 
 @click.command()
@@ -46,6 +47,7 @@ from ._options import pulls_option, releases_option
 @click.option("--repository", metavar="OWNER/NAME", help="Whose issues these are, if the file does not say.")
 @pulls_option
 @releases_option
+@sibling_option
 def command(
     history: Path,
     out: Path,
@@ -55,6 +57,7 @@ def command(
     repository: str | None,
     pulls: Path | None,
     releases: Path | None,
+    siblings: tuple[str, ...],
 ) -> None:
     """Triage each issue of a history file, oldest first, and print the predictions.
 
@@ -70,12 +73,14 @@ def command(
     project = file.placed(project)
     requests = read_pulls(pulls, file.threads, project.full_name) if pulls else []
     published = read_releases(releases) if releases else ()
-    for name, path in {"history": history, "config": config, "pull requests": pulls, "releases": releases}.items():
+    others = read_siblings(siblings, project)
+    inputs = {"history": history, "config": config, "pull requests": pulls, "releases": releases}
+    for name, path in [*inputs.items(), *((f"history of {name}", path) for name, path in sibling_paths(siblings))]:
         if path and out.exists() and path.exists() and out.samefile(path):
             raise UserError(f"--out would overwrite the {name}, {path}")
     model = Model.load(weights) if weights else None
     settings = load_settings()
-    simulation = Simulation(project, model, batch_encoder(settings, fetch=True), published)
+    simulation = Simulation(project, model, batch_encoder(settings, fetch=True), published, siblings=others)
     steps = with_learning(simulation.play(file.threads, requests))
     console = Console(stderr=True)
     quiet = not console.is_terminal or str(out) == "-"
@@ -85,9 +90,8 @@ def command(
             if isinstance(step, PullStep):
                 predictions.write(json.dumps({"number": step.final.number, **step.prediction}) + "\n")
                 continue
-            result = (
-                reader.triage(step.case, step.known, step.known_pulls, fixes=False) if reader else triage(step.case)
-            )
+            case = with_siblings(replace(step.case, has_model=reader is not None), step.siblings)
+            result = reader.triage(case, step.known, step.known_pulls, fixes=False) if reader else triage(case)
             predictions.write(json.dumps({"number": step.final.issue.number, **result.prediction}) + "\n")
             if (fault := LANGUAGE_MODEL.fault(result.found)) and not faults[fault]:
                 click.echo(f"#{step.final.issue.number}: {fault}", err=True)

@@ -7,8 +7,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 from .document import Document, Reference
 from .issue import Issue, Thread
-from .pull import PullRequest
 from .opinion import Opinions
+from .pull import PullRequest
 from .release import Fix
 
 A = TypeVar("A")

@@ -88,7 +88,9 @@ def record_quotes(comment: str, quotes: Iterable[Quote], sources: Sources) -> tu
     by_source: dict[tuple[int, Part, int], set[str]] = {}
     for quote in quotes:
         words = {word for word in words_in(quote.text) if word in shown or word.startswith(cut)}
-        by_source.setdefault((quote.source.number if quote.source else 0, quote.part, quote.sibling), set()).update(words)
+        by_source.setdefault((quote.source.number if quote.source else 0, quote.part, quote.sibling), set()).update(
+            words
+        )
     if own := by_source.pop((0, "thread", 0), None):
         written = own & sources.words(0, "thread")
         by_source[0, "thread", 0] = written

@@ -1,9 +1,10 @@
 """Plays a history forward, so that each issue is seen with only what was known when it was opened."""
 
+from collections import ChainMap, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..domain.issue import Comment, Repository, Thread
 from ..domain.project import Project
@@ -12,6 +13,7 @@ from ..domain.release import Release
 from ..engine import open_case
 from ..engine.reading import brings_fault
 from ..features.case import Case
+from ..files.siblings import SiblingFile
 from ..learning.model import RECENT, Learned, learn, learn_people
 from ..learning.samples import Opened, Sample, outcome_of, sample_of
 from ..read.replies import answer_of
@@ -21,6 +23,7 @@ from ..search.issues.index import position
 from ..search.issues.weights import Model
 from ..search.pulls.history import PullHistory
 from ..search.pulls.index import pull_digest
+from ..search.siblings import Sibling
 from ..search.vectors import Encode, Vectors
 from .timeline import TICK, Change, PullTimeline, Timeline
 
@@ -36,6 +39,7 @@ class Step:
     changed: tuple[Thread, ...]  # the earlier threads that changed since the last step, as they are known now
     known: Mapping[int, Thread]  # all threads so far, likewise; it moves on with the next step
     known_pulls: Mapping[int, PullRequest]  # likewise, with their bodies
+    siblings: Sequence[Sibling] = ()  # likewise
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +82,7 @@ class Simulation:
         encode: Encode | None = None,
         releases: Sequence[Release] = (),
         pulls: PullHistory | None = None,
+        siblings: Sequence[SiblingFile] = (),
     ) -> None:
         """`pulls` is an empty one, where it is to have other weights than the shipped."""
         self.project, self._is_named, self._encode = project, project.repository is not None, encode
@@ -87,12 +92,14 @@ class Simulation:
         self._timeline, self._pull_timeline, self._releases = Timeline(), PullTimeline(releases), releases
         self._digests: dict[int, Digest] = {}
         self._changed: dict[int, Thread] = {}  # since the last issue opened
+        self._siblings = [_SiblingSimulation(each, model, encode) for each in siblings]
 
     def play(self, threads: Iterable[Thread], pulls: Sequence[PullRequest] = ()) -> Iterator[Step | PullStep]:
         """In the order of their openings."""
-        both: list[Thread | PullRequest] = [*threads, *pulls]
-        for each in sorted(both, key=lambda each: position(each.issue if isinstance(each, Thread) else each)):
-            yield self._open_issue(each) if isinstance(each, Thread) else self._open_pull(each)
+        return map(self.open, _in_order(threads, pulls))
+
+    def open(self, final: Thread | PullRequest) -> Step | PullStep:
+        return self._open_issue(final) if isinstance(final, Thread) else self._open_pull(final)
 
     def advance(self, moment: datetime | None) -> None:
         """Let all that had happened by then become known."""
@@ -117,7 +124,8 @@ class Simulation:
         self.history.put(issue, case.reading.digest, vectors)
         changed, self._changed = tuple(self._changed.values()), {}
         case = replace(case, pulls=self.pulls if self.known_pulls else None)
-        return Step(final, case, changed, self.known, self.known_pulls)
+        siblings = [each.before(issue.created_at) for each in self._siblings]
+        return Step(final, case, changed, self.known, self.known_pulls, siblings)
 
     def _open_pull(self, final: PullRequest) -> PullStep:
         # Times may be rounded, and a pull request that closes an issue within the minute was opened first.
@@ -136,6 +144,32 @@ class Simulation:
             self.history.put(thread.issue, self._digests[number])
         self.known |= changed
         self._changed |= changed
+
+
+class _SiblingSimulation:
+    def __init__(self, file: SiblingFile, model: Model | None, encode: Encode | None) -> None:
+        self._simulation, self._waiting = (
+            Simulation(file.project, model, encode),
+            deque(_in_order(file.threads, file.pulls)),
+        )
+
+    def before(self, moment: datetime | None) -> Sibling:
+        """Times may be rounded, so what opened at that very moment counts as later. An undated report is last."""
+        simulation = self._simulation
+        while self._waiting and (moment is None or _position(self._waiting[0])[0] < moment.timestamp()):
+            simulation.open(self._waiting.popleft())
+        simulation.advance(moment and moment - TICK)
+        texts = ChainMap[int, Any](simulation.known, simulation.known_pulls)
+        return Sibling(simulation.project, simulation.history, simulation.pulls, texts)
+
+
+def _in_order(threads: Iterable[Thread], pulls: Iterable[PullRequest]) -> list[Thread | PullRequest]:
+    both: list[Thread | PullRequest] = [*threads, *pulls]
+    return sorted(both, key=_position)
+
+
+def _position(opened: Thread | PullRequest) -> tuple[float, float]:
+    return position(opened.issue if isinstance(opened, Thread) else opened)
 
 
 def _digest_after(change: Change, digest: Digest, project: Project) -> Digest:

@@ -11,4 +11,16 @@ from .rules.feature import RULES
 from .siblings.feature import SIBLINGS, InSiblings
 from .siblings.search import glance_at, search_sibling, wants_siblings, with_siblings
 
-__all__ = ["SIBLINGS", "InSiblings", "glance_at", "search_sibling", "wants_siblings", "with_siblings", "DUPLICATES", "LABELS", "LANGUAGE_MODEL", "PROBLEMS", "RULES"]
+__all__ = [
+    "DUPLICATES",
+    "LABELS",
+    "LANGUAGE_MODEL",
+    "PROBLEMS",
+    "RULES",
+    "SIBLINGS",
+    "InSiblings",
+    "glance_at",
+    "search_sibling",
+    "wants_siblings",
+    "with_siblings",
+]

@@ -27,6 +27,8 @@ class HistoryFile:
     threads: list[Thread]  # in the file's order
     leaks: frozenset[int]  # issues that the file says name their own original
     address: tuple[str, str] | None  # the server and the repository, where the lines' `html_url` say
+    has_pulls: bool = False  # which were left out
+    says_private: bool = False  # in so many words, of any line
 
     @property
     def issues(self) -> list[Issue]:
@@ -42,9 +44,11 @@ class HistoryFile:
 def read_history(path: Path | str) -> HistoryFile:
     """Pull requests are left out."""
     threads: dict[int, Thread] = {}
-    leaks, address = set(), None
+    leaks, address, has_pulls, says_private = set(), None, False, False
     for where, line in read_lines(path):
+        says_private |= bool(line.stated_private)
         if line.pull_request is not None:
+            has_pulls = True
             continue
         if not line.number or line.title is None:
             raise UserError(f'{where}: an issue needs a "title" and a "number" of 1 or more')
@@ -54,7 +58,13 @@ def read_history(path: Path | str) -> HistoryFile:
         if line.leak:
             leaks.add(line.number)
         address = address or address_of(line)
-    return HistoryFile(list(threads.values()), frozenset(leaks), address)
+    return HistoryFile(list(threads.values()), frozenset(leaks), address, has_pulls, says_private)
+
+
+def files_beside(history: Path) -> tuple[Path, Path]:
+    """For NAME.jsonl.gz they are NAME.pulls.jsonl.gz and NAME.releases.jsonl.gz."""
+    ((name, suffix), *_) = re.findall(r"(?is)(.*?)((?:\.jsonl)?(?:\.gz)?)$", history.name)
+    return history.parent / f"{name}.pulls{suffix}", history.parent / f"{name}.releases{suffix}"
 
 
 def read_lines(path: Path | str) -> Iterator[tuple[str, Line]]:

@@ -71,11 +71,15 @@ class Line(ThreadJson, extra="allow"):  # a pull request has further fields
     repository: RepositoryJson | None = None  # of a webhook's payload
     private: bool | None = None
 
+    @property
+    def stated_private(self) -> bool | None:
+        repository = self.repository
+        return repository.private if repository and "private" in repository.model_fields_set else self.private
+
     def to_thread(self) -> Thread:
         """It counts as private unless the line, or its payload's repository, says otherwise."""
-        thread, repository = super().to_thread(), self.repository
-        stated = repository.private if repository and "private" in repository.model_fields_set else self.private
-        return replace(thread, issue=replace(thread.issue, private=stated is not False))
+        thread = super().to_thread()
+        return replace(thread, issue=replace(thread.issue, private=self.stated_private is not False))
 
 
 def issues_in(value: Any, where: str, depth: int = 10) -> Iterator[tuple[str, Any]]:

@@ -60,7 +60,7 @@ class Searched:
     confidence: float = 0  # of its surest issue
     duplicates: tuple[Duplicate, ...] = ()  # those that are worth showing
     shortlist: tuple[Duplicate, ...] = ()  # for a language model; empty unless one of them has a chance
-    pulls: tuple[PullMatch, ...] = ()  # open or merged, best first
+    pulls: tuple[PullMatch, ...] = ()  # open or merged ones that have a chance, best first
     texts: Mapping[int, Thread | PullRequest] = field(default_factory=dict)  # whole, for a language model
 
     @property
@@ -82,7 +82,7 @@ def glance(report: Entry[Issue], home: History, sibling: Sibling) -> Searched:
 
 
 def is_among_nearest(one: Searched, glances: Sequence[Searched]) -> tuple[bool, bool]:
-    """Whether its issues are worth a close search, and its pull requests. A private one never displaces a public one."""
+    """Whether its issues, and its pull requests, are worth a close search. No private one displaces a public one."""
     rivals = [each for each in glances if one.repository.private or not each.repository.private]
     place = [each.repository for each in rivals].index(one.repository)
     return (

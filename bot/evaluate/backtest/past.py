@@ -1,6 +1,5 @@
 """A repository's past, as a backtest gets it from GitHub or from a file."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,8 +7,9 @@ from pathlib import Path
 from ...domain.issue import Thread
 from ...domain.project import Project
 from ...domain.pull import PullRequest
-from ...files.histories import read_history, write_history
+from ...files.histories import files_beside, read_history, write_history
 from ...files.pulls import read_pulls, read_releases, write_pulls, write_releases
+from ...files.siblings import SiblingFile
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +20,7 @@ class Past:
     leaks: frozenset[int] = frozenset()  # issues that the file says name their own original
     caveat: str | None = None  # about the marks
     pulls: Sequence[PullRequest] = ()
+    siblings: Sequence[SiblingFile] = ()
 
     @property
     def url(self) -> str | None:
@@ -43,12 +44,6 @@ def write_past(past: Past, path: Path) -> None:
         write_pulls(past.pulls, pulls)
     if past.project.releases or releases.exists():
         write_releases(past.project.releases, releases)
-
-
-def files_beside(history: Path) -> tuple[Path, Path]:
-    """For NAME.jsonl.gz they are NAME.pulls.jsonl.gz and NAME.releases.jsonl.gz."""
-    ((name, suffix), *_) = re.findall(r"(?is)(.*?)((?:\.jsonl)?(?:\.gz)?)$", history.name)
-    return history.parent / f"{name}.pulls{suffix}", history.parent / f"{name}.releases{suffix}"
 
 
 def with_files(past: Past, pulls: Path | None, releases: Path | None) -> Past:

@@ -16,7 +16,7 @@ from ...domain.project import Project
 from ...engine.lookups import triage_offline
 from ...features.case import Case
 from ...features.feature import Findings
-from ...features.findings import DUPLICATES, LABELS, PROBLEMS, RULES
+from ...features.findings import DUPLICATES, LABELS, PROBLEMS, RULES, SIBLINGS, InSiblings, with_siblings
 from ...learning.labels import Validation, all_records, is_stage
 from ...learning.records import LabelRecord
 from ...search.issues.matching import MAX_RANKED, Duplicate
@@ -51,6 +51,7 @@ class Outcome:
     repository: str = ""  # as far as it was known then
     pointers: frozenset[int] = frozenset()  # the earlier issues that its first replies cite
     linked: frozenset[int] = frozenset()  # those that any reply cites, or that were marked as the same
+    siblings: InSiblings = SIBLINGS.nothing
 
     def likely(self, caution: Caution) -> list[int]:
         return [duplicate.issue.number for duplicate in self.suggestions if caution in duplicate.likely_at]
@@ -64,7 +65,9 @@ def _rules(case: Case, found: Findings, today: Issue) -> frozenset[str]:
 
 
 def simulation_of(past: Past, encode: Encode | None = None) -> Simulation:
-    return Simulation(replace(past.project, releases=()), encode=encode, releases=past.project.releases)
+    return Simulation(
+        replace(past.project, releases=()), encode=encode, releases=past.project.releases, siblings=past.siblings
+    )
 
 
 def outcomes_of(past: Past, simulation: Simulation | None = None, trial: Trial | None = None) -> Iterator[Outcome]:
@@ -73,7 +76,7 @@ def outcomes_of(past: Past, simulation: Simulation | None = None, trial: Trial |
     groups = MarkedGroups(thread.issue for thread in past.threads)
     for step in with_learning(each for each in steps if isinstance(each, Step)):
         is_sampled = bool(trial and trial.wants(step.final.issue.number))
-        step = replace(step, case=replace(step.case, has_model=is_sampled))
+        step = replace(step, case=with_siblings(replace(step.case, has_model=is_sampled), step.siblings))
         result = triage_offline(step.case, step.known)
         if trial and is_sampled:
             trial.note(step, result.found)
@@ -94,6 +97,7 @@ def outcomes_of(past: Past, simulation: Simulation | None = None, trial: Trial |
             repository=repository,
             pointers=frozenset(groups.pointers(step.final, repository)),
             linked=frozenset(groups.linked(step.final, repository) if earlier.duplicates else ()),
+            siblings=result.found[SIBLINGS],
         )
 
 

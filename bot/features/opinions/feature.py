@@ -6,13 +6,13 @@ from heapq import merge
 
 from ...domain.config import CAUTIONS
 from ...domain.document import Document
-from ...search.pulls.history import PullMatch
 from ...domain.lookup import Compare, Compared
 from ...domain.opinion import Opinion, Opinions
 from ...read.replies import Answer
 from ...search.digest import Digest
 from ...search.issues.matching import Duplicate
 from ...search.issues.reasons import with_shared_words
+from ...search.pulls.history import PullMatch
 from ..case import Case
 from ..duplicates.feature import DUPLICATES, EarlierIssues, only_related, was_withdrawn, worth_showing
 from ..feature import Feature, Findings, Values
@@ -48,7 +48,9 @@ class LanguageModel(Feature[SecondOpinion | None]):
         )
         if candidates:
             report = Compared(locate(issue), _error(case.reading.digest))
-            texts = {it.name: each.texts[it.number] for each in siblings for it in each.candidates if it.number in each.texts}
+            texts = {
+                it.name: each.texts[it.number] for each in siblings for it in each.candidates if it.number in each.texts
+            }
             yield Compare(report, candidates, _has_chance(case, found), case.project.issue_templates, texts)
 
     def find(self, case: Case, found: Findings) -> SecondOpinion | None:
@@ -86,10 +88,8 @@ class LanguageModel(Feature[SecondOpinion | None]):
 
 
 def _has_chance(case: Case, found: Findings) -> bool:
-    siblings = case.siblings or ()
-    pulls = [*found[PULL_SEARCH].possible, *(match for each in siblings for match in each.pulls)]
-    has_issues = found[DUPLICATES].has_chance or any(each.shortlist for each in siblings)
-    return has_issues or any(each.confidence >= PULL_CHANCE for each in pulls)
+    has_issues = found[DUPLICATES].has_chance or any(each.candidates for each in case.siblings or ())
+    return has_issues or any(each.confidence >= PULL_CHANCE for each in found[PULL_SEARCH].possible)
 
 
 def _doubt(match: Duplicate | PullMatch) -> float:
@@ -99,7 +99,9 @@ def _doubt(match: Duplicate | PullMatch) -> float:
 def _compared(document: Document, case: Case) -> Compared:
     if document.is_sibling:
         return Compared(document)
-    return Compared(case.project.locate(document), _error(case.history.digest(document.number) if case.history else None))
+    return Compared(
+        case.project.locate(document), _error(case.history.digest(document.number) if case.history else None)
+    )
 
 
 def _error(digest: Digest | None) -> str:

@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
-from ...domain.document import Reference
 from ...domain.issue import Issue, Repository
 from ...domain.pull import PullRequest
 from ...domain.reason import Reason
@@ -94,7 +93,7 @@ class Siblings(Feature[InSiblings]):
         return {"siblings": [_values(each, case) for each in told]} | by_model
 
     def explain(self, case: Case, found: Findings, fully: bool) -> list[str]:
-        if not (belongs_in := found[self].belongs_in):
+        if not (belongs_in := found[self].belongs_in) or belongs_in[0].private:
             return []
         return [f"It may belong in {belongs_in[0].full_name}, where more issues mention {', '.join(belongs_in[1])}."]
 

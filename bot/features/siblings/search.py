@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ...domain.issue import Issue
-from ...search.digest import Discussion
 from ...domain.project import D
 from ...domain.reason import Reason
+from ...search.digest import Discussion
 from ...search.index import Entry
 from ...search.issues.history import History
 from ...search.issues.matching import MAX_RANKED, Duplicate
@@ -14,6 +14,7 @@ from ...search.issues.reasons import LIKE_ITS_DUPLICATE
 from ...search.siblings import Searched, Sibling, crowding, glance, is_among_nearest
 from ..case import Case
 from ..duplicates.feature import only_related, was_withdrawn, with_answer
+from ..opinions.feature import PULL_CHANCE
 
 NO_NUMBER = 2**53  # in a sibling, the report's own number is some other issue's
 SHORTLISTED = 5
@@ -50,7 +51,8 @@ def search_sibling(case: Case, sibling: Sibling, seen: Searched, glances: Sequen
         seen = _with_issues(seen, case, sibling, report, known, crowding(seen, glances))
     if in_pulls:
         matches = sibling.pulls.for_report(report, sibling.history)
-        helpful = (each for each in matches if each.pull.status != "closed" and each.pull.number not in known)
+        alive = (each for each in matches if each.pull.status != "closed" and each.pull.number not in known)
+        helpful = (each for each in alive if each.confidence >= PULL_CHANCE)
         seen = replace(seen, pulls=tuple(replace(each, pull=_located(each.pull, sibling)) for each in helpful))
     numbers = (each.number for each in seen.candidates if each.number in sibling.texts)
     return replace(seen, texts={number: sibling.texts[number] for number in numbers})

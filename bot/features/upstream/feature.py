@@ -1,10 +1,6 @@
 """Upstream links in a triage: a known problem's own threads, and what searches of other trackers find."""
 
-import re
 from collections.abc import Callable
-from typing import Annotated
-
-from pydantic import AfterValidator
 
 from ...domain.config import Names, RepositoryName, Section
 from ...domain.lookup import Search

@@ -37,7 +37,9 @@ _RELATIVE = (
 EMBEDDING = "embedding"  # begins the name of each feature that needs sentence vectors
 
 
-def describe(report: Candidate, candidates: Sequence[Candidate], index: IssueIndex, frequencies: Frequencies) -> Columns:
+def describe(
+    report: Candidate, candidates: Sequence[Candidate], index: IssueIndex, frequencies: Frequencies
+) -> Columns:
     """One named column for each feature, with a value for each candidate."""
     digests = [candidate.digest for candidate in candidates]
     columns = similarities(report.digest, digests, frequencies, [each.canonical.number for each in candidates])

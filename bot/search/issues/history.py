@@ -115,7 +115,13 @@ class History:
         return matches
 
     def match_from(
-        self, home: "History", report: Entry[Issue], caution: Caution, exclude: Collection[int], shortlist: bool, crowding: float
+        self,
+        home: "History",
+        report: Entry[Issue],
+        caution: Caution,
+        exclude: Collection[int],
+        shortlist: bool,
+        crowding: float,
     ) -> Matches:
         """For another repository's report, by the thresholds of its `home`. `crowding` is doubt, in log-odds."""
         frequencies = Pooled(home.frequencies, self.frequencies)
