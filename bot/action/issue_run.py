@@ -100,6 +100,8 @@ async def _triage(service: Service, workflow: Workflow, installed: Installed, jo
     summary = f"#{job.number}: {record.outcome}. {record.why}" if record.outcome else f"#{job.number}: not triaged."
     if not installed.progress.imported_at:
         summary += " The cache has no full history yet, so only the latest issues were compared."
+    if project.config.siblings:
+        summary += " `siblings` has no effect in the Action, whose cache holds only this repository."
     return summary + (f" The config is broken: {installed.config_error}" if installed.config_error else "")
 
 

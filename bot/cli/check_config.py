@@ -36,6 +36,8 @@ def command(file: Path, as_json: bool, schema: bool, source: str | None) -> None
         click.echo(json.dumps(project.config.model_dump(), indent=2))
         return
     click.echo(f"{file} is valid.")
+    if siblings := project.config.siblings:
+        click.echo(f"siblings: {', '.join(siblings)}. Each needs the App installed, which `tracetriage doctor` checks.")
     for name, rule in project.config.all_rules():
         click.echo(f"{name}: {rule.describe()}")
     for remark in remarks(project.config):

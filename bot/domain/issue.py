@@ -28,6 +28,11 @@ class Repository:
         return self.has_issues and not self.archived
 
     @property
+    def is_open_to_all(self) -> bool:
+        """Whether anybody can read its issues. GitHub calls an internal repository private too."""
+        return self.has_issues and not self.private
+
+    @property
     def owner(self) -> str:
         return self.full_name.partition("/")[0]
 

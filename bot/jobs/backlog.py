@@ -12,7 +12,7 @@ from ..domain.project import Installed
 from ..engine import open_case
 from ..engine.output import stored_analysis
 from ..engine.reading import evidence
-from ..features.findings import DUPLICATES
+from ..features.findings import DUPLICATES, SIBLINGS
 from ..github.access import Access
 from ..github.attachments import attachment_links
 from ..github.client import leave_quota
@@ -92,6 +92,7 @@ class Backlog:
                 continue
             result = await self.analyzer.run_with_own_fixes(case, self._spare_api(installed))
             await self.store.suggestions.save_from_backlog(repository, each, result.found[DUPLICATES].duplicates)
+            await self.store.sibling_matches.save(repository, each.number, result.found[SIBLINGS])
             # Only a triage reads attachments, so where there are some, what it found is worth more.
             if not (each.triaged and attachment_links(evidence(case.thread), project.server_url)):
                 found = {name: value for name, value in stored_analysis(case, result).items() if name in FOR_THE_INBOX}

@@ -15,6 +15,7 @@ from ..engine.quotes import Sources, fingerprints, record_of, words_in
 from ..executor.fetched import Cases, Fetched
 from ..github.errors import Refused, Unauthorized, Uninstalled
 from ..mirror.lookups import Analyzer
+from ..mirror.siblings import quotable
 from ..settings import Settings
 from ..store import Store
 from ..text.masking import holds_credential
@@ -33,12 +34,21 @@ class Redactor:
 
     async def check(self, fetched: Fetched, found: Sequence[domain.Comment]) -> None:
         """`found` are the bot's comments as the job found them. It may have rewritten some since."""
-        main = fetched.executor.comment
         for before in found:
-            if main and before.id == main.id:
-                await self._check_comment(fetched, before)
-            elif key := read_note_key(before.body):
-                await self._check_note(fetched, before, key)
+            await self._check(fetched, before)
+        # A sibling may have changed or turned private while this job wrote of it, before its quote was on record.
+        for comment in fetched.executor.own:
+            if quoted := (read_record(comment.body) or CommentRecord()).named_in_siblings:
+                await self.store.sibling_quotes.add(*fetched.key, quoted)
+                if comment not in found:
+                    await self._check(fetched, comment)
+
+    async def _check(self, fetched: Fetched, before: domain.Comment) -> None:
+        main = fetched.executor.comment
+        if main and before.id == main.id:
+            await self._check_comment(fetched, before)
+        elif key := read_note_key(before.body):
+            await self._check_note(fetched, before, key)
 
     async def note_posted(self, fetched: Fetched) -> None:
         """Store the comment as it stands, with the issues that it quotes, for when text leaves one of those."""
@@ -58,15 +68,17 @@ class Redactor:
         record = known or record_of(before.body, fetched.project)
         others = await self.store.threads.get(fetched.repository, record.named)
         pulls = await self.store.pulls.get(fetched.repository, record.named)
+        siblings = await quotable(self.store, record.named_in_siblings)
         has_credential = not known and holds_credential(before.body)
         must_go = has_credential or (not known and _calls_closed_fixed(before.body))
         # Most comments quote only what stands in a thread word for word, which is quick to see.
-        suspect = await asyncio.to_thread(Sources(fetched.project, fetched.thread, others, None, pulls).removed, record)
+        sources = Sources(fetched.project, fetched.thread, others, None, pulls, siblings)
+        suspect = await asyncio.to_thread(sources.removed, record)
         if not (suspect or must_go):
             return
         case = await self.cases.load(fetched)
         record = known or record_of(before.body, case.project)
-        sources = Sources(case.project, case.thread, others, case.reading.report, pulls)
+        sources = Sources(case.project, case.thread, others, case.reading.report, pulls, siblings)
         if not ((removed := await asyncio.to_thread(sources.removed, record)) or must_go):
             return
         effect = None
@@ -81,9 +93,11 @@ class Redactor:
         """A question whose words were taken back is withdrawn, and any other note that repeats a command is deleted."""
         is_asked = _ASKED_BY_COMMAND.match(key)
         record = record_of(before.body, fetched.project, "commands") if is_asked else read_record(before.body)
-        if not (removed := Sources(fetched.project, fetched.thread, {}).removed(record or CommentRecord())):
+        record = record or CommentRecord()
+        siblings = await quotable(self.store, record.named_in_siblings)
+        if not (removed := Sources(fetched.project, fetched.thread, {}, siblings=siblings).removed(record)):
             return
-        if record and record.claims:
+        if record.claims:
             await self._check_saved_reply(fetched, before, key, record)
             return
         if not (ask := read_ask(before.body)):

@@ -32,6 +32,7 @@ from ..mirror.membership import Membership
 from ..mirror.opinions import SecondOpinions
 from ..mirror.projects import Projects
 from ..mirror.pulls import PullSync
+from ..mirror.siblings import SiblingSearch
 from ..mirror.side_process import SideProcess
 from ..mirror.sync import Sync
 from ..mirror.vectors import Vectorizer
@@ -78,7 +79,8 @@ class Service:
         self.discussions = DiscussionSync(store, queue, access, copier, indexer)
         self.docs = DocsSync(store, queue, access, projects, copier, indexer, self.side_process)
         self.opinions = SecondOpinions(settings, store, queue) if settings.has_llm else None
-        self.analyzer = analyzer = Analyzer(self.indexes, upstream, fixes, self.learned, model, self.opinions)
+        siblings = SiblingSearch(store, queue, access, self.indexes, settings)
+        self.analyzer = analyzer = Analyzer(self.indexes, upstream, fixes, self.learned, model, self.opinions, siblings)
         membership = Membership(store, queue, access, projects, self.indexes, settings)
         sync = Sync(store, queue, access, settings, projects, digests, copier)
 

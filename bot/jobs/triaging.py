@@ -17,7 +17,7 @@ from ..engine.reading import evidence
 from ..executor import Impossible
 from ..executor.fetched import Cases, Fetched
 from ..features.case import Case
-from ..features.findings import DUPLICATES
+from ..features.findings import DUPLICATES, SIBLINGS
 from ..mirror.lookups import Analyzer
 from ..mirror.projects import is_silenced
 from ..search.digest import DIGEST_VERSION
@@ -108,6 +108,7 @@ class Triager:
         seconds = SLOW_LOOKUP_SECONDS if job.slow_lookups else self.settings.upstream_wait_seconds
         answered, retry_in = await self.analyzer.run_with_lookups(case, fetched.api, seconds, job)
         result = answered.result
+        await self.store.sibling_quotes.add(*fetched.key, result.record.named_in_siblings)
 
         record = replace(record, pinged=case.done.pinged, labels=case.done.labels)
         if withheld := None if overrules else _withheld(fetched, result, record):
@@ -119,6 +120,7 @@ class Triager:
                 result = await self._within_caps(fetched, job, answered.case, result)
             record = await self._apply(fetched, job, result, record)
         await self.store.suggestions.save(*fetched.key, result.found[DUPLICATES].duplicates)
+        await self.store.sibling_matches.save(*fetched.key, result.found[SIBLINGS])
         if retry_in is not None:  # late answers arrive by an edit
             await self._try_again(job, retry_in)
         # A label stays when its reason has gone.

@@ -22,6 +22,7 @@ from ..github.pulls import fetch_pull
 from ..github.repository import RepositoryApi
 from ..store import Store
 from ..store.documents import D, Documents
+from .siblings import queue_sibling_redactions
 
 LAG_SECONDS = 60
 COMMENTS = "comments since "  # starts a cursor that walks comments, where there is no GraphQL
@@ -186,6 +187,7 @@ class Copier:
             await self.store.triages.unflag(installed.repository.id, numbers)
         if await self.store.pull_comments.due(installed.repository.id):
             await self.queue.put(LinksJob.about(installed))
+        await queue_sibling_redactions(self.store, self.queue)
 
     def mark_reader(self, api: RepositoryApi) -> MarkReader:
         return MarkReader(api, partial(self.access.was_staff, api), self.access.token_login)

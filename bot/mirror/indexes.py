@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -33,7 +33,6 @@ class _Index:
     docs: DocsIndex = field(default_factory=DocsIndex)
     revision: int = 0
     source_revisions: dict[Revised, int] = field(default_factory=dict)
-    vectors_revision: int = 0
     rejected: dict[int, frozenset[int]] = field(default_factory=dict)  # as the history was told
     nbytes: int = 0  # the histories', which may be read only under the lock
     used_at: float = field(default_factory=time.monotonic)
@@ -89,21 +88,28 @@ class Indexes:
             self._make_room()
 
     @asynccontextmanager
+    async def beside(self, repository: int, sibling: int) -> AsyncIterator[tuple[History, History, PullHistory]]:
+        """The repository's issues, and a sibling's issues and pull requests."""
+        async with AsyncExitStack() as stack:
+            # In one order, as each may be the other's sibling.
+            held = {
+                each: await stack.enter_async_context(self.with_pulls(each)) for each in sorted((repository, sibling))
+            }
+            yield held[repository][0], *held[sibling]
+
+    @asynccontextmanager
     async def _locked(self, repository: int) -> AsyncIterator[_Index]:
         """The index is the caller's alone until the block ends, so it may be used from a thread."""
         index = self._indexes[repository]
         index.used_at = time.monotonic()
         async with index.lock:
-            revision, vectors_revision = index.revision, index.vectors_revision
-            async for changes in self._store.issues.changes(repository, after=index.revision):
-                rulings = await self._store.verdicts.rulings(repository, [change.issue.number for change in changes])
-                await asyncio.to_thread(_apply, index, changes, rulings)
-                revision = max(revision, *(change.revision for change in changes))
-            index.revision = revision
-            async for stored in self._store.vectors.changes(repository, after=index.vectors_revision):
-                await asyncio.to_thread(_apply_vectors, index.history, stored)
-                vectors_revision = max(vectors_revision, *(each.revision for each in stored))
-            index.vectors_revision = vectors_revision
+            if (revision := await self._store.issues.revision(repository)) != index.revision:
+                async for changes in self._store.issues.changes(repository, after=index.revision):
+                    rulings = await self._store.verdicts.rulings(repository, [each.issue.number for each in changes])
+                    await asyncio.to_thread(_apply, index, changes, rulings)
+                async for stored in self._store.vectors.changes(repository, after=index.revision):
+                    await asyncio.to_thread(_apply_vectors, index.history, stored)
+                index.revision = revision
             index.weigh()
             self._make_room()
             yield index

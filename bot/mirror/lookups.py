@@ -25,6 +25,7 @@ from .fixes import Fixes
 from .indexes import Indexes
 from .learning import LoadedModels
 from .opinions import SecondOpinions
+from .siblings import SiblingSearch
 
 FRESH_FOR = timedelta(hours=6)  # a search's results
 PER_MINUTE = 25  # searches; GitHub allows 30
@@ -119,18 +120,27 @@ class Analyzer:
     learned: LoadedModels
     model: Loader
     opinions: SecondOpinions | None  # None without a language model
+    siblings: SiblingSearch
 
     async def run(self, case: Case) -> Triage:
-        """With what the case already knows, and no request."""
-        repository = _repository(case)
-        has_model = bool(self.opinions and case.thread.issue.number)  # Try it sends nothing anywhere
-        case = replace(case, learned=await self.learned.current(repository), has_model=has_model)
-        encode, issue = await self.model.present(), case.thread.issue
-        async with self.indexes.whole(repository) as (history, pulls, discussions, docs):
-            if encode:
-                case = replace(case, vectors=history.vectors(issue.number) or await asyncio.to_thread(encode, issue))
+        """With what the case already knows, and no lookup."""
+        case = await self._prepared(case)
+        async with self.indexes.whole(_repository(case)) as (history, pulls, discussions, docs):
             case = replace(case, history=history, pulls=pulls, discussions=discussions, docs=docs)
             return await asyncio.to_thread(triage, case)
+
+    async def _prepared(self, case: Case) -> Case:
+        """With all that stays the same from one round of lookups to the next."""
+        if case.siblings is not None:
+            return case
+        repository, issue = _repository(case), case.thread.issue
+        has_model = bool(self.opinions and issue.number)  # Try it sends nothing anywhere
+        case = replace(case, learned=await self.learned.current(repository), has_model=has_model)
+        if encode := await self.model.present():
+            async with self.indexes.current(repository) as history:
+                stored = history.vectors(issue.number)
+            case = replace(case, vectors=stored or await asyncio.to_thread(encode, issue))
+        return replace(case, siblings=await self.siblings.run(case))
 
     async def run_with_own_fixes(self, case: Case, api: RepositoryApi | None = None) -> Triage:
         """It asks no other repository and no language model, and without an `api` it goes by the store alone."""
@@ -142,7 +152,7 @@ class Analyzer:
                 return await self.opinions.recall(_repository(case), lookup)
             return None
 
-        return (await triage_with_lookups(case, fetch, self.run)).result
+        return (await triage_with_lookups(await self._prepared(case), fetch, self.run)).result
 
     async def fix(self, repository: int, lookup: FixOf | ReleaseOf, api: RepositoryApi | None) -> Fix | None:
         """Without an `api` it goes by the store alone."""
@@ -165,7 +175,7 @@ class Analyzer:
             waits.append(wait)
             return answer
 
-        answered = await triage_with_lookups(case, fetch, self.run)
+        answered = await triage_with_lookups(await self._prepared(case), fetch, self.run)
         return answered, max((wait for wait in waits if wait is not None), default=None)
 
     async def _fetch(

@@ -28,6 +28,7 @@ from ..settings import Settings
 from ..store import Store
 from .indexes import Indexes
 from .projects import Projects
+from .siblings import queue_sibling_redactions
 
 log = logging.getLogger(__name__)
 
@@ -99,7 +100,13 @@ class Membership:
         await self.store.repositories.add(repository, installation, happened_at or datetime.now(UTC))
         if repository.private:
             await self.store.searches.forget(repository.full_name)
+        if not repository.is_open_to_all:
+            await self._take_back_quotes(repository.id)
         await self.queue.put(*self._updates(repository, installation, sync=True))
+
+    async def _take_back_quotes(self, sibling: int) -> None:
+        await self.store.sibling_quotes.flag(sibling)
+        await queue_sibling_redactions(self.store, self.queue)
 
     def _updates(self, repository: Repository, installation: int, sync: bool) -> Iterator[Job]:
         if sync:
@@ -115,6 +122,7 @@ class Membership:
     async def _erase(self, repository: int, full_name: str, installation: int) -> None:
         await self.store.repositories.remove(repository, installation)
         await self.store.searches.forget(full_name)
+        await self._take_back_quotes(repository)
         await self.store.database.scrub()
         self.indexes.drop(repository)
         log.info("erased all that was stored about %s", full_name)

@@ -36,6 +36,7 @@ from ..store.documents import Listing
 from .copier import Copier
 from .digests import Digests
 from .projects import Projects
+from .siblings import rematch_with
 
 OVERLAP = timedelta(minutes=1)
 RESERVED_FROM_THREADS = 0.5  # more than a sync leaves, so that syncs go on while threads wait
@@ -165,6 +166,7 @@ class Sync:
             return replace(progress, marks_cursor=page.cursor)
         early = await self.store.triages.numbers(repository)  # these were matched against a part of the history
         await self.queue.put(*(IssueJob.about(installed, number=number, force=True) for number in early))
+        await rematch_with(self.store, self.queue, installed.repository)
         log.info("imported %d issues", await self.store.issues.count(repository))
         return replace(progress, marks_cursor=None, imported_at=datetime.now(UTC))
 

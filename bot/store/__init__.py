@@ -21,6 +21,7 @@ from .parked import ParkedJobs
 from .pulls import Pulls
 from .repositories import Repositories
 from .sessions import Sessions
+from .siblings import SiblingMatches, SiblingQuotes
 from .threads import Threads
 from .triages import Triages
 from .vectors import StoredVectors
@@ -44,6 +45,8 @@ class Store:
         self.triages = Triages(database)
         self.analyses = Analyses(database)
         self.suggestions = Suggestions(database)
+        self.sibling_matches = SiblingMatches(database)
+        self.sibling_quotes = SiblingQuotes(database)
         self.verdicts = VerdictLog(database)
         self.waits = Waits(database)
         self.caps = Caps(database)

@@ -1,10 +1,11 @@
 """The repositories that the bot is installed on, with their config and the state of their import."""
 
+from collections.abc import Collection
 from dataclasses import asdict, fields
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import Text, cast, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.issue import Repository
@@ -22,6 +23,15 @@ class Repositories(Queries):
         query = select(repositories).order_by(repositories.c.full_name)
         if installation is not None:
             query = query.where(repositories.c.installation_id == installation)
+        return [_installed(row) for row in await self._database.rows(query)]
+
+    async def named(self, names: Collection[str]) -> list[Installed]:
+        query = select(repositories).where(func.lower(repositories.c.full_name).in_([name.lower() for name in names]))
+        return [_installed(row) for row in await self._database.rows(query.order_by(repositories.c.full_name))]
+
+    async def mentioning(self, text: str) -> list[Installed]:
+        """Those that have it anywhere in their config files."""
+        query = select(repositories).where(cast(repositories.c.config_files, Text).icontains(text, autoescape=True))
         return [_installed(row) for row in await self._database.rows(query)]
 
     async def add(self, repository: Repository, installation: int, installed_at: datetime) -> None:

@@ -11,6 +11,7 @@ from sqlalchemy import (
     DateTime,
     Dialect,
     Double,
+    ForeignKey,
     ForeignKeyConstraint,
     FromClause,
     Index,
@@ -294,6 +295,31 @@ suggestions = Table(
     Column("fixed_in", Text),  # both only for a possible regression
     Column("version", Text),
     Column("basis", Text, nullable=False, server_default="local"),
+)
+
+sibling_matches = Table(
+    "sibling_matches",
+    metadata,
+    *issue_key(),
+    Column("place", Integer, primary_key=True),
+    Column("sibling_id", BigInteger, ForeignKey("repositories.id", ondelete="CASCADE"), nullable=False),
+    Column("other", BigInteger, nullable=False),
+    Column("tier", Text, nullable=False),
+    Column("basis", Text, nullable=False),
+    Column("confidence", Double, nullable=False),
+    Column("reasons", JSON, nullable=False),
+    Index("sibling_matches_by_sibling", "sibling_id", "other"),
+)
+
+# Only ids. They outlast an erased sibling, whose quotes have yet to be taken back.
+sibling_quotes = Table(
+    "sibling_quotes",
+    metadata,
+    *issue_key(),
+    Column("sibling_id", BigInteger, primary_key=True),
+    Column("other", BigInteger, primary_key=True),
+    Column("is_due", Boolean, nullable=False, server_default=false()),
+    Index("sibling_quotes_by_sibling", "sibling_id", "other"),
 )
 
 links = Table(

@@ -15,6 +15,7 @@ from ..domain.wait import without_snapshot
 from .database import AnyRow, Queries
 from .effects import is_last_own
 from .links import forget_links
+from .siblings import forget_sibling_quotes
 from .tables import analyses, effects, is_issue, issues, matched, obeyed_commands, same_issue, suggestions, triages
 
 Outcome = Literal["commented", "updated", "unchanged", "silent", "held", "deleted"]
@@ -209,6 +210,7 @@ async def forget_quotes(connection: AsyncConnection, repository: int, numbers: C
         )
     await connection.execute(delete(analyses).filter_by(repository_id=repository).where(analyses.c.number.in_(numbers)))
     await forget_links(connection, repository, numbers)
+    await forget_sibling_quotes(connection, repository, numbers)
 
     pair = suggestions.c
     quoting = and_(pair.repository_id == repository, or_(pair.number.in_(numbers), pair.other.in_(numbers)))

@@ -3,7 +3,7 @@
 import sqlalchemy as sa
 from alembic import op
 
-from tracetriage.store.keys import repository_key
+from tracetriage.store.keys import issue_key, repository_key
 
 revision = "0006"
 down_revision = "0005"
@@ -11,6 +11,7 @@ down_revision = "0005"
 
 def upgrade() -> None:
     _create_discussions_and_docs()
+    _create_siblings()
 
 
 def _create_discussions_and_docs() -> None:
@@ -59,3 +60,26 @@ def _create_discussions_and_docs() -> None:
     op.add_column("repositories", sa.Column("discussion_revision", sa.BigInteger(), nullable=False, server_default="0"))
     op.add_column("repositories", sa.Column("discussion_listing", sa.JSON(none_as_null=True)))
     op.add_column("repositories", sa.Column("docs_revision", sa.BigInteger(), nullable=False, server_default="0"))
+
+
+def _create_siblings() -> None:
+    op.create_table(
+        "sibling_matches",
+        *issue_key(),
+        sa.Column("place", sa.Integer(), primary_key=True),
+        sa.Column("sibling_id", sa.BigInteger(), sa.ForeignKey("repositories.id", ondelete="CASCADE"), nullable=False),
+        sa.Column("other", sa.BigInteger(), nullable=False),
+        sa.Column("tier", sa.Text(), nullable=False),
+        sa.Column("basis", sa.Text(), nullable=False),
+        sa.Column("confidence", sa.Double(), nullable=False),
+        sa.Column("reasons", sa.JSON(), nullable=False),
+    )
+    op.create_index("sibling_matches_by_sibling", "sibling_matches", ["sibling_id", "other"])
+    op.create_table(
+        "sibling_quotes",
+        *issue_key(),
+        sa.Column("sibling_id", sa.BigInteger(), primary_key=True),
+        sa.Column("other", sa.BigInteger(), primary_key=True),
+        sa.Column("is_due", sa.Boolean(), nullable=False, server_default=sa.false()),
+    )
+    op.create_index("sibling_quotes_by_sibling", "sibling_quotes", ["sibling_id", "other"])

@@ -1,0 +1,129 @@
+"""Sibling repositories in the service: which may be searched, searching them, and when their quotes must go."""
+
+import asyncio
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from ..domain.document import SiblingKey
+from ..domain.issue import Repository, Thread
+from ..domain.job import AddJob, BacklogJob, Queue, RedactJob
+from ..domain.project import Installed, Project
+from ..domain.pull import PullRequest
+from ..features.case import Case
+from ..features.findings import glance_at, search_sibling, wants_siblings
+from ..github.access import Access
+from ..github.errors import Forbidden, NotFound
+from ..github.repository import RepositoryApi
+from ..search.siblings import Searched, Sibling, is_among_nearest
+from ..settings import Settings
+from ..store import Store
+from .indexes import Indexes
+
+
+@dataclass(frozen=True)
+class SiblingSearch:
+    store: Store
+    queue: Queue
+    access: Access
+    indexes: Indexes
+    settings: Settings
+
+    async def run(self, case: Case) -> tuple[Searched, ...]:
+        """Only two indexes are held at a time, so that all may take turns within INDEX_MEGABYTES."""
+        repository, names = case.project.repository, case.project.config.siblings
+        home = await self.store.repositories.get(repository.id) if repository and names else None
+        if not (home and wants_siblings(case)):
+            return ()
+        siblings = [
+            each for each in await siblings_of(self.store, home, names) if self.settings.serves(each.repository.owner)
+        ]
+        glances = [await self._search(case, home, each) for each in siblings]
+        searched = [
+            await self._search(case, home, each, seen, glances) if any(is_among_nearest(seen, glances)) else seen
+            for each, seen in zip(siblings, glances, strict=True)
+        ]
+        checked = await asyncio.gather(
+            *(self._checked(*pair, home, case) for pair in zip(siblings, searched, strict=True))
+        )
+        return tuple(filter(None, checked))
+
+    async def _search(
+        self,
+        case: Case,
+        home: Installed,
+        other: Installed,
+        seen: Searched | None = None,
+        glances: Sequence[Searched] = (),
+    ) -> Searched:
+        """A glance, or once that is `seen`, the close search."""
+        project = Project(other.repository, server_url=self.settings.github_server_url)
+        async with self.indexes.beside(home.repository.id, other.repository.id) as (history, theirs, pulls):
+            may_send = self.settings.llm_private or not other.repository.private
+            case, sibling = (
+                replace(case, history=history, has_model=case.has_model and may_send),
+                Sibling(project, theirs, pulls),
+            )
+            if seen is None:
+                return await asyncio.to_thread(glance_at, case, sibling)
+            return await asyncio.to_thread(search_sibling, case, sibling, seen, glances)
+
+    async def _checked(self, other: Installed, searched: Searched, home: Installed, case: Case) -> Searched | None:
+        """No event tells that a repository became internal, so GitHub is asked before its text may go anywhere."""
+        to_read = [each.number for each in searched.candidates] if case.has_model else []
+        may_leave = to_read or any(each.tier != "related" for each in searched.duplicates)
+        if may_leave and not other.repository.private and not await is_public(self.access, home, other.repository):
+            await self.queue.put(AddJob.about(other))
+            return None
+        return (
+            replace(searched, texts=await texts_in(self.store, other.repository.id, to_read)) if to_read else searched
+        )
+
+
+async def siblings_of(store: Store, home: Installed, names: Sequence[str]) -> list[Installed]:
+    """Anybody can name any repository in a config, so a private one counts only within its own installation."""
+    return [
+        each
+        for each in await store.repositories.named(names)
+        if each.repository.id != home.repository.id and each.repository.has_issues
+        if each.installation == home.installation or not each.repository.private
+    ]
+
+
+async def is_public(access: Access, home: Installed, sibling: Repository) -> bool:
+    """As GitHub says now. The name may have passed to another repository."""
+    with suppress(NotFound, Forbidden):
+        now = await RepositoryApi(access.client(home.installation), sibling.full_name).repository()
+        return now.id == sibling.id and not now.private
+    return False
+
+
+async def texts_in(store: Store, repository: int, numbers: Collection[int]) -> dict[int, Thread | PullRequest]:
+    return {**await store.threads.get(repository, numbers), **await store.pulls.get(repository, numbers)}
+
+
+async def quotable(store: Store, keys: Collection[SiblingKey]) -> dict[SiblingKey, Thread | PullRequest]:
+    """Those that are still there for everybody to read."""
+    found: dict[SiblingKey, Thread | PullRequest] = {}
+    for repository in {key.repository for key in keys}:
+        installed = await store.repositories.get(repository)
+        if installed and installed.repository.is_open_to_all:
+            texts = await texts_in(store, repository, [key.number for key in keys if key.repository == repository])
+            found |= {SiblingKey(repository, number): text for number, text in texts.items()}
+    return found
+
+
+async def queue_sibling_redactions(store: Store, queue: Queue) -> None:
+    for repository, number in await store.sibling_quotes.due():
+        if installed := await store.repositories.get(repository):
+            await store.sibling_quotes.forget_comment(repository, number)
+            await queue.put(RedactJob.about(installed, number=number))
+            await store.sibling_quotes.unflag(repository, number)
+
+
+async def rematch_with(store: Store, queue: Queue, imported: Repository) -> None:
+    """The open issues of the repositories that have it as a sibling were matched without it."""
+    for each in await store.repositories.mentioning(imported.full_name):  # a needless rematch does no harm
+        if each.repository.id != imported.id:
+            await store.backlogs.outdate(each.repository.id)
+            await queue.put(BacklogJob.about(each))
