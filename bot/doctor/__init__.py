@@ -22,6 +22,7 @@ from .finding import Finding, failure, ok, warning
 from .language_model import check_language_model
 from .machine import check_database, check_files, check_model
 from .repositories import check_repositories
+from .siblings import SiblingCheck
 
 CLOCK_SECONDS = 45  # a token is dated 60 s back, so GitHub refuses it from there on
 LEVELS = ("", "read", "write", "admin")
@@ -85,6 +86,8 @@ async def _examine_github(settings: Settings, connection: Connection) -> AsyncIt
     installations = await app.installations()
     if not installations:
         yield failure("installations", "the App is not installed anywhere", f"Install it: {registration.install_url}")
+    active = {each.account.login.lower(): each.id for each in installations if each.account and not each.suspended_at}
+    siblings = SiblingCheck(app, {account: each for account, each in active.items() if settings.serves(account)})
     for installation in installations:
         if installation.account and not settings.serves(installation.account.login):
             yield ok(installation.account.login, "it is not served, as ALLOWED_ACCOUNTS does not list it")
@@ -93,7 +96,7 @@ async def _examine_github(settings: Settings, connection: Connection) -> AsyncIt
         if not installation.suspended_at:
             for permission in (each for each in GAINS if each not in installation.permissions):
                 yield lacks(permission, installation, registration, page)
-            async for finding in check_repositories(app, installation, page):
+            async for finding in check_repositories(app, installation, page, siblings):
                 yield finding
 
 

@@ -16,16 +16,21 @@ from ..github.repository import RepositoryApi
 from ..mirror.docs import list_docs
 from ..mirror.projects import CONFIG_PATH, fetch_codeowners, fetch_config_files
 from .finding import Finding, failure, ok, warning
+from .siblings import SiblingCheck
 
 
-async def check_repositories(app: GitHubApp, installation: Installation, page: str) -> AsyncIterator[Finding]:
+async def check_repositories(
+    app: GitHubApp, installation: Installation, page: str, siblings: SiblingCheck
+) -> AsyncIterator[Finding]:
     """`page` has the App's settings."""
     client = Client(app.client.connection, InstallationToken(app, installation.id))
     for repository in await installed_repositories(client):
         if not repository.takes_issues:
             continue
         try:
-            findings = await _check(RepositoryApi(client, repository.full_name), repository, installation, page)
+            findings = await _check(
+                RepositoryApi(client, repository.full_name), repository, installation, page, siblings
+            )
         except (Forbidden, NotFound) as error:
             advice = "Check the App's permissions, and the organisation's IP allow list."
             findings = [failure(repository.full_name, f"GitHub refuses to show it: {error}", advice)]
@@ -33,7 +38,9 @@ async def check_repositories(app: GitHubApp, installation: Installation, page: s
             yield finding
 
 
-async def _check(api: RepositoryApi, repository: Repository, installation: Installation, page: str) -> list[Finding]:
+async def _check(
+    api: RepositoryApi, repository: Repository, installation: Installation, page: str, siblings: SiblingCheck
+) -> list[Finding]:
     name = repository.full_name
     try:
         files = await fetch_config_files(api)
@@ -58,7 +65,7 @@ async def _check(api: RepositoryApi, repository: Repository, installation: Insta
         advice = f"Add the permission `Pull requests: write` at {page}/permissions, and accept it at "
         advice += installation.html_url
         findings.append(warning(name, "pull_requests.comment is on, but the App can't comment there", advice))
-    return findings
+    return findings + [each async for each in siblings.findings(repository, config.siblings)]
 
 
 async def _check_docs(api: RepositoryApi, rules: DocsRules) -> list[Finding]:
