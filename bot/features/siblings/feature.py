@@ -105,7 +105,8 @@ class Siblings(Feature[InSiblings]):
         }
 
     def prediction(self, found: Findings) -> Values:
-        finding = found[self]
+        if (finding := found[self]) is self.nothing:  # there are no siblings
+            return {}
         return {
             "siblings": list(finding.ranked),
             "siblings_shown": [each.name for each in finding.shown],
