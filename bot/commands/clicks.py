@@ -1,11 +1,11 @@
 """Answers from the review pages: each is recorded at once, and a job then carries it out or takes it back."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
-from typing import Literal
+from typing import Literal, get_args
 from urllib.parse import quote
 
 from ..domain.document import Reference
@@ -13,32 +13,35 @@ from ..domain.effect import (
     Assign,
     CloseCompleted,
     DeleteComment,
-    Label,
     Note,
+    Person,
     Reopen,
     ReopenCompleted,
+    Reply,
     Unassign,
     Unlabel,
 )
 from ..domain.job import IssueJob, LinksJob, Queue, ReviewJob
 from ..domain.link import UNRELEASED
 from ..domain.project import Installed
-from ..domain.verdict import REVIEW, Kind, State, Verdict
+from ..domain.seen import Seen, read_seen
+from ..domain.verdict import REVIEW, Kind, Personal, State, Tagging, Verdict
 from ..domain.wait import Ask, snapshot
-from ..engine.asking import question_labels
 from ..engine.marker import ask_marker
-from ..executor import Circular, Impossible
+from ..executor import SIGNED_OUT, Circular, Impossible
 from ..executor.fetched import Cases, Fetched
-from ..github.errors import ReadOnly
+from ..github.access import Access
+from ..github.errors import ReadOnly, Refused
 from ..review.fixed import load_fixed
 from ..review.queue import load_queue
 from ..store import Store
+from ..store.effects import Logged
 from ..text.quoting import code, verbatim
 from ..text.templates import render
-from . import actions
+from . import actions, personal, tags
 
 GRACE_SECONDS = 5.0  # a slip that is undone within this time reaches nobody
-_PRIVATE = ("skip", "finish", "not-fixed")  # GitHub never hears of these
+_PRIVATE = ("skip", "finish", "snooze", "not-fixed")  # GitHub never hears of these
 UNDO_WINDOW = timedelta(hours=12)
 
 
@@ -57,6 +60,8 @@ class Answers:
     queue: Queue
     installed: Installed
     author: str
+    token: str | None = field(default=None, repr=False)  # theirs, encrypted
+    seen: Mapping[int, Seen] = field(default_factory=dict)  # each issue as they had it on screen
 
     async def give(
         self,
@@ -65,18 +70,24 @@ class Answers:
         other: int | None = None,
         problem: str | None = None,
         detail: str | None = None,
-    ) -> None:
-        source, now = f"{REVIEW}{time.time_ns() // 1000:020}", datetime.now(UTC)
+        text: str | None = None,
+    ) -> int:
+        """Return the answer's id."""
+        review_id, now = time.time_ns() // 1000, datetime.now(UTC)
         state: State = "standing" if kind in _PRIVATE else "pending"
-        verdicts = [
-            Verdict(number, source, kind, self.author, now, other, problem, state, detail=detail) for number in numbers
-        ]
+        answer = Verdict(0, f"{REVIEW}{review_id:020}", kind, self.author, now, other, problem, state, detail=detail)
+        answer = replace(answer, text=text, token=self._token_for(kind))
+        verdicts = [replace(answer, number=n, seen=str(self.seen[n]) if n in self.seen else None) for n in numbers]
         await self.store.verdicts.save(self.installed.repository.id, *verdicts)
         if state == "pending":
             await self.queue.put(*(ReviewJob.about(self.installed, number=n) for n in numbers), delay=GRACE_SECONDS)
         await self._relink(verdicts)
+        return review_id
 
-    async def close(self, numbers: Collection[int], original: int) -> None:
+    def _token_for(self, kind: Kind) -> str | None:
+        return self.token if kind in get_args(Personal) else None
+
+    async def close(self, numbers: Collection[int], original: int) -> int:
         """As duplicates. Of two answers that contradict each other, the second is refused, in whichever process."""
         repository = self.installed.repository.id
         async with self.store.database.lock(f"answers {repository}"):
@@ -90,7 +101,7 @@ class Answers:
                     raise Outdated("circular")
                 if number in queue.duplicates or not (issues[number].state == "open" or number in queue.reopening):
                     raise Outdated("answered")
-            await self.give("duplicate", numbers, kept)
+            return await self.give("duplicate", numbers, kept)
 
     async def on_fix(self, kind: Kind, number: int, pull: int, release: str | None = None) -> None:
         """For a row of "Maybe fixed". Of two maintainers who answer it at once, the second is refused."""
@@ -108,7 +119,7 @@ class Answers:
             if verdict.kind in _PRIVATE or verdict.state == "refused":
                 await self.store.verdicts.remove(repository, verdict)
             else:
-                await self.store.verdicts.undo(repository, verdict)
+                await self.store.verdicts.undo(repository, verdict, self._token_for(verdict.kind))
                 await self.queue.put(ReviewJob.about(self.installed, number=verdict.number))
         await self._relink(verdicts)
 
@@ -162,10 +173,18 @@ class Clicks:
     store: Store
     queue: Queue
     cases: Cases
+    access: Access
 
-    async def carry_out(self, fetched: Fetched, verdict: Verdict) -> None:
-        cause, detail = verdict.source, verdict.detail or ""
+    async def carry_out(self, fetched: Fetched, verdict: Verdict) -> None:  # noqa: C901 (one case for each answer)
+        cause, detail, log = verdict.source, verdict.detail or "", await self._log(fetched.repository, verdict)
+        _check_unchanged(fetched, verdict, log)
         match verdict.kind:
+            case "comment" | "close" | "reopen":
+                await personal.carry_out(fetched, verdict, self._person(verdict), log)
+            case "unlabel":
+                await fetched.executor.apply(Unlabel((detail,)), cause)
+            case "unassign":
+                await fetched.executor.apply(Unassign(detail), cause)
             case "duplicate" if verdict.other:
                 await _close(fetched, verdict, Reference(fetched.project.full_name.lower(), verdict.other))
             case "label":
@@ -173,7 +192,11 @@ class Clicks:
             case "assign":
                 await fetched.executor.apply(Assign(detail), cause)
             case "ask":
-                await actions.ask(fetched, await self.cases.load(fetched), detail, f"ask {_key(verdict)}", cause)
+                try:
+                    await actions.ask(fetched, await self.cases.load(fetched), detail, f"ask {_key(verdict)}", cause)
+                except Refused:  # no label may stand for a question that was never asked
+                    await tags.take_back(self.store, fetched, verdict)
+                    raise
             case "reply":
                 await actions.reply(fetched, await self.cases.load(fetched), detail, cause, _key(verdict))
             case "fixed":
@@ -185,9 +208,11 @@ class Clicks:
                 await self.queue.put(IssueJob.about(fetched.installed, number=verdict.number, named=True))
 
     async def take_back(self, fetched: Fetched, verdict: Verdict) -> None:
-        executor, cause, detail = fetched.executor, verdict.source, verdict.detail or ""
-        log = await self.store.effects.of(*fetched.key)
-        done = {each.kind for each in log if (each.cause, each.outcome) == (cause, "done")}
+        executor, cause = fetched.executor, verdict.source
+        if verdict.kind in get_args(Personal):
+            await personal.take_back(
+                fetched, verdict, self._person(verdict), await self._log(fetched.repository, verdict)
+            )
         if verdict.kind == "duplicate" and await executor.closed_for(cause):
             await executor.apply(Reopen(), cause)
             await _leave_note(fetched, verdict)
@@ -196,17 +221,43 @@ class Clicks:
         if verdict.kind == "fixed" and await executor.completed_for(cause):
             await executor.apply(ReopenCompleted(), cause)
             await _note_fix(fetched, verdict)
-        if Label.kind in done:
-            project = await self.cases.projects.with_layout(fetched.installed, fetched.project, fetched.api)
-            await executor.apply(Unlabel((detail,) if verdict.kind == "label" else question_labels(project)), cause)
-        if Assign.kind in done:
-            await executor.apply(Unassign(detail), cause)
+        await tags.take_back(self.store, fetched, verdict)
         for key in (_key(verdict), f"ask {_key(verdict)}") if verdict.kind in ("ask", "reply", "retest") else ():
             if comment := executor.note(key):
                 await executor.apply(DeleteComment(comment.id), cause)
         first = executor.comment if verdict.kind == "known" else None
         if first and first.created_at and first.created_at >= verdict.decided_at.replace(microsecond=0):
             await executor.apply(DeleteComment(first.id), cause)
+
+    async def has_replied(self, repository: int, verdict: Verdict) -> bool:
+        return any(each.kind == Reply.kind for each in await self._log(repository, verdict))
+
+    async def _log(self, repository: int, verdict: Verdict) -> list[Logged]:
+        """What GitHub has done for this verdict, or may have."""
+        log = [each for each in await self.store.effects.of(repository, verdict.number) if each.cause == verdict.source]
+        refused = {each.kind for each in log if each.outcome == "refused"}
+        return [each for each in log if each.outcome == "done" or each.kind not in refused]
+
+    def _person(self, verdict: Verdict) -> Person:
+        if not (token := self.access.unseal(verdict.token)):
+            raise Impossible(SIGNED_OUT)
+        return Person(verdict.author or "", token)
+
+
+def _check_unchanged(fetched: Fetched, verdict: Verdict, log: Sequence[Logged]) -> None:
+    """Seconds have passed since the page checked the answer, or hours if GitHub was down. One that is begun goes on."""
+    seen, executor, login = read_seen(verdict.seen), fetched.executor, verdict.author or ""
+    if seen is None or any(each.outcome != "sent" for each in log):
+        return
+    if executor.note(_key(verdict)) or executor.posted(personal.reply_of(verdict, Person(login, ""))):
+        return
+    changes = seen.state_change(fetched.issue)
+    if changes and log:  # by this very verdict, perhaps, and the answer was lost
+        return
+    if verdict.kind not in (*get_args(Tagging), "not-duplicate"):
+        changes += seen.text_changes(fetched.thread, login)
+    if changes:
+        raise Impossible(f"{', and '.join(changes)} in the meantime")
 
 
 async def _close(fetched: Fetched, verdict: Verdict, other: Reference) -> None:

@@ -137,11 +137,51 @@ class DeleteComment:
     comment: int
 
 
+@dataclass(frozen=True, slots=True)
+class Person:
+    """A maintainer who has signed in. The effects that name one are carried out under their name."""
+
+    login: str
+    token: str = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    kind: ClassVar = "own reply"
+    by: Person
+    text: str
+    after: int = 0  # the id of the newest comment that they had seen
+    comment: int | None = None  # its id, once it is posted
+
+
+@dataclass(frozen=True, slots=True)
+class DeleteReply:
+    kind: ClassVar = "own retract"
+    by: Person
+    comment: int
+
+
+@dataclass(frozen=True, slots=True)
+class CloseAs:
+    kind: ClassVar = "own close"
+    by: Person
+    reason: str  # GitHub's, or "#12" for a duplicate of that issue
+
+
+@dataclass(frozen=True, slots=True)
+class ReopenAs:
+    kind: ClassVar = "own reopen"
+    by: Person
+    reason: str  # for which it was closed, which an undo needs
+
+
+PersonalEffect = Reply | DeleteReply | CloseAs | ReopenAs
 Effect = (
     (Comment | Note | DeleteComment | React)
     | CloseByRule
     | (Label | Unlabel | SetType | Assign | Unassign)
     | (Close | CloseElsewhere | Reopen | CloseNotPlanned | ReopenNotPlanned | CloseCompleted | ReopenCompleted)
+    | PersonalEffect
 )
 
 
@@ -158,8 +198,12 @@ def detail_of(effect: Effect) -> str:
             return effect.words
         case CloseElsewhere(reference):
             return str(reference)
-        case DeleteComment(comment):
+        case CloseAs(reason=text) | ReopenAs(reason=text):
+            return text
+        case DeleteComment(comment) | DeleteReply(comment=comment):
             return str(comment)
+        case Reply():
+            return str(effect.comment or "")
         case Reopen() | CloseNotPlanned() | ReopenNotPlanned() | CloseCompleted() | ReopenCompleted():
             return ""
 

@@ -1,7 +1,7 @@
 """What staff said about an issue. It outranks every model."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import reduce
 from typing import Literal
@@ -9,9 +9,13 @@ from typing import Literal
 from .document import SiblingKey
 
 OnFix = Literal["fixed", "not-fixed", "retest"]  # their `other` is a pull request; a retest is asked of the reporter
+Personal = Literal["comment", "close", "reopen"]  # done under the maintainer's own name; a "reply" is a saved one
+Tagging = Literal["label", "unlabel", "assign", "unassign"]
 Kind = Literal[
-    "duplicate", "not-duplicate", "known", "mute", "unmute", "skip", "label", "assign", "ask", "reply", "finish", OnFix
-]
+    "duplicate", "not-duplicate", "known", "mute", "unmute", "skip", "ask", "reply", "finish", "snooze",
+    Tagging, Personal, OnFix,
+]  # fmt: skip
+STATE_CHANGES = ("duplicate", "fixed", "close", "reopen")
 
 # A verdict from the review pages is pending until a job has carried it out, and undoing until one has taken it back.
 State = Literal["standing", "pending", "undoing", "refused"]
@@ -33,7 +37,12 @@ class Verdict:
     problem: str | None = None
     state: State = "standing"
     error: str | None = None  # why it could not be carried out, or taken back
-    detail: str | None = None  # the label, the login, the question, the saved reply's name, or the fix's release
+    # The label, the login, the question, the saved reply's name, the fix's release, the close's reason, or the day
+    # on which a snooze ends.
+    detail: str | None = None
+    seen: str | None = None  # the issue as it was on screen, as a `Seen`
+    text: str | None = None  # the maintainer's own reply, until GitHub has it
+    token: str | None = field(default=None, repr=False)  # theirs, encrypted, until the job has used it
 
     @property
     def review_id(self) -> int | None:

@@ -35,17 +35,17 @@ class Ask:
         issue, last_edit = thread.issue, {(each.part, each.reply): each for each in thread.changes or ()}
         title, body, *replies = self.seen.split() or ("", self.body)
         unknown = Change("body", issue.updated_at or datetime.now(UTC), issue.author)
-        if title not in ("", _hash(issue.title)):
+        if title not in ("", short_hash(issue.title)):
             yield last_edit.get(("title", None), unknown)
-        if body not in ("", _hash(issue.body)):
+        if body not in ("", short_hash(issue.body)):
             yield last_edit.get(("body", None), unknown)
         if not self.seen:
             yield from (_posting(each) for each in thread.comments if each.id > self.after)
             return
         left = Counter(replies)
         for position, reply in enumerate(thread.comments):
-            left[_hash(reply.body)] -= 1
-            if left[_hash(reply.body)] < 0:
+            left[short_hash(reply.body)] -= 1
+            if left[short_hash(reply.body)] < 0:
                 edit = last_edit.get(("reply", reply.id)) if position < len(replies) else None
                 yield edit or _posting(reply)
 
@@ -59,7 +59,7 @@ class Wait:
 
 def snapshot(issue: Issue, replies: Sequence[Comment]) -> str:
     """Hashes of the title, the body and each reply. Unlike ids, they outlast a transfer."""
-    return " ".join(map(_hash, [issue.title, issue.body, *(reply.body for reply in replies)]))
+    return " ".join(map(short_hash, [issue.title, issue.body, *(reply.body for reply in replies)]))
 
 
 def without_snapshot(comment: str) -> str:
@@ -71,5 +71,5 @@ def _posting(reply: Comment) -> Change:
     return Change("reply", reply.created_at or datetime.now(UTC), reply.author, reply.author_is_bot, reply.id)
 
 
-def _hash(text: str) -> str:
+def short_hash(text: str) -> str:
     return sha256(text.encode(errors="replace")).hexdigest()[:8]

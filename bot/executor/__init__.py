@@ -1,5 +1,6 @@
 """The one place that writes to GitHub. It checks each effect against the issue as it is, and logs the outcome."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -7,19 +8,24 @@ from ..domain import issue as domain
 from ..domain.effect import (
     Assign,
     Close,
+    CloseAs,
     CloseByRule,
     CloseCompleted,
     CloseElsewhere,
     CloseNotPlanned,
     Comment,
     DeleteComment,
+    DeleteReply,
     Effect,
     Label,
     Note,
+    PersonalEffect,
     React,
     Reopen,
+    ReopenAs,
     ReopenCompleted,
     ReopenNotPlanned,
+    Reply,
     SetType,
     Unassign,
     Unlabel,
@@ -28,7 +34,7 @@ from ..domain.effect import (
 from ..domain.issue import Issue
 from ..engine.marker import note_marker, read_marker, read_note_key, with_record
 from ..github import writes
-from ..github.errors import NotFound, Refused
+from ..github.errors import NotFound, Refused, Unauthorized
 from ..github.marks import Mark, mark_of
 from ..github.repository import RepositoryApi
 from ..github.threads import fetch_events
@@ -37,6 +43,7 @@ from ..store.effects import Logged, Outcome
 from ..store.verdicts import VerdictLog
 
 INVALID = 422
+SIGNED_OUT = "your sign-in had ended. Sign in again"
 
 
 class Impossible(Exception):
@@ -51,7 +58,13 @@ class Executor:
     """For one job on one issue. The job holds the issue's lock, and has just fetched it and its comments."""
 
     def __init__(
-        self, api: RepositoryApi, store: Store, repository: int, issue: Issue, own: list[domain.Comment]
+        self,
+        api: RepositoryApi,
+        store: Store,
+        repository: int,
+        issue: Issue,
+        own: list[domain.Comment],
+        comments: Sequence[domain.Comment] = (),
     ) -> None:
         """`own` are the comments that this bot wrote. Anyone can paste a marker, so one counts only in those."""
         self._api = api
@@ -59,6 +72,7 @@ class Executor:
         self._repository = repository
         self.issue = issue  # with what this job has changed
         self._own = own
+        self._comments = list(comments)
         self.comment_id: int | None = None  # finds the triage comment even if its marker was cut out
 
     @property
@@ -74,6 +88,11 @@ class Executor:
     def note(self, key: str) -> domain.Comment | None:
         return next((comment for comment in self._own if read_note_key(comment.body) == key), None)
 
+    def posted(self, reply: Reply) -> domain.Comment | None:
+        """A maintainer's words carry no marker, so only they themselves tell that GitHub has them."""
+        said = reply.by.login, reply.text.strip()
+        return next((it for it in self._comments if it.id > reply.after and (it.author, it.body.strip()) == said), None)
+
     async def apply(self, effect: Effect, cause: str = "") -> bool:
         """Return whether it took a write. Applying it again takes none. `cause` is the source of a verdict."""
         try:
@@ -83,6 +102,8 @@ class Executor:
             raise
         if isinstance(effect, Close) and wrote:
             effect = Close(await self.closed_for(cause) or effect.original)  # the end of its chain
+        if isinstance(effect, Reply):
+            effect = replace(effect, comment=(self.posted(effect) or self._comments[-1]).id)
         if wrote or cause:
             await self._log(effect, cause, "done" if wrote else "unneeded")
         return wrote
@@ -153,9 +174,37 @@ class Executor:
                 return await self._close(effect, cause)
             case Reopen():
                 return await self._reopen(cause)
+            case Reply() | DeleteReply() | CloseAs() | ReopenAs():
+                try:
+                    return await self._as_person(effect, cause)
+                except Unauthorized:
+                    raise Impossible(SIGNED_OUT) from None
             case React(comment, content):  # GitHub keeps one of each for an account
                 await writes.react(self._api, comment, content)
                 return True
+
+    async def _as_person(self, effect: PersonalEffect, cause: str) -> bool:
+        api, number = RepositoryApi(self._api.client.acting_as(effect.by.token), self._api.full_name), self.issue.number
+        match effect:
+            case Reply() if not self.posted(effect):
+                self._comments.append(await writes.create_comment(api, number, effect.text))
+            case DeleteReply(_, comment) if any(each.id == comment for each in self._comments):
+                await writes.delete_comment(api, comment)
+            case CloseAs(_, reason) if self.issue.state == "open":
+                await self._log(effect, cause, "sent")
+                if reason.startswith("#"):
+                    await writes.close_as_duplicate(api, number, await self._original(int(reason[1:])))
+                else:
+                    await (writes.close_as_completed if reason == "completed" else writes.close_as_not_planned)(
+                        api, number
+                    )
+                self.issue = replace(self.issue, state="closed")
+            case ReopenAs() if self.issue.state == "closed":
+                await self._log(effect, cause, "sent")
+                await self._open(api)
+            case _:
+                return False
+        return True
 
     async def _note(self, note: Note, cause: str) -> bool:
         earlier = self.note(note.key)
@@ -320,8 +369,8 @@ class Executor:
         await self._open()
         return True
 
-    async def _open(self) -> None:
-        await writes.reopen(self._api, self.issue.number)
+    async def _open(self, api: RepositoryApi | None = None) -> None:
+        await writes.reopen(api or self._api, self.issue.number)
         self.issue = replace(self.issue, state="open", state_reason="reopened")
 
     async def _log(self, effect: Effect, cause: str, outcome: Outcome, error: str | None = None) -> None:

@@ -75,7 +75,7 @@ class Fetcher:
         own = [comment for comment in thread.comments if await self.access.wrote(comment)]
         if any(map(ask_in, own)):
             thread = replace(thread, changes=await fetch_changes(api, number))
-        executor = Executor(api, self.store, repository, issue, own)
+        executor = Executor(api, self.store, repository, issue, own, thread.comments)
         if executor.comment and (record := read_record(executor.comment.body)):
             thread = replace(thread, named_by_bot=record.named, named_in_siblings=record.named_in_siblings)
         return Fetched(installed, api, await self.projects.stored(installed), thread, executor, text_left)

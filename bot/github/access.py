@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from cachetools import TTLCache
+from cryptography.fernet import InvalidToken
 
 from ..domain.issue import Comment
 from ..domain.project import Installed
@@ -91,12 +92,27 @@ class Access:
         return credential.permissions.get(name)
 
     async def wrote(self, comment: Comment) -> bool:
-        """GitHub may leave out which App posted a comment. Nobody else can have the App's login."""
+        """GitHub names the App on a maintainer's reply from the inbox too, and may leave it out on the bot's own."""
         if not self.app:
             return comment.author == self.token_login
-        if comment.app_id is None and comment.author_is_bot:
+        if not comment.author_is_bot:
+            return False
+        if comment.app_id is None:  # nobody else can have the App's login
             return comment.author == await self.app.login()
         return comment.app_id == self.app.id
+
+    def seal(self, token: str) -> str:
+        """A maintainer's token waits in the store for the job that writes under their name."""
+        assert self.app
+        return self.app.cipher.encrypt(token.encode()).decode()
+
+    def unseal(self, sealed: str | None) -> str | None:
+        """None if the App's key has changed since."""
+        assert self.app
+        try:
+            return self.app.cipher.decrypt(sealed or "").decode()
+        except InvalidToken:
+            return None
 
     @property
     def token_login(self) -> str | None:

@@ -1,6 +1,8 @@
 """The GitHub App's own calls: its registration and settings, installations, tokens and webhook deliveries."""
 
 import asyncio
+import hmac
+from base64 import urlsafe_b64encode
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
@@ -11,6 +13,7 @@ from urllib.parse import quote
 
 import yaml
 from cachetools import TTLCache
+from cryptography.fernet import Fernet
 from githubkit.auth.app import AppAuth
 from githubkit.exception import RequestError, RequestFailed
 from pydantic import BaseModel, SecretStr
@@ -50,6 +53,7 @@ class GitHubApp:
         self.id = app_id
         self.client = Client(connection, self)
         self._auth = AppAuth(connection.github, app_id, private_key)
+        self.cipher = Fernet(urlsafe_b64encode(hmac.digest(private_key.strip().encode(), b"lent tokens", "sha256")))
         self._logins: TTLCache[int, str] = TTLCache(1, LOGIN_SECONDS)
 
     async def token(self, renew: bool) -> str:

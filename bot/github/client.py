@@ -177,6 +177,10 @@ class Client:
         self.credential = credential
         self._before_write = before_write
 
+    def acting_as(self, token: str) -> "Client":
+        """With a person's token, at this client's pace of writes."""
+        return Client(self.connection, FixedToken(token), self._before_write)
+
     async def get(self, url: str, params: Mapping[str, str | int] | None = None, **options: Any) -> httpx.Response:
         return await self._send("GET", url, params=params, **options)
 

@@ -52,8 +52,8 @@ class RepositoryApi:
         self.full_name = repository.full_name
         return repository
 
-    async def issue(self, number: int) -> Issue:
-        found = IssueJson.model_validate((await self.get(f"issues/{number}")).json())
+    async def issue(self, number: int, conditional: bool = False) -> Issue:
+        found = IssueJson.model_validate((await self.get(f"issues/{number}", conditional=conditional)).json())
         if found.pull_request is not None:
             raise NotFound(f"#{number} is a pull request")
         return found.to_issue()
@@ -82,13 +82,14 @@ class RepositoryApi:
             following=following,
         )
 
-    async def comments(self, number: int) -> list[Comment]:
-        return [CommentJson.model_validate(item).to_comment() for item in await self._all(f"issues/{number}/comments")]
+    async def comments(self, number: int, conditional: bool = False) -> list[Comment]:
+        items = await self._all(f"issues/{number}/comments", conditional)
+        return [CommentJson.model_validate(item).to_comment() for item in items]
 
-    async def comments_of(self, issue: Issue) -> list[Comment]:
+    async def comments_of(self, issue: Issue, conditional: bool = False) -> list[Comment]:
         """Of a long thread, only those that changed are fetched again. A deletion shows in the issue's count."""
         if issue.comment_count <= PER_PAGE:
-            return await self.comments(issue.number)
+            return await self.comments(issue.number, conditional)
         remembered = self.client.connection.long_threads
         thread = await self._long_thread(issue.number, earlier := remembered.get(issue.id))
         if earlier and len(thread.comments) != issue.comment_count:

@@ -1,4 +1,4 @@
-"""Signing a person in through the App. Their token only ever reads who they are and where they have a role."""
+"""Signing a person in through the App. Their token tells who they are, and signs what they do in the inbox."""
 
 from base64 import urlsafe_b64encode
 from dataclasses import dataclass, field

@@ -1,7 +1,7 @@
 """Issues' replies and events. One GraphQL request brings many threads, where REST takes two for each."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -66,6 +66,7 @@ class Events:
     labels: tuple[LabelEvent, ...]  # oldest first
     closes: tuple[tuple[str | None, datetime], ...]  # by whom, and when
     had_type: bool
+    last_actors: Mapping[str, str | None]  # who last changed "state", "label NAME" and "assignee LOGIN", in lower case
 
 
 async def fetch_events(api: RepositoryApi, number: int) -> Events:
@@ -76,7 +77,19 @@ async def fetch_events(api: RepositoryApi, number: int) -> Events:
         label_events(map(LabelEventJson.model_validate, labelling)),
         tuple(((each["actor"] or {}).get("login"), datetime.fromisoformat(each["created_at"])) for each in closes),
         any(event["event"].startswith("issue_type") for event in events),
+        {_subject(event): (event["actor"] or {}).get("login") for event in events},
     )
+
+
+def _subject(event: Any) -> str:
+    match event:
+        case {"event": "closed" | "reopened"}:
+            return "state"
+        case {"label": {"name": name}}:
+            return f"label {name.lower()}"
+        case {"assignee": {"login": login}}:
+            return f"assignee {login.lower()}"
+    return ""
 
 
 async def fetch_changes(api: RepositoryApi, number: int) -> tuple[Change, ...] | None:

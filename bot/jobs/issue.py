@@ -29,6 +29,11 @@ _DOING = {
     "duplicate": ("close #{}", "reopen #{}"),
     "label": ("label #{}", "take the label off #{}"),
     "assign": ("assign #{}", "unassign #{}"),
+    "unlabel": ("take the label off #{}", "label #{}"),
+    "unassign": ("unassign #{}", "assign #{}"),
+    "comment": ("reply on #{}", "take back the reply on #{}"),
+    "close": ("close #{}", "reopen #{}"),
+    "reopen": ("reopen #{}", "close #{} again"),
     "ask": ("ask on #{}", "take back the question on #{}"),
     "fixed": ("close #{}", "reopen #{}"),
     "retest": ("ask on #{}", "take back the question on #{}"),
@@ -172,7 +177,14 @@ class ReviewJobs:
                 raise
             log.warning("a verdict of %s was refused: %s", verdict.author, error)
             state: State = "standing" if verdict.state == "undoing" and isinstance(error, GitHubError) else "refused"
-            await self.store.verdicts.move(installed.repository.id, verdict, state, _refusal(verdict, error))
+            refusal, repository = _refusal(verdict, error), installed.repository.id
+            if verdict.state == "pending" and await self.answers.has_replied(repository, verdict):  # so much stands
+                verdict, state, refusal = (
+                    replace(verdict, kind="comment"),
+                    "standing",
+                    f"Your reply is posted. {refusal}",
+                )
+            await self.store.verdicts.move(repository, verdict, state, refusal)
         return True
 
 

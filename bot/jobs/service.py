@@ -107,7 +107,7 @@ class Service:
         self._handlers: dict[str, Callable[[Any], Awaitable[None]]] = {
             "issue": self.issues.update,
             "redact": self.issues.redact,
-            "review": ReviewJobs(store, Clicks(store, queue, cases), self.fetcher, self.issues).run,
+            "review": ReviewJobs(store, Clicks(store, queue, cases, access), self.fetcher, self.issues).run,
             "delete": copier.delete,
             "sync": sync.run,
             "poll": sync.poll,

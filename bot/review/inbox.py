@@ -1,31 +1,21 @@
-"""Which open issues wait for staff and why, and what the inbox shows of each."""
+"""Which open issues wait for staff, and why."""
 
-import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from functools import partial
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from ..domain.issue import Issue, Repository, Thread
-from ..domain.pull import PullRequest
-from ..domain.reason import Reason
-from ..domain.verdict import Verdict
+from ..domain.issue import Repository
 from ..domain.wait import Wait
-from ..read.report import Report
 from ..store import Store
 from ..store.inbox import OpenIssue
-from ..store.links import Listed
-from .queue import Pair, ReviewQueue
+from .queue import ReviewQueue
 from .reporters import ReporterReply, load_replies
-from .reports import Outline, is_trace_of, outline, report_of
 
 # The first three wait for staff. "asked" waits for its reporter, and "done" for nobody.
 Turn = Literal["regression", "answered", "new", "asked", "done"]
 WAITING: tuple[Turn, ...] = ("regression", "answered", "new")
 MAX_WORDS = 10  # of a search
-REPLIES = 3  # the latest
-EARLIER = 3  # suggested duplicates
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
@@ -123,73 +113,3 @@ def _with_reply(entry: Entry, reply: ReporterReply | None, handled_at: datetime 
 
 def _is_replied_to(issue: OpenIssue, wait: Wait) -> bool:
     return bool(issue.staff_replied_at and wait.answered_at and issue.staff_replied_at >= wait.answered_at)
-
-
-@dataclass(frozen=True)
-class Earlier:
-    pair: Pair
-    issue: Issue
-    reasons: Sequence[Reason]
-
-
-@dataclass(frozen=True)
-class IssueDetails:
-    thread: Thread
-    evidence: dict[str, Any]  # empty until the issue has been matched
-    report: Report
-    text: Outline
-    replies: Sequence[Outline]  # of the thread's last comments
-    earlier: Sequence[Earlier]
-    given: Sequence[Verdict]  # answers on these pages that GitHub has yet to show
-    pulls: Mapping[int, PullRequest]  # those that the evidence names
-    addressing: Sequence[Listed]  # the open pull requests for it
-
-    @property
-    def labels(self) -> list[Mapping[str, Any]]:
-        present = {name.lower() for name in (*self.thread.issue.labels, *self.pending("label"))}
-        return [each for each in self.evidence.get("label_guesses", ()) if each["label"].lower() not in present]
-
-    @property
-    def people(self) -> list[Mapping[str, Any]]:
-        present = {name.lower() for name in (*self.thread.issue.assignees, *self.pending("assign"))}
-        return [
-            each
-            for each in self.evidence.get("people", ())
-            if each["is_staff"] and each["login"].lower() not in present
-        ]
-
-    def pending(self, kind: str) -> list[str]:
-        return [verdict.detail for verdict in self.given if verdict.kind == kind and verdict.detail]
-
-
-async def load_details(store: Store, repository: int, number: int, queue: ReviewQueue) -> IssueDetails | None:
-    thread = (await store.threads.get(repository, [number])).get(number)
-    if thread is None:
-        return None
-    evidence = await store.analyses.get(repository, number)
-    pairs = [pair for pair in queue.waiting if pair.number == number][:EARLIER]
-    issues = await store.issues.get(repository, [pair.original for pair in pairs])
-    reasons = await store.suggestions.reasons(repository, number)
-    earlier = [
-        Earlier(pair, issues[pair.original], reasons.get(pair.suggestion.other, ()))
-        for pair in pairs
-        if pair.original in issues
-    ]
-    given = [each for each in queue.pending if each.number == number]
-    found = evidence or {}
-    addressing = await store.links.addressing(repository, number)
-    told = {each.link.pull for each in addressing}
-    told.update(it.other for it in queue.on_fixes if (it.number, it.kind) == (number, "not-fixed") and it.other)
-    leads = [
-        *(it for it in found.get("pulls", ()) if it["number"] not in told),
-        *(found.get("suspects") or {}).get("pulls", ()),
-    ]
-    pulls = await store.pulls.get(repository, [each["number"] for each in leads]) if leads else {}
-
-    def lay_out() -> IssueDetails:
-        report = report_of(thread.issue, evidence)
-        replies = [outline(comment.body) for comment in thread.comments[-REPLIES:]]
-        text = outline(report.text, is_trace=partial(is_trace_of, report))
-        return IssueDetails(thread, evidence or {}, report, text, replies, earlier, given, pulls, addressing)
-
-    return await asyncio.to_thread(lay_out)

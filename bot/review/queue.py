@@ -13,7 +13,8 @@ from ..store.findings import Suggestion
 from ..store.verdicts import rulings_by_issue
 
 Fate = Literal["confirmed", "rejected", "waiting", "lapsed"]  # lapsed: the issue was settled in another way
-_HANDLING = ("finish", "ask", "reply", "known", "retest", "fixed")  # the answers that take an issue out of the inbox
+# The answers that take an issue out of the inbox.
+_HANDLING = ("finish", "ask", "reply", "known", "retest", "fixed", "comment", "close")
 
 
 @dataclass(frozen=True, slots=True)

@@ -479,6 +479,9 @@ verdicts = Table(
     Column("state", Text, nullable=False, server_default="standing"),
     Column("error", Text),
     Column("detail", Text),
+    Column("seen", Text),
+    Column("text", Text),
+    Column("token", Text),  # encrypted
 )
 
 obeyed_commands = Table("obeyed_commands", metadata, *issue_key(), Column("command", Text, primary_key=True))

@@ -31,10 +31,12 @@ class VerdictLog(Queries):
     async def move(self, repository: int, verdict: Verdict, state: State, error: str | None = None) -> None:
         """Nothing happens if its state is no longer the one that the caller saw."""
         unchanged = update(verdicts).where(_is(repository, verdict), verdicts.c.state == verdict.state)
-        await self._change(repository, [verdict.number], unchanged.values(state=state, error=error))
+        text = None if state == "standing" else verdict.text
+        moved = unchanged.values(state=state, error=error, kind=verdict.kind, text=text, token=None)
+        await self._change(repository, [verdict.number], moved)
 
-    async def undo(self, repository: int, verdict: Verdict) -> None:
-        undoing = update(verdicts).where(_is(repository, verdict)).values(state="undoing", error=None)
+    async def undo(self, repository: int, verdict: Verdict, token: str | None = None) -> None:
+        undoing = update(verdicts).where(_is(repository, verdict)).values(state="undoing", error=None, token=token)
         await self._change(repository, [verdict.number], undoing)
 
     async def remove(self, repository: int, verdict: Verdict) -> None:

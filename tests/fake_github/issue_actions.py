@@ -107,10 +107,16 @@ class IssueActions(RepositoryActions):
     def assign(self, issue: Issue, login: str, *, by: Who = "maintainer") -> None:
         if (account := self.account(login)) not in issue.assignees:
             issue.assignees.append(account)
+            issue.events.append(
+                IssueEvent(next(self.large_ids), "AssignedEvent", self.who(by), self.clock.now(), assignee=account)
+            )
             self._changed(issue, "assigned", by, assignee=shapes.user(self, account))
 
     def unassign(self, issue: Issue, login: str, *, by: Who = "maintainer") -> None:
-        issue.assignees.remove(self.account(login))
+        issue.assignees.remove(account := self.account(login))
+        issue.events.append(
+            IssueEvent(next(self.large_ids), "UnassignedEvent", self.who(by), self.clock.now(), assignee=account)
+        )
         self._changed(issue, "unassigned", by, assignee=shapes.user(self, self.account(login)))
 
     def lock(self, issue: Issue, *, by: Who = "maintainer") -> None:
@@ -153,9 +159,9 @@ class IssueActions(RepositoryActions):
         self._changed(moved, "opened", by, changes=origin)
         return moved
 
-    def comment(self, issue: Issue, body: str, *, by: Who = "reporter") -> Comment:
+    def comment(self, issue: Issue, body: str, *, by: Who = "reporter", through_app: bool = False) -> Comment:
         now, author = self.clock.now(), self.who(by)
-        comment = Comment(next(self.large_ids), issue, author, now, now, [body])
+        comment = Comment(next(self.large_ids), issue, author, now, now, [body], through_app=through_app)
         self._store_comment(comment)
         self._notify(issue, comment, author, body)
         # Whether an App's comment marks a duplicate is unconfirmed, so the fake assumes the worse: it does.

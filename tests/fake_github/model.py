@@ -172,6 +172,7 @@ class IssueEvent:
     comment_author: Account | None = None
     label: str | None = None
     closer: Commit | None = None
+    assignee: Account | None = None
 
 
 @dataclass(eq=False)
@@ -190,6 +191,7 @@ class Comment:
     history: list[str]  # every version of the body, oldest first
     reactions: list[Reaction] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list, repr=False)
+    through_app: bool = False  # a person wrote it with the App's user token
 
     @property
     def body(self) -> str:

@@ -285,14 +285,13 @@ def found_issue(world: World, item: Issue) -> Json:
 def comment(world: World, item: Comment) -> Json:
     home = repository_url(world, item.issue.repository)
     url = f"{home}/issues/comments/{item.id}"
+    via = world.app if item.through_app else item.author and item.author.app
     return {
         **_ids("IC", item.id),
         "body": item.body,
         "user": user(world, item.author),
         "author_association": association(item.issue.repository, item.author),
-        "performed_via_github_app": app(world, item.author.app)
-        if world.names_apps and item.author and item.author.app
-        else None,
+        "performed_via_github_app": app(world, via) if world.names_apps and via else None,
         "reactions": _totals(url, item.reactions),
         "created_at": stamp(item.created_at),
         "updated_at": stamp(item.updated_at),
@@ -365,6 +364,8 @@ def rights(where: Repository, account: Account) -> Json:
 EVENT_NAMES = {
     "LabeledEvent": "labeled",
     "UnlabeledEvent": "unlabeled",
+    "AssignedEvent": "assigned",
+    "UnassignedEvent": "unassigned",
     "TransferredEvent": "transferred",
     "ClosedEvent": "closed",
     "ReopenedEvent": "reopened",
@@ -384,7 +385,9 @@ def issue_event(world: World, item: Issue, event: IssueEvent) -> Json:
         "commit_url": None,
         "created_at": stamp(event.created_at),
         "performed_via_github_app": None,
-    } | ({"label": {"name": event.label, "color": "ededed"}} if event.label else {})
+        **({"label": {"name": event.label, "color": "ededed"}} if event.label else {}),
+        **({"assignee": user(world, event.assignee), "assigner": user(world, event.actor)} if event.assignee else {}),
+    }
 
 
 def release(world: World, home: Repository, tag: Tag) -> Json:

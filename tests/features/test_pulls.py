@@ -152,7 +152,8 @@ async def test_a_regression_gets_suspects_in_the_inbox_and_pings_no_author(site,
     pull = await released(bot, github, repo, ("Store recurring calendar events in the local timezone", ""))
     issue = await bot.open_issue(repo, LOST_EVENTS[0], f"{LOST_EVENTS[1]} It works in 1.0.0 but fails in 1.1.0.")
     page = await (await site.visitor("maintainer")).get(f"{BASE}/inbox?issue={issue.number}")
-    assert f"It works in 1.0.0 and fails in 1.1.0. Compare the two #{pull.number} Store recurring" in page.text
+    assert "It works in 1.0.0 and fails in 1.1.0. Compare the two" in page.text
+    assert f"Suspect #{pull.number} Store recurring" in page.text
     assert f"{github.web_url}/acme/widgets/compare/v1.0.0...v1.1.0" in page.response.text
     suspects = (await bot.store.analyses.get(repo.id, issue.number))["suspects"]
     assert [each["number"] for each in suspects["pulls"]] == [pull.number]

@@ -108,7 +108,8 @@ class StaffRequest:
 
     @property
     def answers(self) -> Answers:
-        return Answers(self.store, self.service.queue, self.installed, self.login)
+        token = self.service.access.seal(self.visitor.session.github_token)
+        return Answers(self.store, self.service.queue, self.installed, self.login, token)
 
     async def issue(self, number: int) -> Issue | None:
         return (await self.store.issues.get(self.repository, [number])).get(number)
@@ -139,7 +140,7 @@ class StaffRequest:
     def back(self, **changes: str | int) -> web.Response:
         """To the page that the form was on, with its filter."""
         path, _, query = self.visitor.form.get("back", "").partition("?")
-        kept = dict(parse_qsl(query)) | {"notice": ""}
+        kept = dict(parse_qsl(query)) | {"notice": "", "seen": "", "given": ""}
         return self.redirect(path if OWN_PATH.fullmatch(path) else "", **kept | changes)
 
     async def page(self, template: str, status: int = 200, **values: object) -> web.Response:

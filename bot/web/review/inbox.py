@@ -1,21 +1,29 @@
-"""The inbox: the issues that wait for staff, one of them opened, and a key for each answer."""
+"""The inbox: the issues that wait for staff, and one of them opened, with the parts of it that load later."""
 
 import asyncio
-import re
 from dataclasses import replace
 from functools import partial
 
 from aiohttp import web
 
-from ...commands.clicks import Outdated
+from ...domain.issue import Thread
+from ...domain.project import Project
+from ...domain.seen import read_seen
 from ...read.releases import release_lookup
-from ...review.inbox import IssueDetails, load_details
-from .guards import REPOSITORY, Refusal, StaffRequest, staff_page, whole_number
-from .listing import MAX_CHOICES, load_listing, typed
+from ...review.findings import Opened, load_findings
+from ...review.opened import IssueDetails, changes_since, load_details, on_screen
+from ...text.rendering import rendered
+from ..pages import HEADERS, page
+from .guards import REPOSITORY, StaffRequest, Visitor, staff_page, visitor_page
+from .listing import MAX_CHOICES, load_listing
+from .thread import current_thread, posts_of
 from .why import findings
 
 RELEASE_SECONDS = 1
-_LOGIN = re.compile(r"[\w-]{1,39}", re.ASCII)
+IMAGE_POLICY = (
+    "default-src 'none'; style-src 'self'; img-src https: http:; base-uri 'none'; form-action 'none'; "
+    "frame-ancestors 'self'"
+)
 
 routes = web.RouteTableDef()
 
@@ -24,67 +32,89 @@ routes = web.RouteTableDef()
 @staff_page
 async def show(staff: StaffRequest) -> web.Response:
     listing = await load_listing(staff)
-    guesses = await load_details(staff.store, staff.repository, listing.number, staff.queue)
-    if guesses:
-        guesses = await _with_releases(staff, guesses)
-    return await staff.page(
-        "inbox.html.j2",
-        200,
-        **listing.values,
-        guesses=guesses,
-        staff=sorted(await staff.store.threads.staff(staff.repository))[:MAX_CHOICES],
-        saved_replies=(await staff.project()).config.replies,
-        **(
-            await findings(staff, guesses.report, guesses.evidence, None)
-            if guesses
-            else {"problems": await staff.problems()}
-        ),
+    return await staff.page("inbox.html.j2", 200, **listing.values, **await _opened_values(staff, listing.number))
+
+
+async def _opened_values(staff: StaffRequest, number: int) -> dict[str, object]:
+    verdicts = await staff.store.verdicts.of(staff.repository, [number])
+    thread, is_current = await current_thread(staff, number)
+    if thread is None:
+        return {"guesses": None, "problems": await staff.problems()}
+    project, login = await staff.project(), staff.login
+    opened = await _open(staff, project, thread)
+    before = read_seen(staff.request.query.get("seen"))  # of an answer that was stopped
+    return {
+        "guesses": opened.details,
+        "found": await load_findings(opened),
+        "posts": await posts_of(staff, thread, project.url or ""),
+        "markdown": partial(rendered, repository_url=project.url),
+        "is_current": is_current,
+        "seen": on_screen(thread, verdicts, login, project),
+        "changes": before and changes_since(before, thread, verdicts, login),
+        "unseen": {each.id for each in before.new_replies(thread, login)} if before else (),
+        "sent": [it.review_id for it in verdicts if it.author == login and it.state in ("pending", "standing")],
+        "staff": sorted(await staff.store.threads.staff(staff.repository))[:MAX_CHOICES],
+        "saved_replies": project.config.replies,
+        **await findings(staff, opened.details.report, opened.details.evidence, None),
+    }
+
+
+async def _open(staff: StaffRequest, project: Project, thread: Thread) -> Opened:
+    details = await _with_releases(
+        staff, project, await load_details(staff.store, staff.repository, thread, staff.queue)
     )
+    return Opened(staff.store, staff.repository, project, staff.queue, details, staff.login)
 
 
-async def _with_releases(staff: StaffRequest, details: IssueDetails) -> IssueDetails:
+async def _with_releases(staff: StaffRequest, project: Project, details: IssueDetails) -> IssueDetails:
     """Those of the merged pull requests that may address the issue are looked up now that they are shown."""
     leads = filter(None, (details.pulls.get(each["number"]) for each in details.evidence.get("pulls", ())))
     if not (unknown := [pull for pull in leads if pull.merged_at and not pull.release]):
         return details
-    project, api = await staff.project(), staff.service.access.api(staff.installed)
+    api = staff.service.access.api(staff.installed)
     find = partial(staff.service.fixes.find, staff.repository, api=api, seconds=RELEASE_SECONDS)
     await asyncio.gather(*(find(release_lookup(pull, project)) for pull in unknown))
     return replace(details, pulls=await staff.store.pulls.get(staff.repository, details.pulls))
 
 
-@routes.post(f"{REPOSITORY}/inbox")
+@routes.get(f"{REPOSITORY}/inbox/finding")
 @staff_page
-async def answer(staff: StaffRequest) -> web.Response:
-    """Each answer is one that GitHub lets the triage role give. Those that settle the issue lead to the next."""
-    number, form, answers = staff.number("issue"), staff.visitor.form, staff.answers
-    issue = await staff.issue(number)
-    if issue is None:
-        raise Outdated("unknown")
-    choice, value = form.get("answer"), typed(form.get("value", ""))
-    if issue.locked and choice in ("ask", "reply"):
-        staff.require_write("comment on a locked issue")
-    match choice:
-        case "label" if value:
-            await answers.give("label", [number], detail=value)
-        case "assign" if _LOGIN.fullmatch(login := value.removeprefix("@")):
-            await answers.give("assign", [number], detail=login)
-        case "not-duplicate" if await staff.store.issues.living(staff.repository, [_issue_named(value, staff)]):
-            await answers.give("not-duplicate", [number], _issue_named(value, staff))
-        case "duplicate":
-            await answers.close([number], _issue_named(value, staff))
-        case "ask":
-            await answers.give("ask", [number], detail=value or None)
-        case "reply" if value in (await staff.project()).config.replies:
-            await answers.give("reply", [number], detail=value)
-        case "finish":
-            await answers.give("finish", [number])
-        case _:
-            raise Refusal(400, "That is no answer", "It names no label, login, issue or saved reply. Go back.")
-    return staff.back(issue=number if choice in ("label", "assign", "not-duplicate") else staff.number("next"))
+async def show_finding(staff: StaffRequest) -> web.Response:
+    """It is found anew, so an address can open only what this maintainer's list has."""
+    store, number, project = staff.store, staff.number("issue"), await staff.project()
+    own = (await store.threads.get(staff.repository, [number])).get(number)
+    found = await load_findings(await _open(staff, project, own)) if own else []
+    finding = next((each for each in found if each.key == staff.request.query.get("key")), None)
+    posts, url = [], project.url or ""
+    if finding and finding.thread:
+        repository, other = finding.thread
+        url = (finding.url or "").rpartition("/issues/")[0]
+        for thread in (await store.threads.get(repository, [other])).values():
+            posts = await posts_of(staff, thread, url)
+    text = await asyncio.to_thread(rendered, finding.text if finding else "", url)
+    return page(staff.request, "review/finding.html.j2", {"finding": finding, "posts": posts, "text": text})
 
 
-def _issue_named(text: str, staff: StaffRequest) -> int:
-    """By its number, or by its address in this repository."""
-    own = f"{staff.service.settings.github_server_url}/{staff.installed.repository.full_name}/issues/".lower()
-    return whole_number(text.lower().removeprefix(own).partition("#")[0] if "/" in text else text)
+@routes.post(f"{REPOSITORY}/inbox/preview")
+@staff_page
+async def preview(staff: StaffRequest) -> web.Response:
+    text = await asyncio.to_thread(rendered, staff.visitor.form.get("text", ""), (await staff.project()).url or "")
+    return page(staff.request, "review/finding.html.j2", {"finding": None, "posts": (), "text": text})
+
+
+@routes.get(f"{REPOSITORY}/inbox/choices")
+@staff_page
+async def list_choices(staff: StaffRequest) -> web.Response:
+    """What a field completes to. GitHub is asked as the field opens, so a label that was just made is there."""
+    api = staff.service.access.api(staff.installed)
+    names = await (api.labels() if staff.request.query.get("of") == "labels" else api.assignable())
+    return web.json_response(sorted(names, key=str.lower), headers=HEADERS)
+
+
+@routes.get("/review/image")
+@visitor_page
+async def show_image(request: web.Request, _: Visitor) -> web.Response:
+    """For a frame that a click opens. Only this page may load from outside, and it has no script and no link."""
+    response = page(request, "review/image.html.j2", {"source": request.query.get("src", "")})
+    response.headers.update({"Content-Security-Policy": IMAGE_POLICY, "Referrer-Policy": "no-referrer"})
+    return response

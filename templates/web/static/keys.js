@@ -2,25 +2,30 @@
 // and swapped in, so no key is lost while it loads. The pages work without this file too.
 
 const QUICK = ".actions, [data-quick]";
+const FIELD = "input:not([type=checkbox], [type=radio]), textarea, select";
+const PATIENCE_MS = 60000;
 let loading = false;
 let turn = 0; // counts pages, so that a late refresh of an earlier one is dropped
 let address; // of the page that is shown
+let listScroll = 0; // of a phone's window, when it last showed the list
 const ahead = []; // keys pressed while loading
 
 addEventListener("keydown", (event) => {
-  if (event.key === "Escape") return leaveField();
-  const typing = event.target.closest?.("input:not([type=checkbox], [type=radio]), textarea, select");
-  if (event.ctrlKey || event.metaKey || event.altKey || event.key.length > 1) return;
-  const letter = event.key.toLowerCase();
-  const key = event.shiftKey && letter !== event.key.toUpperCase() ? `Shift+${letter}` : letter;
+  const [key, typing] = [shortcutOf(event), event.target.closest?.(FIELD)];
+  const isChord = key.startsWith("Control+");
+  if (event.defaultPrevented || event.altKey || event.isComposing) return;
+  if (typing && !isChord) return key === "Escape" && leaveField();
+  if (event.key.length > 1 && !["Enter", "Backspace", "Escape"].includes(event.key)) return;
   if (event.repeat && (loading || !"jk".includes(key) || !document.querySelector(".inbox"))) return;
-  if (loading) ahead.push(key);
-  else if (!typing && press(key)) event.preventDefault();
+  if (loading && (!isChord || targetOf(key))) {
+    ahead.push({ key, text: event.key });
+    event.preventDefault();
+  } else if (press(key)) event.preventDefault();
 });
 
 addEventListener("submit", (event) => {
   const form = event.target;
-  if (!form.closest(QUICK)) return;
+  if (!form.closest(QUICK) || event.defaultPrevented) return;
   event.preventDefault();
   event.submitter?.classList.add("pressed");
   const fields = new URLSearchParams(new FormData(form, event.submitter));
@@ -30,20 +35,34 @@ addEventListener("submit", (event) => {
 });
 
 addEventListener("click", (event) => {
-  const link = event.target.closest("a[href]:not([target])");
+  const link = event.target.closest("a[href]:not([target], [href^='#'])");
   if (!link?.closest(QUICK) || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   load(link.href);
 });
 
 addEventListener("change", (event) => event.target.matches("[data-submit]") && event.target.form.requestSubmit());
-addEventListener("popstate", () => address !== location.pathname + location.search && location.reload());
+addEventListener("popstate", () => address !== location.pathname + location.search && load(location.href, undefined, false));
 addEventListener("DOMContentLoaded", arrive);
 
-function press(key) {
+function shortcutOf(event) {
+  const name = event.key.length > 1 ? event.key : event.key.toLowerCase();
+  if (event.ctrlKey || event.metaKey) return `Control+${name}`;
+  return event.shiftKey && name.length === 1 && name !== name.toUpperCase() ? `Shift+${name}` : name;
+}
+
+// An open menu has the keys to itself, so that stray letters answer nothing.
+function targetOf(key) {
   const named = `[aria-keyshortcuts~="${CSS.escape(key)}"]:not(:disabled)`;
-  const target = [...document.querySelectorAll(named)].find((each) => !each.closest("details:not([open]) > div"));
-  if (target?.matches("input")) target.select();
+  const all = (document.querySelector(".menu[open]") ?? document).querySelectorAll(named);
+  return [...all].find((each) => !each.closest("details:not([open]) > div"));
+}
+
+function press(key) {
+  if (key === "Escape") return leaveField();
+  const target = targetOf(key);
+  if (target?.matches("textarea")) target.focus();
+  else if (target?.matches(FIELD)) enter(target);
   else if (target?.matches("summary")) toggle(target.parentElement);
   else target?.click();
   return target;
@@ -51,7 +70,10 @@ function press(key) {
 
 function toggle(menu) {
   menu.open = !menu.open;
-  const field = menu.querySelector("input:not([type=hidden]), button");
+  enter([...menu.querySelectorAll("input:not([type=hidden]), button")].find((each) => each.offsetParent));
+}
+
+function enter(field) {
   field?.focus();
   field?.select?.();
 }
@@ -61,43 +83,83 @@ function leaveField() {
   document.activeElement.blur();
 }
 
+// Throws a sentence for the reader, unless the service answered with a page that is no refusal.
 async function fetchPage(url, options) {
-  const response = await fetch(url, options);
-  return [new DOMParser().parseFromString(await response.text(), "text/html"), response];
+  const unsure = options ? "It may not have been recorded: try again, as it can't be given twice." : "Try again.";
+  let response, page;
+  try {
+    response = await fetch(url, { ...options, signal: AbortSignal.timeout(PATIENCE_MS) });
+    page = new DOMParser().parseFromString(await response.text(), "text/html");
+  } catch {
+    throw new Error(`The service did not answer. ${unsure}`);
+  }
+  if (response.ok) return [page, response];
+  const [title, advice] = ["main h1", "main h1 + p"].map((each) => page.querySelector(each)?.textContent);
+  if (response.status === 401) throw new Error("You are signed out. Reload the page to sign in: your draft is kept.");
+  throw new Error(title ? `${title}. ${advice}` : `The service answered with status ${response.status}. ${unsure}`);
 }
 
-async function load(url, options) {
+async function load(url, options, isNew = true) {
   if (loading) return;
   loading = true;
   turn += 1;
   const [subject, undo, list] = [subjectShown(), undoShown(), document.querySelector(".waiting")?.scrollTop];
+  const [field, hadList] = [document.activeElement, showsListAlone()];
+  if (hadList) listScroll = scrollY;
+  field.blur(); // what is typed from now on is meant for the next page
   try {
     const [page, response] = await fetchPage(url, options);
+    const arrived = new URL(response.url);
+    const given = arrived.searchParams.get("given");
+    arrived.searchParams.delete("given");
+    if (given) dispatchEvent(new CustomEvent("answered", { detail: { given, fields: options?.body } }));
+    if (isNew && (!options || response.redirected)) history.pushState({}, "", arrived);
     document.title = page.title;
     document.body.replaceWith(page.body);
-    if (!options || response.redirected) history.pushState({}, "", response.url);
-  } catch {
-    ahead.length = 0;
+  } catch (error) {
     document.querySelector(".pressed")?.classList.remove("pressed");
-    document.querySelector("#offline").hidden = false;
-    return;
+    field.focus();
+    watch(turn, 1500);
+    return dropKeys(error.message);
   } finally {
     loading = false;
   }
   document.querySelector(".waiting")?.scrollTo(0, list ?? 0);
-  if (subjectShown() !== subject) scrollTo(0, 0);
+  if (showsListAlone()) scrollTo(0, listScroll);
+  else if (hadList || subjectShown() !== subject || document.querySelector("#changed")) scrollTo(0, 0);
   arrive();
-  // A key never answers an issue that has not been seen yet. Nor may an undo of a refused answer hit the one before.
-  if (options && undoShown() === undo) ahead.length = 0;
-  if (subjectShown() !== subject) ahead.splice(0, ahead.length, ...ahead.filter(isHarmless));
+  // An answer that was not taken ends the run, or an undo would hit the one before it.
+  if (options && undoShown() === undo) dropKeys();
+  replay(subjectShown() === subject);
+}
+
+// A key never answers an issue that has not been seen yet.
+function replay(wasSeen) {
   while (ahead.length && !loading) {
-    press(ahead.shift());
-    if (document.activeElement.matches("input")) ahead.length = 0; // the rest were meant as text, not as answers
+    const [{ key, text }, field] = [ahead[0], document.activeElement.closest(FIELD)];
+    const isText = field && key !== "Escape" && !key.startsWith("Control+");
+    const submits = isText ? key === "Enter" && !field.matches("textarea") : targetOf(key)?.matches("form button, [form]");
+    if (submits && !wasSeen && key !== "u" && !field?.closest("[role=search]")) return dropKeys();
+    ahead.shift();
+    if (!isText) press(key);
+    else if (submits) field.form.querySelector("button").click();
+    else if (key === "Backspace") document.execCommand("delete");
+    else document.execCommand("insertText", false, key === "Enter" ? "\n" : text);
   }
 }
 
-function isHarmless(key) {
-  return key === "u" || document.querySelector(`:is(a, summary, input)[aria-keyshortcuts~="${CSS.escape(key)}"]`);
+function dropKeys(cause = "") {
+  const keys = ahead.splice(0).map(({ text }) => (text.length > 1 ? ` [${text}] ` : text)).join("");
+  warn(`${cause} ${keys && `What you typed while the page loaded was not carried out: ${keys}`}`.trim());
+}
+
+function warn(words) {
+  const notice = document.querySelector("#offline");
+  if (notice && words) Object.assign(notice, { hidden: false, textContent: words });
+}
+
+function showsListAlone() {
+  return document.querySelector(".waiting")?.offsetParent && document.querySelector("article.opened-issue")?.offsetParent === null;
 }
 
 function subjectShown() {
@@ -110,7 +172,8 @@ function undoShown() {
 
 function arrive() {
   address = location.pathname + location.search;
-  document.querySelector(".waiting [aria-current]")?.scrollIntoView({ block: "nearest", container: "nearest" });
+  if (!showsListAlone()) document.querySelector(".waiting [aria-current]")?.scrollIntoView({ block: "nearest", container: "nearest" });
+  dispatchEvent(new Event("arrived"));
   watch(turn, 1500);
 }
 
@@ -119,8 +182,9 @@ function watch(shown, wait) {
   if (!document.querySelector("[data-unsettled]")) return;
   setTimeout(async () => {
     const [page] = shown === turn ? await fetchPage(location.href).catch(() => []) : [];
-    if (!page || shown !== turn) return;
-    for (const part of page.querySelectorAll("[data-live]")) {
+    if (shown !== turn) return;
+    const parts = page?.querySelector("[data-subject]")?.dataset.subject === subjectShown() ? "[data-live]" : "#last, #refusals";
+    for (const part of page?.querySelectorAll(parts) ?? []) {
       const old = document.getElementById(part.id);
       if (old && !old.isEqualNode(part)) old.replaceWith(part);
     }

@@ -141,7 +141,10 @@ def create_comment(call: Call) -> Reply:
     issue = access.issue(call)
     if issue.locked:
         raise Refusal(403, "Unable to create comment because issue is locked.")
-    return Reply(shapes.comment(call.hub, call.hub.comment(issue, _comment_body(call), by=call.holder.account)), 201)
+    comment = call.hub.comment(
+        issue, _comment_body(call), by=call.holder.account, through_app=call.holder.kind == "user"
+    )
+    return Reply(shapes.comment(call.hub, comment), 201)
 
 
 @route("issues/get-comment", f"GET {COMMENT}", "issues:read")

@@ -62,11 +62,10 @@ async def test_the_triage_role_can_do_only_what_github_would_let_it(site, bot, g
     assert (await answer(analyzer, 2, "reply", "thanks")).status == 403
     assert "no issue of this repository" in (await answer(analyzer, 1, "duplicate", "#99")).text
     assert "that issue itself" in (await answer(analyzer, 1, "duplicate", "1")).text
-    await answer(analyzer, 1, "label", "invented")
+    assert "has no label “invented”" in (await answer(analyzer, 1, "label", "invented")).text
     await answer(analyzer, 1, "assign", "stranger")
     await bot.settle()
-    text = (await analyzer.get(INBOX)).text
-    assert "Did not label #1: the repository has no label" in text and "Did not assign #1" in text
+    assert "Did not assign #1" in (await analyzer.get(INBOX)).text
     assert ("invented" in repo.labels, repo.issues[1].assignees, repo.issues[2].comments) == (False, [], [])
 
 
@@ -86,12 +85,12 @@ async def test_a_days_issues_are_cleared_by_keyboard_and_each_answer_can_be_undo
     await press(page, "c")
     await expect(page.get_by_role("heading", level=1)).to_have_text("Is #5 the same as #1?")
     await page.go_back()
-    await expect(page.locator(".guesses")).to_contain_text("same error")
+    await expect(page.locator(".found")).to_contain_text("same error")
     await press(page, "d")
     await typed("l", "bug")
     await typed("a", "maintainer")
     await typed("Shift+Q", "version")
-    await page.keyboard.press("r")
+    await page.keyboard.press("s")
     await press(page, "1")
     await typed("d", "#3")
     await press(page, "f")

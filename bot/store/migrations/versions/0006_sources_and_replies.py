@@ -11,6 +11,7 @@ down_revision = "0005"
 
 def upgrade() -> None:
     _create_discussions_and_docs()
+    _add_own_replies()
     _create_siblings()
 
 
@@ -83,3 +84,8 @@ def _create_siblings() -> None:
         sa.Column("is_due", sa.Boolean(), nullable=False, server_default=sa.false()),
     )
     op.create_index("sibling_quotes_by_sibling", "sibling_quotes", ["sibling_id", "other"])
+
+
+def _add_own_replies() -> None:
+    for name in ("seen", "text", "token"):
+        op.add_column("verdicts", sa.Column(name, sa.Text()))

@@ -1,0 +1,211 @@
+"""All that the bot found for the opened issue, in one list, best first.
+
+A kind of finding is one function in FINDERS. The page needs nothing else to list it, open it in place and cite it.
+"""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from ..domain.issue import Issue
+from ..domain.project import Project
+from ..domain.pull import PullRequest
+from ..domain.reason import Reason
+from ..problems.advice import advice_for
+from ..problems.catalog import catalog_of
+from ..store import Store
+from .opened import IssueDetails
+from .queue import ReviewQueue
+
+# A finding's score is one of these, plus its own confidence between 0 and 1 where it has one.
+SURE, LIKELY, GUESS = 2.0, 1.0, 0.0
+
+
+class Badge(NamedTuple):
+    words: str
+    tone: Literal["", "accent", "good", "warn", "bad"] = ""
+
+
+class Button(NamedTuple):
+    """Gives one of the inbox's answers. Of the buttons that name a key, the best finding's has it."""
+
+    words: str
+    answer: str
+    value: str | int
+    key: str = ""
+
+
+@dataclass(frozen=True)
+class Finding:
+    kind: str  # as the page calls it, such as "Pull request"
+    name: str  # what tells it from the others of its kind, such as "#12"
+    title: str
+    citation: str  # the Markdown that its key puts into the reply
+    score: float
+    url: str | None = None
+    text: str = ""  # the Markdown that opens in place
+    thread: tuple[int, int] | None = None  # or a stored issue that does, with its replies: repository id and number
+    badges: Sequence[Badge] = ()
+    reasons: Sequence[Reason] = ()
+    buttons: Sequence[Button] = ()
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind} {self.name}"
+
+    @property
+    def heading(self) -> str:
+        return f"{self.name} {self.title}" if "#" in self.name and self.name[-1].isdigit() else self.title
+
+
+@dataclass(frozen=True)
+class Opened:
+    """What a finder has to go by. `details.evidence` is the stored analysis."""
+
+    store: Store
+    repository: int
+    project: Project
+    queue: ReviewQueue
+    details: IssueDetails
+    login: str  # of the maintainer who is looking
+
+
+async def load_findings(opened: Opened) -> list[Finding]:
+    found = [finding for finder in FINDERS for finding in await finder(opened)]
+    best: dict[str, Finding] = {}
+    for finding in sorted(found, key=lambda each: -each.score):
+        best.setdefault(finding.key, finding)
+    return list(best.values())
+
+
+async def _earlier_issues(opened: Opened) -> list[Finding]:
+    found = []
+    for earlier in opened.details.earlier:
+        suggestion, number = earlier.pair.suggestion, earlier.issue.number
+        words = {"likely": "Likely", "covered_by": "May cover it"}.get(suggestion.tier)
+        tier = Badge(f"{words or 'Possibly related'} · {percent(suggestion.confidence)}", "accent" if words else "")
+        badges = [tier, *[Badge("Language model")] * (suggestion.basis != "local")]
+        score = (LIKELY if words else GUESS) + suggestion.confidence
+        buttons = [Button("Duplicate", "duplicate", number, "d"), Button("No", "not-duplicate", number, "n")]
+        found.append(_issue(opened, earlier.issue, score, badges, earlier.reasons, buttons))
+    return found
+
+
+async def _settled_issues(opened: Opened) -> list[Finding]:
+    """The one that it was closed for, and the one whose fix may have come undone."""
+    number, regression = opened.details.thread.issue.number, opened.details.evidence.get("regression")
+    badges = {opened.queue.canonical(number): Badge("Its original", "accent")}
+    if regression and regression["number"]:
+        badges[regression["number"]] = Badge(f"Fixed in {regression['fixed_in']}", "bad")
+    badges.pop(number, None)
+    issues = await opened.store.issues.get(opened.repository, badges) if badges else {}
+    return [_issue(opened, issue, SURE + 1, [badges[issue.number]]) for issue in issues.values()]
+
+
+async def _pulls_in_progress(opened: Opened) -> list[Finding]:
+    links = [each.link for each in opened.details.addressing]
+    pulls = await opened.store.pulls.get(opened.repository, [link.pull for link in links]) if links else {}
+    found = []
+    for link in (each for each in links if each.pull in pulls):
+        if link.opinion == "denied":
+            score, badge = GUESS, Badge("Language model disagrees", "warn")
+        elif link.opinion:
+            score, badge = LIKELY + link.confidence, Badge("Language model agrees", "good")
+        elif link.is_named:
+            score, badge = SURE, Badge("Names the issue", "accent")
+        else:
+            score, badge = GUESS + link.confidence, Badge(f"Guess · {percent(link.confidence)}")
+        buttons = [] if link.is_named else [Button("No", "not-fixed", link.pull)]
+        found.append(_pull(opened, "In progress", pulls[link.pull], score, [badge], link.reasons[:2], buttons))
+    return found
+
+
+async def _pull_leads(opened: Opened) -> list[Finding]:
+    """Those that may address it, and those between the version that works and the one that fails."""
+    evidence, pulls = opened.details.evidence, opened.details.pulls
+    leads = [("May address it", each) for each in evidence.get("pulls", ())]
+    leads += [("Suspect", each) for each in (evidence.get("suspects") or {}).get("pulls", ())]
+    found = []
+    for kind, lead in leads:
+        if (pull := pulls.get(lead["number"])) and pull.status != "closed":
+            is_read = lead["basis"] == "model"
+            through = [Reason(f"says that it fixes #{lead['through']}")] if lead["through"] else []
+            score = (LIKELY if is_read else GUESS) + lead["confidence"]
+            badges = [Badge("Language model")] * is_read
+            found.append(_pull(opened, kind, pull, score, badges, [*through, *stored_reasons(lead)]))
+    return found
+
+
+async def _known_problems(opened: Opened) -> list[Finding]:
+    """Citing one gives its advice."""
+    problems, found = catalog_of(opened.project.problem_files).problems, []
+    for match in opened.details.evidence.get("problems") or ():
+        if problem := problems.get(match["id"]):
+            tips = "\n".join(f"- {tip}" for tip in advice_for(problem, opened.details.report))
+            text = f"{problem.explanation or problem.title}\n\n{tips}".strip()
+            why = Reason("the report says", (match["evidence"],)) if match["evidence"] else Reason("staff said so")
+            score = LIKELY + 0.5 if problem.kind == "cause" else GUESS + 0.5
+            found.append(Finding("Known problem", problem.id, problem.title, text, score, text=text, reasons=[why]))
+    return found
+
+
+async def _upstream_issues(opened: Opened) -> list[Finding]:
+    links = opened.details.evidence.get("upstream") or ()
+    return [
+        Finding("Upstream", link["url"], link["title"], link["url"], GUESS + 0.3, link["url"])
+        for link in links
+        if link["url"].startswith(("https://", "http://"))
+    ]
+
+
+FINDERS: list[Callable[[Opened], Awaitable[list[Finding]]]] = [
+    _settled_issues,
+    _earlier_issues,
+    _pulls_in_progress,
+    _pull_leads,
+    _known_problems,
+    _upstream_issues,
+]
+
+
+def percent(confidence: float) -> str:
+    return f"{min(round(confidence * 100), 99)}%"
+
+
+def stored_reasons(found: Mapping[str, Any]) -> list[Reason]:
+    return [Reason(each["words"], tuple(each["quotes"])) for each in found["reasons"]]
+
+
+def state_badges(issue: Issue) -> list[Badge]:
+    reason = {"duplicate": " as a duplicate", "not_planned": " as not planned"}.get(issue.state_reason or "", "")
+    return [Badge(f"Closed{reason}")] if issue.state == "closed" else []
+
+
+def _issue(
+    opened: Opened,
+    issue: Issue,
+    score: float,
+    badges: Sequence[Badge],
+    reasons: Sequence[Reason] = (),
+    buttons: Sequence[Button] = (),
+) -> Finding:
+    name, url, thread = f"#{issue.number}", opened.project.locate(issue).url, (opened.repository, issue.number)
+    badges = [*badges, *state_badges(issue)]
+    return Finding("Issue", name, issue.title, name, score, url, "", thread, badges, reasons, buttons)
+
+
+def _pull(
+    opened: Opened,
+    kind: str,
+    pull: PullRequest,
+    score: float,
+    badges: Sequence[Badge],
+    reasons: Sequence[Reason],
+    buttons: Sequence[Button] = (),
+) -> Finding:
+    name, url = f"#{pull.number}", opened.project.locate(pull).url
+    status = ("Draft" if pull.is_draft else pull.status.capitalize()) + (
+        f" · in {pull.release}" if pull.release else ""
+    )
+    badges = [Badge(status, "good" if pull.merged_at else ""), *badges]
+    return Finding(kind, name, pull.title, name, score, url, pull.body, None, badges, reasons, buttons)
