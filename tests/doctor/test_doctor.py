@@ -225,3 +225,24 @@ async def test_a_repository_that_github_refuses(troubles, github, bot, repo):
     await bot.settle()
     github.faults.add("forbidden", on="issues/list-labels-for-repo")
     assert "failure acme/widgets: GitHub refuses to show it" in await troubles()
+
+
+async def test_siblings_that_are_not_searched(bot, github, make_settings, troubles):
+    names = "acme/widgets, Acme/Engine, acme/secret, acme/absent, acme/off, other/open, other/secret, nobody/there"
+    await bot.install(files={CONFIG: f"{PING_ON_CALL[CONFIG]}siblings: {names}"})
+    github.create_repository("acme/absent")
+    for name in ("acme/engine", "acme/secret", "acme/off", "other/open", "other/secret"):
+        github.install(github.create_repository(name, private="secret" in name, files=PING_ON_CALL))
+    github.switch_issues(github.names["acme/off"], False)
+    await bot.settle()
+    said = [f"{each.level} {each.text}" async for each in examine(make_settings()) if "its sibling" in each.text]
+    assert said == [
+        "ok its sibling Acme/Engine is searched",
+        "ok its sibling acme/secret is private, so only those who may read it see its matches",
+        "warning its sibling acme/absent is not searched, as the App is not installed on it",
+        "warning its sibling acme/off is not searched, as its issues are off",
+        "ok its sibling other/open is searched",
+        "warning its sibling other/secret is not searched, as it is a private repository of another account",
+        "warning its sibling nobody/there is not searched, as the App is not installed on it",
+    ]
+    assert "other/open is not searched" in await troubles(allowed_accounts="acme")
