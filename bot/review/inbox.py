@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
 
 from ..domain.issue import Repository
+from ..domain.seen import Seen, read_seen
+from ..domain.verdict import Verdict
 from ..domain.wait import Wait
 from ..store import Store
 from ..store.inbox import OpenIssue
 from .queue import ReviewQueue
 from .reporters import ReporterReply, load_replies
 
-# The first three wait for staff. "asked" waits for its reporter, and "done" for nobody.
-Turn = Literal["regression", "answered", "new", "asked", "done"]
-WAITING: tuple[Turn, ...] = ("regression", "answered", "new")
+# "asked" waits for its reporter, and "done" for nobody. "disputed" is closed, and its reporter wrote since.
+Turn = Literal["regression", "answered", "disputed", "woken", "new", "asked", "snoozed", "done"]
+WAITING: tuple[Turn, ...] = ("regression", "answered", "disputed", "woken", "new")
 MAX_WORDS = 10  # of a search
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
@@ -57,15 +59,21 @@ class Filter:
 
 
 async def load_inbox(store: Store, repository: Repository, queue: ReviewQueue) -> list[Entry]:
-    """Every open issue that is no duplicate. Possible regressions come first, then the latest news."""
+    """Every open issue that is no duplicate, and the disputed ones. Regressions come first, then the news."""
     waits, replies = await store.waits.of(repository.id), await load_replies(store, repository)
     regressions = {each.number for each in await store.suggestions.regressions(repository.id)}
-    entries = [
-        _entry(issue, queue.handled_at.get(issue.number), waits.get(issue.number), issue.number in regressions)
-        for issue in (await store.inbox.open_issues(repository.id)).values()
-        if issue.number not in queue.duplicates
-    ]
-    entries = [_with_reply(each, replies.get(each.number), queue.handled_at.get(each.number)) for each in entries]
+    entries = []
+    for number, issue in (await store.inbox.open_issues(repository.id)).items():
+        handled = queue.handled.get(number)
+        handled_at = _handled_at(issue, handled) if handled else None
+        if issue.is_closed and _is_disputed(issue, handled_at):
+            entry = Entry(issue, "disputed", issue.reporter_replied_at)
+        elif issue.is_closed or number in queue.duplicates:
+            continue
+        else:
+            entry = _entry(issue, handled_at, waits.get(number), number in regressions)
+            entry = _with_reply(entry, replies.get(number), handled_at)
+        entries.append(_snoozed(entry, handled) if handled and handled.kind == "snooze" else entry)
     return sorted(
         entries, key=lambda each: (each.turn == "regression", each.since or _NEVER, each.number), reverse=True
     )
@@ -78,6 +86,29 @@ async def apply_filter(store: Store, repository: int, entries: Sequence[Entry], 
         found |= await store.inbox.search(repository, wanted.q.split()[:MAX_WORDS])
     narrowed = [each for each in entries if wanted.admits(each.issue) and (not wanted.q or each.number in found)]
     return sorted(narrowed, key=lambda each: each.number != wanted.number)
+
+
+def _handled_at(issue: OpenIssue, answer: Verdict) -> datetime:
+    """An answer counts as given before a reply that was not on screen, and after one that was, by any clock."""
+    seen, replied_at = read_seen(answer.seen), issue.reporter_replied_at
+    if not (seen and replied_at):
+        return answer.decided_at
+    if (issue.reporter_reply or 0) > seen.reply:
+        return min(answer.decided_at, replied_at - timedelta(seconds=1))
+    return max(answer.decided_at, replied_at)
+
+
+def _is_disputed(issue: OpenIssue, handled_at: datetime | None) -> bool:
+    has_last_word = not issue.by_staff and (issue.reporter_reply or 0) > (issue.staff_reply or 0)
+    return has_last_word and (issue.reporter_replied_at or _NEVER) > (handled_at or _NEVER)
+
+
+def _snoozed(entry: Entry, snooze: Verdict) -> Entry:
+    """It wakes on its day, or sooner if somebody else replies, and then waits until it gets an answer here."""
+    issue, day = entry.issue, datetime.fromisoformat(f"{snooze.detail}T00:00Z") if snooze.detail else None
+    if (issue.last_reply or 0) > (read_seen(snooze.seen) or Seen()).reply and issue.last_replier != snooze.author:
+        return entry if entry.turn in WAITING else entry._replace(turn="woken", since=snooze.decided_at)
+    return entry._replace(turn="woken" if day and day <= datetime.now(UTC) else "snoozed", since=day or entry.since)
 
 
 def _entry(issue: OpenIssue, handled_at: datetime | None, wait: Wait | None, is_regression: bool) -> Entry:
@@ -93,7 +124,7 @@ def _entry(issue: OpenIssue, handled_at: datetime | None, wait: Wait | None, is_
     else:  # an edit can answer a question too
         answered_at = wait.answered_at if wait and not _is_replied_to(issue, wait) else None
     if answered_at and answered_at > acted_at:
-        return Entry(issue, "answered", answered_at)
+        return Entry(issue, "regression" if is_regression else "answered", answered_at)
     return Entry(issue, "done" if is_handled or issue.by_staff else "new", issue.created_at)
 
 

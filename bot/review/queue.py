@@ -14,7 +14,7 @@ from ..store.verdicts import rulings_by_issue
 
 Fate = Literal["confirmed", "rejected", "waiting", "lapsed"]  # lapsed: the issue was settled in another way
 # The answers that take an issue out of the inbox.
-_HANDLING = ("finish", "ask", "reply", "known", "retest", "fixed", "comment", "close")
+_HANDLING = ("finish", "ask", "reply", "known", "retest", "fixed", "comment", "close", "snooze")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +38,8 @@ class ReviewQueue:
         self.reopening = {each.number for each in verdicts if (each.state, each.kind) == ("undoing", "duplicate")}
         self.pending = [each for each in verdicts if each.state == "pending"]
         self.on_fixes = [each for each in verdicts if each.kind in get_args(OnFix)]
-        self.handled_at = {
-            each.number: each.decided_at
+        self.handled = {
+            each.number: each
             for each in verdicts
             if each.kind in _HANDLING and each.review_id and each.state in ("standing", "pending")
         }

@@ -28,6 +28,9 @@ class OpenIssue(NamedTuple):
     problem: str | None
     crash: str | None
     version: str | None
+    last_reply: int | None = None  # the id of the last one by a person
+    last_replier: str | None = None
+    is_closed: bool = False  # and listed because its reporter has written since
 
 
 class LaterReply(NamedTuple):
@@ -74,7 +77,8 @@ class Inbox(Queries):
             return func.lower(person).in_(staff) & person.is_distinct_from(issues.c.author)
 
         by_reporter = replies.c.author == issues.c.author
-        query = _open(
+        by_person = same_issue(issues, replies), ~replies.c.author_is_bot
+        query = _listed(
             repository,
             *(issues.c.number, issues.c.title, issues.c.labels, issues.c.created_at),
             func.lower(func.coalesce(issues.c.author, "")).in_(staff),
@@ -86,6 +90,9 @@ class Inbox(Queries):
             _ANALYSIS[("problems", 0, "id")].as_string(),
             _ANALYSIS["crash"].as_string(),
             _ANALYSIS["version"].as_string(),
+            last(replies, "id", ~replies.c.author_is_bot),
+            select(replies.c.author).where(*by_person).order_by(replies.c.id.desc()).limit(1).scalar_subquery(),
+            issues.c.state == "closed",
         )
         return [OpenIssue(*row) for row in await self._database.rows(query.where(issues.c.revision > after))]
 
@@ -135,5 +142,28 @@ def _basis(repository: int) -> Select[*tuple[Any, ...]]:
 
 
 def _open(repository: int, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
-    here = issues.c.repository_id == repository, issues.c.state == "open", ~issues.c.deleted, ~issues.c.locked
+    return _listed(repository, *columns).where(issues.c.state == "open")
+
+
+def _listed(repository: int, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+    """The open issues, and those whose reporter has written since somebody else closed them, unless that is history."""
+    installed_at, later = (
+        select(repositories.c.installed_at).filter_by(id=repository).scalar_subquery(),
+        replies.alias(),
+    )
+    has_written = exists().where(
+        same_issue(issues, later),
+        later.c.author == issues.c.author,
+        later.c.created_at > issues.c.closed_at,
+        later.c.created_at > installed_at,
+    )
+    is_disputed = (
+        (issues.c.updated_at > installed_at) & issues.c.closed_by.is_distinct_from(issues.c.author) & has_written
+    )
+    here = (
+        issues.c.repository_id == repository,
+        (issues.c.state == "open") | is_disputed,
+        ~issues.c.deleted,
+        ~issues.c.locked,
+    )
     return select(*columns).select_from(issues.outerjoin(analyses, same_issue(issues, analyses))).where(*here)

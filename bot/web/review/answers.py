@@ -47,7 +47,7 @@ async def answer(staff: StaffRequest) -> web.Response:
             return staff.back(issue=number, seen=str(seen))
         if _is_repeat(thread, verdicts, choice, value, _text(staff), staff.login):
             return staff.back(issue=number, notice="answered")
-        answers = replace(staff.answers, seen={number: seen} if seen else {})
+        answers = replace(staff.answers, seen={number: seen or Seen(max((it.id for it in thread.comments), default=0))})
         given = await _give(staff, answers, [thread.issue], choice, value)
     return staff.back(issue=number if choice in _STAYING else staff.number("next"), given=given)
 
