@@ -32,6 +32,7 @@ from ..mirror.membership import Membership
 from ..mirror.opinions import SecondOpinions
 from ..mirror.projects import Projects
 from ..mirror.pulls import PullSync
+from ..mirror.searching import Searcher
 from ..mirror.siblings import SiblingSearch
 from ..mirror.side_process import SideProcess
 from ..mirror.sync import Sync
@@ -78,6 +79,7 @@ class Service:
         indexer = Indexer(store, queue, digests, vectorizer, self.indexes)
         self.discussions = DiscussionSync(store, queue, access, copier, indexer)
         self.docs = DocsSync(store, queue, access, projects, copier, indexer, self.side_process)
+        self.searcher = Searcher(store, self.indexes, model)
         self.opinions = SecondOpinions(settings, store, queue) if settings.has_llm else None
         siblings = SiblingSearch(store, queue, access, self.indexes, settings)
         self.analyzer = analyzer = Analyzer(self.indexes, upstream, fixes, self.learned, model, self.opinions, siblings)

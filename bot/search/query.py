@@ -1,0 +1,169 @@
+"""A search as people type it on GitHub: words, quoted phrases, exclusions, qualifiers, or one issue's number."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from datetime import date
+from math import inf
+
+from ..domain.document import Reference
+from ..domain.errors import UserError
+from ..domain.issue import Issue
+from ..text.citations import reference_of
+
+MAX_LENGTH = 1000
+PLACES = ("title", "body", "comments")
+
+Test = Callable[[Issue], bool]
+
+_TERM = re.compile(r'(-(?=[\w"]\S)|NOT )?(?:([A-Za-z]+):(?![:/\s]|$))?((?:"[^"]*"|\S)+)')
+_VALUE = re.compile(r'(?:"[^"]*"|[^,])+')
+_NUMBER = re.compile(r"(?:([\w.-]+/[\w.-]+)?#)?([1-9][0-9]{0,8})", re.ASCII)
+_TYPED = str.maketrans({"“": '"', "”": '"', "„": '"', "\0": None})  # phones curl quotation marks
+
+_NAMES: dict[str, Callable[[Issue], Iterable[str | None]]] = {
+    "label": lambda issue: issue.labels,
+    "author": lambda issue: [issue.author],
+    "assignee": lambda issue: issue.assignees,
+    "milestone": lambda issue: [issue.milestone],
+    "type": lambda issue: [issue.type],
+}
+_STATES: dict[str, Test] = {
+    "open": lambda issue: issue.state == "open",
+    "closed": lambda issue: issue.state == "closed",
+    "locked": lambda issue: issue.locked,
+    "unlocked": lambda issue: not issue.locked,
+    "issue": lambda issue: True,
+}
+_REASONS = ("completed", "not planned", "duplicate")
+_MEASURES: dict[str, Callable[[Issue], int | None]] = {
+    "created": lambda issue: issue.created_at and issue.created_at.toordinal(),
+    "updated": lambda issue: issue.updated_at and issue.updated_at.toordinal(),
+    "closed": lambda issue: issue.closed_at and issue.closed_at.toordinal(),
+    "comments": lambda issue: issue.comment_count,
+}
+_ORDERS: dict[str, Callable[[Issue], float]] = {
+    "created": lambda issue: issue.created_at.timestamp() if issue.created_at else 0,
+    "updated": lambda issue: issue.updated_at.timestamp() if issue.updated_at else 0,
+    "comments": lambda issue: issue.comment_count,
+}
+_QUALIFIERS = {*_NAMES, *_MEASURES, "is", "state", "reason", "no", "has", "in", "sort", "repo"}
+# GitHub has these too. Taken for words, they would quietly give the wrong issues.
+_UNSUPPORTED = {"commenter", "involves", "mentions", "linked", "project", "reactions", "interactions"}
+
+
+class BadQuery(UserError):
+    pass
+
+
+@dataclass
+class Query:
+    words: list[str] = field(default_factory=list)  # a thread that means much the same may lack some
+    phrases: list[str] = field(default_factory=list)  # each must be there
+    excluded: list[str] = field(default_factory=list)  # words and phrases
+    places: set[str] = field(default_factory=set)  # where those are looked for; empty for everywhere
+    tests: list[Test] = field(default_factory=list)
+    repositories: list[tuple[str, bool]] = field(default_factory=list)  # each with whether it is wanted
+    order: Callable[[Issue], float] | None = None  # lowest first; None for the best match first
+    reference: Reference | None = None  # its repository is empty where only a number was typed
+
+    @property
+    def text(self) -> str:
+        return " ".join([*self.phrases, *self.words])
+
+    def admits(self, issue: Issue) -> bool:
+        return all(test(issue) for test in self.tests)
+
+    def covers(self, repository: str) -> bool:
+        if self.reference and self.reference.repository:
+            return self.reference.repository == repository.lower()
+        wanted = [name for name, is_wanted in self.repositories if is_wanted]
+        return (repository.lower(), False) not in self.repositories and (not wanted or repository.lower() in wanted)
+
+
+def parse_query(text: str, login: str = "") -> Query:
+    """`login` is what `@me` stands for. What only looks like a qualifier, such as `error:E12`, is a word."""
+    text = " ".join(text.translate(_TYPED).split())
+    if len(text) > MAX_LENGTH:
+        raise BadQuery(f"A search takes {MAX_LENGTH:,} characters at most.")
+    if number := _NUMBER.fullmatch(text):  # without its #, it may as well be an error's code
+        return Query([text] if text.isdigit() else [], reference=Reference((number[1] or "").lower(), int(number[2])))
+    if " " not in text and (reference := reference_of(text)):
+        return Query(reference=reference)
+    query = Query()
+    for negation, name, value in _TERM.findall(text):
+        if name.lower() in _UNSUPPORTED:
+            raise BadQuery(f"{name}: is not supported. To search for it as text, put it in quotation marks.")
+        if name.lower() in _QUALIFIERS:
+            values = [each.strip('" ').lower() for each in _VALUE.findall(value)]
+            _qualify(query, name.lower(), [login.lower() if it == "@me" else it for it in values], not negation)
+        else:
+            _add_text(query, f"{name}:{value}" if name else value, not negation)
+    return query
+
+
+def _add_text(query: Query, text: str, is_wanted: bool) -> None:
+    is_phrase = text.startswith('"') and text.count('"') == 2 and text.endswith('"')
+    bare = text.strip('" ') if is_phrase else text.strip("\"'`,;:.?!()") or text
+    if bare and text != "AND":
+        (query.excluded if not is_wanted else query.phrases if is_phrase else query.words).append(bare)
+
+
+def _qualify(query: Query, name: str, values: list[str], is_wanted: bool) -> None:
+    """Of values with commas between them, one is enough."""
+    if name == "in":
+        query.places |= {_one_of(PLACES, name, value) for value in values}
+    elif name == "repo":
+        query.repositories += [(value, is_wanted) for value in values]
+    elif name == "sort":
+        by, _, direction = "".join(values).partition("-")
+        key, sign = _ORDERS[_one_of(_ORDERS, name, by)], 1 if direction == "asc" else -1
+        query.order = lambda issue: sign * key(issue)
+    else:
+        tests = [_test(name, value) for value in values]
+        query.tests.append(lambda issue: any(test(issue) for test in tests) == is_wanted)
+
+
+def _test(name: str, value: str) -> Test:
+    if name in ("is", "state") or (name, value) == ("type", "issue"):
+        return _STATES[_one_of(_STATES, name, value)]
+    if name == "reason":
+        reason = _one_of(_REASONS, name, re.sub("[_-]", " ", value)).replace(" ", "_")
+        return lambda issue: issue.state == "closed" and (issue.state_reason or "completed") == reason
+    if name in ("no", "has"):
+        names = _NAMES[_one_of(_NAMES, name, value)]
+        return lambda issue: any(names(issue)) == (name == "has")
+    if name in _MEASURES:
+        measure, (low, high) = _MEASURES[name], _bounds(name, value)
+        return lambda issue: (measured := measure(issue)) is not None and low <= measured <= high
+    if value == "*":
+        return _test("has", name)
+    value = value if name == "label" else value.removeprefix("@")
+    return lambda issue: any(each and each.lower() == value for each in _NAMES[name](issue))
+
+
+def _bounds(name: str, value: str) -> tuple[float, float]:
+    """Both ends count."""
+
+    def read(text: str, unbounded: float) -> float:
+        if text == "*":
+            return unbounded
+        return int(text) if name == "comments" else date.fromisoformat(text).toordinal()
+
+    first, _, last = value.lstrip("<>=").partition("..")
+    try:
+        low, high = read(first, -inf), read(last or first, inf)
+    except ValueError:
+        one, other = ("2", "10") if name == "comments" else ("2025-01-31", "2025-06-30")
+        raise BadQuery(f"Write {name}:{one}, {name}:>{one} or {name}:{one}..{other}.") from None
+    is_strict = value.startswith(("<", ">")) and "=" not in value
+    return (
+        -inf if value.startswith("<") else low + is_strict,
+        inf if value.startswith(">") else high - is_strict,
+    )
+
+
+def _one_of(choices: Iterable[str], name: str, value: str) -> str:
+    if value not in choices:
+        raise BadQuery(f"{name}: takes one of {', '.join(choices)}.")
+    return value
