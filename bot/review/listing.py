@@ -1,0 +1,105 @@
+"""The inbox's list: what waits, or what a search finds, in one repository or in several."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+from ..domain.issue import Repository
+from ..search.query import Query
+from ..search.results import Result, rank
+from ..store import Store
+from ..store.inbox import OpenIssue
+from .inbox import Entry, Turn, load_inbox
+from .queue import ReviewQueue
+from .reporters import ReporterReply
+
+
+@dataclass(frozen=True)
+class Filter:
+    """The fields are the parameters of the inbox's address."""
+
+    q: str = ""
+    label: str = ""
+    problem: str = ""
+    crash: str = ""
+    version: str = ""
+
+    def admits(self, item: "Item") -> bool:
+        """Version 2.4 takes in 2.4.1, and not 2.41. What the bot read is kept only for open issues."""
+        if self.label and self.label.lower() not in map(str.lower, item.labels):
+            return False
+        if item.entry is None:
+            return not (self.problem or self.crash or self.version)
+        issue = item.entry.issue
+        return (
+            self.problem in ("", issue.problem)
+            and self.crash in ("", issue.crash)
+            and (not self.version or f"{issue.version}.".startswith(f"{self.version.removeprefix('v')}."))
+        )
+
+
+@dataclass(frozen=True)
+class Tray:
+    """One repository's part of the list."""
+
+    repository: Repository
+    queue: ReviewQueue
+    entries: Sequence[Entry]
+    results: Sequence[Result]
+
+
+class Item(NamedTuple):
+    tray: Tray
+    number: int
+    labels: Sequence[str]
+    entry: Entry | None  # None for one that only a search finds: a closed one, a locked one or a duplicate
+    result: Result | None = None
+
+    @property
+    def turn(self) -> Turn | None:
+        return self.entry.turn if self.entry else None
+
+
+class Row(NamedTuple):
+    repository: Repository
+    number: int
+    issue: OpenIssue
+    turn: Turn
+    since: datetime | None
+    reply: ReporterReply | None
+    tier: str | None  # of its best suggested duplicate
+    result: Result | None
+
+
+async def load_tray(store: Store, repository: Repository, queue: ReviewQueue, results: Sequence[Result]) -> Tray:
+    return Tray(repository, queue, await load_inbox(store, repository, queue), results)
+
+
+def open_items(trays: Sequence[Tray]) -> list[Item]:
+    pairs = sorted(((tray, it) for tray in trays for it in tray.entries), key=lambda it: it[1].rank, reverse=True)
+    return [Item(tray, entry.number, entry.issue.labels, entry) for tray, entry in pairs]
+
+
+def found_items(trays: Sequence[Tray], query: Query) -> list[Item]:
+    entries = {tray.repository.id: {entry.number: entry for entry in tray.entries} for tray in trays}
+    pairs = sorted(((tray, it) for tray in trays for it in tray.results), key=lambda it: rank(it[1], query))
+    return [
+        Item(tray, it.issue.number, it.issue.labels, entries[tray.repository.id].get(it.issue.number), it)
+        for tray, it in pairs
+    ]
+
+
+async def load_rows(store: Store, items: Sequence[Item]) -> list[Row]:
+    """For those that are shown."""
+    issues, tiers = {}, {}
+    for repository, tray in {item.tray.repository.id: item.tray for item in items}.items():
+        lacking = [item.number for item in items if item.tray is tray and item.entry is None]
+        issues[repository] = await store.inbox.listed(repository, lacking) if lacking else {}
+        tiers[repository] = {pair.number: pair.suggestion.tier for pair in reversed(tray.queue.waiting)}
+    rows = []
+    for tray, number, _, entry, result in items:
+        if issue := entry.issue if entry else issues[tray.repository.id].get(number):  # or deleted a moment ago
+            entry, tier = entry or Entry(issue, "done", issue.created_at), tiers[tray.repository.id].get(number)
+            rows.append(Row(tray.repository, number, issue, entry.turn, entry.since, entry.reply, tier, result))
+    return rows
