@@ -1,6 +1,6 @@
 """Open issues that a merged pull request may have fixed: finding them, a language model's view, and staff's answers."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -70,14 +70,23 @@ class Row:
     turn: Turn
 
 
-async def load_fixed(store: Store, repository: int, queue: ReviewQueue) -> list[Row]:
+async def count_fixed(store: Store, repository: int, queue: ReviewQueue) -> int:
+    """How many rows wait for staff. Every page shows it, so only the rows that staff have answered are loaded."""
+    numbers, answered = await store.links.maybe_fixed(repository), {each.number for each in queue.on_fixes}
+    rows = await load_fixed(store, repository, queue, answered) if answered else []
+    return len(numbers - answered - queue.duplicates) + len(waiting(rows))
+
+
+async def load_fixed(
+    store: Store, repository: int, queue: ReviewQueue, numbers: Collection[int] | None = None
+) -> list[Row]:
     """Those whose reporter has answered come first. A click counts from the moment it is made."""
     said = [each for each in queue.on_fixes if each.state in ("standing", "pending")]
     closed = {(each.number, each.other) for each in said if each.kind == "fixed"}
     settled = queue.duplicates | {each.number for each in queue.pending if each.kind == "fixed"}
     reopening = {each.number for each in queue.on_fixes if (each.kind, each.state) == ("fixed", "undoing")}
     listed: Mapping[tuple[int, int], Listed] = {
-        (each.link.number, each.link.pull): each for each in await store.links.merged(repository, reopening)
+        (each.link.number, each.link.pull): each for each in await store.links.merged(repository, reopening, numbers)
     }
     # An issue that a person has reopened since it was closed here is not listed for that pull request again.
     links = likeliest(each.link for pair, each in listed.items() if pair not in closed and pair[0] not in settled)

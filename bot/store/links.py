@@ -33,10 +33,24 @@ class Links(Queries):
         is_ready = (pulls.c.state == "open") & ~pulls.c.is_draft
         return await self._list(repository, ~links.c.is_merged, is_ready, issues.c.state == "open", *here)
 
-    async def merged(self, repository: int, reopening: Collection[int] = ()) -> list[Listed]:
+    async def merged(
+        self, repository: int, reopening: Collection[int] = (), numbers: Collection[int] | None = None
+    ) -> list[Listed]:
         """The merged pull requests that may have fixed open issues, or issues that are about to be open again."""
         is_open = (issues.c.state == "open") | issues.c.number.in_(reopening)
-        return await self._list(repository, links.c.is_merged, is_open, ~issues.c.locked)
+        here = [] if numbers is None else [links.c.number.in_(numbers)]
+        return await self._list(repository, links.c.is_merged, is_open, ~issues.c.locked, *here)
+
+    async def maybe_fixed(self, repository: int) -> set[int]:
+        """The open issues that have a merged pull request worth showing, whatever staff have said of it."""
+        is_shown = links.c.is_shown | (links.c.opinion == "confirmed")
+        is_open = (issues.c.state == "open") & ~issues.c.locked
+        query = select(links.c.number).select_from(links.join(issues).join(pulls, _ITS_PULL))
+        return set(
+            await self._database.column(
+                query.where(links.c.repository_id == repository, links.c.is_merged, is_shown, is_open)
+            )
+        )
 
     async def has_any(self, repository: int, number: int) -> bool:
         return bool(await self._database.row(select(links.c.pull).where(is_issue(repository, number, links))))

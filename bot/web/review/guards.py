@@ -23,7 +23,7 @@ from ...github.signin import is_revoked, staffed_repositories
 from ...jobs.service import Service
 from ...problems.catalog import catalog_of
 from ...problems.problem import Problem
-from ...review.fixed import load_fixed, waiting
+from ...review.fixed import count_fixed
 from ...review.queue import ReviewQueue, held_comments, load_queue
 from ...search.digest import USABLE_VERSIONS, Digest
 from ...store import Store
@@ -156,7 +156,7 @@ class StaffRequest:
             "may_write": self.role == "write",
             "github": f"{self.service.settings.github_server_url}/{repository.full_name}",
             "waiting_count": len(self.queue.waiting),
-            "fixed_count": len(waiting(await load_fixed(self.store, self.repository, self.queue))),
+            "fixed_count": await count_fixed(self.store, self.repository, self.queue),
             "held_count": len(await self.held()),
             "exposed_count": len(await self.store.triages.exposed(self.repository))
             + len(await self.store.pull_comments.exposed(self.repository)),

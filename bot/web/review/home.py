@@ -13,7 +13,7 @@ from aiohttp import web
 from ...github.errors import Forbidden, GitHubError, Unavailable
 from ...github.signin import SignIn
 from ...jobs.service import Service
-from ...review.fixed import load_fixed, waiting
+from ...review.fixed import count_fixed
 from ...review.inbox import WAITING, load_inbox
 from ...review.queue import held_comments, load_queue
 from ...store.sessions import LIFETIME
@@ -132,6 +132,6 @@ async def _listed(service: Service, visitor: Visitor, repository: int) -> Listed
             queue = await load_queue(service.store, repository)
             held = await held_comments(service.store, repository, queue)
             inbox = sum(entry.turn in WAITING for entry in await load_inbox(service.store, found[0].repository, queue))
-            fixed = waiting(await load_fixed(service.store, repository, queue))
-            return Listed(found[0].repository.full_name, len(queue.waiting), len(held), inbox, len(fixed))
+            fixed = await count_fixed(service.store, repository, queue)
+            return Listed(found[0].repository.full_name, len(queue.waiting), len(held), inbox, fixed)
     return None
