@@ -28,10 +28,10 @@ from ..domain.seen import Seen, read_seen
 from ..domain.verdict import REVIEW, Kind, Personal, State, Tagging, Verdict
 from ..domain.wait import Ask, snapshot
 from ..engine.marker import ask_marker
-from ..executor import SIGNED_OUT, Circular, Impossible
+from ..executor import INVALID, SIGNED_OUT, Circular, Impossible
 from ..executor.fetched import Cases, Fetched
 from ..github.access import Access
-from ..github.errors import ReadOnly, Refused
+from ..github.errors import Forbidden, GitHubError, NotFound, Refused
 from ..review.fixed import load_fixed
 from ..review.queue import load_queue
 from ..store import Store
@@ -42,14 +42,19 @@ from . import actions, personal, tags
 
 GRACE_SECONDS = 5.0  # a slip that is undone within this time reaches nobody
 _PRIVATE = ("skip", "finish", "snooze", "not-fixed")  # GitHub never hears of these
+_TAKEN_BACK = ("undoing", "undone")
 UNDO_WINDOW = timedelta(hours=12)
 
 
 class Outdated(Exception):
     """Somebody else has answered meanwhile, or the answer makes no sense."""
 
-    def __init__(self, notice: Literal["answered", "unknown", "circular", "unticked"]) -> None:
+    def __init__(self, notice: Literal["answered", "unknown", "circular", "unticked", "apart"]) -> None:
         self.notice = notice
+
+
+class NoteRefused(Exception):
+    """GitHub has closed or reopened the issue, and then refused the note that says why."""
 
 
 @dataclass(frozen=True)
@@ -101,7 +106,18 @@ class Answers:
                     raise Outdated("circular")
                 if number in queue.duplicates or not (issues[number].state == "open" or number in queue.reopening):
                     raise Outdated("answered")
+                if queue.are_apart(number, kept):
+                    raise Outdated("apart")
             return await self.give("duplicate", numbers, kept)
+
+    async def reject(self, numbers: Collection[int], other: int) -> int:
+        """As duplicates of `other`. It takes turns with `close`."""
+        repository = self.installed.repository.id
+        async with self.store.database.lock(f"answers {repository}"):
+            queue = await load_queue(self.store, repository)
+            if any(queue.canonical(it) == queue.canonical(other) or queue.are_apart(it, other) for it in numbers):
+                raise Outdated("answered")
+            return await self.give("not-duplicate", numbers, other)
 
     async def on_fix(self, kind: Kind, number: int, pull: int, release: str | None = None) -> None:
         """For a row of "Maybe fixed". Of two maintainers who answer it at once, the second is refused."""
@@ -139,11 +155,11 @@ class Recent:
     @property
     def last(self) -> list[Verdict]:
         """The answer that an undo takes back. It may be about several issues."""
-        ids = [each.review_id for each in self.verdicts if each.state != "undoing"]
+        ids = [each.review_id for each in self.verdicts if each.state not in _TAKEN_BACK]
         return self.answer(ids[-1]) if ids else []
 
     def answer(self, review_id: int | None) -> list[Verdict]:
-        return [each for each in self.verdicts if each.review_id == review_id and each.state != "undoing"]
+        return [each for each in self.verdicts if each.review_id == review_id and each.state not in _TAKEN_BACK]
 
     @property
     def refusals(self) -> list[Verdict]:
@@ -215,13 +231,18 @@ class Clicks:
             )
         if verdict.kind == "duplicate" and await executor.closed_for(cause):
             await executor.apply(Reopen(), cause)
-            await _leave_note(fetched, verdict)
             if verdict.other and (await self.store.triages.get(fetched.repository, verdict.other)).comment:
                 await self.queue.put(IssueJob.about(fetched.installed, number=verdict.other, force=True))
+            await _leave_note(fetched, verdict)
         if verdict.kind == "fixed" and await executor.completed_for(cause):
             await executor.apply(ReopenCompleted(), cause)
             await _note_fix(fetched, verdict)
         await tags.take_back(self.store, fetched, verdict)
+        if verdict.kind == "known":  # the bot adds a label once, and must not think that a person took these off
+            triage = await self.store.triages.get(*fetched.key)
+            gone = set(fetched.issue.labels) - set(executor.issue.labels)
+            labels = tuple(each for each in triage.labels if each not in gone)
+            await self.store.triages.save(*fetched.key, replace(triage, labels=labels))
         for key in (_key(verdict), f"ask {_key(verdict)}") if verdict.kind in ("ask", "reply", "retest") else ():
             if comment := executor.note(key):
                 await executor.apply(DeleteComment(comment.id), cause)
@@ -267,7 +288,8 @@ async def _close(fetched: Fetched, verdict: Verdict, other: Reference) -> None:
     except Circular:
         if await executor.holds_close(verdict.source):  # a person has since closed the original for this one
             await executor.apply(Reopen(), verdict.source)
-            await _leave_note(fetched, replace(verdict, state="undoing"), kept_instead=True)
+            with suppress(NoteRefused):
+                await _leave_note(fetched, replace(verdict, state="undoing"), kept_instead=True)
         raise
     if not (fetched.issue.state == "open" or await executor.holds_close(verdict.source)):
         reason = (fetched.issue.state_reason or "completed").replace("_", " ")
@@ -279,14 +301,25 @@ async def _leave_note(fetched: Fetched, verdict: Verdict, kept_instead: bool = F
     if not verdict.review_id:  # a command speaks for itself
         return
     original = await fetched.executor.closed_for(verdict.source)
-    text = _render("closed", fetched, verdict, original=original, kept_instead=kept_instead)
-    with suppress(ReadOnly):  # a locked issue can be closed, but takes no comment
-        await fetched.executor.apply(Note(_key(verdict), text))
+    await _note(fetched, verdict, _render("closed", fetched, verdict, original=original, kept_instead=kept_instead))
 
 
 async def _note_fix(fetched: Fetched, verdict: Verdict) -> None:
-    with suppress(ReadOnly):
-        await fetched.executor.apply(Note(_key(verdict), _render("fixed", fetched, verdict, **_fix_in(verdict))))
+    await _note(fetched, verdict, _render("fixed", fetched, verdict, **_fix_in(verdict)))
+
+
+async def _note(fetched: Fetched, verdict: Verdict, text: str) -> None:
+    try:
+        await fetched.executor.apply(Note(_key(verdict), text))
+    except GitHubError as error:  # a locked issue, for one, can be closed but takes no comment
+        if not is_final(error):
+            raise
+        done = "Reopened" if verdict.state == "undoing" else "Closed"
+        raise NoteRefused(f"{done} #{verdict.number}, but GitHub refused the note that says so: {error}") from error
+
+
+def is_final(error: GitHubError) -> bool:
+    return isinstance(error, Forbidden | NotFound) or error.status == INVALID
 
 
 async def _ask_to_retest(fetched: Fetched, verdict: Verdict) -> None:

@@ -20,7 +20,7 @@ async def take_back(store: Store, fetched: Fetched, verdict: Verdict) -> None:
     verdicts = await store.verdicts.of(fetched.repository, [verdict.number])
     standing = {each.source for each in verdicts if each.state == "standing"}
     actors = (await fetch_events(fetched.api, verdict.number)).last_actors
-    for name in first.detail.split(", ") if verdict.kind == "ask" else [first.detail]:
+    for name in first.detail.split(", ") if verdict.kind in ("ask", "known") else [first.detail]:
         causes = _causes(log, first.kind, name)
         is_shared = any(each in standing or not each.startswith(REVIEW) for each in causes)
         is_bots = (actors.get(f"{_SUBJECTS[first.kind]} {name.lower()}") or "[bot]").endswith("[bot]")

@@ -18,7 +18,8 @@ Kind = Literal[
 STATE_CHANGES = ("duplicate", "fixed", "close", "reopen")
 
 # A verdict from the review pages is pending until a job has carried it out, and undoing until one has taken it back.
-State = Literal["standing", "pending", "undoing", "refused"]
+# One that is undone is kept only while it has an error to show.
+State = Literal["standing", "pending", "undoing", "refused", "undone"]
 
 MARK = "github"
 REVIEW = "review "

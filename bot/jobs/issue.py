@@ -14,7 +14,7 @@ from ..domain.project import Installed
 from ..domain.verdict import MARK, State, Verdict
 from ..executor import Impossible
 from ..executor.fetched import Fetched, Fetcher
-from ..github.errors import Forbidden, GitHubError, NotFound
+from ..github.errors import GitHubError
 from ..mirror.digests import Digests
 from ..mirror.membership import Membership
 from ..mirror.vectors import Vectorizer
@@ -23,7 +23,6 @@ from .follow_up import FollowUp
 from .redacting import Redactor
 from .triaging import NO_PAST, Past, Triager, ruling_hash
 
-INVALID = 422
 # What a job does for a verdict, and for its undo.
 _DOING = {
     "duplicate": ("close #{}", "reopen #{}"),
@@ -139,14 +138,16 @@ class ReviewJobs:
             return
         if not await self._unsettled(job):
             await self._check_original(installed, job.number)
+        named = False
         while waiting := await self._unsettled(job):
             verdict = waiting[0]
+            named = (verdict.kind, verdict.state) == ("known", "pending")
             grace = clicks.GRACE_SECONDS - (datetime.now(UTC) - verdict.decided_at).total_seconds()
             if verdict.state == "pending" and verdict.review_id and grace > 0:
                 raise Later("the verdict may still be undone", grace)
             if not await self._settle(installed, verdict):
                 return
-        await self.issues.update(IssueJob.about(installed, number=job.number))
+        await self.issues.update(IssueJob.about(installed, number=job.number, named=named))
 
     async def _unsettled(self, job: ReviewJob) -> list[Verdict]:
         """An undo waits for no other answer's grace."""
@@ -172,8 +173,11 @@ class ReviewJobs:
             else:
                 await self.answers.take_back(fetched, verdict)
                 await self.store.verdicts.remove(fetched.repository, verdict)
+        except clicks.NoteRefused as error:
+            done: State = "standing" if verdict.state == "pending" else "undone"
+            await self.store.verdicts.move(installed.repository.id, verdict, done, str(error))
         except (Impossible, GitHubError) as error:
-            if isinstance(error, GitHubError) and not _is_final(error):
+            if isinstance(error, GitHubError) and not clicks.is_final(error):
                 raise
             log.warning("a verdict of %s was refused: %s", verdict.author, error)
             state: State = "standing" if verdict.state == "undoing" and isinstance(error, GitHubError) else "refused"
@@ -186,10 +190,6 @@ class ReviewJobs:
                 )
             await self.store.verdicts.move(repository, verdict, state, refusal)
         return True
-
-
-def _is_final(error: GitHubError) -> bool:
-    return isinstance(error, Forbidden | NotFound) or error.status == INVALID
 
 
 def _refusal(verdict: Verdict, error: Exception) -> str:

@@ -8,7 +8,7 @@ from hashlib import sha256
 from ..domain.effect import Comment, Done, Label, Note
 from ..domain.job import IssueJob, Later, Queue
 from ..domain.project import Project
-from ..domain.verdict import Ruling
+from ..domain.verdict import Ruling, Verdict
 from ..engine import Triage
 from ..engine.marker import read_record, without_markers
 from ..engine.output import stored_analysis
@@ -18,6 +18,7 @@ from ..executor import Impossible
 from ..executor.fetched import Cases, Fetched
 from ..features.case import Case
 from ..features.findings import DUPLICATES, SIBLINGS
+from ..github.errors import Refused
 from ..mirror.lookups import Analyzer
 from ..mirror.projects import is_silenced
 from ..search.digest import DIGEST_VERSION
@@ -177,11 +178,26 @@ class Triager:
             return await self.analyzer.run(replace(case, may_ping=False))
         return result
 
+    async def _click(self, fetched: Fetched, job: IssueJob) -> Verdict | None:
+        """The known problem that was just applied on the pages. Its undo takes back this triage's labels."""
+        verdicts = await self.store.verdicts.of(fetched.repository, [job.number]) if job.named else ()
+        return next(
+            (it for it in reversed(verdicts) if it.review_id and (it.kind, it.state) == ("known", "standing")), None
+        )
+
     async def _apply(self, fetched: Fetched, job: IssueJob, result: Triage, record: TriageRecord) -> TriageRecord:
         record, is_first = replace(record, why=result.why, outcome="silent"), fetched.executor.comment is None
+        click = await self._click(fetched, job)
         for effect in result.effects:
             try:
-                wrote = await fetched.executor.apply(effect)
+                wrote = await fetched.executor.apply(
+                    effect, click.source if click and isinstance(effect, Label) else ""
+                )
+            except Refused as error:
+                if click:
+                    refusal = f"GitHub refused a write on #{click.number}: {error}"
+                    await self.store.verdicts.move(fetched.repository, click, "standing", refusal)
+                raise
             except Impossible as error:  # a type that does not exist is no reason to hold the comment back
                 log.warning("%s", error)
                 continue
@@ -196,6 +212,8 @@ class Triager:
                 case Comment(mentions=mentions):
                     record = replace(record, pinged=tuple(dict.fromkeys(record.pinged + mentions)))
                     record = replace(record, outcome="commented" if is_first else "updated" if wrote else "unchanged")
+        if click and click.error:  # a later attempt has succeeded
+            await self.store.verdicts.move(fetched.repository, click, "standing")
         if record.outcome == "commented" and job.opened and fetched.issue.created_at:
             self.metrics.comment_seconds.observe((datetime.now(UTC) - fetched.issue.created_at).total_seconds())
         return record

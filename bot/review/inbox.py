@@ -1,7 +1,5 @@
 """Which open issues wait for staff, and why."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import Literal, NamedTuple
 
@@ -17,7 +15,6 @@ from .reporters import ReporterReply, load_replies
 # "asked" waits for its reporter, and "done" for nobody. "disputed" is closed, and its reporter wrote since.
 Turn = Literal["regression", "answered", "disputed", "woken", "new", "asked", "snoozed", "done"]
 WAITING: tuple[Turn, ...] = ("regression", "answered", "disputed", "woken", "new")
-MAX_WORDS = 10  # of a search
 
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
@@ -32,34 +29,14 @@ class Entry(NamedTuple):
     def number(self) -> int:
         return self.issue.number
 
-
-@dataclass(frozen=True)
-class Filter:
-    """The fields are the parameters of the inbox's address."""
-
-    q: str = ""
-    label: str = ""
-    problem: str = ""
-    crash: str = ""
-    version: str = ""
-
     @property
-    def number(self) -> int | None:
-        digits = self.q.removeprefix("#")
-        return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 10 else None
-
-    def admits(self, issue: OpenIssue) -> bool:
-        """Version 2.4 takes in 2.4.1, and not 2.41."""
-        return (
-            (not self.label or self.label.lower() in map(str.lower, issue.labels))
-            and self.problem in ("", issue.problem)
-            and self.crash in ("", issue.crash)
-            and (not self.version or f"{issue.version}.".startswith(f"{self.version.removeprefix('v')}."))
-        )
+    def rank(self) -> tuple[bool, datetime, int]:
+        """Highest first: possible regressions, and then the latest news."""
+        return self.turn == "regression", self.since or _NEVER, self.number
 
 
 async def load_inbox(store: Store, repository: Repository, queue: ReviewQueue) -> list[Entry]:
-    """Every open issue that is no duplicate, and the disputed ones. Regressions come first, then the news."""
+    """Every open issue that is no duplicate, and the disputed ones."""
     waits, replies = await store.waits.of(repository.id), await load_replies(store, repository)
     regressions = {each.number for each in await store.suggestions.regressions(repository.id)}
     entries = []
@@ -74,18 +51,7 @@ async def load_inbox(store: Store, repository: Repository, queue: ReviewQueue) -
             entry = _entry(issue, handled_at, waits.get(number), number in regressions)
             entry = _with_reply(entry, replies.get(number), handled_at)
         entries.append(_snoozed(entry, handled) if handled and handled.kind == "snooze" else entry)
-    return sorted(
-        entries, key=lambda each: (each.turn == "regression", each.since or _NEVER, each.number), reverse=True
-    )
-
-
-async def apply_filter(store: Store, repository: int, entries: Sequence[Entry], wanted: Filter) -> list[Entry]:
-    """A number finds that issue, and without its # also the issues that mention it."""
-    found = {wanted.number}
-    if wanted.q and not (wanted.number and wanted.q.startswith("#")):
-        found |= await store.inbox.search(repository, wanted.q.split()[:MAX_WORDS])
-    narrowed = [each for each in entries if wanted.admits(each.issue) and (not wanted.q or each.number in found)]
-    return sorted(narrowed, key=lambda each: each.number != wanted.number)
+    return entries
 
 
 def _handled_at(issue: OpenIssue, answer: Verdict) -> datetime:

@@ -57,6 +57,10 @@ class Item(NamedTuple):
     result: Result | None = None
 
     @property
+    def repository(self) -> Repository:
+        return self.tray.repository
+
+    @property
     def turn(self) -> Turn | None:
         return self.entry.turn if self.entry else None
 
@@ -69,7 +73,7 @@ class Row(NamedTuple):
     since: datetime | None
     reply: ReporterReply | None
     tier: str | None  # of its best suggested duplicate
-    result: Result | None
+    is_similar: bool  # a search found it, though it lacks some of the words
 
 
 async def load_tray(store: Store, repository: Repository, queue: ReviewQueue, results: Sequence[Result]) -> Tray:
@@ -101,5 +105,6 @@ async def load_rows(store: Store, items: Sequence[Item]) -> list[Row]:
     for tray, number, _, entry, result in items:
         if issue := entry.issue if entry else issues[tray.repository.id].get(number):  # or deleted a moment ago
             entry, tier = entry or Entry(issue, "done", issue.created_at), tiers[tray.repository.id].get(number)
-            rows.append(Row(tray.repository, number, issue, entry.turn, entry.since, entry.reply, tier, result))
+            is_similar = bool(result and not result.is_literal)
+            rows.append(Row(tray.repository, number, issue, entry.turn, entry.since, entry.reply, tier, is_similar))
     return rows

@@ -1,6 +1,6 @@
 """The open issues, each with who spoke last and what the bot made of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Select, Table, exists, func, select
 from .database import Database, Queries
 from .tables import analyses, issues, label_events, replies, repositories, roles, same_issue, triages
 
-KEPT = 20  # repositories
+KEPT = 200  # repositories
 _ANALYSIS = analyses.c.analysis
 
 
@@ -59,15 +59,20 @@ class Inbox(Queries):
         kept = self._lists.get(repository)
         if kept is None or kept.basis != tuple(basis):
             kept = _List(-1, tuple(basis), {})
-        changed = select(issues.c.number).filter_by(repository_id=repository).where(issues.c.revision > kept.revision)
+        is_changed = issues.c.revision > kept.revision
+        changed = select(issues.c.number).filter_by(repository_id=repository).where(is_changed)
         listed = dict(kept.issues)
         for row in await self._database.rows(changed) if listed else ():
             listed.pop(row.number, None)
-        listed |= {each.number: each for each in await self._read(repository, after=kept.revision)}
+        listed |= {each.number: each for each in await self._read(repository, _is_listed(repository), is_changed)}
         self._lists[repository] = _List(revision, kept.basis, listed)
         return listed
 
-    async def _read(self, repository: int, after: int) -> list[OpenIssue]:
+    async def listed(self, repository: int, numbers: Collection[int]) -> dict[int, OpenIssue]:
+        """The same of any issues, as a search finds closed ones too."""
+        return {each.number: each for each in await self._read(repository, issues.c.number.in_(numbers))}
+
+    async def _read(self, repository: int, *conditions: ColumnElement[bool]) -> list[OpenIssue]:
         staff = select(roles.c.login).filter_by(repository_id=repository, is_staff=True)
 
         def last(table: Table, column: str, *conditions: ColumnElement[bool]) -> ColumnElement[Any]:
@@ -78,7 +83,7 @@ class Inbox(Queries):
 
         by_reporter = replies.c.author == issues.c.author
         by_person = same_issue(issues, replies), ~replies.c.author_is_bot
-        query = _listed(
+        query = _select(
             repository,
             *(issues.c.number, issues.c.title, issues.c.labels, issues.c.created_at),
             func.lower(func.coalesce(issues.c.author, "")).in_(staff),
@@ -94,7 +99,7 @@ class Inbox(Queries):
             select(replies.c.author).where(*by_person).order_by(replies.c.id.desc()).limit(1).scalar_subquery(),
             issues.c.state == "closed",
         )
-        return [OpenIssue(*row) for row in await self._database.rows(query.where(issues.c.revision > after))]
+        return [OpenIssue(*row) for row in await self._database.rows(query.where(*conditions))]
 
     async def replies_to_bot(self, repository: int, number: int | None = None) -> list[LaterReply]:
         """People's replies that follow a triage comment which names an issue, where the reporter wrote one of them."""
@@ -115,16 +120,12 @@ class Inbox(Queries):
         rows = await self._database.rows(query.where(triages.c.number == number) if number else query)
         return [LaterReply(*row) for row in rows]
 
-    async def search(self, repository: int, words: Sequence[str]) -> set[int]:
-        """The open issues that have each of the words in their title or body, or as their author."""
-        text = issues.c.title + " " + issues.c.body + " " + func.coalesce(issues.c.author, "")
-        query = _open(repository, issues.c.number).where(*(text.icontains(word, autoescape=True) for word in words))
-        return set(await self._database.column(query))
-
     async def matches(self, repository: int) -> dict[int, list[dict[str, Any]]]:
         """The known problems that each open issue shows, with their evidence."""
-        numbers = [each.number for each in (await self.open_issues(repository)).values() if each.problem]
-        query = _open(repository, issues.c.number, _ANALYSIS["problems"]).where(issues.c.number.in_(numbers))
+        numbers = [
+            each.number for each in (await self.open_issues(repository)).values() if each.problem and not each.is_closed
+        ]
+        query = _select(repository, issues.c.number, _ANALYSIS["problems"]).where(issues.c.number.in_(numbers))
         rows = await self._database.rows(query)
         return {number: problems for number, problems in rows if problems}
 
@@ -141,11 +142,7 @@ def _basis(repository: int) -> Select[*tuple[Any, ...]]:
     )
 
 
-def _open(repository: int, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
-    return _listed(repository, *columns).where(issues.c.state == "open")
-
-
-def _listed(repository: int, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+def _is_listed(repository: int) -> ColumnElement[bool]:
     """The open issues, and those whose reporter has written since somebody else closed them, unless that is history."""
     installed_at, later = (
         select(repositories.c.installed_at).filter_by(id=repository).scalar_subquery(),
@@ -160,10 +157,9 @@ def _listed(repository: int, *columns: ColumnElement[Any]) -> Select[*tuple[Any,
     is_disputed = (
         (issues.c.updated_at > installed_at) & issues.c.closed_by.is_distinct_from(issues.c.author) & has_written
     )
-    here = (
-        issues.c.repository_id == repository,
-        (issues.c.state == "open") | is_disputed,
-        ~issues.c.deleted,
-        ~issues.c.locked,
-    )
+    return ((issues.c.state == "open") | is_disputed) & ~issues.c.locked
+
+
+def _select(repository: int, *columns: ColumnElement[Any]) -> Select[*tuple[Any, ...]]:
+    here = issues.c.repository_id == repository, ~issues.c.deleted
     return select(*columns).select_from(issues.outerjoin(analyses, same_issue(issues, analyses))).where(*here)

@@ -1,5 +1,7 @@
 """The maintainers' pages under /review."""
 
-from . import answers, comments, groups, home, inbox, pulls, queue, why
+from . import answers, comments, groups, home, inbox, listing, pulls, queue, why
 
-routes = [route for module in (home, inbox, answers, queue, pulls, comments, groups, why) for route in module.routes]
+routes = [
+    route for module in (home, inbox, listing, answers, queue, pulls, comments, groups, why) for route in module.routes
+]

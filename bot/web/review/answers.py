@@ -49,7 +49,7 @@ async def answer(staff: StaffRequest) -> web.Response:
             return staff.back(issue=number, notice="answered")
         answers = replace(staff.answers, seen={number: seen or Seen(max((it.id for it in thread.comments), default=0))})
         given = await _give(staff, answers, [thread.issue], choice, value)
-    return staff.back(issue=number if choice in _STAYING else staff.number("next"), given=given)
+    return staff.back(issue=number if choice in _STAYING else form.get("next", ""), given=given)
 
 
 async def _answer_selected(staff: StaffRequest, selected: Mapping[int, Seen], choice: str, value: str) -> int:
@@ -80,7 +80,7 @@ async def _give(staff: StaffRequest, answers: Answers, issues: Sequence[Issue], 
         case "assign" | "unassign" if _LOGIN.fullmatch(login := value.removeprefix("@")):
             return await answers.give(choice, numbers, detail=login)
         case "not-duplicate" if await staff.store.issues.living(staff.repository, [_issue_named(value, staff)]):
-            return await answers.give("not-duplicate", numbers, _issue_named(value, staff))
+            return await answers.reject(numbers, _issue_named(value, staff))
         case "not-fixed" if whole_number(value):
             return await answers.give("not-fixed", numbers, whole_number(value))
         case "duplicate":

@@ -41,6 +41,8 @@ NOTICES = {
     "gone": "That answer no longer stands, so there was nothing to undo.",
     "answered": "That had been answered already, so nothing was changed.",
     "unknown": "That is no issue of this repository, so nothing was changed.",
+    "apart": "Staff have said that it is no duplicate of that issue, so nothing was changed. Undo that answer, "
+    "or overrule it with the bot's duplicate command on GitHub.",
     "circular": "The original is that issue itself, or a duplicate of it, so nothing was changed.",
 }
 LAST_PAGE = 100_000

@@ -65,7 +65,9 @@ async def answer(staff: StaffRequest) -> web.Response:
             await staff.answers.close([pair.number], pair.original)
         case "keep-newer":
             await staff.answers.close([pair.original], pair.number)
-        case "not-duplicate" | "skip":
+        case "not-duplicate":
+            await staff.answers.reject([pair.number], pair.original)
+        case "skip":
             await staff.answers.give(choice, [pair.number], pair.original)
         case _:
             raise Refusal(400, "That is no answer", "Reload the page.")
@@ -108,7 +110,7 @@ async def undo(staff: StaffRequest) -> web.Response:
 @staff_page
 async def dismiss_refusals(staff: StaffRequest) -> web.Response:
     for verdict in staff.recent.refusals:
-        if verdict.state == "refused":
+        if verdict.state in ("refused", "undone"):
             await staff.store.verdicts.remove(staff.repository, verdict)
         else:
             await staff.store.verdicts.move(staff.repository, verdict, verdict.state)

@@ -14,7 +14,8 @@ from tests.reviewing import BASE, press, sign_in
 from tracetriage.commands import clicks
 from tracetriage.engine.marker import read_ask, without_markers
 from tracetriage.jobs import links
-from tracetriage.review.fixed import likeliest
+from tracetriage.review.fixed import count_fixed, likeliest, load_fixed, waiting
+from tracetriage.review.queue import load_queue
 
 FIXED = f"{BASE}/fixed"
 
@@ -34,6 +35,9 @@ async def merged(site, bot, github):
 async def answer(bot, visitor, choice, on=FIXED):
     page = await visitor.submit(FIXED, on=on, answer=choice)
     await bot.settle()
+    (installed,) = await bot.store.repositories.all()
+    given = bot.store, installed.repository.id, await load_queue(bot.store, installed.repository.id)
+    assert await count_fixed(*given) == len(waiting(await load_fixed(*given)))
     return page
 
 

@@ -46,7 +46,7 @@ async def test_the_inbox_lists_what_waits_for_staff_and_can_be_filtered(site, bo
         "label=gpu": [2],
         "problem=cuda-device-assert": [2],
         f"crash={crash}": [3, 1],
-        "q=GRID_COLUMNS+reporter-3": [3],
+        "q=GRID_COLUMNS+author:reporter-3": [3],
         "q=%236": [6],
         "q=%00&issue=99&show=x": [5, 3, 2, 1],
     }.items():

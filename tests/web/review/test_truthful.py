@@ -82,6 +82,7 @@ async def test_why_tells_of_refusals_deletions_and_what_was_left_out(site, bot, 
     github.delete_comment(deleted.bot_comments[0])
     own = await bot.open_issue(repo, "Ours", f"{SEGFAULT[1]}\n{github.attach('core.zip', b'')}", by="maintainer")
     github.faults.add("forbidden", on="issues/create-comment", times=math.inf)
+    bot.service.settings.max_attempts = 2
     refused = await bot.open_issue(repo, *DEVICE_ASSERT)
     github.push(repo, {CONFIG: "mode: silent"})
     await bot.settle()
@@ -120,6 +121,7 @@ rules:
 async def test_why_and_the_scoreboard_tell_of_every_kind_of_write_and_refusal(site, bot, github, page):
     repo = await bot.install(files={CONFIG: RULES}, labels=["docs", "speed"])
     await bot.open_issue(repo, "It is slow", "")
+    bot.service.settings.max_attempts = 1
     github.faults.add("forbidden", on="issues/create-comment", times=math.inf)
     await bot.open_issue(repo, *TYPO)
     await bot.open_issue(repo, "Thanks for all this", "")
