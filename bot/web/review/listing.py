@@ -56,8 +56,9 @@ async def load_listing(staff: StaffRequest) -> Listing:
     query, fault = _parsed(asked.get("q", "") if wanted.q else "", staff.login)
     reaches_out = is_all or bool(query and (query.repositories or (query.reference and query.reference.repository)))
     trays = await _trays(staff, query, reaches_out)
-    everything = open_items(trays)
-    narrowed = list(filter(wanted.admits, found_items(trays, query or Query()) if wanted.q else everything))
+    by_name = sorted(trays, key=lambda tray: tray.repository.full_name)  # so ties fall alike in each one's inbox
+    everything = open_items(by_name)
+    narrowed = list(filter(wanted.admits, found_items(by_name, query or Query()) if wanted.q else everything))
     # Unless a view is chosen, a search shows all that it finds.
     views = VIEWS | {"": (*VIEWS["all"], None) if wanted.q else WAITING}
     items = [each for each in narrowed if each.turn in views[view]]

@@ -78,8 +78,8 @@ async def test_one_list_has_the_repositories_that_the_maintainer_may_triage_now(
     assert re.findall(r"acme/\w+", (await visitor.get("/review")).text) == ["acme/gadgets", "acme/widgets"]
 
     assert await listed(visitor) == "#4 #3 #2"
-    assert await listed(visitor, all=1) == "widgets#4 widgets#3 widgets#2 gadgets#2 gadgets#1"
-    assert await listed(visitor, "paper sort:created", all=1) == "widgets#3 widgets#1 gadgets#1"
+    assert await listed(visitor, all=1) == "widgets#4 widgets#3 gadgets#2 widgets#2 gadgets#1"
+    assert await listed(visitor, "paper sort:created", all=1) == "widgets#3 gadgets#1 widgets#1"
     assert await listed(visitor, "paper repo:acme/gadgets") == "gadgets#1"
     assert (await visitor.get(f"{BASE}/inbox?q=acme/gadgets%232")).response.url.path == "/review/acme/gadgets/inbox"
 
