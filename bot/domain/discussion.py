@@ -21,3 +21,7 @@ class Discussion(Issue):
     @property
     def page(self) -> str:
         return f"discussions/{self.number}" + (f"#discussioncomment-{self.answer_id}" if self.answer_id else "")
+
+    def was(self, issue: Issue) -> bool:
+        """Whether it was converted from that issue. GitHub leaves the issue locked, and does not say where it went."""
+        return issue.locked and (issue.title, issue.author) == (self.title, self.author)

@@ -46,7 +46,7 @@ class CommentRecord:
 
     @property
     def named(self) -> tuple[int, ...]:
-        """The other issues and the pull requests that it quotes."""
+        """The other issues, the pull requests and the discussions that it quotes."""
         return tuple(sorted({quote.number for quote in self.quotes if not quote.sibling} - {0}))
 
     @property

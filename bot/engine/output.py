@@ -28,7 +28,7 @@ def stored_analysis(case: Case, result: Triage) -> dict[str, Any]:
     """What the store keeps for the pages. Duplicates have a table of their own, and so has all about siblings."""
     apart = ("duplicates", "siblings", "belongs_in")
     findings: dict[str, Any] = {name: value for name, value in result.analysis.items() if name not in apart}
-    findings["pulls"] = _untitled(findings.get("pulls", []))
+    findings |= {name: _untitled(findings.get(name, [])) for name in ("pulls", "discussions")}
     if suspects := findings.get("suspects"):
         findings["suspects"] = suspects | {"pulls": _untitled(suspects["pulls"])}
     return (
@@ -38,9 +38,9 @@ def stored_analysis(case: Case, result: Triage) -> dict[str, Any]:
     )
 
 
-def _untitled(pulls: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """A title is stored only with its pull request, so that it is gone once that is edited."""
-    return [{name: value for name, value in each.items() if name != "title"} for each in pulls]
+def _untitled(found: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """A title is stored only with its document, so that it is gone once that is edited."""
+    return [{name: value for name, value in each.items() if name != "title"} for each in found]
 
 
 def _report_json(report: Report) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
 
+from ..domain.discussion import Discussion
 from ..domain.document import SiblingKey
 from ..domain.issue import Thread
 from ..domain.project import Project
@@ -37,12 +38,13 @@ class Sources:
     own: Thread
     others: Mapping[int, Thread]
     report: Report | None = None  # without it, whatever only reading brings out counts as gone
-    pulls: Mapping[int, PullRequest] = field(default_factory=dict)  # they share their numbers with issues
+    beside: Mapping[int, PullRequest | Discussion] = field(default_factory=dict)  # they share their numbers with issues
     siblings: Mapping[SiblingKey, Thread | PullRequest] = field(default_factory=dict)  # of public ones alone
 
     def words(self, number: int, part: Part) -> set[str]:
-        if pull := self.pulls.get(number):
-            return words_in(pull.title, "" if part == "title" else pull.body)
+        match self.beside.get(number):
+            case PullRequest(title=title, body=text) | Discussion(title=title, answer=text, is_outdated=False):
+                return words_in(title, "" if part == "title" else text)
         thread = self.others.get(number) if number else self.own
         if thread is None:
             return set()

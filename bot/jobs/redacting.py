@@ -67,18 +67,18 @@ class Redactor:
         known = read_record(before.body) or (None if is_rewritten else stored.record)
         record = known or record_of(before.body, fetched.project)
         others = await self.store.threads.get(fetched.repository, record.named)
-        pulls = await self.store.pulls.get(fetched.repository, record.named)
+        beside = await self.store.beside_issues(fetched.repository, record.named)
         siblings = await quotable(self.store, record.named_in_siblings)
         has_credential = not known and holds_credential(before.body)
         must_go = has_credential or (not known and _calls_closed_fixed(before.body))
         # Most comments quote only what stands in a thread word for word, which is quick to see.
-        sources = Sources(fetched.project, fetched.thread, others, None, pulls, siblings)
+        sources = Sources(fetched.project, fetched.thread, others, None, beside, siblings)
         suspect = await asyncio.to_thread(sources.removed, record)
         if not (suspect or must_go):
             return
         case = await self.cases.load(fetched)
         record = known or record_of(before.body, case.project)
-        sources = Sources(case.project, case.thread, others, case.reading.report, pulls, siblings)
+        sources = Sources(case.project, case.thread, others, case.reading.report, beside, siblings)
         if not ((removed := await asyncio.to_thread(sources.removed, record)) or must_go):
             return
         effect = None

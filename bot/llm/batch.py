@@ -83,7 +83,7 @@ def request_from_file(lookup: Compare, threads: Mapping[int, Thread], pulls: Map
         return (pulls[document.number] if isinstance(document, PullRequest) else threads[document.number].issue).private
 
     candidates = tuple(Compared(replace(it, private=is_private(it)), error) for it, error in lookup.candidates)
-    return request_for(replace(lookup, candidates=candidates), threads, pulls=pulls)
+    return request_for(replace(lookup, candidates=candidates), threads, others=pulls)
 
 
 @contextmanager

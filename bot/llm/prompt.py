@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from hashlib import sha256
+from itertools import zip_longest
 from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, Field
@@ -12,7 +13,7 @@ from ..domain.opinion import Relation
 from ..domain.resources import MODELS
 from .texts import CUT, Text
 
-OF_FIRST_KIND, OF_OTHER_KINDS = 5, 2  # candidates
+OF_FIRST_KIND, OF_OTHER_KINDS, OF_ONE_OTHER = 5, 3, 2  # candidates
 # In tokens. With the instructions and the JSON around them, a prompt stays under 3,000.
 REPORT_TOKENS, CANDIDATE_TOKENS = 450, 1750
 TITLE_TOKENS, ERROR_TOKENS, REPLY_TOKENS = 50, 50, 110
@@ -60,9 +61,11 @@ SCHEMA = _strict({"candidates": {"type": "array", "items": _FINDING, "maxItems":
 
 
 def chosen(candidates: Sequence[Text]) -> list[Text]:
-    """Those that a prompt has room for."""
-    first = [each for each in candidates if each.kind == candidates[0].kind]
-    return first[:OF_FIRST_KIND] + [each for each in candidates if each.kind != candidates[0].kind][:OF_OTHER_KINDS]
+    """Those that a prompt has room for. The kinds after the first take turns."""
+    kinds = dict.fromkeys(each.kind for each in candidates)
+    first, *others = [[each for each in candidates if each.kind == kind] for kind in kinds] or [[]]
+    turns = zip_longest(*(of_kind[:OF_ONE_OTHER] for of_kind in others))
+    return first[:OF_FIRST_KIND] + [each for turn in turns for each in turn if each][:OF_OTHER_KINDS]
 
 
 def question(report: Text, candidates: Sequence[Text]) -> str:
@@ -96,11 +99,13 @@ def _shown(text: Text, tokens: int) -> dict[str, object]:
     error = "" if text.error in _cut(text.body, tokens // 3) else _cut(text.error, ERROR_TOKENS)
     # The first replies say what it is, and the last how it ended.
     kept = list(dict.fromkeys([*text.replies[: MAX_REPLIES // 2], *text.replies[-MAX_REPLIES // 2 :]]))
-    replies = [_cut(reply.text, REPLY_TOKENS) for reply in kept]
+    is_answer = text.kind == "discussion"
+    replies = [_cut(reply.text, tokens if is_answer else REPLY_TOKENS) for reply in kept]
     left = tokens - count_tokens(title) - count_tokens(error)
     for_body, for_replies = _shares([count_tokens(text.body), sum(map(count_tokens, replies))], left)
     replies = list(map(_cut, replies, _shares(list(map(count_tokens, replies)), for_replies)))
-    fields = {"title": title, "text": _cut(text.body, for_body), "error": error, "maintainer_replies": replies}
+    fields: dict[str, object] = {"title": title, "text": _cut(text.body, for_body), "error": error}
+    fields |= {"accepted_answer": "".join(replies)} if is_answer else {"maintainer_replies": replies}
     return {name: value for name, value in fields.items() if value}
 
 

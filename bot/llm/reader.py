@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from ..domain.discussion import Discussion
 from ..domain.issue import Issue, Thread
 from ..domain.lookup import Compare
 from ..domain.opinion import PRIVATE, Opinions
@@ -18,7 +19,7 @@ from .client import BadAnswer, Client, NoAnswer
 from .exam import EXAM, questions, take_exam
 from .passages import KeptAnswer, keep, opinion_of
 from .prompt import INSTRUCTIONS, chosen, question, report_hash, short_hash
-from .texts import Text, staff_replies, status_of, text_of
+from .texts import Text, accepted_answer, staff_replies, status_of, text_of
 
 CALLS_PER_ISSUE = 5  # in its life, so that one person's edits can't use up the day's calls
 RETRY_FACTOR = 30  # times RETRY_SECONDS: a minute
@@ -47,17 +48,18 @@ def request_for(
     lookup: Compare,
     threads: Mapping[int, Thread],
     issue: tuple[int, int] | None = None,
-    pulls: Mapping[int, PullRequest] | None = None,
+    others: Mapping[int, PullRequest | Discussion] | None = None,
 ) -> Request:
-    """An index has no bodies or replies, so those come from `threads` and `pulls`."""
+    """An index has no bodies or replies, so those come from `threads` and `others`."""
     candidates = []
     for document, error in lookup.candidates:
-        own = threads.get(document.number) if isinstance(document, Issue) else (pulls or {}).get(document.number)
+        own = threads.get(document.number) if document.kind == Issue.kind else (others or {}).get(document.number)
         kept = lookup.siblings.get(document.name) if document.is_sibling else own
         thread, stored = (kept, kept.issue) if isinstance(kept, Thread) else (None, kept)
         whole = replace(document, title=stored.title, body=stored.body) if stored else document
         text = text_of(whole, error, lookup.templates)
         status, replies = status_of(document, lookup.report.document), staff_replies(thread) if thread else ()
+        replies = accepted_answer(stored) if isinstance(stored, Discussion) else replies
         candidates.append(replace(text, status=status, replies=replies))
     return Request(text_of(*lookup.report, lookup.templates), tuple(candidates), lookup.has_chance, issue)
 

@@ -1,11 +1,12 @@
 """A document of any kind as the model may see it: without credentials, form boilerplate or most of a long log."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
 
+from ..domain.discussion import Discussion
 from ..domain.document import Document
 from ..domain.issue import Thread
 from ..domain.pull import PullRequest
@@ -43,7 +44,7 @@ class Text:
     body: str
     error: str = ""  # the main one, which may come from an attachment or a reply
     status: str = ""  # such as "open"
-    replies: tuple[Reply, ...] = ()  # staff's
+    replies: tuple[Reply, ...] = ()  # staff's, or a discussion's answer
     private: bool = True
 
     @property
@@ -59,6 +60,8 @@ def text_of(document: Document, error: str = "", templates: Templates = ()) -> T
 
 def status_of(document: Document, report: Document) -> str:
     """A fault that was fixed years ago is seldom today's."""
+    if isinstance(document, Discussion):
+        return "answered"
     if document.state == "open":
         return "open"
     status = document.status if isinstance(document, PullRequest) else "closed"
@@ -70,7 +73,15 @@ def status_of(document: Document, report: Document) -> str:
 
 def staff_replies(thread: Thread) -> tuple[Reply, ...]:
     own = (each for each in thread.comments if thread.is_staff(each.author) and not each.author_is_bot)
-    said = (Reply(each.id, tuple(sentences(_safe(each.body)))) for each in own)
+    return _replies((each.id, each.body) for each in own)
+
+
+def accepted_answer(discussion: Discussion) -> tuple[Reply, ...]:
+    return _replies([(discussion.answer_id, discussion.answer)])
+
+
+def _replies(bodies: Iterable[tuple[int, str]]) -> tuple[Reply, ...]:
+    said = (Reply(id, tuple(sentences(_safe(body)))) for id, body in bodies)
     return tuple(Reply(id, tuple(it.replace(LONG_CODE, "…") for it in parts)) for id, parts in said if parts)
 
 

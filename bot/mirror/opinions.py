@@ -31,11 +31,9 @@ class SecondOpinions:
 
     async def request(self, repository: int, lookup: Compare) -> Request:
         numbers, issue = [each.document.number for each in lookup.candidates], lookup.report.document.number
-        threads, pulls = (
-            await self._store.threads.get(repository, numbers),
-            await self._store.pulls.get(repository, numbers),
-        )
-        return await asyncio.to_thread(request_for, lookup, threads, (repository, issue), pulls)
+        threads = await self._store.threads.get(repository, numbers)
+        others = await self._store.beside_issues(repository, numbers)
+        return await asyncio.to_thread(request_for, lookup, threads, (repository, issue), others)
 
     async def recall(self, repository: int, lookup: Compare) -> Opinions:
         return await self.reader.recall(await self.request(repository, lookup))

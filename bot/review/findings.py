@@ -136,6 +136,23 @@ async def _pull_leads(opened: Opened) -> list[Finding]:
     return found
 
 
+async def _discussions(opened: Opened) -> list[Finding]:
+    """One opens on its answer."""
+    leads = {each["number"]: each for each in opened.details.evidence.get("discussions", ())}
+    found = []
+    for number, discussion in (await opened.store.discussions.get(opened.repository, leads)).items():
+        if not discussion.is_outdated:
+            lead, name, url = leads[number], f"#{number}", opened.project.locate(discussion).url
+            is_read, by = lead["basis"] == "model", " by staff" * discussion.answer_is_staffs
+            score = (LIKELY if is_read else GUESS) + lead["confidence"]
+            text = f"**Answer**\n\n{discussion.answer}\n\n---\n\n**Question**\n\n{discussion.body}"
+            badges = [Badge(f"Answered{by}", "good"), *[Badge("Language model")] * is_read]
+            through = [Reason(f"staff sent #{lead['through']} there")] if lead["through"] else []
+            reasons = [*through, *stored_reasons(lead)]
+            found.append(Finding("Discussion", name, discussion.title, name, score, url, text, None, badges, reasons))
+    return found
+
+
 async def _known_problems(opened: Opened) -> list[Finding]:
     """Citing one gives its advice."""
     problems, found = catalog_of(opened.project.problem_files).problems, []
@@ -163,6 +180,7 @@ FINDERS: list[Callable[[Opened], Awaitable[list[Finding]]]] = [
     _earlier_issues,
     _pulls_in_progress,
     _pull_leads,
+    _discussions,
     _known_problems,
     _upstream_issues,
 ]

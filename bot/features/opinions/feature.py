@@ -14,6 +14,7 @@ from ...search.issues.matching import Duplicate
 from ...search.issues.reasons import with_shared_words
 from ...search.pulls.history import PullMatch
 from ..case import Case
+from ..discussion_search.feature import DISCUSSION_SEARCH
 from ..duplicates.feature import DUPLICATES, EarlierIssues, only_related, was_withdrawn, worth_showing
 from ..feature import Feature, Findings, Values
 from ..pull_search.feature import PULL_SEARCH
@@ -45,6 +46,7 @@ class LanguageModel(Feature[SecondOpinion | None]):
         candidates = (
             *(_compared(each.issue, case) for each in issues),
             *(_compared(each.pull, case) for each in pulls),
+            *(Compared(each.discussion) for each in found[DISCUSSION_SEARCH]),
         )
         if candidates:
             report = Compared(locate(issue), _error(case.reading.digest))
@@ -81,6 +83,7 @@ class LanguageModel(Feature[SecondOpinion | None]):
             for each in (
                 *(it.issue for it in finding.earlier.shortlist),
                 *(it.pull for it in found[PULL_SEARCH].possible),
+                *(it.discussion for it in found[DISCUSSION_SEARCH]),
             )
             if (opinion := finding.opinions.of(each))
         ]
@@ -88,8 +91,12 @@ class LanguageModel(Feature[SecondOpinion | None]):
 
 
 def _has_chance(case: Case, found: Findings) -> bool:
-    has_issues = found[DUPLICATES].has_chance or any(each.candidates for each in case.siblings or ())
-    return has_issues or any(each.confidence >= PULL_CHANCE for each in found[PULL_SEARCH].possible)
+    return (
+        found[DUPLICATES].has_chance
+        or any(each.candidates for each in case.siblings or ())
+        or any(each.confidence >= PULL_CHANCE for each in found[PULL_SEARCH].possible)
+        or bool(found[DISCUSSION_SEARCH])
+    )
 
 
 def _doubt(match: Duplicate | PullMatch) -> float:

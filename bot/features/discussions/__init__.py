@@ -1,0 +1,1 @@
+"""Answered discussions that may answer a report."""
