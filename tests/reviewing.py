@@ -1,5 +1,6 @@
 """For tests of the review pages: `from tests.reviewing import site  # noqa: F401`."""
 
+import re
 import ssl
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from tracetriage.commands import clicks
 from tracetriage.domain.job import BacklogJob
 
 BASE = "/review/acme/widgets"
+INBOX = f"{BASE}/inbox"
 NO_CERTIFICATES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # loading them is slow, and all is plain HTTP
 
 
@@ -77,6 +79,11 @@ class Visitor:
 
     async def undo(self):
         return await self.submit(f"{BASE}/undo")
+
+
+async def listed(visitor, query=""):
+    html = (await visitor.get(f"{INBOX}?{query}")).response.text
+    return [int(number) for number in re.findall(r"^\s*#(\d+) · ", html, re.MULTILINE)]
 
 
 async def sign_in(page, bot, path="/review", login="maintainer"):

@@ -6,16 +6,10 @@ from playwright.async_api import expect
 from tests.harness import sqlite_only
 from tests.labelled import AREAS, labelled_history
 from tests.reports import CONFIG, DEVICE_ASSERT, HANG, KEY_ERROR, KEY_ERROR_REWORDED, SEGFAULT, TYPO
-from tests.reviewing import BASE, history, press, sign_in
+from tests.reviewing import BASE, INBOX, history, listed, press, sign_in
 
-INBOX = f"{BASE}/inbox"
 SETTINGS = {CONFIG: "replies:\n  thanks: Thank you for the report.\nlabels:\n  question: needs-info\n"}
 OWN_PROBLEM = "title: Old layouts can't be opened\nissue: 1\nsigns: [grid_columns]\nadvice: Save it in 2.0 first.\n"
-
-
-async def listed(visitor, query=""):
-    html = (await visitor.get(f"{INBOX}?{query}")).response.text
-    return [int(number) for number in re.findall(r"^\s*#(\d+) · ", html, re.MULTILINE)]
 
 
 async def answer(visitor, number, kind, value=""):
