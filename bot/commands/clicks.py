@@ -8,10 +8,11 @@ from datetime import UTC, datetime, timedelta
 from typing import Literal, get_args
 from urllib.parse import quote
 
-from ..domain.document import Reference
+from ..domain.document import Reference, SiblingKey
 from ..domain.effect import (
     Assign,
     CloseCompleted,
+    CloseElsewhere,
     DeleteComment,
     Note,
     Person,
@@ -24,6 +25,7 @@ from ..domain.effect import (
 from ..domain.job import IssueJob, LinksJob, Queue, ReviewJob
 from ..domain.link import UNRELEASED
 from ..domain.project import Installed
+from ..domain.record import CommentRecord
 from ..domain.seen import Seen, read_seen
 from ..domain.verdict import REVIEW, Kind, Personal, State, Tagging, Verdict
 from ..domain.wait import Ask, snapshot
@@ -38,7 +40,7 @@ from ..store import Store
 from ..store.effects import Logged
 from ..text.quoting import code, verbatim
 from ..text.templates import render
-from . import actions, personal, tags
+from . import actions, personal, siblings, tags
 
 GRACE_SECONDS = 5.0  # a slip that is undone within this time reaches nobody
 _PRIVATE = ("skip", "finish", "snooze", "not-fixed")  # GitHub never hears of these
@@ -203,6 +205,9 @@ class Clicks:
                 await fetched.executor.apply(Unassign(detail), cause)
             case "duplicate" if verdict.other:
                 await _close(fetched, verdict, Reference(fetched.project.full_name.lower(), verdict.other))
+            case "elsewhere":
+                original, record = await siblings.close_for(self.store, fetched, SiblingKey.parse(detail), cause)
+                await _note(fetched, verdict, _render("closed_elsewhere", fetched, verdict, original=original), record)
             case "label":
                 await actions.label(fetched, detail, cause)
             case "assign":
@@ -234,6 +239,9 @@ class Clicks:
             if verdict.other and (await self.store.triages.get(fetched.repository, verdict.other)).comment:
                 await self.queue.put(IssueJob.about(fetched.installed, number=verdict.other, force=True))
             await _leave_note(fetched, verdict)
+        if verdict.kind == "elsewhere" and await executor.completed_for(cause, CloseElsewhere.kind):
+            await executor.apply(Reopen(), cause)
+            await _note(fetched, verdict, _render("closed_elsewhere", fetched, verdict))
         if verdict.kind == "fixed" and await executor.completed_for(cause):
             await executor.apply(ReopenCompleted(), cause)
             await _note_fix(fetched, verdict)
@@ -275,7 +283,7 @@ def _check_unchanged(fetched: Fetched, verdict: Verdict, log: Sequence[Logged]) 
     changes = seen.state_change(fetched.issue)
     if changes and log:  # by this very verdict, perhaps, and the answer was lost
         return
-    if verdict.kind not in (*get_args(Tagging), "not-duplicate"):
+    if verdict.kind not in (*get_args(Tagging), "not-duplicate", "not-elsewhere"):
         changes += seen.text_changes(fetched.thread, login)
     if changes:
         raise Impossible(f"{', and '.join(changes)} in the meantime")
@@ -308,9 +316,9 @@ async def _note_fix(fetched: Fetched, verdict: Verdict) -> None:
     await _note(fetched, verdict, _render("fixed", fetched, verdict, **_fix_in(verdict)))
 
 
-async def _note(fetched: Fetched, verdict: Verdict, text: str) -> None:
+async def _note(fetched: Fetched, verdict: Verdict, text: str, record: CommentRecord | None = None) -> None:
     try:
-        await fetched.executor.apply(Note(_key(verdict), text))
+        await fetched.executor.apply(Note(_key(verdict), text, record=record))
     except GitHubError as error:  # a locked issue, for one, can be closed but takes no comment
         if not is_final(error):
             raise

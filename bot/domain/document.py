@@ -21,6 +21,13 @@ class SiblingKey(NamedTuple):
     repository: int  # its id
     number: int
 
+    def __str__(self) -> str:
+        return f"{self.repository}#{self.number}"
+
+    @classmethod
+    def parse(cls, text: str) -> "SiblingKey":
+        return cls(*map(int, text.split("#")))
+
 
 @dataclass(frozen=True, slots=True)
 class Document:

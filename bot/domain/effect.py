@@ -92,7 +92,7 @@ class CloseElsewhere:
     """As a duplicate of an issue in another repository."""
 
     kind: ClassVar = "close elsewhere"
-    original: Reference
+    original: Reference | None  # None: GitHub is not told which
 
 
 @dataclass(frozen=True, slots=True)
@@ -197,7 +197,7 @@ def detail_of(effect: Effect) -> str:
         case CloseByRule():
             return effect.words
         case CloseElsewhere(reference):
-            return str(reference)
+            return str(reference or "")
         case CloseAs(reason=text) | ReopenAs(reason=text):
             return text
         case DeleteComment(comment) | DeleteReply(comment=comment):

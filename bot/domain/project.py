@@ -48,6 +48,10 @@ class Project:
         return self.repository.full_name if self.repository else ""
 
     @property
+    def is_private(self) -> bool:
+        return self.repository is not None and self.repository.private
+
+    @property
     def url(self) -> str | None:
         return f"{self.server_url.rstrip('/')}/{self.full_name}" if self.repository else None
 

@@ -10,12 +10,13 @@ from .document import SiblingKey
 
 OnFix = Literal["fixed", "not-fixed", "retest"]  # their `other` is a pull request; a retest is asked of the reporter
 Personal = Literal["comment", "close", "reopen"]  # done under the maintainer's own name; a "reply" is a saved one
+OnSibling = Literal["elsewhere", "not-elsewhere"]  # a duplicate in a sibling, or none; their `detail` is its key
 Tagging = Literal["label", "unlabel", "assign", "unassign"]
 Kind = Literal[
     "duplicate", "not-duplicate", "known", "mute", "unmute", "skip", "ask", "reply", "finish", "snooze",
-    Tagging, Personal, OnFix,
+    Tagging, Personal, OnFix, OnSibling,
 ]  # fmt: skip
-STATE_CHANGES = ("duplicate", "fixed", "close", "reopen")
+STATE_CHANGES = ("duplicate", "elsewhere", "fixed", "close", "reopen")
 
 # A verdict from the review pages is pending until a job has carried it out, and undoing until one has taken it back.
 # One that is undone is kept only while it has an error to show.
@@ -86,6 +87,8 @@ def _after(before: Ruling, verdict: Verdict) -> Ruling:
             return replace(before, duplicate_of=still, not_duplicate_of=rejected | {other})
         case "not-duplicate":
             return replace(before, duplicate_of=None, never_duplicate=True)
+        case "not-elsewhere" if verdict.detail:
+            return replace(before, not_in_siblings=before.not_in_siblings | {SiblingKey.parse(verdict.detail)})
         case "known":
             return replace(before, known=verdict.problem)
         case "mute" | "unmute":

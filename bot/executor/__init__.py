@@ -123,15 +123,21 @@ class Executor:
         original = await self.closed_for(cause)
         return original is not None and await is_bots_close(self._api, self.issue, original)
 
-    async def completed_for(self, cause: str) -> bool:
-        """Whether GitHub was asked to close the issue as completed on this verdict, and did not refuse."""
+    async def completed_for(self, cause: str, kind: str = CloseCompleted.kind) -> bool:
+        """Whether GitHub was asked for that kind of close on this verdict, and did not refuse."""
         log = await self._store.effects.of(self._repository, self.issue.number)
-        outcomes = [each.outcome for each in log if (each.kind, each.cause) == (CloseCompleted.kind, cause)]
+        outcomes = [each.outcome for each in log if (each.kind, each.cause) == (kind, cause)]
         return "done" in outcomes or outcomes[-1:] in (["sent"], ["unneeded"])  # the latter after a lost answer
 
     async def _holds_completion(self, cause: str) -> bool:
+        return self._is_closed_by_a_bot("completed") and await self.completed_for(cause)
+
+    async def holds_close_elsewhere(self, cause: str) -> bool:
+        return self._is_closed_by_a_bot("duplicate") and await self.completed_for(cause, CloseElsewhere.kind)
+
+    def _is_closed_by_a_bot(self, reason: str) -> bool:
         is_bots = (self.issue.closed_by or "[bot]").endswith("[bot]")  # an older server does not say
-        return self.issue.state_reason == "completed" and is_bots and await self.completed_for(cause)
+        return self.issue.state_reason == reason and is_bots
 
     async def is_misdirected(self, original: int, cause: str) -> bool:
         """Whether the bot's close points elsewhere than where `original` leads by now."""
@@ -169,7 +175,7 @@ class Executor:
             case CloseByRule():
                 return await self._close_by_rule(effect)
             case CloseElsewhere():
-                return await self._close_elsewhere(effect)
+                return await self._close_elsewhere(effect, cause)
             case Close():
                 return await self._close(effect, cause)
             case Reopen():
@@ -317,17 +323,20 @@ class Executor:
         self.issue = replace(before, state="closed", state_reason=effect.reason)
         return True
 
-    async def _close_elsewhere(self, effect: CloseElsewhere) -> bool:
+    async def _close_elsewhere(self, effect: CloseElsewhere, cause: str) -> bool:
+        """A refusal is shown on the pages, so it does not name the original."""
+        named = effect.original
         try:
-            original = await RepositoryApi(self._api.client, effect.original.repository).issue(effect.original.number)
+            original = await RepositoryApi(self._api.client, named.repository).issue(named.number) if named else None
         except NotFound:
-            raise Impossible(f"{effect.original} is no issue that the bot can read") from None
-        if original.id == self.issue.id:  # under a name that the repository once had
-            raise Impossible(f"{effect.original} is this issue")
+            raise Impossible("the original is no issue that the bot can read") from None
+        if original and original.id == self.issue.id:  # under a name that the repository once had
+            raise Impossible("the original is this issue")
         if self.issue.state == "closed":
             return False
+        await self._log(effect, cause, "sent")
         await writes.close_as_duplicate(self._api, self.issue.number, original)
-        self.issue = replace(self.issue, state="closed", state_reason="duplicate")
+        self.issue = replace(self.issue, state="closed", state_reason="duplicate", closed_by=None)
         return True
 
     async def _was_tried(self, effect: Effect, *outcomes: Outcome) -> bool:
@@ -364,7 +373,7 @@ class Executor:
         """The bot takes back only what it did itself."""
         if self.issue.state == "open":
             return False
-        if not await self.holds_close(cause):
+        if not (await self.holds_close(cause) or await self.holds_close_elsewhere(cause)):
             raise Impossible("somebody else has closed it since")
         await self._open()
         return True

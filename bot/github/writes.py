@@ -65,9 +65,9 @@ async def close_as_completed(api: RepositoryApi, number: int) -> None:
     await api.write("PATCH", f"issues/{number}", {"state": "closed", "state_reason": "completed"})
 
 
-async def close_as_duplicate(api: RepositoryApi, number: int, original: Issue) -> None:
-    change = {"state": "closed", "state_reason": "duplicate", "duplicate_issue_id": original.id}
-    await api.write("PATCH", f"issues/{number}", change)
+async def close_as_duplicate(api: RepositoryApi, number: int, original: Issue | None) -> None:
+    mark = {"duplicate_issue_id": original.id} if original else {}
+    await api.write("PATCH", f"issues/{number}", {"state": "closed", "state_reason": "duplicate", **mark})
 
 
 async def reopen(api: RepositoryApi, number: int) -> None:

@@ -26,6 +26,7 @@ from .triaging import NO_PAST, Past, Triager, ruling_hash
 # What a job does for a verdict, and for its undo.
 _DOING = {
     "duplicate": ("close #{}", "reopen #{}"),
+    "elsewhere": ("close #{}", "reopen #{}"),
     "label": ("label #{}", "take the label off #{}"),
     "assign": ("assign #{}", "unassign #{}"),
     "unlabel": ("take the label off #{}", "label #{}"),

@@ -248,7 +248,8 @@ def ruling_hash(ruling: Ruling) -> str:
     said = replace(ruling, marked=None)
     if said == Ruling():
         return ""
-    return _hash(said.duplicate_of, sorted(said.not_duplicate_of), said.never_duplicate, said.known, said.muted)
+    values = said.duplicate_of, sorted(said.not_duplicate_of), said.never_duplicate, said.known, said.muted
+    return _hash(*values, *sorted(said.not_in_siblings))
 
 
 def _hash(*values: object) -> str:

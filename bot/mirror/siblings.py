@@ -75,9 +75,7 @@ class SiblingSearch:
         if may_leave and not other.repository.private and not await is_public(self.access, home, other.repository):
             await self.queue.put(AddJob.about(other))
             return None
-        return (
-            replace(searched, texts=await texts_in(self.store, other.repository.id, to_read)) if to_read else searched
-        )
+        return replace(searched, texts=await self.store.texts(other.repository.id, to_read)) if to_read else searched
 
 
 async def siblings_of(store: Store, home: Installed, names: Sequence[str]) -> list[Installed]:
@@ -98,17 +96,13 @@ async def is_public(access: Access, home: Installed, sibling: Repository) -> boo
     return False
 
 
-async def texts_in(store: Store, repository: int, numbers: Collection[int]) -> dict[int, Thread | PullRequest]:
-    return {**await store.threads.get(repository, numbers), **await store.pulls.get(repository, numbers)}
-
-
 async def quotable(store: Store, keys: Collection[SiblingKey]) -> dict[SiblingKey, Thread | PullRequest]:
     """Those that are still there for everybody to read."""
     found: dict[SiblingKey, Thread | PullRequest] = {}
     for repository in {key.repository for key in keys}:
         installed = await store.repositories.get(repository)
         if installed and installed.repository.is_open_to_all:
-            texts = await texts_in(store, repository, [key.number for key in keys if key.repository == repository])
+            texts = await store.texts(repository, [key.number for key in keys if key.repository == repository])
             found |= {SiblingKey(repository, number): text for number, text in texts.items()}
     return found
 

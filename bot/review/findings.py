@@ -40,7 +40,7 @@ class Finding:
     kind: str  # as the page calls it, such as "Pull request"
     name: str  # what tells it from the others of its kind, such as "#12"
     title: str
-    citation: str  # the Markdown that its key puts into the reply
+    citation: str  # the Markdown that its key puts into the reply; empty if it must not be cited
     score: float
     url: str | None = None
     text: str = ""  # the Markdown that opens in place
@@ -68,10 +68,11 @@ class Opened:
     queue: ReviewQueue
     details: IssueDetails
     login: str  # of the maintainer who is looking
+    siblings: Sequence[Finding] = ()  # those that they may read
 
 
 async def load_findings(opened: Opened) -> list[Finding]:
-    found = [finding for finder in FINDERS for finding in await finder(opened)]
+    found = [*[finding for finder in FINDERS for finding in await finder(opened)], *opened.siblings]
     best: dict[str, Finding] = {}
     for finding in sorted(found, key=lambda each: -each.score):
         best.setdefault(finding.key, finding)
@@ -82,10 +83,8 @@ async def _earlier_issues(opened: Opened) -> list[Finding]:
     found = []
     for earlier in opened.details.earlier:
         suggestion, number = earlier.pair.suggestion, earlier.issue.number
-        words = {"likely": "Likely", "covered_by": "May cover it"}.get(suggestion.tier)
-        tier = Badge(f"{words or 'Possibly related'} · {percent(suggestion.confidence)}", "accent" if words else "")
-        badges = [tier, *[Badge("Language model")] * (suggestion.basis != "local")]
-        score = (LIKELY if words else GUESS) + suggestion.confidence
+        badges = tier_badges(suggestion.tier, suggestion.confidence, suggestion.basis)
+        score = (GUESS if suggestion.tier == "related" else LIKELY) + suggestion.confidence
         buttons = [Button("Duplicate", "duplicate", number, "d"), Button("No", "not-duplicate", number, "n")]
         found.append(_issue(opened, earlier.issue, score, badges, earlier.reasons, buttons))
     return found
@@ -194,6 +193,17 @@ def stored_reasons(found: Mapping[str, Any]) -> list[Reason]:
     return [Reason(each["words"], tuple(each["quotes"])) for each in found["reasons"]]
 
 
+def tier_badges(tier: str, confidence: float, basis: str) -> list[Badge]:
+    words = {"likely": "Likely", "covered_by": "May cover it"}.get(tier)
+    badge = Badge(f"{words or 'Possibly related'} · {percent(confidence)}", "accent" if words else "")
+    return [badge, *[Badge("Language model")] * (basis != "local")]
+
+
+def pull_badge(pull: PullRequest) -> Badge:
+    status = "Draft" if pull.is_draft else pull.status.capitalize()
+    return Badge(status + (f" · in {pull.release}" if pull.release else ""), "good" if pull.merged_at else "")
+
+
 def state_badges(issue: Issue) -> list[Badge]:
     reason = {"duplicate": " as a duplicate", "not_planned": " as not planned"}.get(issue.state_reason or "", "")
     return [Badge(f"Closed{reason}")] if issue.state == "closed" else []
@@ -222,8 +232,5 @@ def _pull(
     buttons: Sequence[Button] = (),
 ) -> Finding:
     name, url = f"#{pull.number}", opened.project.locate(pull).url
-    status = ("Draft" if pull.is_draft else pull.status.capitalize()) + (
-        f" · in {pull.release}" if pull.release else ""
-    )
-    badges = [Badge(status, "good" if pull.merged_at else ""), *badges]
+    badges = [pull_badge(pull), *badges]
     return Finding(kind, name, pull.title, name, score, url, pull.body, None, badges, reasons, buttons)

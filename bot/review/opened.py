@@ -28,6 +28,8 @@ _DID = {
     "unassign": "unassigned {detail}",
     "duplicate": "closed it as a duplicate of #{other}",
     "not-duplicate": "said that it differs from #{other}",
+    "elsewhere": "closed it for an issue in another repository",
+    "not-elsewhere": "said that it differs from a match in another repository",
     "fixed": "closed it as fixed by #{other}",
     "not-fixed": "said that #{other} does not fix it",
     "ask": "asked the reporter for more",

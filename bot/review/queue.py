@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, get_args
 
-from ..domain.verdict import OnFix, Verdict
+from ..domain.verdict import OnFix, Ruling, Verdict
 from ..search.issues.index import Groups
 from ..store import Store
 from ..store.findings import Suggestion
@@ -14,7 +14,7 @@ from ..store.verdicts import rulings_by_issue
 
 Fate = Literal["confirmed", "rejected", "waiting", "lapsed"]  # lapsed: the issue was settled in another way
 # The answers that take an issue out of the inbox.
-_HANDLING = ("finish", "ask", "reply", "known", "retest", "fixed", "comment", "close", "snooze")
+_HANDLING = ("finish", "ask", "reply", "known", "retest", "fixed", "comment", "close", "snooze", "elsewhere")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +57,9 @@ class ReviewQueue:
 
     def canonical(self, number: int) -> int:
         return self._groups.canonical(number)
+
+    def ruling(self, number: int) -> Ruling:
+        return self._rulings[number]
 
     def is_muted(self, number: int) -> bool:
         return self._rulings[number].muted

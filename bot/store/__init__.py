@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from ..domain.discussion import Discussion
+from ..domain.issue import Thread
 from ..domain.pull import PullRequest
 from .backlog import Backlogs, Reactions, ReportGroups
 from .database import Database
@@ -65,3 +66,7 @@ class Store:
     async def beside_issues(self, repository: int, numbers: Collection[int]) -> dict[int, PullRequest | Discussion]:
         """What else `#N` may be."""
         return await self.pulls.get(repository, numbers) | await self.discussions.get(repository, numbers)
+
+    async def texts(self, repository: int, numbers: Collection[int]) -> dict[int, Thread | PullRequest]:
+        """Issues and pull requests share their numbers."""
+        return {**await self.threads.get(repository, numbers), **await self.pulls.get(repository, numbers)}

@@ -28,10 +28,7 @@ class StoredMatch(NamedTuple):
 
 
 def stored_matches(found: InSiblings) -> list[StoredMatch]:
-    matches = [
-        StoredMatch(SiblingKey(it.repository.id, it.document.number), it.tier, it.basis, it.confidence, it.reasons)
-        for it in found.shown
-    ]
+    matches = [StoredMatch(it.key, it.tier, it.basis, it.confidence, it.reasons) for it in found.shown]
     if found.belongs_in:
         repository, words = found.belongs_in
         reason = Reason("far more of its issues mention", words)

@@ -106,6 +106,19 @@ def link_target(url: str) -> str:
     return quote(url[:500], safe=":/?#=&%+")
 
 
+def foreign_link(url: str, from_private: bool) -> str | None:
+    """To another repository's issue. Only github.com has a redirect, and a backlink would name a private issue."""
+    target = link_target(url)
+    return target if target.startswith("https://redirect.") or not from_private else None
+
+
+def foreign_reference(name: str, url: str, from_private: bool) -> str:
+    """OWNER/NAME#12 as staff would write it, or from a private repository in a form that leaves no backlink."""
+    if not from_private:
+        return name
+    return f"[{name}]({target})" if (target := foreign_link(url, from_private)) else verbatim(name)
+
+
 def site_of(url: str) -> str:
     """Where a thread is, such as "owner/repository", in a form that is no reference."""
     parts = urlsplit(url)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 
+from ...domain.document import SiblingKey
 from ...domain.issue import Issue, Repository
 from ...domain.pull import PullRequest
 from ...domain.reason import Reason
@@ -15,7 +16,7 @@ from ...read.replies import Answer
 from ...search.issues.matching import MAX_RANKED, Basis, Duplicate, Tier
 from ...search.siblings import Searched
 from ...search.terms import tokens
-from ...text.quoting import link_target, plain, reasons_text, staff_words, verbatim
+from ...text.quoting import foreign_link, plain, reasons_text, staff_words, verbatim
 from ..case import Case
 from ..duplicates.feature import DUPLICATES, EarlierIssues
 from ..feature import Feature, Findings, Trigger, Values
@@ -35,6 +36,10 @@ class SiblingMatch:
     is_sure: bool = False
     stands_alone: bool = True  # it is likely even beside a surer match
     answer: Answer | None = None
+
+    @property
+    def key(self) -> SiblingKey:
+        return SiblingKey(self.repository.id, self.document.number)
 
     @property
     def name(self) -> str:
@@ -60,7 +65,8 @@ class Siblings(Feature[InSiblings]):
             return self.nothing
         matches = [match for each in case.siblings for match in _matches(each, case, found)]
         matches.sort(key=lambda it: (it.tier == "related", isinstance(it.document, PullRequest), -it.confidence))
-        told = _told(matches, found[DUPLICATES])
+        standing = [each for each in matches if each.key not in case.ruling.not_in_siblings]
+        told = _told(standing, found[DUPLICATES])
         shown = tuple(each for place, each in enumerate(matches) if place < MAX_SHOWN or each in told)
         belonging = [(each.belonging, each.repository) for each in case.siblings if each.belonging]
         best = max(belonging, key=lambda pair: pair[0].odds, default=None)
@@ -159,17 +165,15 @@ def _ranked(shown: Sequence[SiblingMatch], siblings: Sequence[Searched]) -> tupl
 
 def _claim(match: SiblingMatch) -> str:
     """By the repository's id, as its name may change."""
-    return f"{match.repository.id}#{match.document.number} {match.tier}"
+    return f"{match.key} {match.tier}"
 
 
 def _values(match: SiblingMatch, case: Case) -> Values:
-    document, answer, home = match.document, match.answer, case.project.repository
-    url = link_target(document.url or "")
-    # Only github.com has a redirect. On another server a link leaves a backlink, which would name a private issue.
-    may_link = url.startswith("https://redirect.") or not (home and home.private)
+    document, answer = match.document, match.answer
+    url = foreign_link(document.url or "", case.project.is_private)
     return {
-        "name": match.name if may_link else verbatim(match.name),
-        "url": url if may_link else None,
+        "name": match.name if url else verbatim(match.name),
+        "url": url,
         "kind": document.kind,
         "tier": match.tier,
         "is_sure": match.is_sure,
@@ -179,7 +183,7 @@ def _values(match: SiblingMatch, case: Case) -> Values:
         "closed_on": document.closed_at and f"{document.closed_at:%Y-%m-%d}",
         "reasons": reasons_text(match.reasons),
         "answer": answer and staff_words(answer.text),
-        "answer_url": url + f"#issuecomment-{answer.comment}" * bool(answer.comment) if answer and may_link else None,
+        "answer_url": url + f"#issuecomment-{answer.comment}" * bool(answer.comment) if answer and url else None,
     }
 
 

@@ -44,7 +44,6 @@ def search_sibling(case: Case, sibling: Sibling, seen: Searched, glances: Sequen
     report = Entry(replace(issue, number=NO_NUMBER), digest, case.vectors)
     # A reporter who answers the comment repeats what it named, and that must not withdraw it.
     known = cited - {number for repository, number in case.thread.named_in_siblings if repository == seen.repository.id}
-    known |= {number for repository, number in case.ruling.not_in_siblings if repository == seen.repository.id}
 
     in_issues, in_pulls = is_among_nearest(seen, glances)
     if in_issues:

@@ -16,11 +16,13 @@ from ...domain.verdict import Verdict
 from ...review.opened import changes_since, state_after
 from .guards import REPOSITORY, Refusal, StaffRequest, staff_page, whole_number
 from .listing import typed
+from .siblings import sibling_named
 from .thread import current_thread
 
 MAX_SELECTED = 100
 MAX_REPLY = 65_536  # GitHub's limit
-_STAYING = ("label", "unlabel", "assign", "unassign", "not-duplicate", "not-fixed", "reopen")  # the rest settle it
+# The other answers settle the issue.
+_STAYING = ("label", "unlabel", "assign", "unassign", "not-duplicate", "not-elsewhere", "not-fixed", "reopen")
 _LOGIN = re.compile(r"[\w-]{1,39}", re.ASCII)
 _SELECTED = re.compile(r"(\d{1,18}):(\d{1,18}):(open|closed)", re.ASCII)  # the number, the last reply and the state
 
@@ -83,6 +85,10 @@ async def _give(staff: StaffRequest, answers: Answers, issues: Sequence[Issue], 
             return await answers.reject(numbers, _issue_named(value, staff))
         case "not-fixed" if whole_number(value):
             return await answers.give("not-fixed", numbers, whole_number(value))
+        case "not-elsewhere" if other := await sibling_named(staff, value, pulls_too=True):
+            return await answers.give("not-elsewhere", numbers, detail=str(other))
+        case "duplicate" if other := await sibling_named(staff, value):
+            return await answers.give("elsewhere", numbers, detail=str(other))
         case "duplicate":
             original = _issue_named(value, staff)  # which may be among the selected ones
             return await answers.close([each for each in numbers if each != original] or numbers, original)

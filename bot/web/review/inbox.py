@@ -16,6 +16,7 @@ from ...text.rendering import rendered
 from ..pages import HEADERS, page
 from .guards import REPOSITORY, StaffRequest, Visitor, staff_page, visitor_page
 from .listing import MAX_CHOICES, load_listing
+from .siblings import stored_siblings
 from .thread import current_thread, posts_of
 from .why import findings
 
@@ -63,7 +64,8 @@ async def _open(staff: StaffRequest, project: Project, thread: Thread) -> Opened
     details = await _with_releases(
         staff, project, await load_details(staff.store, staff.repository, thread, staff.queue)
     )
-    return Opened(staff.store, staff.repository, project, staff.queue, details, staff.login)
+    siblings = await stored_siblings(staff, project, thread.issue.number, may_close=details.state == "open")
+    return Opened(staff.store, staff.repository, project, staff.queue, details, staff.login, siblings)
 
 
 async def _with_releases(staff: StaffRequest, project: Project, details: IssueDetails) -> IssueDetails:

@@ -11,16 +11,18 @@ from ...domain.verdict import Ruling, ruling_of
 from ...engine.asking import saved_key
 from ...engine.marker import note_marker, read_marker
 from ...engine.output import to_json
-from ...features.findings import DUPLICATES
+from ...features.findings import DUPLICATES, SIBLINGS
 from ...github.errors import GitHubError
 from ...read import read_report
 from ...read.report import Report
 from ...review.effects import describe, describe_all
 from ...review.reports import environment_of, error_of, frames_of, stored_report
 from ...review.status import Status, comment_status
+from ...store.siblings import stored_matches
 from ...store.triages import TriageRecord
 from ...text.html import preview
 from .guards import NUMBER, REPOSITORY, Paging, Refusal, StaffRequest, staff_page
+from .siblings import shown_siblings, stored_siblings
 
 PER_PAGE = 30
 FILTERS = ("all", "commented", "acted", "held", "refused", "silent")
@@ -74,6 +76,7 @@ async def explain(staff: StaffRequest) -> web.Response:
         verdicts=[verdict for verdict in verdicts if verdict.kind != "skip"],
         effects=effects,
         describe=describe,
+        siblings=await stored_siblings(staff, await staff.project(), number),
         label_rules=(await staff.project()).config.labels,
         **await findings(staff, report, analysis if triage.outcome else None, triage.comment),
     )
@@ -163,6 +166,7 @@ async def try_it(staff: StaffRequest) -> web.Response:
         body=body,
         fault=None,
         duplicates=duplicates,
+        siblings=await shown_siblings(staff, project, stored_matches(result.found[SIBLINGS])),
         mode=project.config.mode,
         effects=describe_all(result.effects),
         label_rules=project.config.labels,
