@@ -51,6 +51,8 @@ bench-duplicates: .venv/installed
 	$(BENCH).duplicates --leave-out $(foreach name,uv bitcoin rust shellcheck hadoop titanium,$(TRACKERS)/$(name).jsonl.gz)
 	$(BENCH).scale $(TRACKERS)
 	$(BENCH).upstream $(TRACKERS)
+	$(BENCH).siblings deal $(TRACKERS)/bitcoin.jsonl.gz --repository bitcoin/bitcoin
+	$(BENCH).siblings_scale $(TRACKERS)
 
 bench-pulls: .venv/installed
 	$(BENCH).pulls $(TRACKERS) $(SAMPLES)/bench --leave-out --keep .cache/pulls

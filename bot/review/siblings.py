@@ -10,6 +10,8 @@ from ..store.siblings import BELONGS, StoredMatch
 from ..text.quoting import foreign_reference
 from .findings import GUESS, LIKELY, Badge, Button, Finding, pull_badge, state_badges, tier_badges
 
+CANT_FOLLOW = 0.05  # of two equal matches, the one that the reporter can open gets the key
+
 
 async def sibling_findings(
     store: Store, home: Project, matches: Sequence[StoredMatch], readable: Mapping[int, Repository], may_close: bool
@@ -45,5 +47,5 @@ def _match(match: StoredMatch, text: Thread | PullRequest, sibling: Project, hom
         kind, body, thread = "May address it", text.body, None
         badges.insert(0, pull_badge(text))
     citation = "" if sibling.is_private else foreign_reference(name, url, home.is_private)
-    score = (GUESS if match.tier == "related" else LIKELY) + match.confidence
+    score = (GUESS if match.tier == "related" else LIKELY) + match.confidence - CANT_FOLLOW * sibling.is_private
     return Finding(kind, name, document.title, citation, score, url, body, thread, badges, match.reasons, buttons)

@@ -87,9 +87,13 @@ class SiblingQuotes(Queries):
         await self._database.change(update(triages).where(is_issue(repository, number, triages)).values(comment=None))
 
     async def unflag(self, repository: int, number: int) -> None:
-        """Once its redact job is queued."""
-        change = update(sibling_quotes).where(is_issue(repository, number, sibling_quotes))
-        await self._database.change(change.values(is_due=False))
+        """Once its redact job is queued. The last trace of an erased sibling goes then."""
+        own, is_erased = (
+            is_issue(repository, number, sibling_quotes),
+            sibling_quotes.c.sibling_id.not_in(select(repositories.c.id)),
+        )
+        await self._database.change(delete(sibling_quotes).where(own, is_erased))
+        await self._database.change(update(sibling_quotes).where(own).values(is_due=False))
 
 
 async def forget_sibling_quotes(connection: AsyncConnection, repository: int, numbers: Collection[int]) -> None:

@@ -29,8 +29,8 @@ _MARKDOWN.add_render_rule("html_inline", _html)
 
 
 def preview(comment: str | None) -> Markup:
-    """A comment of the bot's, much as it will look on GitHub."""
-    return Markup(_MARKDOWN.render(comment or ""))
+    """A comment of the bot's, much as it will look on GitHub. Its hidden lines leave no trace."""
+    return Markup(_MARKDOWN.render(comment or "").strip())
 
 
 @cache

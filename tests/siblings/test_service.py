@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from sqlalchemy import select
 
 from tests.fake_model import says
 from tests.harness import sqlite_only
@@ -20,6 +21,7 @@ from tests.reviewing import history
 from tests.siblings.family import NAMED, TITLE, family, tells, written
 from tracetriage.domain.job import InstallationJob
 from tracetriage.engine.marker import read_record
+from tracetriage.store.tables import sibling_quotes
 
 
 async def test_a_public_siblings_issue_is_named_with_no_label_ping_or_backlink(bot, github):
@@ -103,6 +105,8 @@ async def test_the_comment_loses_a_siblings_title_and_number(bot, github, change
     assert read_record(issue.bot_comments[0].body).named_in_siblings == ()
     stored = await bot.store.triages.get(home.id, issue.number)
     assert (TITLE in stored.comment, stored.exposure) == (False, "revision")
+    is_remembered = await bot.store.database.rows(select(sibling_quotes))
+    assert bool(is_remembered) == bool(await bot.store.repositories.get(engine.id))
 
 
 @sqlite_only
@@ -181,6 +185,12 @@ async def test_what_the_report_cites_is_not_told_but_an_answer_to_the_comment_wi
     assert not tells(issue)
     title, body = KEY_ERROR
     assert "Reported in" not in written(await bot.open_issue(home, title, f"As in {NAMED}.\n\n{body}", by="other"))
+
+
+@sqlite_only
+async def test_an_issue_that_is_told_as_upstream_is_not_told_twice(bot):
+    home, _ = await family(bot, config="siblings: acme/engine\nupstream:\n  repositories: acme/engine")
+    assert written(await bot.open_issue(home, *KEY_ERROR_REWORDED)).count(TITLE) == 1
 
 
 @sqlite_only

@@ -16,11 +16,13 @@ from ...read.replies import Answer
 from ...search.issues.matching import MAX_RANKED, Basis, Duplicate, Tier
 from ...search.siblings import Searched
 from ...search.terms import tokens
+from ...text.citations import reference_of
 from ...text.quoting import foreign_link, plain, reasons_text, staff_words, verbatim
 from ..case import Case
 from ..duplicates.feature import DUPLICATES, EarlierIssues
 from ..feature import Feature, Findings, Trigger, Values
 from ..opinions.feature import LANGUAGE_MODEL, reconsidered
+from ..upstream.feature import UPSTREAM
 
 MAX_SHOWN, MAX_TOLD = 5, 2
 
@@ -65,7 +67,10 @@ class Siblings(Feature[InSiblings]):
             return self.nothing
         matches = [match for each in case.siblings for match in _matches(each, case, found)]
         matches.sort(key=lambda it: (it.tier == "related", isinstance(it.document, PullRequest), -it.confidence))
-        standing = [each for each in matches if each.key not in case.ruling.not_in_siblings]
+        upstream = {reference_of(link.url) for link in found[UPSTREAM]}  # which the comment names already
+        standing = [
+            it for it in matches if it.key not in case.ruling.not_in_siblings and it.document.reference not in upstream
+        ]
         told = _told(standing, found[DUPLICATES])
         shown = tuple(each for place, each in enumerate(matches) if place < MAX_SHOWN or each in told)
         belonging = [(each.belonging, each.repository) for each in case.siblings if each.belonging]

@@ -3,10 +3,11 @@
 import re
 
 import pytest
+from playwright.async_api import expect
 
 from tests.harness import sqlite_only
 from tests.reports import CONFIG, KEY_ERROR, KEY_ERROR_REWORDED, LOST_EVENTS_REWORDED, TYPO
-from tests.reviewing import BASE, history
+from tests.reviewing import BASE, history, sign_in
 from tests.siblings.family import NAMED, TITLE, family, written
 
 INBOX = f"{BASE}/inbox"
@@ -237,3 +238,22 @@ async def test_a_pull_request_and_where_a_report_belongs(site, bot, github, is_p
         "mobile" in (await (await site.visitor("outsider")).get(f"{INBOX}?issue={issue.number}")).text
     ) != is_private
     assert not issue.bot_comments
+
+
+@sqlite_only
+@pytest.mark.slow
+async def test_a_siblings_issue_is_opened_cited_and_closed_for_in_a_browser(site, bot, github, page):
+    await bot.install("acme/secret", history(("Layout upgrade drops the grid", KEY_ERROR[1])), private=True)
+    home, _ = await family(bot, "siblings: acme/engine acme/secret")
+    issue = await bot.open_issue(home, *KEY_ERROR_REWORDED)
+    await sign_in(page, bot, f"{INBOX}?issue={issue.number}")
+    public, private = (page.locator(".found li", has_text=name) for name in (NAMED, "acme/secret#1"))
+    await expect(private.get_by_role("button", name="Cite")).to_have_count(0)
+    await public.locator("summary").click()
+    await expect(public).to_contain_text("Opening a project that I saved last week fails")
+    await public.get_by_role("button", name="Cite").click()
+    await expect(page.locator("textarea[name=text]")).to_have_value(NAMED)
+    await public.get_by_role("button", name="Duplicate").click()
+    await expect(page.locator("#last")).to_contain_text("for an issue in another repository")
+    await bot.settle()
+    assert f"Please follow {NAMED}" in written(issue)
