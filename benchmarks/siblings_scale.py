@@ -53,9 +53,8 @@ async def fill(store: Store, folder: Path, threads: Sequence[Thread], pull_count
     ]
     for place, repository in enumerate([PLAIN, HOME, *SIBLINGS]):
         start = max(place - 1, 0) * len(read) // (1 + len(SIBLINGS))
-        part = [
-            (renumbered(it, n), *rest) for n, (it, *rest) in enumerate(islice(cycle(read), start, start + ISSUES), 1)
-        ]
+        own = enumerate(islice(cycle(read), start, start + ISSUES), 1)
+        part = [(renumbered(issue, number), digest, vectors) for number, (issue, digest, vectors) in own]
         await store.repositories.add(repository, 1, START)
         await store.issues.save(repository.id, [issue for issue, _, _ in part])
         await store.issues.save_digests(repository.id, DIGEST_VERSION, [(it, digest) for it, digest, _ in part])
