@@ -11,6 +11,7 @@ from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import Literal
+from urllib.parse import urlencode
 
 import click
 from playwright.async_api import Page
@@ -22,6 +23,17 @@ from tracetriage.settings import Settings
 from tracetriage.web.server import serving
 
 LOADS = 5
+SEARCHES = [  # each is made once, as the service remembers a search
+    *("error install", "hardlink", "cache too big", "how do I upgrade all my dependencies", "proxy -windows"),
+    *(
+        '"permission denied" is:open',
+        "is:closed label:bug",
+        "slow in:title",
+        "#1495",
+        "python 3.13 no:assignee",
+        "lock",
+    ),
+]
 NEW_ISSUES = 40  # the history's last are opened after the installation, so that there are comments to show
 LOAD_TIME = "performance.getEntriesByType('navigation')[0].loadEventStart"
 TIME_A_KEY = """() => { window.shown = new Promise((done) => addEventListener("keydown", (key) => {
@@ -50,9 +62,9 @@ def _print(name: str, times: list[float], cpu: float, browser_cpu: float) -> Non
     click.echo(f"{name:12} {median(times):9.0f} {max(times):10.0f} {cpu * each:14.0f} {browser_cpu * each:14.0f}")
 
 
-async def _measure(page: Page, name: str, url: str, screenshots: Path | None) -> None:
+async def _measure(page: Page, name: str, urls: str | list[str], screenshots: Path | None) -> None:
     times, browser_began, began = [], await _browser_cpu(page), time.process_time()
-    for _ in range(LOADS):
+    for url in [urls] * LOADS if isinstance(urls, str) else urls:
         response = await page.goto(url)
         if not (response and response.ok):
             raise click.ClickException(f"{url} did not load")
@@ -94,7 +106,7 @@ async def _visit(url: str, report: str, screenshots: Path | None) -> None:
         await _measure(page, "repositories", f"{url}/review", screenshots)
         for name, path, link in [
             ("inbox", "/inbox", ("opened", ".waiting a:nth-child(2)")),
-            ("search", "/inbox?show=all&q=error+install", None),
+            ("all", "/inbox?all=1", None),
             ("pairs", "", None),
             ("held", "/held", None),
             ("problems", "/groups?kind=problem", None),
@@ -108,6 +120,7 @@ async def _visit(url: str, report: str, screenshots: Path | None) -> None:
             await _measure(page, name, base + path, screenshots)
             if link and await page.locator(link[1]).count():
                 await _measure(page, link[0], f"{url}{await page.get_attribute(link[1], 'href')}", screenshots)
+        await _measure(page, "search", [f"{base}/inbox?{urlencode({'q': each})}" for each in SEARCHES], screenshots)
         await _measure_keys(page, "next, back", f"{base}/inbox", "jk")
         await _measure_keys(page, "finish, undo", f"{base}/inbox", "fu")
         await page.goto(f"{base}/try")

@@ -1,7 +1,7 @@
 """A person's search in one mirrored repository. The caller has checked that they may read it."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from cachetools import LRUCache
 
@@ -12,6 +12,7 @@ from ..search.results import Occurrences, Result, rank, search
 from ..store import Store
 from .indexes import Indexes
 
+FEW = 5000  # issues; to scan more, all are scanned
 KEPT = 100  # scans, as each key on a page of results searches again
 
 
@@ -27,19 +28,22 @@ class Searcher:
         named = await self._store.issues.get(repository.id, [query.reference.number]) if query.reference else {}
         results = [Result(issue, float("inf")) for issue in named.values()]
         if query.text or not query.reference:
-            found, encode = await self._occurrences(repository.id, query), await self._model.present()
-            async with self._indexes.current(repository.id) as history:
-                matches = await asyncio.to_thread(search, history.index, query, found, encode)
-            results += [each for each in matches if each.issue.number not in named]
+            results += [each for each in await self._matches(repository.id, query) if each.issue.number not in named]
         return sorted(results, key=lambda result: rank(result, query))
 
-    async def _occurrences(self, repository: int, query: Query) -> Occurrences:
-        revision = await self._store.issues.revision(repository)
+    async def _matches(self, repository: int, query: Query) -> list[Result]:
+        revision, encode = await self._store.issues.revision(repository), await self._model.present()
 
-        async def scan(texts: Sequence[str], every: bool = True) -> set[int] | None:
-            key = repository, revision, frozenset(texts), frozenset(query.places), every
+        async def scan(texts: Sequence[str], among: Collection[int] | None, every: bool = True) -> set[int] | None:
+            few = frozenset(among) if among is not None and len(among) <= FEW else None
+            key = repository, revision, frozenset(texts), frozenset(query.places), every, few
             if texts and key not in self._scans:
-                self._scans[key] = await self._store.threads.containing(repository, texts, query.places, every)
+                self._scans[key] = await self._store.threads.containing(repository, texts, query.places, every, few)
             return self._scans.get(key)
 
-        return Occurrences(await scan(query.words), await scan(query.phrases), await scan(query.excluded, False) or ())
+        phrases = await scan(query.phrases, None)
+        found = Occurrences(await scan(query.words, phrases), phrases)
+        async with self._indexes.current(repository) as history:
+            matches = await asyncio.to_thread(search, history.index, query, found, encode)
+        excluded = await scan(query.excluded, [each.issue.number for each in matches], every=False) or ()
+        return [each for each in matches if each.issue.number not in excluded]

@@ -1,8 +1,11 @@
 """The inbox's list: what waits, or what a search finds, in one repository or in several."""
 
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from heapq import merge
+from itertools import repeat
 from typing import NamedTuple
 
 from ..domain.issue import Repository
@@ -13,6 +16,8 @@ from ..store.inbox import OpenIssue
 from .inbox import Entry, Turn, load_inbox
 from .queue import ReviewQueue
 from .reporters import ReporterReply
+
+Search = Callable[[Repository, Query], Awaitable[list[Result]]]
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,7 @@ class Tray:
     repository: Repository
     queue: ReviewQueue
     entries: Sequence[Entry]
-    results: Sequence[Result]
+    results: Sequence[Result]  # best first
 
 
 class Item(NamedTuple):
@@ -76,8 +81,12 @@ class Row(NamedTuple):
     is_similar: bool  # a search found it, though it lacks some of the words
 
 
-async def load_tray(store: Store, repository: Repository, queue: ReviewQueue, results: Sequence[Result]) -> Tray:
-    return Tray(repository, queue, await load_inbox(store, repository, queue), results)
+async def load_tray(
+    store: Store, repository: Repository, queue: ReviewQueue, query: Query | None, search: Search
+) -> Tray:
+    loading = load_inbox(store, repository, queue)
+    entries, results = await asyncio.gather(loading, search(repository, query)) if query else (await loading, ())
+    return Tray(repository, queue, entries, results)
 
 
 def open_items(trays: Sequence[Tray]) -> list[Item]:
@@ -87,7 +96,7 @@ def open_items(trays: Sequence[Tray]) -> list[Item]:
 
 def found_items(trays: Sequence[Tray], query: Query) -> list[Item]:
     entries = {tray.repository.id: {entry.number: entry for entry in tray.entries} for tray in trays}
-    pairs = sorted(((tray, it) for tray in trays for it in tray.results), key=lambda it: rank(it[1], query))
+    pairs = merge(*(zip(repeat(tray), tray.results) for tray in trays), key=lambda it: rank(it[1], query))
     return [
         Item(tray, it.issue.number, it.issue.labels, entries[tray.repository.id].get(it.issue.number), it)
         for tray, it in pairs

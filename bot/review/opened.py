@@ -91,9 +91,12 @@ class IssueDetails:
         return [outline(comment.body) for comment in self.thread.comments[-REPLIES:]]
 
 
-async def load_details(store: Store, repository: int, thread: Thread, queue: ReviewQueue) -> IssueDetails:
+async def load_details(
+    store: Store, repository: int, thread: Thread, queue: ReviewQueue, evidence: dict[str, Any] | None = None
+) -> IssueDetails:
+    """`evidence` stands in for the stored analysis."""
     number = thread.issue.number
-    evidence = await store.analyses.get(repository, number)
+    evidence = evidence or await store.analyses.get(repository, number)
     pairs = [pair for pair in queue.waiting if pair.number == number][:EARLIER]
     issues = await store.issues.get(repository, [pair.original for pair in pairs]) if pairs else {}
     reasons = await store.suggestions.reasons(repository, number) if pairs else {}

@@ -32,17 +32,17 @@ class Occurrences(NamedTuple):
 
     words: Collection[int] | None = None  # all of them; None if there are none to look for
     phrases: Collection[int] | None = None
-    excluded: Collection[int] = ()  # any of them
 
 
 def search(index: Index[Issue], query: Query, found: Occurrences, encode: Encode | None) -> list[Result]:
-    """Every issue that has all the words, and a few that come close. `rank` orders them."""
+    """Every issue that has all the words, and a few that come close. `rank` orders them.
+
+    The caller, who has the texts, takes out those with an excluded word: that is quicker among the results alone.
+    """
     allowed = [
         entry
         for number, entry in index.entries.items()
-        if number not in found.excluded
-        and (found.phrases is None or number in found.phrases)
-        and query.admits(entry.document)
+        if (found.phrases is None or number in found.phrases) and (not query.tests or query.admits(entry.document))
     ]
     literal = {it.document.number: it for it in allowed if found.words is None or it.document.number in found.words}
     if not query.text:

@@ -36,7 +36,12 @@ class Threads(Queries):
         return {each.issue.number: replace(each, staff=staff & each.participants()) for each in threads}
 
     async def containing(
-        self, repository: int, texts: Collection[str], places: Collection[str], every: bool
+        self,
+        repository: int,
+        texts: Collection[str],
+        places: Collection[str],
+        every: bool,
+        among: Collection[int] | None,
     ) -> set[int]:
         """The issues whose thread has every one of the texts, or any. `places` are those of GitHub's `in:`."""
 
@@ -60,7 +65,7 @@ class Threads(Queries):
         query = select(issues.c.number).where(
             issues.c.repository_id == repository, (and_ if every else or_)(*map(occurs, longest_first))
         )
-        return set(await self._database.column(query))
+        return set(await self._database.column(query if among is None else query.where(issues.c.number.in_(among))))
 
     async def staff(self, repository: int) -> frozenset[str]:
         """Lower-case logins."""

@@ -63,6 +63,13 @@ async def test_the_review_pages(site, bot, github, page, check):  # noqa: F811
     for path in paths:
         assert (await page.goto(bot.url + BASE + path)).ok, path
         await check()
+    await page.goto(f"{bot.url}{BASE}/inbox?issue={second.number}")
+    await page.keyboard.press("o")
+    await page.locator(".peek .markdown").first.wait_for()
+    await page.keyboard.press("Shift+L")
+    await page.locator(".menu [role=option]").first.wait_for()
+    await check()
+    await page.goto(f"{bot.url}{BASE}/try")
     await page.get_by_label("Report").fill(KEY_ERROR[1])
     async with page.expect_navigation():
         await page.get_by_role("button", name="Show the comment").click()

@@ -14,6 +14,7 @@ from ...review.inbox import WAITING, Turn
 from ...review.listing import Filter, Item, Row, Tray, found_items, load_rows, load_tray, open_items
 from ...review.queue import ReviewQueue, load_queue
 from ...search.query import BadQuery, Query, parse_query
+from ...store.inbox import OpenIssue
 from ..pages import HEADERS, SERVICE
 from .guards import StaffRequest, Visitor, current_repositories, redirect, visitor_page, whole_number
 
@@ -57,16 +58,14 @@ async def load_listing(staff: StaffRequest) -> Listing:
     reaches_out = is_all or bool(query and (query.repositories or (query.reference and query.reference.repository)))
     trays = await _trays(staff, query, reaches_out)
     by_name = sorted(trays, key=lambda tray: tray.repository.full_name)  # so ties fall alike in each one's inbox
-    everything = open_items(by_name)
-    narrowed = list(filter(wanted.admits, found_items(by_name, query or Query()) if wanted.q else everything))
+    narrowed = list(filter(wanted.admits, found_items(by_name, query or Query()) if wanted.q else open_items(by_name)))
     # Unless a view is chosen, a search shows all that it finds.
     views = VIEWS | {"": (*VIEWS["all"], None) if wanted.q else WAITING}
     items = [each for each in narrowed if each.turn in views[view]]
 
     kept = {name: value for name, value in (asdict(wanted) | {"show": view, "all": int(is_all)}).items() if value}
     places = Places(staff.installed.repository, kept)
-    names = [places.of(each) for each in items]
-    opened = asked.get("issue") or next(iter(names), "")
+    opened = asked.get("issue") or next(map(places.of, items), "")
     name, _, digits = opened.rpartition("#")
     if name in (tray.repository.full_name for tray in trays[1:]):
         target = places.link(issue=opened) if "issue" in asked else places.link(name)
@@ -74,7 +73,7 @@ async def load_listing(staff: StaffRequest) -> Listing:
     number = whole_number(digits) if name in ("", places.home.full_name) else 0
 
     # The list is paged by the opened issue, so the keys walk through all of it.
-    place = names.index(str(number)) if str(number) in names else -1
+    place = next((at for at, it in enumerate(items) if it.number == number and it.tray is trays[0]), -1)
     start = max(place, 0) // PER_PAGE * PER_PAGE
     ours, turns = trays[0].entries, Counter(each.turn for each in narrowed)
     values = {
@@ -85,13 +84,13 @@ async def load_listing(staff: StaffRequest) -> Listing:
         "is_narrowed": bool(kept.keys() - {"all"}),
         "is_mixed": len(trays) > 1,
         "counts": {name: sum(turns[turn] for turn in shown) for name, shown in views.items()},
-        "choices": _choices([each for each in everything if each.turn in views[view]]),
+        "choices": _choices([it.issue for tray in trays for it in tray.entries if it.turn in views[view]]),
         "all_labels": _commonest(label for each in ours for label in each.issue.labels),
         "entries": await load_rows(staff.store, items[start : start + PER_PAGE]),
         "before": items[start - 1] if start else None,
         "after": items[start + PER_PAGE : start + PER_PAGE + 1],
-        "previous": names[place - 1] if place > 0 else 0,
-        "following": next(iter(names[place + 1 :]), 0),
+        "previous": places.of(items[place - 1]) if place > 0 else 0,
+        "following": next(map(places.of, items[place + 1 : place + 2]), 0),
         "link": places.link,
         "place_of": places.of,
         "is_opened": "issue" in asked,
@@ -141,12 +140,7 @@ async def _trays(staff: StaffRequest, query: Query | None, reaches_out: bool) ->
     for each in await store.repositories.all() if allowed else ():
         if each.repository.id in allowed.keys() - {staff.repository} and each.repository.takes_issues:
             queues[each.repository] = await load_queue(store, each.repository.id)
-    return [
-        await load_tray(
-            store, repository, queue, await staff.service.searcher.search(repository, query) if query else ()
-        )
-        for repository, queue in queues.items()
-    ]
+    return [await load_tray(store, *each, query, staff.service.searcher.search) for each in queues.items()]
 
 
 async def _desks(staff: StaffRequest, trays: Sequence[Tray]) -> list[Desk]:
@@ -158,9 +152,8 @@ async def _desks(staff: StaffRequest, trays: Sequence[Tray]) -> list[Desk]:
     return sorted(desks, key=lambda desk: max((each.review_id or 0 for each in desk.recent.last), default=0))
 
 
-def _choices(items: Sequence[Item]) -> dict[str, list[tuple[str, int]]]:
+def _choices(issues: Sequence[OpenIssue]) -> dict[str, list[tuple[str, int]]]:
     """What each filter offers, with the number of open issues."""
-    issues = [each.entry.issue for each in items if each.entry]
     return {
         "label": _commonest(label for each in issues for label in each.labels),
         "problem": _commonest(each.problem for each in issues),

@@ -7,6 +7,7 @@ from typing import Any
 from aiohttp import web
 
 from ...domain.issue import Issue, Thread
+from ...domain.project import Project
 from ...domain.verdict import Ruling, ruling_of
 from ...engine.asking import saved_key
 from ...engine.marker import note_marker, read_marker
@@ -16,6 +17,8 @@ from ...github.errors import GitHubError
 from ...read import read_report
 from ...read.report import Report
 from ...review.effects import describe, describe_all
+from ...review.findings import Finding, Opened, load_findings
+from ...review.opened import load_details
 from ...review.reports import environment_of, error_of, frames_of, stored_report
 from ...review.status import Status, comment_status
 from ...store.siblings import stored_matches
@@ -26,6 +29,7 @@ from .siblings import shown_siblings, stored_siblings
 
 PER_PAGE = 30
 FILTERS = ("all", "commented", "acted", "held", "refused", "silent")
+SHOWN_APART = ("Issue", "Known problem", "Upstream")
 MAX_TITLE = 256  # both are GitHub's own limits
 MAX_BODY = 65_536
 
@@ -59,6 +63,7 @@ async def explain(staff: StaffRequest) -> web.Response:
     else:
         report = await asyncio.to_thread(read_report, issue.title, issue.body)
     effects, posted = await store.effects.of(repository, number), await _posted(staff, number, triage)
+    project = await staff.project()
     status = comment_status(
         triage, await store.effects.own(repository, number), None if posted is None else bool(posted)
     )
@@ -74,10 +79,13 @@ async def explain(staff: StaffRequest) -> web.Response:
         ],
         reasons=await store.suggestions.reasons(repository, number),
         verdicts=[verdict for verdict in verdicts if verdict.kind != "skip"],
+        sources=[
+            *await stored_siblings(staff, project, number),
+            *await _sources(staff, project, issue, analysis),
+        ],
         effects=effects,
         describe=describe,
-        siblings=await stored_siblings(staff, await staff.project(), number),
-        label_rules=(await staff.project()).config.labels,
+        label_rules=project.config.labels,
         **await findings(staff, report, analysis if triage.outcome else None, triage.comment),
     )
 
@@ -95,6 +103,16 @@ async def findings(
         "frames": frames_of(report),
         "environment": environment_of(report),
     }
+
+
+async def _sources(
+    staff: StaffRequest, project: Project, issue: Issue, analysis: dict[str, Any] | None
+) -> list[Finding]:
+    """Every other kind of finding that the inbox lists."""
+    store, repository = staff.store, staff.repository
+    details = await load_details(store, repository, Thread(issue), staff.queue, analysis)
+    found = await load_findings(Opened(store, repository, project, staff.queue, details, staff.login))
+    return [each for each in found if each.kind not in SHOWN_APART]
 
 
 def _hands_off(staff: StaffRequest, issue: Issue, triage: TriageRecord, ruling: Ruling, status: Status) -> str | None:
@@ -159,6 +177,7 @@ async def try_it(staff: StaffRequest) -> web.Response:
     result = await staff.service.analyzer.run_with_own_fixes(case, api)
     analysis = to_json(case, result) | {"unread": case.thread.unread, "label_reasons": result.label_reasons}
     shown = await findings(staff, case.reading.report, analysis, result.text)
+    siblings = await shown_siblings(staff, project, stored_matches(result.found[SIBLINGS]))
     duplicates = result.found[DUPLICATES].duplicates
     return await staff.page(
         "try.html.j2",
@@ -166,8 +185,8 @@ async def try_it(staff: StaffRequest) -> web.Response:
         body=body,
         fault=None,
         duplicates=duplicates,
-        siblings=await shown_siblings(staff, project, stored_matches(result.found[SIBLINGS])),
         mode=project.config.mode,
+        sources=[*siblings, *await _sources(staff, project, report, analysis)],
         effects=describe_all(result.effects),
         label_rules=project.config.labels,
         installed=installed,

@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser import PHONE
+from tests.fixing import BACKLOG, SNAPPING, SNAPPING_FIX
 from tests.harness import sqlite_only
 from tests.reports import CONFIG, DEVICE_ASSERT, KEY_ERROR, KEY_ERROR_REWORDED, SEGFAULT, TYPO, export_crash
 from tests.reviewing import BASE, ONE_PAIR, history, press, sign_in
@@ -165,6 +166,16 @@ async def test_try_it_shows_saved_replies_labels_and_a_regression_that_nobody_ha
     await tried(*export_crash("2.13.0"))
     await expect(page.locator(".comment")).to_contain_text("Possible regression")
     await expect(page.locator("#labels")).to_contain_text("back The config gives it to a possible regression")
+
+
+async def test_why_and_try_it_list_the_other_findings_of_the_inbox(site, bot, github):
+    repo = await bot.install(history=BACKLOG[1:])
+    pull = github.open_pull_request(repo, *SNAPPING_FIX)
+    await bot.settle()
+    issue, visitor = await bot.open_issue(repo, *SNAPPING), await site.visitor("maintainer")
+    tried = await visitor.submit(f"{BASE}/try", on=f"{BASE}/try", title=SNAPPING[0], body=SNAPPING[1])
+    for page in (tried, await visitor.get(f"{BASE}/issues/{issue.number}")):
+        assert f"#{pull.number} {pull.title}" in page.text.partition("Other findings")[2]
 
 
 async def test_when_polling_a_new_issue_gets_the_config_of_the_last_commit(start_bot, github):
