@@ -40,7 +40,7 @@ def _causes(log: Sequence[Logged], kind: str, name: str) -> list[str]:
         last = steps[-1] if steps else []
         if last and each.kind != last[0].kind and each.cause in {it.cause for it in last if it.cause}:
             steps.pop()
-        elif each.outcome == "done":
+        elif each.outcome != "unneeded" and not (last and last[-1].outcome == "sent" and last[-1].cause == each.cause):
             steps.append([each])
         elif last and each.kind == last[0].kind:
             last.append(each)

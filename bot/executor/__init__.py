@@ -34,7 +34,7 @@ from ..domain.effect import (
 from ..domain.issue import Issue
 from ..engine.marker import note_marker, read_marker, read_note_key, with_record
 from ..github import writes
-from ..github.errors import NotFound, Refused, Unauthorized
+from ..github.errors import NotFound, Refused, Unauthorized, Unavailable
 from ..github.marks import Mark, mark_of
 from ..github.repository import RepositoryApi
 from ..github.threads import fetch_events
@@ -99,6 +99,12 @@ class Executor:
             wrote = await self._apply(effect, cause)
         except (Refused, Impossible) as error:
             await self._log(effect, cause, "refused", str(error))
+            raise
+        except Unavailable:
+            if cause and isinstance(
+                effect, Label | Unlabel | Assign | Unassign
+            ):  # an undo must know that it may be ours
+                await self._log(effect, cause, "sent")
             raise
         if isinstance(effect, Close) and wrote:
             effect = Close(await self.closed_for(cause) or effect.original)  # the end of its chain

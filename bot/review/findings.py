@@ -3,6 +3,7 @@
 A kind of finding is one function in FINDERS. The page needs nothing else to list it, open it in place and cite it.
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -14,11 +15,14 @@ from ..domain.reason import Reason
 from ..problems.advice import advice_for
 from ..problems.catalog import catalog_of
 from ..store import Store
+from ..text.citations import own_citations
 from .opened import IssueDetails
 from .queue import ReviewQueue
 
 # A finding's score is one of these, plus its own confidence between 0 and 1 where it has one.
 SURE, LIKELY, GUESS = 2.0, 1.0, 0.0
+LATEST_REPLIES = 30  # that are searched for references
+MAX_MENTIONED = 5
 
 
 class Badge(NamedTuple):
@@ -75,7 +79,7 @@ async def load_findings(opened: Opened) -> list[Finding]:
     found = [*[finding for finder in FINDERS for finding in await finder(opened)], *opened.siblings]
     best: dict[str, Finding] = {}
     for finding in sorted(found, key=lambda each: -each.score):
-        best.setdefault(finding.key, finding)
+        best.setdefault(finding.url or finding.key, finding)
     return list(best.values())
 
 
@@ -152,6 +156,24 @@ async def _discussions(opened: Opened) -> list[Finding]:
     return found
 
 
+async def _mentioned(opened: Opened) -> list[Finding]:
+    """The bot never suggests what the thread names itself, and a maintainer needs to read just those."""
+    thread = opened.details.thread
+    texts = [thread.issue.body, *(each.body for each in thread.comments[-LATEST_REPLIES:] if not each.author_is_bot)]
+    cited = await asyncio.to_thread(own_citations, texts, opened.project.full_name)
+    if not (numbers := sorted(cited - {thread.issue.number})[-MAX_MENTIONED:]):
+        return []
+    badges, store, repository = [Badge("Named in the thread")], opened.store, opened.repository
+    issues, pulls = await store.issues.get(repository, numbers), await store.pulls.get(repository, numbers)
+    return [
+        *(
+            _issue(opened, it, GUESS, badges, (), [Button("Duplicate", "duplicate", it.number)])
+            for it in issues.values()
+        ),
+        *(_pull(opened, "Pull request", pull, GUESS, badges, ()) for pull in pulls.values()),
+    ]
+
+
 async def _known_problems(opened: Opened) -> list[Finding]:
     """Citing one gives its advice."""
     problems, found = catalog_of(opened.project.problem_files).problems, []
@@ -182,6 +204,7 @@ FINDERS: list[Callable[[Opened], Awaitable[list[Finding]]]] = [
     _discussions,
     _known_problems,
     _upstream_issues,
+    _mentioned,
 ]
 
 

@@ -15,6 +15,7 @@ addEventListener("keydown", (event) => {
   const isChord = key.startsWith("Control+");
   if (event.defaultPrevented || event.altKey || event.isComposing) return;
   if (typing && !isChord) return key === "Escape" && leaveField();
+  if (isChord && key !== "Control+Enter" && (event.metaKey || !typing)) return; // the browser's own
   if (event.key.length > 1 && !["Enter", "Backspace", "Escape"].includes(event.key)) return;
   if (event.repeat && (loading || !"jk".includes(key) || !document.querySelector(".inbox"))) return;
   if (loading && (!isChord || targetOf(key))) {
@@ -51,10 +52,11 @@ function shortcutOf(event) {
   return event.shiftKey && name.length === 1 && name !== name.toUpperCase() ? `Shift+${name}` : name;
 }
 
-// An open menu has the keys to itself, so that stray letters answer nothing.
+// An open menu has the keys to itself, so that stray letters answer nothing. An open finding has the first claim.
 function targetOf(key) {
   const named = `[aria-keyshortcuts~="${CSS.escape(key)}"]:not(:disabled)`;
-  const all = (document.querySelector(".menu[open]") ?? document).querySelectorAll(named);
+  const menu = document.querySelector(".menu[open]");
+  const all = menu?.querySelectorAll(named) ?? [`.found > li:has(> [open]) ${named}`, named].flatMap((each) => [...document.querySelectorAll(each)]);
   return [...all].find((each) => !each.closest("details:not([open]) > div"));
 }
 

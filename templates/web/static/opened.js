@@ -27,6 +27,13 @@ async function fill(part, url, options) {
   }
 }
 
+// The bar of answers may wrap, and the reply box and the findings must stay clear of it.
+const barWatcher = new ResizeObserver(([{ target }]) => document.documentElement.style.setProperty("--bar", `${target.offsetHeight}px`));
+addEventListener("arrived", () => {
+  barWatcher.disconnect();
+  document.querySelectorAll(".inbox .actions").forEach((bar) => barWatcher.observe(bar));
+});
+
 // The reply. A draft that was sent is kept too, and comes back if its answer is undone or refused.
 
 const replyBox = () => document.querySelector("#words");
@@ -145,7 +152,7 @@ async function complete(field) {
   const none = names ? `No ${field.ariaLabel.toLowerCase()} here matches that.` : "GitHub did not list the choices. Type the whole name.";
   const shown = options.length ? options : [element("div", { role: "option", ariaDisabled: true, textContent: none })];
   field.form.lastChild.replaceChildren(...shown);
-  highlight(field, options[0]);
+  highlight(field, typed || !options[0]?.removes ? options[0] : undefined);
   return names;
 }
 
@@ -165,7 +172,7 @@ on("keydown", "[data-choices]", (field, event) => {
   const step = { ArrowDown: "nextSibling", ArrowUp: "previousSibling" }[event.key];
   if (!step) return;
   event.preventDefault();
-  highlight(field, field.option?.[step] ?? field.option);
+  highlight(field, field.option?.[step] ?? field.option ?? field.form.querySelector("[role=option][id]"));
 });
 
 on("click", ".menu [role=option]", (option) => option.choice && choose(option.closest("form").elements.value, option));

@@ -328,3 +328,22 @@ async def test_an_answer_with_a_version_past_the_fix_is_listed_as_a_regression(b
     await bot.say(issue, "widgets version: 2.15.0", by=issue.author)
     assert await listed(me, "show=regression") == [issue.number]
     assert "Fixed in 2.13.0" in (await opened(me, issue.number)).text
+
+
+@sqlite_only
+@pytest.mark.parametrize("fault", ["502", "lost-502"])
+async def test_a_label_whose_answer_was_lost_can_be_undone(bot, github, repo, me, fault):
+    github.faults.add(fault, on="issues/add-labels")
+    await give(bot, me, "label bug")
+    assert repo.issues[1].labels == ["bug"]
+    await undo(bot, me)
+    assert repo.issues[1].labels == []
+
+
+@sqlite_only
+async def test_what_the_thread_names_is_among_the_findings_and_opens_in_place(bot, github, repo, me):
+    pull = github.open_pull_request(repo, "Mend the spelling", "It was **wrong** twice.")
+    await bot.say(repo.issues[1], f"Like #2, unlike `#3`, other/repo#3 and #1. See #{pull.number}.", by="bystander")
+    assert re.findall(r"(Issue|Pull request) #(\d)", (await opened(me)).text) == [("Issue", "2"), ("Pull request", "4")]
+    for key, shown in [("Pull request %234", "It was wrong"), ("Issue %232", "reporter-2"), ("Issue %233", "nothing")]:
+        assert shown in (await me.get(f"{INBOX}/finding?issue=1&key={key}")).text
