@@ -38,7 +38,8 @@ async def answer(staff: StaffRequest) -> web.Response:
     value = value or typed(form.get("value", ""))
     if selected := _selection(form.get("selected", "")):
         given = await _answer_selected(staff, selected, choice, value)
-        return staff.back(issue=number if choice in _STAYING or number not in selected else 0, given=given)
+        stays = choice in _STAYING or number not in selected
+        return staff.back(issue=number if stays else 0, given=given, list=form.get("list", ""))
     thread, _ = await current_thread(staff, number)
     if thread is None:
         raise Outdated("unknown")

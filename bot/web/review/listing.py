@@ -93,7 +93,7 @@ async def load_listing(staff: StaffRequest) -> Listing:
         "following": next(map(places.of, items[place + 1 : place + 2]), 0),
         "link": places.link,
         "place_of": places.of,
-        "is_opened": "issue" in asked,
+        "is_opened": "issue" in asked and "list" not in asked,  # a phone shows the list or the issue
         # An operator's copy of an older template shows these two.
         "suggested": {pair.number for pair in staff.queue.waiting if pair.suggestion.tier == "likely"},
         "covered": {pair.number for pair in staff.queue.waiting if pair.suggestion.tier == "covered_by"},

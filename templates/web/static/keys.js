@@ -42,6 +42,15 @@ addEventListener("click", (event) => {
   load(link.href);
 });
 
+addEventListener("click", (event) => {
+  const menu = event.target.closest(".menu");
+  if (!menu) document.querySelector(".menu[open]")?.removeAttribute("open");
+  if (!event.target.closest(".menu > summary")) return;
+  event.preventDefault();
+  menu.open = !menu.open;
+  enter([...menu.querySelectorAll("input, button")].find((each) => menu.open && each.offsetParent));
+});
+
 addEventListener("change", (event) => event.target.matches("[data-submit]") && event.target.form.requestSubmit());
 addEventListener("popstate", () => address !== location.pathname + location.search && load(location.href, undefined, false));
 addEventListener("DOMContentLoaded", arrive);
@@ -65,14 +74,8 @@ function press(key) {
   const target = targetOf(key);
   if (target?.matches("textarea")) target.focus();
   else if (target?.matches(FIELD)) enter(target);
-  else if (target?.matches("summary")) toggle(target.parentElement);
   else target?.click();
   return target;
-}
-
-function toggle(menu) {
-  menu.open = !menu.open;
-  enter([...menu.querySelectorAll("input:not([type=hidden]), button")].find((each) => each.offsetParent));
 }
 
 function enter(field) {
@@ -174,7 +177,9 @@ function undoShown() {
 
 function arrive() {
   address = location.pathname + location.search;
-  if (!showsListAlone()) document.querySelector(".waiting [aria-current]")?.scrollIntoView({ block: "nearest", container: "nearest" });
+  const row = document.querySelector(".waiting [aria-current]");
+  if (!showsListAlone()) row?.scrollIntoView({ block: "nearest", container: "nearest" });
+  else if (new URLSearchParams(location.search).has("list")) row?.scrollIntoView({ block: "center" });
   dispatchEvent(new Event("arrived"));
   watch(turn, 1500);
 }

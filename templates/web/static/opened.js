@@ -152,7 +152,7 @@ async function complete(field) {
   const none = names ? `No ${field.ariaLabel.toLowerCase()} here matches that.` : "GitHub did not list the choices. Type the whole name.";
   const shown = options.length ? options : [element("div", { role: "option", ariaDisabled: true, textContent: none })];
   field.form.lastChild.replaceChildren(...shown);
-  highlight(field, typed || !options[0]?.removes ? options[0] : undefined);
+  highlight(field, typed || (first && !options[0].removes) ? options[0] : undefined);
   return names;
 }
 
@@ -213,7 +213,10 @@ on("click", "#unselect", () => {
   showSelection();
 });
 
-on("formdata", "[data-for-selection]", (_, { formData }) => selection.size && formData.set("selected", [...selection.values()].join(" ")));
+on("formdata", "[data-for-selection]", (_, { formData }) => {
+  if (selection.size) formData.set("selected", [...selection.values()].join(" "));
+  if (showsListAlone()) formData.set("list", "1");
+});
 
 function showSelection() {
   const count = selection.size;

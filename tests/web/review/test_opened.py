@@ -199,12 +199,21 @@ async def test_hostile_text_runs_nothing_and_fetches_nothing_until_an_image_is_c
 
 
 async def test_on_a_phone_going_back_keeps_the_place_in_the_list(site, bot, page):
-    await bot.install(history=history(*((f"Request {each}", "") for each in range(28))))
+    await bot.install(history=[{"title": f"Request {each}"} for each in range(70)])
     await page.set_viewport_size(PHONE)
     await sign_in(page, bot, INBOX)
-    row = page.get_by_role("link", name="Request 4 ")
-    for go_back in (page.go_back, page.get_by_role("link", name="← Inbox").click):
+    for title, go_back in [("Request 30", page.go_back), ("Request 4", page.get_by_role("link", name="← Inbox").click)]:
+        row = page.get_by_role("link", name=f"{title} #")
+        if title == "Request 4":
+            await page.get_by_role("link", name="Older").click()
         await row.click()
-        await expect(page.get_by_role("heading", name="Request 4")).to_be_in_viewport()
+        await expect(page.get_by_role("heading", name=title)).to_be_in_viewport()
         await go_back()
         await expect(row).to_be_in_viewport()
+
+    await page.get_by_label("Select #5", exact=True).check()
+    await page.locator("summary", has_text="Snooze").click()
+    await page.get_by_label("Until this day").fill("2999-01-01")
+    await press(page, "Enter")
+    await expect(page.get_by_role("status")).to_have_text("Snoozed #5 until 2999-01-01.")
+    await expect(page.get_by_role("navigation", name="Issues")).to_be_visible()
