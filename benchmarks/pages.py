@@ -10,7 +10,7 @@ import time
 from itertools import product
 from pathlib import Path
 from statistics import median
-from typing import Literal
+from typing import Any, Literal
 from urllib.parse import urlencode
 
 import click
@@ -18,6 +18,7 @@ from playwright.async_api import Page
 
 from tests.chromium import DESKTOP, PHONE, chromium
 from tests.fake_github import FakeGitHub
+from tracetriage.evaluate.backtest.past import files_beside
 from tracetriage.jobs.service import Service
 from tracetriage.settings import Settings
 from tracetriage.web.server import serving
@@ -108,6 +109,8 @@ async def _visit(url: str, report: str, screenshots: Path | None) -> None:
             ("inbox", "/inbox", ("opened", ".waiting a:nth-child(2)")),
             ("all", "/inbox?all=1", None),
             ("pairs", "", None),
+            ("maybe fixed", "/fixed", None),
+            ("pulls", "/pulls", None),
             ("held", "/held", None),
             ("problems", "/groups?kind=problem", None),
             ("crashes", "/groups", ("draft", ".group [href$=draft]")),
@@ -131,13 +134,20 @@ async def _visit(url: str, report: str, screenshots: Path | None) -> None:
         await _shoot(page, "tried", screenshots)
 
 
+def _lines(path: Path) -> list[dict[str, Any]]:
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        return [json.loads(line) for line in file]
+
+
 async def _run(history: Path, store: Path, screenshots: Path | None) -> None:
-    with gzip.open(history, "rt", encoding="utf-8") as file:
-        lines = [json.loads(line) for line in file]
+    lines = _lines(history)
     async with FakeGitHub() as github:
         github.limits.enabled = False
         repo = github.create_repository(files={".github/tracetriage.yml": "mode: review"})
         github.seed(repo, lines[:-NEW_ISSUES])
+        pulls, releases = files_beside(history)
+        github.seed(repo, _lines(pulls) if pulls.exists() else [])
+        github.seed_releases(repo, _lines(releases) if releases.exists() else [])
         github.install(repo)
         values = {name.lower(): value for name, value in github.environment().items()}
         settings = Settings.model_validate(

@@ -37,9 +37,9 @@ _STATES: dict[str, Test] = {
 }
 _REASONS = ("completed", "not planned", "duplicate")
 _MEASURES: dict[str, Callable[[Issue], int | None]] = {
-    "created": lambda issue: issue.created_at and issue.created_at.toordinal(),
-    "updated": lambda issue: issue.updated_at and issue.updated_at.toordinal(),
-    "closed": lambda issue: issue.closed_at and issue.closed_at.toordinal(),
+    "created": lambda issue: issue.created_at.toordinal() if issue.created_at else None,
+    "updated": lambda issue: issue.updated_at.toordinal() if issue.updated_at else None,
+    "closed": lambda issue: issue.closed_at.toordinal() if issue.closed_at else None,
     "comments": lambda issue: issue.comment_count,
 }
 _ORDERS: dict[str, Callable[[Issue], float]] = {
