@@ -28,7 +28,8 @@ T = TypeVar("T")
 S = TypeVar("S", bound="Section")
 _LETTER = r"[^\W\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]"  # of a script whose words stand apart
 Word = Annotated[str, Field(min_length=1, max_length=200)]
-Markdown = Annotated[str, Field(max_length=2000)]
+MAX_MARKDOWN = 2000
+Markdown = Annotated[str, Field(max_length=MAX_MARKDOWN)]
 Extra = Literal["trace", "environment", "related"]
 
 Caution = Literal["low", "medium", "high"]

@@ -15,6 +15,7 @@ from ..engine.reading import brings_fault
 from ..features.case import Case
 from ..files.siblings import SiblingFile
 from ..learning.model import RECENT, Learned, learn, learn_people
+from ..learning.replies import staff_replies
 from ..learning.samples import Opened, Sample, outcome_of, sample_of
 from ..read.replies import answer_of
 from ..search.digest import Digest, with_reply
@@ -190,11 +191,12 @@ class Learner:
         self._learned = learn([])
         self._seen = self._learned_at = 0
 
-    def before_next(self, changed: Iterable[Thread]) -> Learned:
+    def before_next(self, changed: Iterable[Thread], with_replies: bool = False) -> Learned:
         """Given the earlier threads that changed since the last issue opened."""
         for thread in changed:
             if sample := self._samples.get(thread.issue.number):
-                self._samples[thread.issue.number] = Sample(sample.opened, outcome_of(thread))
+                replies = staff_replies(thread) if with_replies else ()
+                self._samples[thread.issue.number] = Sample(sample.opened, outcome_of(thread), replies)
         gap = max(MIN_GAP, GAP_SHARE * self._learned.validation.issues)
         if self._seen - self._learned_at >= min(self._seen / 10, gap):
             self._learned, self._learned_at = learn(list(self._samples.values())), self._seen
@@ -219,7 +221,8 @@ def with_learning(steps: Iterable[S]) -> Iterator[S]:
         if not isinstance(step, Step):
             yield step
             continue
-        yield replace(step, case=replace(step.case, learned=learner.before_next(step.changed)))
+        learned = learner.before_next(step.changed, with_replies=bool(step.case.project.config.replies))
+        yield replace(step, case=replace(step.case, learned=learned))
         learner.add(step.case.opened(), step.case.thread)
 
 

@@ -18,6 +18,7 @@ NAMES = (
     "questions",
     "labels",
     "people",
+    "saved_replies",
     "documents",
     "details",
 )

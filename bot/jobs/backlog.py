@@ -35,7 +35,17 @@ FOLLOW_THUMBS = timedelta(days=90)
 # None of these quotes another thread, so they need erasing only when the issue's own text changes.
 FOR_THE_INBOX = {
     *("traces", "errors", "environment", "version", "crash"),
-    *("problems", "regression", "missing", "label_guesses", "people", "pulls", "suspects", "discussions"),
+    *(
+        "problems",
+        "regression",
+        "missing",
+        "label_guesses",
+        "people",
+        "pulls",
+        "suspects",
+        "saved_replies",
+        "discussions",
+    ),
 }
 
 

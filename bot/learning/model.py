@@ -6,20 +6,25 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from ..domain.config import Labels
-from .classifier import Classifier, Example, fit_classifier
+from .classifier import Chance, Classifier, Example, fit_classifier
 from .labels import Validation, learn_labels
 from .records import LabelRecord
-from .samples import Sample
+from .replies import Group, groups_of
+from .samples import Opened, Sample
 from .similarity import Similarity
 
 # Raise this when terms, features or the stored arrays change: every repository then learns again.
-LEARNED_VERSION = 3
+LEARNED_VERSION = 4
 RECENT = 6000  # no older issue is learned from
 
 WINDOW = 700  # of the newest answered issues
 PENALTY = 4  # more than for labels: who answers is largely chance
+REPLY_WINDOW = 3000
+
+_GROUPS = TypeAdapter(tuple[Group, ...])
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,8 @@ class Learned:
     labels: Classifier | None
     people: Classifier | None
     staff: frozenset[str]  # lower-case logins, of those whom `people` can name
+    repeated: tuple[Group, ...] = ()  # the replies that staff repeat
+    replies: Classifier | None = None  # its names are places in `repeated`
     _records: dict[object, dict[str, LabelRecord]] = field(default_factory=dict, init=False, repr=False)
 
     def records(self, rules: Labels, *, shipped: bool = False) -> dict[str, LabelRecord]:
@@ -35,10 +42,16 @@ class Learned:
             self._records[key] = self.validation.records(rules, shipped=shipped)
         return self._records[key]
 
+    def guess_replies(self, issue: Opened) -> list[tuple[Group, Chance]]:
+        return [
+            (self.repeated[int(each.name)], each) for each in (self.replies.guess(issue, ()) if self.replies else ())
+        ]
+
     def to_bytes(self) -> bytes:
         """Without the validation."""
         arrays: dict[str, Any] = {"staff": np.array(sorted(self.staff), str)}
-        for name, classifier in {"labels": self.labels, "people": self.people}.items():
+        arrays["repeated"] = np.array(_GROUPS.dump_json(self.repeated))
+        for name, classifier in {"labels": self.labels, "people": self.people, "replies": self.replies}.items():
             for part in [classifier, classifier.similarity] if classifier else []:
                 arrays |= {f"{name}.{each}": getattr(part, each) for each in _arrays_of(type(part))}
         np.savez(file := BytesIO(), **arrays)
@@ -56,14 +69,31 @@ class Learned:
                 )
                 return Classifier(**own, similarity=Similarity(**similarity))
 
-            return cls(validation, classifier("labels"), classifier("people"), frozenset(arrays["staff"].tolist()))
+            staff, repeated = frozenset(arrays["staff"].tolist()), _GROUPS.validate_json(arrays["repeated"].item())
+            return cls(validation, classifier("labels"), classifier("people"), staff, repeated, classifier("replies"))
 
 
 def learn(samples: Sequence[Sample]) -> Learned:
     """`samples` are oldest first."""
     samples = samples[-RECENT:]
     labels, validation = learn_labels(samples)
-    return Learned(validation, labels, *learn_people(samples))
+    return Learned(validation, labels, *learn_people(samples), *learn_replies(samples))
+
+
+def learn_replies(samples: Sequence[Sample]) -> tuple[tuple[Group, ...], Classifier | None]:
+    """What staff repeat, and which reports get each."""
+    groups = groups_of([reply for each in samples for reply in each.replies])
+    names = {member: str(place) for place, group in enumerate(groups) for member in group.replies}
+    examples = [
+        Example(
+            each.opened,
+            {names[it.number, it.key] for it in each.replies if it.is_early and (it.number, it.key) in names},
+            (),
+        )
+        for each in samples
+        if each.outcome.staff
+    ]
+    return tuple(groups), fit_classifier(examples[-REPLY_WINDOW:], PENALTY)[0]
 
 
 def _arrays_of(part: Any) -> list[str]:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from ..domain.issue import LabelEvent, Thread
 from ..search.vectors import Vectors
+from .replies import StaffReply, staff_replies
 from .terms import Terms, terms_of
 
 FORM_LABELS_WITHIN = timedelta(minutes=2)  # an issue form's labels are added by the author, as the issue opens
@@ -37,10 +38,11 @@ class Outcome:
 class Sample:
     opened: Opened
     outcome: Outcome
+    replies: tuple[StaffReply, ...] = ()
 
 
 def sample_of(thread: Thread, vectors: Vectors | None, clicked: Collection[str] = ()) -> Sample:
-    return Sample(opened_as(thread, form_labels(thread), vectors), outcome_of(thread, clicked))
+    return Sample(opened_as(thread, form_labels(thread), vectors), outcome_of(thread, clicked), staff_replies(thread))
 
 
 def opened_as(thread: Thread, labels: Collection[str], vectors: Vectors | None) -> Opened:

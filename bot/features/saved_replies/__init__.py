@@ -1,0 +1,1 @@
+"""The saved reply that fits a report."""

@@ -1,0 +1,43 @@
+"""Guesses which saved reply staff will give, from those that they gave to like reports. Only the inbox shows it."""
+
+from dataclasses import asdict, dataclass
+
+from ...learning.replies import says, staff_replies
+from ..case import Case
+from ..feature import Feature, Findings, Values
+from ..rules.feature import RULES
+
+SHOWN_FROM = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    name: str
+    confidence: float  # that staff give it, in nearly these words
+    like: tuple[int, ...]  # similar issues that got it
+
+
+class SavedReplies(Feature[tuple[Fit, ...]]):
+    name = "saved_replies"
+    nothing = ()
+
+    def find(self, case: Case, found: Findings) -> tuple[Fit, ...]:
+        saved, thread = case.project.config.replies, case.thread
+        if not (saved and case.learned) or thread.is_staff(thread.issue.author):
+            return ()
+        guesses, typed = case.learned.guess_replies(case.opened()), staff_replies(thread)
+        posted = RULES.replies(case, found) if case.project.config.mode == "comment" else ()
+        fits = []
+        for name, text in saved.items():
+            own = [chance for group, chance in guesses if says(group.terms, name, text)]
+            confidence = min(sum(each.chance for each in own), 1)
+            is_given = name in (*case.done.replies, *posted) or any(says(each.terms, name, text) for each in typed)
+            if confidence >= SHOWN_FROM and not is_given:
+                fits.append(Fit(name, round(confidence, 3), case.still_there(own[0].like)))
+        return tuple(sorted(fits, key=lambda each: -each.confidence)[:1])
+
+    def analysis(self, found: Findings, stated: Findings) -> Values:
+        return {"saved_replies": [asdict(each) for each in found[self]]}
+
+
+FEATURE = SAVED_REPLIES = SavedReplies()
