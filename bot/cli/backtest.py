@@ -119,7 +119,7 @@ def _report(
     # These take seconds to import, which `--help` and a mistyped name should not wait for.
     from ..evaluate.backtest.advice import advise
     from ..evaluate.backtest.fixed import LISTED, find_fixed, fixed_summary
-    from ..evaluate.backtest.report import close_summary, label_summary, render_report, summary
+    from ..evaluate.backtest.report import close_summary, label_summary, render_report, reply_summary, summary
     from ..evaluate.backtest.scoring import nearest_earlier, outcomes_of, score, simulation_of
     from ..evaluate.backtest.trial import Trial, trial_summary
 
@@ -144,7 +144,7 @@ def _report(
     advice = advise(outcomes, scores, past.project)
     lines = [f"{advice.headline} {advice.why}", indent(advice.config, "    ")]
     lines += summary(outcomes, scores, past.project.config.caution)
-    lines += close_summary(outcomes) + label_summary(outcomes, past)
+    lines += close_summary(outcomes) + label_summary(outcomes, past) + reply_summary(past)
     return lines + fixed_summary(rows) + (trial_summary(result) if result else [])
 
 

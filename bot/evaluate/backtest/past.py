@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from ...domain.issue import Thread
@@ -10,9 +11,11 @@ from ...domain.pull import PullRequest
 from ...files.histories import files_beside, read_history, write_history
 from ...files.pulls import read_pulls, read_releases, write_pulls, write_releases
 from ...files.siblings import SiblingFile
+from ...review.repeated import Offer, offers_in
+from ..timeline import with_staff
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Past:
     name: str
     threads: Sequence[Thread]
@@ -21,6 +24,11 @@ class Past:
     caveat: str | None = None  # about the marks
     pulls: Sequence[PullRequest] = ()
     siblings: Sequence[SiblingFile] = ()
+
+    @cached_property
+    def offers(self) -> list[Offer]:
+        """The replies that staff repeat."""
+        return offers_in(with_staff(self.threads), self.project.config.replies)
 
     @property
     def url(self) -> str | None:

@@ -83,6 +83,11 @@ def close_summary(outcomes: Sequence[Outcome]) -> list[str]:
     ] * bool(closed)
 
 
+def reply_summary(past: Past) -> list[str]:
+    count = sum(not each.is_saved for each in past.offers)
+    return [f"Staff repeat {count} {'reply' if count == 1 else 'replies'} that could be saved."] * bool(count)
+
+
 def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
@@ -160,6 +165,7 @@ def render_report(
             for name, rule in past.project.config.all_rules()
         ],
         closes=closes(outcomes),
+        offers=past.offers,
         flagged=first_flagged(outcomes, scores),
         listed=LISTED_PAIRS,
         preview=preview,

@@ -39,5 +39,8 @@ class SavedReplies(Feature[tuple[Fit, ...]]):
     def analysis(self, found: Findings, stated: Findings) -> Values:
         return {"saved_replies": [asdict(each) for each in found[self]]}
 
+    def prediction(self, found: Findings) -> Values:
+        return {"saved_replies": [each.name for each in found[self]]} if found[self] else {}
+
 
 FEATURE = SAVED_REPLIES = SavedReplies()
