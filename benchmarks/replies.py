@@ -46,6 +46,7 @@ def main(histories: tuple[Path, ...], show: bool) -> None:
 def _suggestions(threads: list[Thread], encode: Encode | None, show: bool) -> Counter[str]:
     timeline, final = Timeline(), {each.issue.number: each for each in with_staff(threads)}
     known, opened, learned, project = {}, {}, learn([]), Project()
+    blank = open_case(threads[0], project)  # the feature needs no reading, which is the slow part
     cut, tally = int(EARLIER * len(threads)), Counter[str]()
     for place, opening in enumerate(map(timeline.open, threads)):
         known |= {change.thread.issue.number: change.thread for change in opening.changes}
@@ -65,7 +66,7 @@ def _suggestions(threads: list[Thread], encode: Encode | None, show: bool) -> Co
         typed = staff_replies(final[issue.number])
         got = {name for name, text in saved.items() if any(says(each.terms, name, text) for each in typed)}
         tally.update({"later issues": 1, "given one": bool(got)})
-        case = replace(open_case(thread, project), learned=learned, vectors=vectors)
+        case = replace(blank, thread=thread, project=project, learned=learned, vectors=vectors)
         for fit in SAVED_REPLIES.find(case, Findings()):
             tally.update({"suggested": 1, "right": fit.name in got})
             if show:

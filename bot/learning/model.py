@@ -91,7 +91,7 @@ def learn_replies(samples: Sequence[Sample]) -> tuple[tuple[Group, ...], Classif
             (),
         )
         for each in samples
-        if each.outcome.staff
+        if each.outcome.attended
     ]
     return tuple(groups), fit_classifier(examples[-REPLY_WINDOW:], PENALTY)[0]
 

@@ -22,7 +22,7 @@ from ..text.sentences import without_quotes
 MIN_WORDS = 5  # without the commonest. A link counts as so many
 ALIKE = 0.4  # the cosine from which two replies say the same
 MIN_GIVEN = 3
-MAX_GROUPS = 100
+MAX_GROUPS = 150
 BLOCK = 500
 # A later reply answers the thread or its silence, and no longer the report.
 FIRST_REPLIES, FIRST_DAYS = 2, timedelta(days=30)
@@ -31,7 +31,8 @@ FIRST_REPLIES, FIRST_DAYS = 2, timedelta(days=30)
 _POINTER = re.compile(
     r"(?:https?://\S{1,200}/(?:issues|pull|commit)/|(?<!&)#(?=\d))(\w+)\S*|\b(?=[a-f]*\d)([0-9a-f]{7,40})\b"
 )
-_SIGNATURE = re.compile(r"\n(?:-- ?|\n[-_]{3,})\n+(?:.+\n){0,2}.+\Z")
+_SIGNATURE = re.compile(r"\n(?:-- ?|\n[-_]{3,})\n+(?:.+\n){0,2}.+\Z|\n(?:Sent from my|Get Outlook for) .*\Z")
+_CODE = re.compile(r"(^ *```(?s:.*?)^ *```)", re.MULTILINE)
 _LINK = re.compile(r"https?://([^\s)>\]]*[\w/])")
 _PARTICULAR = re.compile(r"\{\{.{0,100}?\}\}|@[\w/-]+|\bv?\d[\w.]*")
 _COMMAND = re.compile(r"^/[\w-]+ +reply +`?([\w-]+)", re.MULTILINE | re.IGNORECASE)
@@ -63,7 +64,7 @@ def staff_replies(thread: Thread) -> tuple[StaffReply, ...]:
     replies = []
     for place, each in enumerate(it for it in thread.comments if thread.is_staff(it.author) and not it.author_is_bot):
         if terms := reply_terms(each.body):
-            pointers = frozenset(map("".join, _POINTER.findall(own_text(each.body))))
+            pointers = _pointers(own_text(each.body))
             is_late = each.created_at and issue.created_at and each.created_at - issue.created_at > FIRST_DAYS
             day = each.created_at.toordinal() if each.created_at else 0
             is_early = place < FIRST_REPLIES and not is_late
@@ -77,21 +78,28 @@ def key_of(text: str) -> int:
 
 def own_text(reply: str) -> str:
     """Without quotes or a signature."""
-    return _SIGNATURE.sub("", without_quotes(reply[: 4 * MAX_MARKDOWN]).strip()).strip()
+    parts = _CODE.split(reply[: 4 * MAX_MARKDOWN].replace("\r", ""))  # in code, ">" is a prompt
+    text = "".join(part if place % 2 else without_quotes(part) for place, part in enumerate(parts))
+    return _SIGNATURE.sub("", text.strip()).strip()
 
 
 @lru_cache(maxsize=512)  # a replay meets a reply again whenever its thread changes
 def reply_terms(reply: str) -> ReplyTerms:
-    """Its words and their pairs, without what is said of one issue only. A text too short or long to save has none."""
+    """Its words and their pairs, without mentions or numbers. A text too short or long to save has none."""
     text = own_text(reply)
     if command := _COMMAND.search(text):
         return _named(command[1])
     general = _POINTER.sub(" ", text)
     words = [stem for token in tokens(_PARTICULAR.sub(" ", _LINK.sub(" ", general))) for stem in stems(token)[:1]]
-    terms = {*words, *(key_of(f"{part} {link}") for link in _LINK.findall(general) for part in range(MIN_WORDS))}
+    links = [*_LINK.findall(general), *_pointers(text)]
+    terms = {*words, *(key_of(f"{part} {link}") for link in links for part in range(MIN_WORDS))}
     if len(terms) < MIN_WORDS or len(text) > MAX_MARKDOWN:
         return frozenset()
     return frozenset(terms.union(key_of(f"{first} {second}") for first, second in pairwise(words)))
+
+
+def _pointers(text: str) -> frozenset[str]:
+    return frozenset(map("".join, _POINTER.findall(text)))
 
 
 def _named(name: str) -> ReplyTerms:
@@ -113,7 +121,7 @@ def groups_of(replies: Sequence[StaffReply]) -> list[Group]:
         Group(
             centre.terms,
             tuple((it.number, it.key) for it in sorted(alike, key=_date, reverse=True)),
-            len({it.day for it in alike}),
+            len(set({it.number: it.day for it in alike}.values())),
         )
         for centre, alike in (_stars(replies) if replies else ())
         if not _only_point(alike)

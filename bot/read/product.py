@@ -263,7 +263,7 @@ def field_claims(text: str, product: Product, forms: Templates) -> Iterator[Clai
     plain = [answer for answer in plain if not answer.startswith(("'", '"')) and not answer.isdigit()]
     is_repeated = len(plain) > 2 or len(set(plain)) > 1
     # A form would not leave out the product's version, so if it asks for only one, that is it.
-    asked_for = [line for line in lines if line.startswith("### ") and _ASKS.search(line) and not _is_a_platform(line)]
+    asked_for = [line for line in lines if line.startswith("### ") and _ASKS.search(line) and not is_a_platform(line)]
     the_only = asked_for[0] if len(asked_for) == 1 and not product.is_add_on and "chart" not in asked_for[0] else None
     add_ons = {each.answers[0] for each in fields if each.source == Source.ADD_ON_FIELD and not each.is_heading}
     for line, asked, answers, is_heading in fields:
@@ -327,12 +327,12 @@ def _asked_by(label: str, product: Product) -> Source | None:
         return Source.DOUBTFUL if product.is_well_known else Source.ADD_ON_FIELD
     if len(rest) == 1 and rest[0] in WORDS["kinds"]:
         return Source.SHORT_NAME if rest[0] in product.pieces else Source.DOUBTFUL
-    if len(rest) > 1 and set(rest) <= set(product.pieces) and not _is_a_platform(" ".join(rest)):
+    if len(rest) > 1 and set(rest) <= set(product.pieces) and not is_a_platform(" ".join(rest)):
         return Source.SHORT_NAME  # some of a long name's words
     if rest:
         is_ours = is_short_name or rest == [product.words[-1]]  # "Operator version" in sheets-operator
         is_ours = is_ours or (len(rest) == 1 and subject[-1] == "sdk" and "sdk" in product.words)
-        return Source.SHORT_NAME if is_ours and rest[0] not in WORDS["hosts"] and not _is_a_platform(rest[0]) else None
+        return Source.SHORT_NAME if is_ours and rest[0] not in WORDS["hosts"] and not is_a_platform(rest[0]) else None
     if _is_of_its_client(label, product):
         return None
     if "app" in words and product.is_add_on:
@@ -361,16 +361,16 @@ def _form_fields(forms: Templates, product: Product) -> dict[str, Source | None]
 def _form_field(label: str, key: str, hint: str, product: Product) -> dict[str, Source | None]:
     by_label = _asked_by(f"# {_ASIDE.sub('', label)}", product)
     by_others = [_asked_by(text, product) for text in (key, *re.split(r"[.?,(]", hint)) if _ASKS.search(text)]
-    if by_label == Source.FIELD or _ANOTHER_TIME.search(label) or _is_a_platform(label):
+    if by_label == Source.FIELD or _ANOTHER_TIME.search(label) or is_a_platform(label):
         return {}
     if Source.FIELD in by_others or (by_label != Source.PLAIN_FIELD and key == "version"):
         is_about_another = by_label is None and _ASKS.search(label) and _asked_by(key, product) != Source.FIELD
         return {} if is_about_another else {field_name(label): Source.FIELD}
-    is_anothers = by_label == Source.PLAIN_FIELD and _ASKS.search(key) and _is_a_platform(key)
+    is_anothers = by_label == Source.PLAIN_FIELD and _ASKS.search(key) and is_a_platform(key)
     return {field_name(label): None} if is_anothers else {}
 
 
-def _is_a_platform(words: str) -> bool:
+def is_a_platform(words: str) -> bool:
     return bool(_A_KNOWN_NAME.search(words) or system_in(words) or re.search(r"\b(?:os|system|browser)\b", words))
 
 
@@ -504,7 +504,7 @@ def _stands_for_the_product(number: re.Match[str], before: str, in_title: bool, 
         return not product.is_well_known and (kind[0].startswith("and ") or not has_an_owner(before[: kind.start()]))
     if move := _MOVES_TO.search(before) or _FROM_ONE_TO.search(before):
         leading = before[: move.start()]
-        if _is_a_platform(leading[-25:]) or _NOT_YET.search(leading):
+        if is_a_platform(leading[-25:]) or _NOT_YET.search(leading):
             return False
         return move.re is _MOVES_TO or not (has_an_owner(leading) or leading.endswith(("going ", "update ")))
     is_set_apart = in_title and before.endswith(("(", "(v", "[", ": ", "] ", " v"))
@@ -591,7 +591,7 @@ def _claims(report: Report, names: tuple[str, ...], forms: Templates) -> Iterato
     written = f"{report.text}\n.\n{report.title}"
     text, product = prepare(written).full, product_called(names)
     initials = "".join(word[:1] for word in product.pieces)
-    if len(initials) > 1 and not _is_a_platform(initials) and re.search(rf"\b{re.escape(initials.upper())}\b", written):
+    if len(initials) > 1 and not is_a_platform(initials) and re.search(rf"\b{re.escape(initials.upper())}\b", written):
         product = product_called((*names, initials))
     text = _ASKS_BY_KIND.sub(r"\1 version:", "\n" + (_WANTED.sub("", text) if " => " in text else text))[1:]
     if not product.is_well_known and _IS_ABOUT_AN_ADD_ON.search(text):

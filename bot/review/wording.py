@@ -13,11 +13,12 @@ from ..domain.config import MAX_MARKDOWN
 from ..domain.issue import Issue
 from ..domain.version import DOTTED
 from ..learning.replies import likeness, own_text, reply_terms
+from ..read.product import is_a_platform
 from ..text.masking import masked
 
 SHARED = 0.1  # of the reporters, and at least two, must have been told a word
 KEPT = 0.6  # of a reply's words must stay, or the rest is unlikely to make sense
-MIN_WORDS = 10
+MIN_WORDS = 12  # or half as many in a request, or beside a link. Anything shorter is as quick to type as to pick
 
 # A block of code, a sentence or a line, each with the space after it.
 _PIECES = re.compile(
@@ -28,10 +29,24 @@ _PIECES = re.compile(
 )
 _WORD = re.compile(rf"https?://[^\s)>\]]*[\w/]|v?{DOTTED}|[^\W_]+")
 _MENTION = re.compile(r"(?<![\w/`])@[A-Za-z0-9][\w/-]*")
-_GREETED = re.compile(r"(?i)(\b(?:hi|hey|hello|dear|thanks|thank you),? |^(?=\S+,))([^\W\d][\w-]*)(?=[,.!:]|$)")
+_GREETING = re.compile(r"(?i)(?:(?:hi|hey|hello|dear|thanks?\b.{0,30}),? )?")
+_GREETED = re.compile(r"(?i)(\b(?:hi|hey|hello|dear|thanks|thank you),? |^(?=[\w-]+,))([^\W\d][\w-]*)(?=[,.!:]|$)")
 _VERSION = re.compile(rf"(?<![\w./=-])v?({DOTTED})(?![\w/])")
-_UPGRADE = re.compile(r"(?i)\b(?:(?:upgrad|updat)\w+(?: \w+)? to|try|latest|newest)\b[^\d.,;]{0,25}$")
+_LATEST = re.compile(r"\b(?:latest|newest) \w+ \(?$")  # as in "the latest release (2.4)", which needs no number
+_UPGRADE = re.compile(r"\b(?:(?:upgrad|updat)\w+(?: \w+)? to|try|latest|newest)\b[^\d.,;]{0,25}$")
 _VARIABLE = re.compile(r"(?<!\\)\{\{ (?:reporter|version|latest_release) \}\}")
+
+_COURTESY = re.compile(
+    r"(?i)\b(?:feel free|let (?:me|us) know|(?:I|we)(?:['’]ll| will)|stay tuned|if you have any)\b"
+    r"(?!.*(?:\bdue to|\bbecause|://))"
+)
+# A question, a request, advice, code, a link, or a reason.
+_USEFUL = re.compile(
+    r"(?i)[?`]|://|#\d|^(?:try|use|see|run|check|read)\b|\b(?:please|you (?:can|could|should|need|must|might)"
+    r"|recommend|due to|because)|(?:\bnot|no longer|n['’]t) (?:\w+ )?(?:support|plan)"
+)
+_NEEDS_FEW_WORDS = re.compile(r"(?i)\b(?:can|could) you\b|://(?!\S+/(?:issues|pull)/\d)")
+_MARKS_DUPLICATE = re.compile(r"(?i)\b(?:dupe?|duplicate) of\b")  # the inbox has a key for that
 
 
 class Given(NamedTuple):
@@ -49,7 +64,8 @@ def common_wording(given: Sequence[Given]) -> Wording | None:
     """Of the replies, newest first, the one that is most like the others once it has been made general."""
     by_reporter: dict[object, set[str]] = {}
     for issue, reply in given:
-        by_reporter.setdefault(issue.author, set()).update(_words(_MENTION.sub("", own_text(reply))))
+        text = own_text(reply).lower()
+        by_reporter.setdefault(issue.author, set()).update(_words(_MENTION.sub("", text)), _MENTION.findall(text))
     shared = _Shared(Counter(word for words in by_reporter.values() for word in words), len(by_reporter))
     terms = [reply_terms(each.reply) for each in given]
     wordings = filter(None, map(shared.wording, given))
@@ -86,30 +102,46 @@ class _Shared:
             piece + space if stays else space.strip(" ") for (piece, space), stays in zip(pieces, kept, strict=True)
         )
         text = re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m)[ \t]+$", "", text)).strip()
-        words = len(_words(_VARIABLE.sub("", text)))
-        if words < max(MIN_WORDS, KEPT * len(_words(whole))) or len(text) > MAX_MARKDOWN:
+        if len(_words(text)) < KEPT * len(_words(whole)) or len(text) > MAX_MARKDOWN or not _is_worth_saving(text):
             return None
         return Wording(text, True) if _VARIABLE.search(text) else Wording(text.replace("\\{{", "{{"), False)
 
     def _general(self, piece: str, issue: Issue) -> str:
         """With variables for the reporter and for versions."""
+        piece = _GREETED.sub(self._greeting, _MENTION.sub(lambda match: self._mention(match, issue), piece))
+        general = _VERSION.sub(lambda match: self._version(match, issue), piece)
+        return re.sub(r" (?=[ .,?!](?:\s|$))| \(\)", "", general) if general != piece else piece
 
-        def version(match: re.Match[str]) -> str:
-            is_theirs = match[1] in _VERSION.findall(f"{issue.title}\n{issue.body}")
-            if is_theirs:
-                return "{{ version }}"
-            return "{{ latest_release }}" if _UPGRADE.search(match.string[: match.start()]) else match[0]
+    def _mention(self, match: re.Match[str], issue: Issue) -> str:
+        """Somebody who is mentioned to several reporters is none of them."""
+        is_greeted = _GREETING.fullmatch(match.string[: match.start()]) and self.told[match[0].lower()] == 1
+        return "{{ reporter }}" if is_greeted or match[0].lower() == f"@{issue.author}".lower() else match[0]
 
-        piece = _MENTION.sub(lambda match: "{{ reporter }}" if _is_addressed(match, issue) else match[0], piece)
-        piece = _GREETED.sub(lambda match: match[0] if self.is_usual(match[2]) else match[1] + "{{ reporter }}", piece)
-        return _VERSION.sub(lambda match: match[0] if self.is_usual(match[0]) else version(match), piece)
+    def _greeting(self, match: re.Match[str]) -> str:
+        greeting, word = match.groups()
+        is_no_name = self.told[word.lower()] == self.reporters if greeting else self.is_usual(word)
+        return match[0] if is_no_name else greeting + "{{ reporter }}"
+
+    def _version(self, match: re.Match[str], issue: Issue) -> str:
+        before = match.string[: match.start()].lower()
+        if _LATEST.search(before):
+            return ""
+        if is_a_platform(before[-20:].rstrip().rpartition(" ")[2]):
+            return match[0]
+        if _UPGRADE.search(before):
+            return match[0] if self.is_usual(match[0]) else "{{ latest_release }}"
+        return "{{ version }}" if match[1] in _VERSION.findall(f"{issue.title}\n{issue.body}") else match[0]
 
     def _may_stay(self, piece: str) -> bool:
         rest = _VARIABLE.sub("", piece)
+        # A mention would ping the same person on every issue.
         return masked(rest) == rest and not _MENTION.search(rest) and all(map(self.is_common, _words(rest)))
 
 
-def _is_addressed(mention: re.Match[str], issue: Issue) -> bool:
-    """Any other mention would ping the same person on every issue."""
-    is_greeting = re.fullmatch(r"(?i)(?:(?:hi|hey|hello|dear|thanks?\b.{0,30}),? )?", mention.string[: mention.start()])
-    return bool(is_greeting) or mention[0][1:].lower() == (issue.author or "").lower()
+def _is_worth_saving(text: str) -> bool:
+    """Thanks, a promise to look and an invitation to come back give the reporter nothing to act on."""
+    pieces = [piece for piece, _ in _PIECES.findall(_VARIABLE.sub("", text))]
+    words = sum(len(piece.split()) for piece in pieces if not piece.lstrip().startswith("```"))
+    is_long = words >= MIN_WORDS / (2 if _NEEDS_FEW_WORDS.search(text) else 1)
+    is_useful = any(_USEFUL.search(piece) and not _COURTESY.search(piece) for piece in pieces)
+    return is_long and is_useful and not _MARKS_DUPLICATE.search(text)

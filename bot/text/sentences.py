@@ -20,7 +20,7 @@ def sentences(body: str) -> list[str]:
 
 
 def without_quotes(body: str) -> str:
-    return _NOT_SAID.sub("", body.replace("\r", ""))
+    return _NOT_SAID.sub("", body)
 
 
 def _inline(block: re.Match[str]) -> str:

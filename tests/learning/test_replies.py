@@ -35,6 +35,10 @@ def offered(*replies, authors=PEOPLE, by="maintainer"):
         ("ASK cc @lead", "ASK"),
         ("> What NAME wrote\r\n\r\nASK\r\n\r\n-- \r\nThe team", "ASK"),
         ("ASK You have 2.N.0, so try 3.N.1.", "ASK You have {{ version }}, so try {{ latest_release }}."),
+        ("ASK Is it in the latest release (3.N.1)?", "ASK Is it in the latest release?"),
+        ("ASK Python 2.N.0 is old.", "ASK"),
+        ("@lead please look. ASK", "ASK"),
+        ("ASK\n```\n> widgets --log\n```",) * 2,
         ("ASK It broke in 1.N.7.", "ASK"),
         ("ASK It needs 1.4.7. See #12.", "ASK It needs 1.4.7. See #12."),
         ("ASK Use password=hunter22 there.", "ASK"),
@@ -48,10 +52,16 @@ def test_an_offer_holds_nothing_of_one_reporters_and_its_config_parses(typed, ge
     assert offered(*(each.replace("ASK", ASK) for each in replies)) == [general.replace("ASK", ASK)]
 
 
+def test_nor_what_two_reporters_happen_to_share():
+    assert offered(*(f"Hi {name}, {ASK}" for name in ("Kim", "Kim", "Lee"))) == [f"Hi {{{{ reporter }}}}, {ASK}"]
+
+
 def test_what_is_not_offered():
     assert offered(*[ASK] * 3, authors=["ada", "ada", "bram"]) == []
     assert offered(*[ASK] * 3, by="passer-by") == []
     assert offered(*[ASK] * 3, authors=["ada", "bram", "maintainer"]) == []
+    assert offered(*["Thanks a lot for the clear report. I will look into the crash and get back to you."] * 3) == []
+    assert offered(*[f"{ASK} It may be a duplicate of #7."] * 3) == []
     assert offered(*["Thanks, closing this now."] * 3) == []
     assert offered(*(f"{ASK} See #{number}." for number in (7, 8, 9))) == []
 
