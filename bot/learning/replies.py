@@ -16,8 +16,8 @@ from scipy.sparse import csr_array, vstack
 
 from ..domain.config import MAX_MARKDOWN
 from ..domain.issue import Thread
+from ..read.substance import own_text, substance
 from ..search.terms import stems, tokens
-from ..text.sentences import without_quotes
 
 MIN_WORDS = 5  # without the commonest. A link counts as so many
 ALIKE = 0.4  # the cosine from which two replies say the same
@@ -31,8 +31,6 @@ FIRST_REPLIES, FIRST_DAYS = 2, timedelta(days=30)
 _POINTER = re.compile(
     r"(?:https?://\S{1,200}/(?:issues|pull|commit)/|(?<!&)#(?=\d))(\w+)\S*|\b(?=[a-f]*\d)([0-9a-f]{7,40})\b"
 )
-_SIGNATURE = re.compile(r"\n(?:-- ?|\n[-_]{3,})\n+(?:.+\n){0,2}.+\Z|\n(?:Sent from my|Get Outlook for) .*\Z")
-_CODE = re.compile(r"(^ *```(?s:.*?)^ *```)", re.MULTILINE)
 _LINK = re.compile(r"https?://([^\s)>\]]*[\w/])")
 _PARTICULAR = re.compile(r"\{\{.{0,100}?\}\}|@[\w/-]+|\bv?\d[\w.]*")
 _COMMAND = re.compile(r"^/[\w-]+ +reply +`?([\w-]+)", re.MULTILINE | re.IGNORECASE)
@@ -76,20 +74,13 @@ def key_of(text: str) -> int:
     return crc32(text.encode(errors="replace"))
 
 
-def own_text(reply: str) -> str:
-    """Without quotes or a signature."""
-    parts = _CODE.split(reply[: 4 * MAX_MARKDOWN].replace("\r", ""))  # in code, ">" is a prompt
-    text = "".join(part if place % 2 else without_quotes(part) for place, part in enumerate(parts))
-    return _SIGNATURE.sub("", text.strip()).strip()
-
-
 @lru_cache(maxsize=512)  # a replay meets a reply again whenever its thread changes
 def reply_terms(reply: str) -> ReplyTerms:
     """Its words and their pairs, without mentions or numbers. A text too short or long to save has none."""
     text = own_text(reply)
     if command := _COMMAND.search(text):
         return _named(command[1])
-    general = _POINTER.sub(" ", text)
+    general = _POINTER.sub(" ", substance(text))
     words = [stem for token in tokens(_PARTICULAR.sub(" ", _LINK.sub(" ", general))) for stem in stems(token)[:1]]
     links = [*_LINK.findall(general), *_pointers(text)]
     terms = {*words, *(key_of(f"{part} {link}") for link in links for part in range(MIN_WORDS))}
@@ -113,6 +104,10 @@ def likeness(first: ReplyTerms, second: ReplyTerms) -> float:
 def says(terms: ReplyTerms, name: str, text: str) -> bool:
     """Whether a reply is that saved one, be it typed or given by its command."""
     return terms == _named(name) or likeness(terms, reply_terms(text)) >= ALIKE
+
+
+def was_given(thread: Thread, name: str, text: str) -> bool:
+    return any(says(each.terms, name, text) for each in staff_replies(thread))
 
 
 def groups_of(replies: Sequence[StaffReply]) -> list[Group]:

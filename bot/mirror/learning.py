@@ -16,7 +16,7 @@ from ..learning.model import LEARNED_VERSION, RECENT, Learned
 from ..learning.records import LabelRecord
 from ..store import Store
 from ..store.learned import Basis
-from .fitting import VALIDATION, learn_to_store, samples_in
+from .fitting import VALIDATION, learn_to_store, samples_in, with_sent_replies
 from .side_process import SideProcess
 
 BATCH = 100
@@ -52,6 +52,7 @@ class Learning:
         recent = await store.learned.newest_ready(repository, RECENT)
         for numbers in (recent[start : start + BATCH] for start in range(0, len(recent), BATCH)):
             found, made = await store.threads.get(repository, numbers), await store.learned.vectors(repository, numbers)
+            found = with_sent_replies(found, await store.verdicts.of(repository, numbers))
             samples += await compute(partial(samples_in, found, made, clicked, self.access.token_login))
         await store.learned.save(repository, now, *await compute(partial(learn_to_store, samples)))
         log.debug("learned labels and people from %d issues", len(samples))

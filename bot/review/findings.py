@@ -12,6 +12,8 @@ from ..domain.issue import Issue
 from ..domain.project import Project
 from ..domain.pull import PullRequest
 from ..domain.reason import Reason
+from ..engine.asking import reply_text
+from ..learning.replies import was_given
 from ..problems.advice import advice_for
 from ..problems.catalog import catalog_of
 from ..store import Store
@@ -196,6 +198,36 @@ async def _upstream_issues(opened: Opened) -> list[Finding]:
     ]
 
 
+async def _saved_replies(opened: Opened) -> list[Finding]:
+    """Citing one puts it into the reply, to be edited. The analysis may be older than the config or the thread."""
+    thread, texts, found = opened.details.thread, saved_replies(opened.project, opened.details), []
+    for fit in opened.details.evidence.get("saved_replies") or ():
+        name, verdicts = fit["name"], await opened.store.verdicts.of(opened.repository, [thread.issue.number])
+        is_sent = any((each.kind, each.detail) == ("reply", name) and each.state != "refused" for each in verdicts)
+        if name in texts and not (is_sent or was_given(thread, name, opened.project.config.replies[name])):
+            like = ", ".join(f"#{number}" for number in fit["like"])
+            found.append(
+                Finding(
+                    "Saved reply",
+                    name,
+                    name,
+                    texts[name],
+                    GUESS + fit["confidence"],
+                    text=texts[name],
+                    badges=[Badge(f"Guess · {percent(fit['confidence'])}")],
+                    reasons=[Reason(f"staff gave it on the similar {like}")] * bool(like),
+                    buttons=[Button("Send", "reply", name)],
+                )
+            )
+    return found
+
+
+def saved_replies(project: Project, details: IssueDetails) -> dict[str, str]:
+    """As each would read on this issue."""
+    issue, version, system = details.thread.issue, details.evidence.get("version"), details.report.environment.os
+    return {name: reply_text(project, name, issue, version, system) for name in project.config.replies}
+
+
 FINDERS: list[Callable[[Opened], Awaitable[list[Finding]]]] = [
     _settled_issues,
     _earlier_issues,
@@ -205,6 +237,7 @@ FINDERS: list[Callable[[Opened], Awaitable[list[Finding]]]] = [
     _known_problems,
     _upstream_issues,
     _mentioned,
+    _saved_replies,
 ]
 
 

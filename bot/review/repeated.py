@@ -9,6 +9,8 @@ import yaml
 from ..domain.config import MAX_MARKDOWN
 from ..domain.issue import Issue, Thread
 from ..learning.replies import MIN_GIVEN, Group, groups_of, key_of, reply_terms, says, staff_replies
+from ..read.substance import substance
+from ..search.terms import stems
 from .wording import Given, Wording, common_wording
 
 READ = 30  # of a group's replies, the newest
@@ -74,7 +76,8 @@ def _name_of(wording: Wording, replies: Mapping[str, str]) -> str | None:
 
 def _new_name(text: str, taken: Collection[str]) -> str:
     """Its longest words, which tend to be those that tell it from others."""
-    words = list(dict.fromkeys(re.findall(r"[^\W\d_]{2,20}", re.sub(r"\{\{.*?\}\}|https?://\S+", "", text.lower()))))
+    prose = re.sub(r"\{\{.*?\}\}|https?://\S+|\bplease\b", "", substance(text).lower())
+    words = [word for word in dict.fromkeys(re.findall(r"[^\W\d_]{2,20}", prose)) if stems(word)]
     longest = sorted(words, key=len, reverse=True)[:NAME_WORDS]
     name = "-".join(word for word in words if word in longest) or "reply"
     return f"{name}-{len(taken) + 1}" if name in taken else name

@@ -12,21 +12,15 @@ from typing import NamedTuple
 from ..domain.config import MAX_MARKDOWN
 from ..domain.issue import Issue
 from ..domain.version import DOTTED
-from ..learning.replies import likeness, own_text, reply_terms
+from ..learning.replies import likeness, reply_terms
 from ..read.product import is_a_platform
+from ..read.substance import is_useful, own_text, pieces
 from ..text.masking import masked
 
 SHARED = 0.1  # of the reporters, and at least two, must have been told a word
 KEPT = 0.6  # of a reply's words must stay, or the rest is unlikely to make sense
 MIN_WORDS = 12  # or half as many in a request, or beside a link. Anything shorter is as quick to type as to pick
 
-# A block of code, a sentence or a line, each with the space after it.
-_PIECES = re.compile(
-    r"""( ^\ *```(?s:.*?)(?:^\ *```|\Z)
-        | (?:`[^`\n]*`|.)+? (?: (?<=[.!?])(?<!^\d\.)(?<!e\.g\.)(?<!i\.e\.)(?=\ ) | $ )
-    ) (\s*)""",
-    re.MULTILINE | re.VERBOSE,
-)
 _WORD = re.compile(rf"https?://[^\s)>\]]*[\w/]|v?{DOTTED}|[^\W_]+")
 _MENTION = re.compile(r"(?<![\w/`])@[A-Za-z0-9][\w/-]*")
 _GREETING = re.compile(r"(?i)(?:(?:hi|hey|hello|dear|thanks?\b.{0,30}),? )?")
@@ -36,15 +30,6 @@ _LATEST = re.compile(r"\b(?:latest|newest) \w+ \(?$")  # as in "the latest relea
 _UPGRADE = re.compile(r"\b(?:(?:upgrad|updat)\w+(?: \w+)? to|try|latest|newest)\b[^\d.,;]{0,25}$")
 _VARIABLE = re.compile(r"(?<!\\)\{\{ (?:reporter|version|latest_release) \}\}")
 
-_COURTESY = re.compile(
-    r"(?i)\b(?:feel free|let (?:me|us) know|(?:I|we)(?:['’]ll| will)|stay tuned|if you have any)\b"
-    r"(?!.*(?:\bdue to|\bbecause|://))"
-)
-# A question, a request, advice, code, a link, or a reason.
-_USEFUL = re.compile(
-    r"(?i)[?`]|://|#\d|^(?:try|use|see|run|check|read)\b|\b(?:please|you (?:can|could|should|need|must|might)"
-    r"|recommend|due to|because)|(?:\bnot|no longer|n['’]t) (?:\w+ )?(?:support|plan)"
-)
 _NEEDS_FEW_WORDS = re.compile(r"(?i)\b(?:can|could) you\b|://(?!\S+/(?:issues|pull)/\d)")
 _MARKS_DUPLICATE = re.compile(r"(?i)\b(?:dupe?|duplicate) of\b")  # the inbox has a key for that
 
@@ -93,13 +78,13 @@ class _Shared:
     def wording(self, given: Given) -> Wording | None:
         whole = own_text(given.reply)
         escaped = re.sub(r"(?<![$\\])\{\{", r"\\{{", whole)
-        pieces = [(self._general(piece, given.issue), space) for piece, space in _PIECES.findall(escaped)]
-        kept = [self._may_stay(piece) for piece, _ in pieces]
-        for place, (piece, _) in enumerate(pieces[:-1]):  # what introduces code or a list goes with it
+        general = [(self._general(piece, given.issue), space) for piece, space in pieces(escaped)]
+        kept = [self._may_stay(piece) for piece, _ in general]
+        for place, (piece, _) in enumerate(general[:-1]):  # what introduces code or a list goes with it
             if piece.endswith(":"):
                 kept[place] = kept[place + 1] = kept[place] and kept[place + 1]
         text = "".join(
-            piece + space if stays else space.strip(" ") for (piece, space), stays in zip(pieces, kept, strict=True)
+            piece + space if stays else space.strip(" ") for (piece, space), stays in zip(general, kept, strict=True)
         )
         text = re.sub(r"\n{3,}", "\n\n", re.sub(r"(?m)[ \t]+$", "", text)).strip()
         if len(_words(text)) < KEPT * len(_words(whole)) or len(text) > MAX_MARKDOWN or not _is_worth_saving(text):
@@ -110,7 +95,7 @@ class _Shared:
         """With variables for the reporter and for versions."""
         piece = _GREETED.sub(self._greeting, _MENTION.sub(lambda match: self._mention(match, issue), piece))
         general = _VERSION.sub(lambda match: self._version(match, issue), piece)
-        return re.sub(r" (?=[ .,?!](?:\s|$))| \(\)", "", general) if general != piece else piece
+        return re.sub(r" (?=[.,?!](?:\s|$)| \w)| \(\)", "", general) if general != piece else piece
 
     def _mention(self, match: re.Match[str], issue: Issue) -> str:
         """Somebody who is mentioned to several reporters is none of them."""
@@ -139,9 +124,6 @@ class _Shared:
 
 
 def _is_worth_saving(text: str) -> bool:
-    """Thanks, a promise to look and an invitation to come back give the reporter nothing to act on."""
-    pieces = [piece for piece, _ in _PIECES.findall(_VARIABLE.sub("", text))]
-    words = sum(len(piece.split()) for piece in pieces if not piece.lstrip().startswith("```"))
-    is_long = words >= MIN_WORDS / (2 if _NEEDS_FEW_WORDS.search(text) else 1)
-    is_useful = any(_USEFUL.search(piece) and not _COURTESY.search(piece) for piece in pieces)
-    return is_long and is_useful and not _MARKS_DUPLICATE.search(text)
+    prose = [piece for piece, _ in pieces(_VARIABLE.sub("", text)) if not piece.lstrip().startswith("```")]
+    is_long = len(" ".join(prose).split()) >= MIN_WORDS / (2 if _NEEDS_FEW_WORDS.search(text) else 1)
+    return is_long and is_useful(text) and not _MARKS_DUPLICATE.search(text)

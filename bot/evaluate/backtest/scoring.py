@@ -66,7 +66,10 @@ def _rules(case: Case, found: Findings, today: Issue) -> frozenset[str]:
 
 def simulation_of(past: Past, encode: Encode | None = None) -> Simulation:
     return Simulation(
-        replace(past.project, releases=()), encode=encode, releases=past.project.releases, siblings=past.siblings
+        replace(past.project, releases=(), config=past.project.config.model_copy(update={"mode": "comment"})),
+        encode=encode,
+        releases=past.project.releases,
+        siblings=past.siblings,
     )
 
 

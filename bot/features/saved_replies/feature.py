@@ -2,7 +2,7 @@
 
 from dataclasses import asdict, dataclass
 
-from ...learning.replies import says, staff_replies
+from ...learning.replies import says, was_given
 from ..case import Case
 from ..feature import Feature, Findings, Values
 from ..rules.feature import RULES
@@ -25,14 +25,15 @@ class SavedReplies(Feature[tuple[Fit, ...]]):
         saved, thread = case.project.config.replies, case.thread
         if not (saved and case.learned) or thread.is_staff(thread.issue.author):
             return ()
-        guesses, typed = case.learned.guess_replies(case.opened()), staff_replies(thread)
+        guesses = case.learned.guess_replies(case.opened())
         posted = RULES.replies(case, found) if case.project.config.mode == "comment" else ()
         fits = []
         for name, text in saved.items():
             own = [chance for group, chance in guesses if says(group.terms, name, text)]
             confidence = min(sum(each.chance for each in own), 1)
-            is_given = name in (*case.done.replies, *posted) or any(says(each.terms, name, text) for each in typed)
-            if confidence >= SHOWN_FROM and not is_given:
+            if confidence >= SHOWN_FROM and not (
+                name in (*case.done.replies, *posted) or was_given(thread, name, text)
+            ):
                 fits.append(Fit(name, round(confidence, 3), case.still_there(own[0].like)))
         return tuple(sorted(fits, key=lambda each: -each.confidence)[:1])
 

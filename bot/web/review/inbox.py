@@ -10,7 +10,7 @@ from ...domain.issue import Thread
 from ...domain.project import Project
 from ...domain.seen import read_seen
 from ...read.releases import release_lookup
-from ...review.findings import Opened, load_findings
+from ...review.findings import Opened, load_findings, saved_replies
 from ...review.opened import IssueDetails, changes_since, load_details, on_screen
 from ...text.rendering import rendered
 from ..pages import HEADERS, page
@@ -55,7 +55,7 @@ async def _opened_values(staff: StaffRequest, number: int) -> dict[str, object]:
         "unseen": {each.id for each in before.new_replies(thread, login)} if before else (),
         "sent": [it.review_id for it in verdicts if it.author == login and it.state in ("pending", "standing")],
         "staff": sorted(await staff.store.threads.staff(staff.repository))[:MAX_CHOICES],
-        "saved_replies": project.config.replies,
+        "saved_replies": saved_replies(project, opened.details),
         **await findings(staff, opened.details.report, opened.details.evidence, None),
     }
 

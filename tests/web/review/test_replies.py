@@ -1,10 +1,14 @@
 from html import unescape
 
 from tests.harness import sqlite_only
-from tests.labelled import STAFF
+from tests.jobs.test_closing_rules import CLOSING, OLD
+from tests.labelled import STAFF, labelled_history
 from tests.repeating import EXPORTS, repeating_history
 from tests.reports import CONFIG
 from tests.reviewing import BASE
+from tests.web.review.test_inbox import INBOX, answer
+from tracetriage.domain.job import LearnJob
+from tracetriage.learning.replies import says
 
 pytestmark = sqlite_only
 
@@ -29,8 +33,43 @@ async def test_a_repeated_reply_is_offered_then_suggested_and_never_posted(site,
     assert {repo.issues[number].labels[0] for number in fit["like"]} == {"area: export"}
     assert (await bot.store.analyses.get(repo.id, other.number))["saved_replies"] == []
 
-    await bot.say(fitting, EXPORTS)
-    assert (await bot.store.analyses.get(repo.id, fitting.number))["saved_replies"] == []
+    inbox = await visitor.get(f"{INBOX}?issue={fitting.number}")
+    assert f"@reporter {EXPORTS}" in [attributes.get("data-cite") for _, attributes in inbox.tags]
+    assert f"staff gave it on the similar #{fit['like'][0]}" in inbox.text
+    await answer(visitor, fitting.number, "reply", fit["name"])
+    await bot.settle()
+    assert fitting.bot_comments[0].body.startswith(f"@reporter {EXPORTS}")
+    assert "staff gave it" not in (await visitor.get(f"{INBOX}?issue={fitting.number}")).text
+
+    typed = await bot.open_issue(repo, "PDF export loses its margins", "")
+    await bot.say(typed, EXPORTS)
+    assert (await bot.store.analyses.get(repo.id, typed.number))["saved_replies"] == []
+
+
+async def test_a_reply_that_is_sent_from_the_inbox_teaches(site, bot, monkeypatch):
+    monkeypatch.setattr("tracetriage.mirror.learning.SMALL_CHANGE", 0)
+    repo = await bot.install(
+        history=labelled_history(3), roles=STAFF, files={CONFIG: "replies: {elsewhere: Not ours.}"}
+    )
+    visitor = await site.visitor("maintainer")
+    for number in repo.issues:
+        await answer(visitor, number, "reply", "elsewhere")
+        await bot.settle()
+    await bot.open_issue(repo, "Zoom on the map jumps", "")
+    await bot.service.queue.put(LearnJob.about(await bot.store.repositories.get(repo.id)))
+    await bot.settle()
+    (group,) = (await bot.service.learned.current(repo.id)).repeated
+    assert says(group.terms, "elsewhere", "Not ours.") and len(group.replies) == 3
+
+
+async def test_why_and_try_it_tell_of_a_close_and_of_what_spared_an_issue(site, bot):
+    repo = await bot.install(files={CONFIG: CLOSING})
+    closed, spared = await bot.open_issue(repo, *OLD), await bot.open_issue(repo, *OLD, by="maintainer")
+    visitor = await site.visitor("maintainer")
+    tried = await visitor.submit(f"{BASE}/try", on=f"{BASE}/try", title=OLD[0], body=OLD[1])
+    assert "Close it as not planned (too old)." in tried.text and "Sorry. We can't mend 2.9.3" in tried.text
+    assert "close it as not planned (too old)" in (await visitor.get(f"{BASE}/issues/{closed.number}")).text.lower()
+    assert "does not close the issue, as staff opened it" in (await visitor.get(f"{BASE}/issues/{spared.number}")).text
 
 
 async def test_a_reply_that_staff_delete_is_offered_no_more(site, bot, github):
