@@ -2,10 +2,10 @@ from html import unescape
 
 from tests.harness import sqlite_only
 from tests.jobs.test_closing_rules import CLOSING, OLD
-from tests.labelled import STAFF, labelled_history
+from tests.labelled import STAFF
 from tests.repeating import EXPORTS, repeating_history
-from tests.reports import CONFIG
-from tests.reviewing import BASE
+from tests.reports import CONFIG, HANG, SEGFAULT, TYPO
+from tests.reviewing import BASE, history
 from tests.web.review.test_inbox import INBOX, answer
 from tracetriage.domain.job import LearnJob
 from tracetriage.learning.replies import says
@@ -49,10 +49,10 @@ async def test_a_repeated_reply_is_offered_then_suggested_and_never_posted(site,
 async def test_a_reply_that_is_sent_from_the_inbox_teaches(site, bot, monkeypatch):
     monkeypatch.setattr("tracetriage.mirror.learning.SMALL_CHANGE", 0)
     repo = await bot.install(
-        history=labelled_history(3), roles=STAFF, files={CONFIG: "replies: {elsewhere: Not ours.}"}
+        history=history(TYPO, HANG, SEGFAULT), roles=STAFF, files={CONFIG: "replies: {elsewhere: Not ours.}"}
     )
     visitor = await site.visitor("maintainer")
-    for number in repo.issues:
+    for number in list(repo.issues):
         await answer(visitor, number, "reply", "elsewhere")
         await bot.settle()
     await bot.open_issue(repo, "Zoom on the map jumps", "")
