@@ -21,7 +21,7 @@ _NAME = (
 )
 _VALUE = r"""[^\s"'`&;,…]"""
 _ARGUMENT = r"(?:\s+|', ')"  # in a shell's command, or in Python's list
-# In each of these the two groups stay, and what stands between them is the secret.
+# In each of these the first and the last group stay, and what stands between them is the secret.
 _BETWEEN = [
     re2.compile("(?i)" + pattern)
     for pattern in (
@@ -38,10 +38,10 @@ _BETWEEN = [
         rf"((?:mysql|maria|sshpass)[^\n`]*?[\s']-p{_ARGUMENT}?){_VALUE}+()",
         # After a colon there is often just prose ("password: required"), so the value must hold a digit.
         rf"""({_NAME}(?: provided)?["']?\s*(?::\s+|=\s*)){_VALUE}*\d{_VALUE}{{2,}}()""",
+        # So it is after a label in Markdown, XML, a table, .netrc or a sentence, where it must look like a secret.
+        rf"""({_NAME}(?: is)?[*_`"' \t:=|>]{{1,8}})(?P<doubtful>[\w!#$%^+=@~-]{{8,}})()""",
     )
 ]
-# A label in Markdown, XML, a table, .netrc or a sentence. What follows is often prose, so it must look like a secret.
-_LABELLED = re2.compile(rf"""(?i)({_NAME}(?: is)?[*_`"' \t:=|>]{{1,8}})([\w!#$%^+=@~-]{{8,}})""")
 _LONG = re.compile(r"(?<![A-Za-z0-9])(?<!_(?=Z))[A-Za-z0-9]{16,}")  # _Z starts a mangled name
 _SYLLABLE = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _DIGEST_LENGTHS = (40, 64)  # commits and checksums, which are public
@@ -50,8 +50,7 @@ _DIGEST_LENGTHS = (40, 64)  # commits and checksums, which are public
 def masked(text: str) -> str:
     text = _TOKENS.sub(MASK, text.encode(errors="replace").decode())
     for pattern in _BETWEEN:
-        text = pattern.sub(lambda match: match[1] + MASK + match[2], text)
-    text = _LABELLED.sub(lambda match: match[1] + MASK if _looks_secret(match[2]) else match[0], text)
+        text = pattern.sub(_hide_between, text)
     return _LONG.sub(lambda match: MASK if _is_key(match[0]) else match[0], text)
 
 
@@ -70,6 +69,11 @@ def is_random(part: str) -> bool:
     """Whether letters and digits alternate as they do in a generated key, and not in a name."""
     runs = syllables(part)
     return sum(map(str.isdigit, runs)) > 2 or (len(part) >= 10 and len(part) < 2.5 * len(runs))
+
+
+def _hide_between(match: re.Match[str]) -> str:
+    before, *doubtful, after = match.groups()
+    return before + MASK + after if all(map(_looks_secret, doubtful)) else match[0]
 
 
 def _looks_secret(value: str) -> bool:
