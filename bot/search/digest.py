@@ -19,7 +19,7 @@ from ..read.report import Environment, Report
 from ..read.severity import main_error
 from ..read.signature import frame_key, main_trace, significant_frames
 from ..text.citations import own_citations
-from .terms import REPLY, Kind, Line, Terms, error_in, read_lines, shape, stems, tokens
+from .terms import REPLY, Kind, Line, Terms, error_in, fault_of, read_lines, shape, stems, tokens
 
 MAX_REPLY = 3000  # characters that are read
 MAX_WORDS = 250
@@ -32,6 +32,7 @@ DIGEST_VERSION = 7
 # Until an issue has been read again, its older digest is used if it is of one of these versions.
 # Raise the start when `from_bytes` could no longer load an older one, or when terms are hashed differently.
 USABLE_VERSIONS = range(2, DIGEST_VERSION + 1)
+MIN_FRAMES = 3  # a shorter stack is often only a launcher's or a test helper's
 MAX_TITLE = 300
 MAX_FRAMES = 16
 
@@ -118,6 +119,15 @@ class Digest:
     words: bytes  # an array of terms.WORD
     clues: bytes  # an array of terms.CLUE
     discussion: Discussion = field(default_factory=Discussion)
+
+    def is_same_crash(self, other: "Digest") -> bool:
+        """A signature leaves out the error's message, and two missing modules are two faults. A segfault has none."""
+        is_same_stack = bool(self.signature) and self.signature == other.signature
+        return is_same_stack and fault_of(self.errors) == fault_of(other.errors)
+
+    @property
+    def has_deep_stack(self) -> bool:
+        return len(self.frames) >= MIN_FRAMES
 
     def without_answer(self) -> "Digest":
         return replace(self, discussion=replace(self.discussion, answer=None))

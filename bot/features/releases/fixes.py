@@ -1,6 +1,5 @@
 """Which fixes bear on a report: those of closed issues that it repeats, and those of its dependencies."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -11,7 +10,6 @@ from ...domain.release import Fix, Outlook, outlook_for
 from ...read.own_code import own_frames
 from ...read.releases import last_closed
 from ...read.signature import main_trace
-from ...search.digest import Digest
 from ...search.issues.matching import Duplicate
 from ...text.citations import reference_of
 from ..case import Case
@@ -20,10 +18,7 @@ from ..upstream.dependencies import shipped_table
 from ..upstream.feature import UpstreamConfig
 from ..upstream.ranking import UpstreamLink
 
-MIN_FRAMES = 3
 UNJUDGED = 0.5  # the confidence of an identical crash that the duplicates model passed over
-
-_VARYING = re.compile(r"0x[\da-fA-F]+|\d+|(?<!\S)\S*[/\\]\S*")  # addresses, numbers and paths
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +87,7 @@ def _same_crash(case: Case) -> set[int]:
     if history is None or not (ours := case.reading.digest).signature or not _is_telling(case):
         return set()
     same = (each.number for each in history.reports() if each.signature == ours.signature and each.number != own)
-    originals = {history.canonical(n) for n in same if (theirs := history.digest(n)) and _error(theirs) == _error(ours)}
+    originals = {history.canonical(n) for n in same if (theirs := history.digest(n)) and ours.is_same_crash(theirs)}
     rejected = set(map(history.canonical, case.ruling.not_duplicate_of))
     return {number for number in originals - rejected if not own or number < own}
 
@@ -103,12 +98,7 @@ def _is_telling(case: Case) -> bool:
     has_sources = any("/" in path and not path.startswith(".") for path in project.tree)
     if trace and has_sources and any(frame.line for frame in trace.frames):
         return bool(own_frames(trace, project.tree, project.full_name.partition("/")[2]))
-    return len(case.reading.digest.frames) >= MIN_FRAMES
-
-
-def _error(digest: Digest) -> str:
-    """A signature leaves out the names in a message, and two missing modules are two faults."""
-    return _VARYING.sub("", digest.errors[0]) if digest.errors else ""
+    return case.reading.digest.has_deep_stack
 
 
 class Asked(NamedTuple):

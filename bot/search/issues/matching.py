@@ -12,10 +12,8 @@ from ...domain.issue import Issue
 from ...domain.reason import Reason
 from ...domain.release import Outlook
 from ...read.replies import Answer
-from ..digest import Digest
 from ..frequencies import Frequencies
 from ..similarity import Columns
-from ..terms import fault_of
 from .confidence import (
     JUDGED,
     LARGE,
@@ -43,7 +41,6 @@ SECOND_LIKELY = 1.0  # in log-odds: what a further match needs beyond the thresh
 MUCH_CITED = 3  # reports that staff sent to one issue
 COVERS = 0.5  # in log-odds: how far short of "likely" a much-cited open issue may fall, and still be named
 MORE_SPECIFIC = 1.0  # in the small judge's log-odds, which weigh only what two texts share
-MIN_FRAMES = 3  # a shorter stack is often only a launcher's or a test helper's
 RECORDED_FROM = LARGE // 4  # issues; in a smaller repository the odds are mostly the small judge's
 
 
@@ -156,7 +153,8 @@ def choose(
         repeats = repeated.reports if repeated and places[row] == leader else 0
         reasons = reasons_for(report, match, comparison.candidates, comparison.features, frequencies, repeats)
         group = (each for each in comparison.candidates if each.canonical.number == match.canonical.number)
-        same_crash = any(_is_same_crash(report.digest, each.digest) for each in group)
+        deep = (each.digest for each in group if each.digest.has_deep_stack)
+        same_crash = report.digest.has_deep_stack and any(map(report.digest.is_same_crash, deep))
         return Duplicate(match.canonical, confidence(odds[row], thresholds), "related", reasons, same_crash=same_crash)
 
     found: list[Duplicate] = []
@@ -174,9 +172,3 @@ def choose(
     has_chance = bool(odds[:JUDGED].max() >= thresholds["related"] - LONG_SHOT)
     shortlisted = tuple(map(related, range(len(places) * shortlist)))
     return Matches(ranked, tuple(found), surest, shortlisted, has_chance, confidence(odds[first], thresholds))
-
-
-def _is_same_crash(ours: Digest, theirs: Digest) -> bool:
-    """A signature leaves out the error's message. A segmentation fault has none."""
-    is_same_stack = ours.signature == theirs.signature and min(len(ours.frames), len(theirs.frames)) >= MIN_FRAMES
-    return bool(ours.signature) and is_same_stack and fault_of(ours.errors) == fault_of(theirs.errors)
