@@ -2,20 +2,19 @@
 
 import logging
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import accumulate
 
 from ..domain.document import Reference
 from ..domain.issue import Thread
 from ..domain.project import Project
-from ..domain.release import Release
 from ..domain.verdict import Ruling
 from ..features.case import Case, Reading
 from ..problems.catalog import catalog_of
 from ..problems.problem import ProblemMatch
 from ..read import holds_fault, read_report
 from ..read.product import product_names, product_version, with_product
-from ..read.releases import product_releases
+from ..read.releases import own_releases
 from ..read.report import Report
 from ..search.digest import Digest, digest, discussion_of
 from ..text.citations import cited_issues, own_citations
@@ -35,7 +34,7 @@ def open_case(thread: Thread, project: Project, ruling: Ruling | None = None) ->
     problems = _problems(report, project, ruling)
     cited = frozenset(cited_issues([issue.title, *texts], project.full_name) - _echoed(thread, project))
     names = product_names(project.full_name, project.config.product)
-    released = _released(project.releases, names, project.config.releases.tag_prefix)
+    released = [each.order.release for each in own_releases(project)]
     version = product_version(report, names, project.issue_templates, released)
     problem = problems[0].problem.id if problems else None
     digesting = cache(partial(_digest, thread, project.full_name, with_product(report, names, version), problem))
@@ -49,11 +48,6 @@ def _echoed(thread: Thread, project: Project) -> set[Reference]:
     others = replace(thread, comments=tuple(each for each in thread.comments if each.author != thread.issue.author))
     cited = cited_issues([thread.issue.title, *evidence(others, project.config.command)], project.full_name)
     return {Reference(project.full_name.lower(), number) for number in thread.named_by_bot} - cited
-
-
-@lru_cache(maxsize=64)
-def _released(releases: tuple[Release, ...], names: tuple[str, ...], prefix: str | None) -> list[tuple[int, ...]]:
-    return [shipped.order.release for shipped in product_releases(releases, names, prefix)]
 
 
 def _digest(thread: Thread, repository: str, report: Report, problem: str | None) -> Digest:
