@@ -5,9 +5,10 @@ What GitHub said once is not asked again.
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from ..domain.issue import Issue, Repository, Thread
 from ..domain.job import ReleasesJob
@@ -90,20 +91,19 @@ class Fixes:
         return resolution if resolution and resolution.closed_at == lookup.closed_at else None
 
     async def _update(self, repository: int, lookup: FixOf, api: RepositoryApi) -> None:
-        source, releases = _source(lookup), self.store.releases
+        source = _source(lookup)
+        save = partial(self.store.releases.save_resolution, repository, source, lookup.issue.number)
         thread = None if lookup.is_upstream else await self._own_thread(repository, lookup.issue.number, api)
         resolution = await self._resolution(repository, lookup)
         if resolution is None or (
             not resolution.closing.change and datetime.now(UTC) - resolution.fetched_at > ASKED_AGAIN_AFTER
         ):
             resolution = await _fetch_resolution(api, lookup)
-            await releases.save_resolution(repository, source, lookup.issue.number, resolution)
+            await save(resolution)
         change = resolution.closing.change
         if change or resolution.statement or (thread and stated_fix(thread, lookup.names)):
             shipped = product_releases(await self._listed(repository, source, api), lookup.names, lookup.tag_prefix)
-            async for tag, is_held in _comparisons(api, shipped, resolution):
-                resolution.holds[tag] = is_held
-                await releases.save_resolution(repository, source, lookup.issue.number, resolution)
+            await _compare(api, shipped, resolution, save)
 
     async def _merge(self, repository: int, lookup: ReleaseOf) -> tuple[PullRequest, Resolution] | None:
         """A stored pull request, and what is known of the tags that hold it."""
@@ -119,9 +119,8 @@ class Fixes:
             return
         pull, resolution = merge
         shipped = product_releases(await self._listed(repository, OWN, api), lookup.names, lookup.tag_prefix)
-        async for tag, is_held in _comparisons(api, shipped, resolution):
-            resolution.holds[tag] = is_held
-            await self.store.releases.save_resolution(repository, OWN, pull.number, resolution)
+        save = partial(self.store.releases.save_resolution, repository, OWN, pull.number)
+        await _compare(api, shipped, resolution, save)
         if (first := _first_tag(resolution, shipped)) != pull.release:
             await self.store.pulls.save_release(repository, pull, first)
 
@@ -146,8 +145,7 @@ async def fetch_upstream_fix(api: RepositoryApi, lookup: FixOf) -> Fix | None:
     """With no store."""
     resolution = await _fetch_resolution(api, lookup)
     shipped = product_releases(await list_releases(api, []), lookup.names)
-    async for tag, is_held in _comparisons(api, shipped, resolution):
-        resolution.holds[tag] = is_held
+    await _compare(api, shipped, resolution)
     return _fix(resolution.statement, resolution, shipped) if shipped else None
 
 
@@ -157,8 +155,7 @@ async def fetch_release(api: RepositoryApi, pull: PullRequest, project: Project)
         return None
     lookup = release_lookup(pull, project)
     shipped = product_releases(project.releases, lookup.names, lookup.tag_prefix)
-    async for tag, is_held in _comparisons(api, shipped, resolution):
-        resolution.holds[tag] = is_held
+    await _compare(api, shipped, resolution)
     return _first_tag(resolution, shipped)
 
 
@@ -182,10 +179,13 @@ def _first_tag(resolution: Resolution, shipped: list[Shipped]) -> str | None:
     return next((each.tag for each in shipped if fix and each.version in fix.versions), None)
 
 
-async def _comparisons(
-    api: RepositoryApi, shipped: list[Shipped], resolution: Resolution
-) -> AsyncIterator[tuple[str, bool]]:
-    """Tags, and whether each holds the fix, until the answers that the caller adds to `resolution` settle it.
+async def _compare(
+    api: RepositoryApi,
+    shipped: list[Shipped],
+    resolution: Resolution,
+    save: Callable[[Resolution], Awaitable[None]] | None = None,
+) -> None:
+    """Adds to `resolution` whether tags hold the fix, until that settles it. Each answer is saved, as time may run out.
 
     GitHub fails on some comparisons every time. Such a tag is passed over, unless it may be the first with the fix.
     """
@@ -195,12 +195,14 @@ async def _comparisons(
         if not (tag := next_to_compare(list(others.values()), change, resolution.holds)):
             break
         try:
-            yield tag, await holds(api, tag, change.commit)
+            resolution.holds[tag] = await holds(api, tag, change.commit)
         except Unavailable as error:
             if (published_at := others[tag].published_at) and change.merged_at and published_at < change.merged_at:
-                yield tag, False
+                resolution.holds[tag] = False
             else:
                 failed[tag] = error
+        if save:
+            await save(resolution)
     if failed and releases_containing(shipped, resolution.holds) is None:
         raise failed.popitem()[1]
 
