@@ -103,18 +103,20 @@ def _wording(
         return Reason(
             "same title" if report.document.title.lower() == match.document.title.lower() else "nearly the same title"
         )
-    shared = _title_terms(report, match, frequencies) | _title_terms(match, report, frequencies)
-    rarest = sorted(shared.values(), reverse=True)[:MAX_TERMS]
-    return Reason("both mention", tuple(token for _, token in rarest)) if rarest else None
+    words = _rarest(_title_terms(report, match) | _title_terms(match, report), frequencies)
+    return Reason("both mention", words) if words else None
 
 
-def _title_terms(one: Entry[Any], other: Entry[Any], frequencies: Frequencies) -> dict[int, tuple[float, str]]:
-    """The rare words of one title that the other issue uses too, with their rarity, by stem."""
+def _title_terms(one: Entry[Any], other: Entry[Any]) -> dict[int, str]:
+    """The words of one title that the other issue uses too, by stem."""
     theirs = set(np.frombuffer(other.digest.words, WORD)["term"].tolist())
-    whole = title_words(one.document.title)
-    shared = [stem for stem in whole if stem in theirs]
-    rarities = frequencies.rarity(np.array(shared, np.uint32)).tolist()
-    return {stem: (rarity, whole[stem]) for stem, rarity in zip(shared, rarities, strict=True) if rarity >= MIN_RARITY}
+    return {stem: word for stem, word in title_words(one.document.title).items() if stem in theirs}
+
+
+def _rarest(words: dict[int, str], frequencies: Frequencies) -> tuple[str, ...]:
+    """Given by stem."""
+    ranked = sorted(zip(frequencies.rarity(np.array(list(words), np.uint32)).tolist(), words.values(), strict=True))
+    return tuple(word for rarity, word in reversed(ranked[-MAX_TERMS:]) if rarity >= MIN_RARITY)
 
 
 def title_words(title: str) -> dict[int, str]:
@@ -146,8 +148,7 @@ def with_shared_words(
     shared = {
         stem: it for stem, it in ours.items() if stem in theirs and (it.lower() in in_titles or common_words(it) == it)
     }
-    rarest = sorted(zip(frequencies.rarity(np.array(list(shared), np.uint32)).tolist(), shared.values(), strict=True))
-    words = tuple(word for rarity, word in reversed(rarest[-MAX_TERMS:]) if rarity >= MIN_RARITY)
+    words = _rarest(shared, frequencies)
     if len(words) < MIN_SHARED:  # then nothing shows that the descriptions are similar
         return tuple(each for each in reasons if each.words != "similar description") or (
             Reason("picked by a language model"),
