@@ -7,7 +7,7 @@ from tests.repeating import EXPORTS, repeating_history
 from tests.reports import CONFIG, HANG, SEGFAULT, TYPO
 from tests.reviewing import BASE, history
 from tests.web.review.test_inbox import INBOX, answer
-from tracetriage.domain.job import LearnJob
+from tracetriage.domain.job import LearnJob, ThreadsJob
 from tracetriage.learning.replies import says
 
 pytestmark = sqlite_only
@@ -55,8 +55,10 @@ async def test_a_reply_that_is_sent_from_the_inbox_teaches(site, bot, monkeypatc
     for number in list(repo.issues):
         await answer(visitor, number, "reply", "elsewhere")
         await bot.settle()
-    await bot.open_issue(repo, "Zoom on the map jumps", "")
-    await bot.service.queue.put(LearnJob.about(await bot.store.repositories.get(repo.id)))
+    installed = await bot.store.repositories.get(repo.id)
+    await bot.service.queue.put(ThreadsJob.about(installed))  # only threads whose copy is current teach
+    await bot.settle()
+    await bot.service.queue.put(LearnJob.about(installed))
     await bot.settle()
     (group,) = (await bot.service.learned.current(repo.id)).repeated
     assert says(group.terms, "elsewhere", "Not ours.") and len(group.replies) == 3
