@@ -68,6 +68,7 @@ bench-reading: .venv/installed
 	$(BENCH).reading_cases
 	$(BENCH).reading_fuzz 15000 1
 	$(BENCH).problems
+	$(BENCH).replies $(addprefix $(TRACKERS)/,uv.jsonl.gz bitcoin.jsonl.gz rocm.jsonl.gz)
 	$(BENCH).versions $(TRACKERS)
 	$(BENCH).fixes $(TRACKERS)
 

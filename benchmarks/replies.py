@@ -25,7 +25,7 @@ from tracetriage.search.vectors import Encode
 from tracetriage.settings import load_settings
 
 EARLIER = 0.5  # of a history, whose offers are all saved
-GAP = 200  # issues between one fit and the next
+GAP = 400  # issues between one fit and the next
 
 
 @click.command()

@@ -43,9 +43,12 @@ class Learned:
         return self._records[key]
 
     def guess_replies(self, issue: Opened) -> list[tuple[Group, Chance]]:
-        return [
-            (self.repeated[int(each.name)], each) for each in (self.replies.guess(issue, ()) if self.replies else ())
-        ]
+        """Without those that are hardly likelier here than on any issue, as that tells nothing of this one."""
+        if not self.replies:
+            return []
+        least = dict(zip(self.replies.names.tolist(), np.minimum(2 * self.replies.got.mean(axis=0), 0.5), strict=True))
+        chances = self.replies.guess(issue, ())
+        return [(self.repeated[int(each.name)], each) for each in chances if each.chance >= least[each.name]]
 
     def to_bytes(self) -> bytes:
         """Without the validation."""

@@ -7,7 +7,7 @@ from ..case import Case
 from ..feature import Feature, Findings, Values
 from ..rules.feature import RULES
 
-SHOWN_FROM = 0.2
+SHOWN_FROM = 0.1
 
 
 @dataclass(frozen=True, slots=True)
