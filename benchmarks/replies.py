@@ -18,7 +18,7 @@ from tracetriage.features.saved_replies.feature import SAVED_REPLIES
 from tracetriage.files.histories import read_history
 from tracetriage.learning.model import RECENT, learn, learn_replies
 from tracetriage.learning.replies import says, staff_replies
-from tracetriage.learning.samples import Sample, opened_as, outcome_of
+from tracetriage.learning.samples import Opened, Sample, opened_as, outcome_of
 from tracetriage.review.repeated import offers_in
 from tracetriage.search.issues.index import position
 from tracetriage.search.vectors import Encode
@@ -45,7 +45,8 @@ def main(histories: tuple[Path, ...], show: bool) -> None:
 
 def _suggestions(threads: list[Thread], encode: Encode | None, show: bool) -> Counter[str]:
     timeline, final = Timeline(), {each.issue.number: each for each in with_staff(threads)}
-    known, opened, learned, project = {}, {}, learn([]), Project()
+    known, opened = dict[int, Thread](), dict[int, Opened]()
+    learned, project = learn([]), Project()
     blank = open_case(threads[0], project)  # the feature needs no reading, which is the slow part
     cut, tally = int(EARLIER * len(threads)), Counter[str]()
     for place, opening in enumerate(map(timeline.open, threads)):
