@@ -35,6 +35,7 @@ SEARCHES = [  # each is made once, as the service remembers a search
         "lock",
     ),
 ]
+LONG_THREAD = 500  # replies, which are the history's latest
 NEW_ISSUES = 40  # the history's last are opened after the installation, so that there are comments to show
 LOAD_TIME = "performance.getEntriesByType('navigation')[0].loadEventStart"
 TIME_A_KEY = """() => { window.shown = new Promise((done) => addEventListener("keydown", (key) => {
@@ -94,7 +95,7 @@ async def _measure_keys(page: Page, name: str, url: str, keys: str) -> None:
     _print(name, times, cpu, browser_cpu)
 
 
-async def _visit(url: str, report: str, screenshots: Path | None) -> None:
+async def _visit(url: str, report: str, long_thread: int, screenshots: Path | None) -> None:
     base = f"{url}/review/acme/widgets"
     async with chromium() as browser:
         page = await browser.new_page(viewport=DESKTOP)
@@ -106,7 +107,7 @@ async def _visit(url: str, report: str, screenshots: Path | None) -> None:
         await page.wait_for_url(f"{url}/review")
         await _measure(page, "repositories", f"{url}/review", screenshots)
         for name, path, link in [
-            ("inbox", "/inbox", ("opened", ".waiting a:nth-child(2)")),
+            ("inbox", "/inbox", ("opened", ".waiting a:nth-of-type(2)")),
             ("all", "/inbox?all=1", None),
             ("pairs", "", None),
             ("maybe fixed", "/fixed", None),
@@ -124,6 +125,8 @@ async def _visit(url: str, report: str, screenshots: Path | None) -> None:
             if link and await page.locator(link[1]).count():
                 await _measure(page, link[0], f"{url}{await page.get_attribute(link[1], 'href')}", screenshots)
         await _measure(page, "search", [f"{base}/inbox?{urlencode({'q': each})}" for each in SEARCHES], screenshots)
+        # Nothing of it has been rendered yet, so its slowest load is the first.
+        await _measure(page, "500 replies", f"{base}/inbox?issue={long_thread}", screenshots)
         await _measure_keys(page, "next, back", f"{base}/inbox", "jk")
         await _measure_keys(page, "finish, undo", f"{base}/inbox", "fu")
         await page.goto(f"{base}/try")
@@ -156,13 +159,18 @@ async def _run(history: Path, store: Path, screenshots: Path | None) -> None:
         async with serving(settings) as running:
             settings.public_url = running.url
             await _settle(github, running.service)
+            long_thread = github.open_issue(repo, "A long thread", "It has the history's latest replies.")
+            replies = [reply for line in lines for reply in line.get("comments", ())][-LONG_THREAD:]
+            for reply in replies:
+                github.comment(long_thread, reply["body"], by=reply["user"]["login"])
             github.webhook_url = f"{running.url}/api/github/webhooks"
+            github.comment(long_thread, "This one's webhook has the thread copied.")
             for line in lines[-NEW_ISSUES:]:
                 github.open_issue(repo, line["title"], line["body"], by=(line.get("user") or {}).get("login"))
             await _settle(github, running.service)
             suggestions = await running.service.store.suggestions.all(repo.id)
             click.echo(f"{len(lines)} issues, {len(suggestions)} suggestions")
-            await _visit(running.url, lines[-1]["body"] or lines[-1]["title"], screenshots)
+            await _visit(running.url, lines[-1]["body"] or lines[-1]["title"], long_thread.number, screenshots)
 
 
 @click.command(help=__doc__)

@@ -109,11 +109,13 @@ class Inbox(Queries):
         )
         staff = select(roles.c.login).filter_by(repository_id=repository, is_staff=True)
         by_staff = func.lower(func.coalesce(own.author, "")).in_(staff)
+        naming = select(triages.c.number).filter_by(repository_id=repository).where(triages.c.named.is_not(None))
         columns = own.number, own.id, own.body, own.created_at, own.author == issues.c.author, by_staff
         query = (
             select(*columns)
             .select_from(triages.join(issues).join(replies, same_issue(issues, replies)))
-            .where(triages.c.repository_id == repository, triages.c.named.is_not(None), issues.c.state == "open")
+            .where(triages.c.repository_id == repository, issues.c.state == "open")
+            .where(own.number.in_(naming.correlate(None)))  # as a plain condition, SQLite would read every reply
             .where(has_answered, own.id > triages.c.comment_id, ~own.author_is_bot)
             .order_by(own.number, own.id)
         )

@@ -53,7 +53,10 @@ addEventListener("click", (event) => {
 
 addEventListener("change", (event) => event.target.matches("[data-submit]") && event.target.form.requestSubmit());
 addEventListener("popstate", () => address !== location.pathname + location.search && load(location.href, undefined, false));
-addEventListener("DOMContentLoaded", arrive);
+addEventListener("DOMContentLoaded", () => {
+  dispatchEvent(new Event("arrived"));
+  arrive();
+});
 
 function shortcutOf(event) {
   const name = event.key.length > 1 ? event.key : event.key.toLowerCase();
@@ -129,6 +132,7 @@ async function load(url, options, isNew = true) {
   } finally {
     loading = false;
   }
+  dispatchEvent(new Event("arrived")); // before anything is measured, so that the page is laid out once
   document.querySelector(".waiting")?.scrollTo(0, list ?? 0);
   if (showsListAlone()) scrollTo(0, listScroll);
   else if (hadList || subjectShown() !== subject || document.querySelector("#changed")) scrollTo(0, 0);
@@ -180,7 +184,6 @@ function arrive() {
   const row = document.querySelector(".waiting [aria-current]");
   if (!showsListAlone()) row?.scrollIntoView({ block: "nearest", container: "nearest" });
   else if (new URLSearchParams(location.search).has("list")) row?.scrollIntoView({ block: "center" });
-  dispatchEvent(new Event("arrived"));
   watch(turn, 1500);
 }
 
