@@ -278,7 +278,8 @@ def _check_unchanged(fetched: Fetched, verdict: Verdict, log: Sequence[Logged]) 
     seen, executor, login = read_seen(verdict.seen), fetched.executor, verdict.author or ""
     if seen is None or any(each.outcome != "sent" for each in log):
         return
-    if executor.note(_key(verdict)) or executor.posted(personal.reply_of(verdict, Person(login, ""))):
+    notes = map(executor.note, (_key(verdict), f"ask {_key(verdict)}"))
+    if any(notes) or executor.posted(personal.reply_of(verdict, Person(login, ""))):
         return
     changes = seen.state_change(fetched.issue)
     if changes and log:  # by this very verdict, perhaps, and the answer was lost

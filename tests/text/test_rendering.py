@@ -10,7 +10,7 @@ HOME = "https://github.example/acme/widgets"
 
 
 def html(text):
-    return re.sub(r' (?:target|rel|tabindex|title)="[^"]*"|\n', "", rendered(text, HOME))
+    return re.sub(r' (?:target|rel|tabindex)="[^"]*"|\n', "", rendered(text, HOME))
 
 
 @pytest.mark.parametrize(
@@ -52,6 +52,20 @@ def test_hostile_markup_keeps_no_active_tag_attribute_or_address(text):
     parser.feed(rendered(text, HOME))
     for tag, attributes in tags:
         assert tag in ("p", "a", "div", "details", "summary", "br", "table", "tbody", "tr", "td")
-        assert attributes.keys() <= {"href", "title", "class", "rel", "target", "open"}
+        assert attributes.keys() <= {"href", "class", "rel", "target", "open"}
         assert attributes.get("class", "") in ("", "image")
         assert attributes.get("href", "https://").startswith("https://")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"[a]: https://example.org/{'x' * 30_000}\n\n{'[a] ' * 100}",
+        f"<p><a href=https://example.org/{'x' * 1900}>{'<p>x' * 1000}",
+        f"<p><a href=https://example.org/{'x' * 30_000}>{'<p>x' * 1000}",
+        f"<p>{''.join(f'<b id={each}>' for each in range(300))}{'<p>x' * 400}",
+    ],
+    ids=["references", "a link", "a long link", "formatting"],
+)
+def test_a_short_text_cannot_swell(text):
+    assert len(rendered(text, HOME)) < 100_000 and "x" in html(text)
