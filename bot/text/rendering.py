@@ -17,7 +17,7 @@ from rich.emoji import Emoji
 
 KEPT_CHARACTERS = 2**24  # as each key shows its thread again
 KEPT_SECONDS = 600
-# A short text can swell: an address may be referred to thousands of times, and an unclosed tag opens again in each block.
+# A short text can swell: an address may be used thousands of times, and an unclosed tag opens again in each block.
 MAX_HTML = 2**20
 MAX_ADDRESS = 2000
 
