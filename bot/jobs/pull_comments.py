@@ -93,7 +93,7 @@ class PullCommenter:
 
     async def _spend(self, job: PullCommentJob, pull: PullRequest) -> None:
         settings = self.settings
-        caps = {"comments": settings.cap_per_repository, f"comments for {pull.author}": settings.cap_per_person}
+        caps = settings.comment_caps(pull.author)
         if wait := await self.store.caps.spend(job.repository, str(job.number), caps, settings.cap_window_seconds):
             raise Later("the comment is over a cap", wait)
 

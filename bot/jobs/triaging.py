@@ -165,12 +165,8 @@ class Triager:
         async def spend(caps: dict[str, int]) -> float:
             return await self.store.caps.spend(fetched.repository, item, caps, settings.cap_window_seconds)
 
-        caps = {
-            "comments": settings.cap_per_repository,
-            f"comments for {fetched.issue.author}": settings.cap_per_person,
-        }
         is_capped = result.replies or result.close or (result.comment and not case.done.commented)
-        if is_capped and (wait := await spend(caps)):
+        if is_capped and (wait := await spend(settings.comment_caps(fetched.issue.author))):
             raise Later("the comment is over a cap", wait)
         caps = {f"pings to {handle.lower()}": settings.cap_per_person for handle in result.mentions}
         if caps and (wait := await spend(caps)):

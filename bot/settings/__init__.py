@@ -138,6 +138,10 @@ class Settings(BaseSettings):
         """Whether any of the App's credentials is set."""
         return any([self.app_id, self.private_key, self.private_key_path, self.webhook_secret])
 
+    def comment_caps(self, author: str | None) -> dict[str, int]:
+        """What a first comment on someone's issue or pull request counts towards."""
+        return {"comments": self.cap_per_repository, f"comments for {author}": self.cap_per_person}
+
     def serves(self, account: str) -> bool:
         return not self.allowed_accounts or account.lower() in self.allowed_accounts
 

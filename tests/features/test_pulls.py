@@ -98,7 +98,8 @@ async def test_a_guess_goes_to_the_inbox_alone_and_its_release_is_looked_up_ther
 
 
 @with_model
-async def test_a_verdict_names_an_open_one_and_calls_nobody(bot, github, repo, model):
+@pytest.mark.parametrize("rejection", ["/triage not-duplicate", "/triage not-duplicate #{}"])
+async def test_a_verdict_names_an_open_one_and_calls_nobody(bot, github, repo, model, rejection):
     pull = github.open_pull_request(repo, *CHANGE)
     await bot.settle()
     issue = await bot.open_issue(repo, *LOST_EVENTS_REWORDED)
@@ -108,7 +109,7 @@ async def test_a_verdict_names_an_open_one_and_calls_nobody(bot, github, repo, m
     (sent,) = (each for each in model.calls[0]["candidates"] if each["title"] == CHANGE[0])
     assert (sent["kind"], sent["text"]) == ("pull request", CHANGE[1])
 
-    await bot.say(issue, "/triage not-duplicate")
+    await bot.say(issue, rejection.format(pull.number))
     assert "pull request" not in text(issue)
 
 

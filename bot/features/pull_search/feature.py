@@ -37,8 +37,9 @@ class PullSearch(Feature[NearestPulls]):
 
 
 def is_known(pull: PullRequest, case: Case) -> bool:
-    """Whether the thread shows it already."""
-    return case.project.locate(pull).reference in case.reading.cited or case.thread.issue.number in pull.closes
+    """Whether the thread shows it already, or staff have rejected it."""
+    is_shown = case.project.locate(pull).reference in case.reading.cited or case.thread.issue.number in pull.closes
+    return is_shown or pull.number in case.ruling.not_duplicate_of
 
 
 def _could_help(pull: PullRequest, case: Case) -> bool:
