@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.panel import Panel
 from rich.text import Text
 
-from tests import reports
+from tests import demo_sources, reports
 from tests.demo_history import AREAS, MERGED, PROPOSED, history, with_staff
 from tests.fake_github import FakeGitHub
 from tests.harness import Bot
@@ -28,7 +28,13 @@ FILES = {
     "app/storage.py": "",
 }
 ROLES = {"gpu-owner": "write", "reader": "read"} | {person: "write" for person, _ in AREAS.values()}
-REPLIES = "replies:\n  forum: Please ask this on the forum.\n  upgrade: Does it still happen on the latest release?\n"
+FOR_THE_PAGES = f"""mode: review
+siblings: [acme/helm-chart]
+replies:
+  forum: Please ask this on the forum.
+  upgrade: Does it still happen on the latest release?
+  proxy: {demo_sources.ASK_FOR_CONFIG}
+"""
 NEW_ISSUES = [reports.DEVICE_ASSERT, reports.KEY_ERROR, reports.KEY_ERROR_REWORDED, reports.TYPO]
 HELD_ISSUES = [reports.RANDOM_DEVICE, reports.DEVICE_ASSERT_REWORDED, reports.HANG]
 
@@ -36,7 +42,9 @@ console = Console(highlight=False, markup=False)
 
 
 async def show_comments(bot):
-    repo = await bot.install(history=with_staff(history()), files=FILES, roles=ROLES)
+    lines = with_staff(history())
+    lines += demo_sources.answered_alike(len(lines) + 1)
+    repo = await bot.install(history=lines, files=FILES | demo_sources.DOCS, roles=ROLES)
     console.print(f"Installed the App on {repo.full_name}. It read {len(repo.issues)} issues and commented on none.")
     for place, report in enumerate(NEW_ISSUES):
         issue = await bot.open_issue(repo, *report, by=f"newcomer-{place}")
@@ -132,13 +140,27 @@ async def fill_pages(bot, repo):
     github.release(repo, "v2.16.0")
     for title, body, file in PROPOSED:
         github.open_pull_request(repo, title, body.format(by_title["Publish type stubs"].number), files=[file])
-    github.push(repo, {reports.CONFIG: f"mode: review\n{REPLIES}{FILES[reports.CONFIG]}"})
+    github.push(repo, {reports.CONFIG: FOR_THE_PAGES + FILES[reports.CONFIG]})
     await bot.settle()
     for place, report in enumerate(HELD_ISSUES):
         await bot.open_issue(repo, *report, by=f"latecomer-{place}")
+    await fill_sources(bot, repo)
     await asyncio.sleep(bot.service.settings.catch_up_seconds)  # no sooner are a new comment's reactions counted
     await bot.service.queue.put(BacklogJob.about(await bot.store.repositories.get(repo.id)))
     await bot.settle()
+
+
+async def fill_sources(bot, repo):
+    """One issue for which each source has something."""
+    github = bot.github
+    await bot.install("acme/helm-chart", demo_sources.SIBLING)
+    github.answer(github.open_discussion(repo, *demo_sources.DISCUSSION), demo_sources.ANSWER)
+    title, body, file = demo_sources.FIX
+    github.open_pull_request(repo, title, body, files=[file])
+    await bot.settle()
+    issue = await bot.open_issue(repo, *demo_sources.REPORT, by="wall-display")
+    await bot.say(issue, "Does it come back by itself, if you wait?")
+    await bot.say(issue, "No, only after a reload.", by=issue.author)
 
 
 async def run(folder, pages):
