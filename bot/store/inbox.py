@@ -59,6 +59,8 @@ class Inbox(Queries):
         kept = self._lists.get(repository)
         if kept is None or kept.basis != tuple(basis):
             kept = _List(-1, tuple(basis), {})
+        if kept.revision == revision:
+            return kept.issues
         is_changed = issues.c.revision > kept.revision
         changed = select(issues.c.number).filter_by(repository_id=repository).where(is_changed)
         listed = dict(kept.issues)

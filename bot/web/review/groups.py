@@ -80,7 +80,8 @@ async def show(staff: StaffRequest) -> web.Response:
 @staff_page
 async def show_draft(staff: StaffRequest) -> web.Response:
     group, problems = await _group(staff, "crash"), await staff.problems()
-    history = await staff.digests()
+    async with staff.service.indexes.current(staff.repository) as index:  # it has them parsed already
+        history = {number: entry.digest for number, entry in index.index.entries.items()}
     if known := known_as(group, history.get(group.members[0]), problems):
         drafted: Draft | NoDraft = NoDraft(f"This crash is already known, as {known.id}.")
     else:

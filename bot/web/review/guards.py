@@ -95,8 +95,7 @@ class StaffRequest:
     async def problems(self) -> Mapping[str, Problem]:
         return catalog_of((await self.project()).problem_files).problems
 
-    async def digests(self, numbers: Collection[int] | None = None) -> dict[int, Digest]:
-        """Without `numbers`, all of them."""
+    async def digests(self, numbers: Collection[int]) -> dict[int, Digest]:
         stored = await self.store.issues.digests(self.repository, USABLE_VERSIONS, numbers)
         return await asyncio.to_thread(lambda: {number: Digest.from_bytes(each) for number, each in stored.items()})
 
