@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, fields
 from datetime import datetime
 from typing import Literal
 
-from sqlalchemy import ColumnElement, case, exists, func, select
+from sqlalchemy import ColumnElement, exists, func, select
 
 from .database import Queries
 from .tables import effects, is_issue, same_issue
@@ -40,14 +40,14 @@ class EffectLog(Queries):
     async def own(self, repository: int, number: int) -> list[Logged]:
         return await self.of(repository, number, is_last_own())
 
-    async def totals(self, repository: int) -> list[tuple[str, str, int]]:
-        """By kind, on how many issues it was done unasked ("own"), done for staff ("staff"), and "refused"."""
+    async def totals(self, repository: int) -> list[tuple[str, Outcome, int]]:
+        """For each kind and outcome, the number of issues."""
         own = effects.c
-        column = case((own.outcome == "refused", "refused"), (own.cause == "", "own"), else_="staff").label("how")
-        entries = select(own.kind, column, own.number).filter_by(repository_id=repository)
-        each = entries.where(own.outcome.in_(["done", "refused"])).distinct().subquery().c
-        query = select(each.kind, each.how, func.count()).group_by(each.kind, each.how)
-        return [(kind, how, count) for kind, how, count in await self._database.rows(query)]
+        query = select(own.kind, own.outcome, func.count(own.number.distinct())).filter_by(repository_id=repository)
+        rows = await self._database.rows(
+            query.where(own.outcome.in_(["done", "refused"])).group_by(own.kind, own.outcome)
+        )
+        return [(kind, outcome, count) for kind, outcome, count in rows]
 
     async def of(self, repository: int, number: int, *conditions: ColumnElement[bool]) -> list[Logged]:
         """Oldest first."""

@@ -116,15 +116,10 @@ class Issues(Queries):
             async with self._database.transaction() as connection:
                 await connection.execute(change.values(revision=await next_revision(connection, repository)), values)
 
-    async def digests(
-        self, repository: int, versions: Collection[int], numbers: Collection[int] | None = None
-    ) -> dict[int, bytes]:
-        """Without `numbers`, all of them."""
+    async def digests(self, repository: int, versions: Collection[int], numbers: Collection[int]) -> dict[int, bytes]:
         query = select(issues.c.number, issues.c.digest).where(
-            _living(repository), issues.c.digest_version.in_(versions)
+            _living(repository), issues.c.digest_version.in_(versions), issues.c.number.in_(numbers)
         )
-        if numbers is not None:
-            query = query.where(issues.c.number.in_(numbers))
         return {row.number: row.digest for row in await self._database.rows(query)}
 
     async def changes(self, repository: int, after: int) -> AsyncIterator[list[Change]]:

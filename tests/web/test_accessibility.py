@@ -56,7 +56,17 @@ async def test_the_review_pages(site, bot, github, page, check):  # noqa: F811
     await check()
     paths = [
         *("/inbox", f"/inbox?issue={second.number}", "/inbox?all=1&q=lid+rattles", "/inbox?q=is:what"),
-        *("", "/fixed", "/pulls", "/held", "/exposed", "/scoreboard", "/issues", f"/issues/{second.number}"),
+        *(
+            "",
+            "/fixed",
+            "/pulls",
+            "/held",
+            "/exposed",
+            "/replies",
+            "/scoreboard",
+            "/issues",
+            f"/issues/{second.number}",
+        ),
         *("/groups", f"/groups/{first.number}/draft", f"/groups/{first.number}/settle"),
         *("/apply", "/apply?problem=cuda-device-assert", "/try"),
     ]

@@ -126,8 +126,8 @@ async def show_scoreboard(staff: StaffRequest) -> web.Response:
     disliked = await store.reactions.disliked(staff.repository, LISTED)
     project, opinions = await staff.project(), staff.service.opinions
     written: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for kind, how, count in await store.effects.totals(staff.repository):
-        written[kind_name(kind)][how] += count
+    for kind, outcome, count in await store.effects.totals(staff.repository):
+        written[kind_name(kind)][outcome] += count
     return await staff.page(
         "scoreboard.html.j2",
         written=sorted(written.items(), key=lambda each: (-each[1].total(), each[0])),

@@ -137,7 +137,7 @@ async def test_why_and_the_scoreboard_tell_of_every_kind_of_write_and_refusal(si
         "acted": ["Acted #1"],
     }.items():
         assert re.findall(r"\w+ #\d", await shown(page, bot, f"/issues?show={name}")) == lines
-    assert "Labels added 2 0 0 Saved replies, questions and notes 0 0 1" in await shown(page, bot, "/scoreboard")
+    assert "Labels added 2 0 Saved replies, questions and notes 0 1" in await shown(page, bot, "/scoreboard")
 
     github.faults.clear()
     await bot.say(repo.issues[2], "It is in the second line too.", by="reporter")
