@@ -137,7 +137,8 @@ async def _pull_leads(opened: Opened) -> list[Finding]:
             through = [Reason(f"says that it fixes #{lead['through']}")] if lead["through"] else []
             score = (LIKELY if is_read else GUESS) + lead["confidence"]
             badges = [Badge("Language model")] * is_read
-            found.append(_pull(opened, kind, pull, score, badges, [*through, *stored_reasons(lead)]))
+            buttons = [Button("No", "not-duplicate", pull.number)] * (kind != "Suspect")
+            found.append(_pull(opened, kind, pull, score, badges, [*through, *stored_reasons(lead)], buttons))
     return found
 
 

@@ -111,7 +111,11 @@ async def load_details(
     told = {each.link.pull for each in addressing}
     told.update(it.other for it in queue.on_fixes if (it.number, it.kind) == (number, "not-fixed") and it.other)
     leads = [
-        *(it for it in found.get("pulls", ()) if it["number"] not in told),
+        *(
+            it
+            for it in found.get("pulls", ())
+            if it["number"] not in told and not queue.are_apart(number, it["number"])
+        ),
         *(found.get("suspects") or {}).get("pulls", ()),
     ]
     pulls = await store.pulls.get(repository, [each["number"] for each in leads]) if leads else {}

@@ -114,6 +114,21 @@ async def test_a_verdict_names_an_open_one_and_calls_nobody(bot, github, repo, m
 
 
 @with_model
+async def test_staff_reject_a_pull_request_in_the_inbox_and_can_undo_that(site, bot, github, repo):  # noqa: F811
+    pull = github.open_pull_request(repo, *CHANGE)
+    await bot.settle()
+    issue = await bot.open_issue(repo, *LOST_EVENTS_REWORDED)
+    staff, opened = await site.visitor("maintainer"), f"{BASE}/inbox?issue={issue.number}"
+    await staff.submit(f"{BASE}/inbox", on=opened, issue=issue.number, answer=f"not-duplicate {pull.number}")
+    assert "May address it" not in (await staff.get(opened)).text
+    await bot.settle()
+    assert "pull request" not in text(issue)
+    await staff.submit(f"{BASE}/undo", on=opened)
+    await bot.settle()
+    assert f"May address it #{pull.number}" in (await staff.get(opened)).text
+
+
+@with_model
 @pytest.mark.parametrize(
     ("version", "said"),
     [

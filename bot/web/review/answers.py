@@ -82,7 +82,7 @@ async def _give(staff: StaffRequest, answers: Answers, issues: Sequence[Issue], 
             return await answers.give("unlabel", numbers, detail=await _label_named(value, staff))
         case "assign" | "unassign" if _LOGIN.fullmatch(login := value.removeprefix("@")):
             return await answers.give(choice, numbers, detail=login)
-        case "not-duplicate" if await staff.store.issues.living(staff.repository, [_issue_named(value, staff)]):
+        case "not-duplicate" if await _is_stored(_issue_named(value, staff), staff):
             return await answers.reject(numbers, _issue_named(value, staff))
         case "not-fixed" if whole_number(value):
             return await answers.give("not-fixed", numbers, whole_number(value))
@@ -149,6 +149,12 @@ async def _label_named(text: str, staff: StaffRequest) -> str:
         return labels[text.lower()]
     nearest = "".join(f" Did you mean “{labels[each]}”?" for each in get_close_matches(text.lower(), labels, 1))
     raise Refusal(400, "No such label", f"The repository has no label “{text}”.{nearest}")
+
+
+async def _is_stored(number: int, staff: StaffRequest) -> bool:
+    """As an issue or as a pull request."""
+    store, repository = staff.store, staff.repository
+    return bool(await store.issues.living(repository, [number]) or await store.pulls.get(repository, [number]))
 
 
 def _issue_named(text: str, staff: StaffRequest) -> int:
