@@ -14,7 +14,7 @@ VARIABLES = {
 
 # "${{ secrets }}" is a workflow's, and a backslash keeps the braces as it does any other sign of Markdown.
 _VARIABLE = re.compile(
-    r"""(?P<before>(?:,? )?@?)(?<![$\\])\{\{ *(?P<name>[\w.-]+)"""
+    r"""(?P<before>(?:,? )?@?)(?P<lead>\b(?:[Vv]ersion |v))?(?<![$\\])\{\{ *(?P<name>[\w.-]+)"""
     r"""(?: +or +(?P<quote>["'])(?P<default>.*?)(?P=quote))? *\}\}(?P<after>[,:]? ?)"""
 )
 _OPENING = re.compile(r"(?<![$\\])\{\{.{0,40}")
@@ -44,11 +44,10 @@ def filled(reply: str, values: Mapping[str, str | None]) -> str:
         name, before, after = match["name"].lower(), match["before"], match["after"]
         before = before.removesuffix("@") if name == "reporter" else before  # the value has its own
         opens_sentence = (reply[: match.start()] + before).rstrip(" ")[-1:] in ("", "\n", ".", "!", "?")
-        if value := values.get(name):
-            return before + value + after
-        words = VARIABLES[name].capitalize() if opens_sentence else VARIABLES[name]
-        if words := words if match["default"] is None else match["default"]:
-            return before + words + after
+        if value := values.get(name) or match["default"]:
+            return before + (match["lead"] or "") + value + after
+        if match["default"] is None and (words := VARIABLES[name]):  # with no lead: not "version your version"
+            return before + (words.capitalize() if opens_sentence else words) + after
         return before if opens_sentence else after  # "Thanks, @ann." becomes "Thanks."
 
     return _VARIABLE.sub(fill, reply) if isinstance(reply, ReplyTemplate) else reply

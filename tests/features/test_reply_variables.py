@@ -22,6 +22,11 @@ def reply(written, conversation, **fields):
         ("Thanks, {{ reporter }}. Bye.", "Thanks, @reporter. Bye.", "Thanks. Bye."),
         ("Hi @{{reporter}}, welcome", "Hi @reporter, welcome", "Hi, welcome"),
         ("{{ Reporter }}: see below", "@reporter: see below", "see below"),
+        (
+            "In version {{ version }}? v{{ latest_release }}",
+            "In version 2.9.3? v2.10.0",
+            "In your version? The newest release",
+        ),
         ("Hi {{ reporter or 'there' }}!", "Hi @reporter!", "Hi there!"),
         (
             "{{ version }} is old on {{ os }}. Try {{ latest_release }}.",
