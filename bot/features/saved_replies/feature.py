@@ -7,7 +7,7 @@ from ..case import Case
 from ..feature import Feature, Findings, Values
 from ..rules.feature import RULES
 
-SHOWN_FROM = 0.1
+SHOWN_FROM = 0.12  # staff mostly use other words, or none, so far more than that share fit
 
 
 @dataclass(frozen=True, slots=True)
