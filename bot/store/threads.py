@@ -46,11 +46,10 @@ class Threads(Queries):
         """The issues whose thread has every one of the texts, or any. `places` are those of GitHub's `in:`."""
 
         def has(column: ColumnElement[str], text: str) -> ColumnElement[bool]:
-            if self._database.file is None:
-                return column.icontains(text, autoescape=True)
-            # SQLite ignores case by itself, but only in ASCII.
+            # SQLite, and PostgreSQL in some locales, ignore case only in ASCII. SQLite does so unasked, and quicker.
             spellings = {text} if text.isascii() else {text, text.lower(), text.capitalize(), text.upper()}
-            return or_(*(column.contains(each, autoescape=True) for each in spellings))
+            contains = column.contains if self._database.file else column.icontains
+            return or_(*(contains(each, autoescape=True) for each in spellings))
 
         def occurs(text: str) -> ColumnElement[bool]:
             where = {
