@@ -24,15 +24,15 @@ class Advice:
 def advise(outcomes: Sequence[Outcome], scores: Scores, project: Project) -> Advice:
     writes = Counter(name for each in outcomes for name in set(map(kind_name, each.effects))).most_common()
     labels, proven = labelling(outcomes, project), proven_caution(scores)
-    is_judged = scores.cautions["medium"].issues >= FEWEST
-    caution = proven or ("high" if is_judged else "medium")
-    flagged, linked = scores.cautions[proven or "medium"].issues, scores.linked[proven or "medium"]
+    judged = proven or next((it for it in CAUTIONS if it != "low" and scores.cautions[it].issues >= FEWEST), None)
+    caution = proven or ("high" if judged else "medium")
+    flagged, linked = scores.cautions[judged or caution].issues, scores.linked[judged or caution]
     record = f"People marked or cited the match for {linked:,} of the {flagged:,} issues that it calls duplicates"
     if proven:
         headline, why = f"Install it, at {proven} caution.", f"{record} at that caution."
-    elif is_judged:
+    elif judged:
         headline = "Install it under review, at high caution."
-        why = f"{record} at medium caution. That is too few to let it post alone, unless you seldom mark duplicates."
+        why = f"{record} at {judged} caution. That is too few to let it post alone, unless you seldom mark duplicates."
     elif writes or labels.issues:
         headline = "Install it under review."
         why = "It calls too few issues duplicates to judge it by, so approve its first comments yourself."
