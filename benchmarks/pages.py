@@ -18,7 +18,7 @@ from playwright.async_api import Page
 
 from tests.chromium import DESKTOP, PHONE, chromium
 from tests.fake_github import FakeGitHub
-from tracetriage.evaluate.backtest.past import files_beside
+from tracetriage.files.histories import files_beside
 from tracetriage.jobs.service import Service
 from tracetriage.settings import Settings
 from tracetriage.web.server import serving
