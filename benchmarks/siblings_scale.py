@@ -102,16 +102,15 @@ async def measure(folder: Path, data: Path, pull_count: int) -> None:
     async with open_service(settings.model_copy(update={"data_dir": data, "sentence_model": model})) as service:
         if not await service.store.repositories.all():
             await fill(service.store, folder, threads[QUERIES:], pull_count, encode)
-        await milliseconds(service, queries[0], plain)
-        service.indexes.drop(PLAIN.id)
+        # The first of each loads its indexes.
+        times = np.array([[await milliseconds(service, it, each) for each in (plain, home)] for it in queries])[1:]
+        for name, values in {"alone": times[:, 0], "with both": times[:, 1], "added": np.diff(times)}.items():
+            click.echo(f"| {name}, median and p95 (ms) | {np.median(values):.0f}, {np.percentile(values, 95):.0f} |")
+        service.indexes.drop_idle(0)
         tracemalloc.start()
         await milliseconds(service, queries[0], home)
         held, kept = tracemalloc.get_traced_memory()[0] / 2**20, len(service.indexes)
         tracemalloc.stop()
-        await milliseconds(service, queries[0], plain)
-        times = np.array([[await milliseconds(service, it, each) for each in (plain, home)] for it in queries])
-    for name, values in {"alone": times[:, 0], "with both": times[:, 1], "added": np.diff(times)}.items():
-        click.echo(f"| {name}, median and p95 (ms) | {np.median(values):.0f}, {np.percentile(values, 95):.0f} |")
     click.echo(
         f"| memory of the {kept} indexes kept, and INDEX_MEGABYTES | {held:.0f}, {settings.index_megabytes:.0f} |"
     )

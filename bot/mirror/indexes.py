@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -90,12 +90,13 @@ class Indexes:
     @asynccontextmanager
     async def beside(self, repository: int, sibling: int) -> AsyncIterator[tuple[History, History, PullHistory]]:
         """The repository's issues, and a sibling's issues and pull requests."""
-        async with AsyncExitStack() as stack:
-            # In one order, as each may be the other's sibling.
-            held = {
-                each: await stack.enter_async_context(self.with_pulls(each)) for each in sorted((repository, sibling))
-            }
-            yield held[repository][0], *held[sibling]
+        ours, theirs = self.current(repository), self.with_pulls(sibling)
+        if repository < sibling:  # always in one order, as each may be the other's sibling
+            async with ours as history, theirs as both:
+                yield history, *both
+        else:
+            async with theirs as both, ours as history:
+                yield history, *both
 
     @asynccontextmanager
     async def _locked(self, repository: int) -> AsyncIterator[_Index]:
@@ -131,6 +132,9 @@ class Indexes:
         for repository, index in list(self._indexes.items()):
             if time.monotonic() - index.used_at >= seconds:
                 self.drop(repository)
+
+    def __contains__(self, repository: int) -> bool:
+        return repository in self._indexes
 
     def __len__(self) -> int:
         return len(self._indexes)

@@ -38,15 +38,17 @@ class SiblingSearch:
         siblings = [
             each for each in await siblings_of(self.store, home, names) if self.settings.serves(each.repository.owner)
         ]
-        glances = [await self._search(case, home, each) for each in siblings]
-        searched = [
-            await self._search(case, home, each, seen, glances) if any(is_among_nearest(seen, glances)) else seen
-            for each, seen in zip(siblings, glances, strict=True)
-        ]
-        checked = await asyncio.gather(
-            *(self._checked(*pair, home, case) for pair in zip(siblings, searched, strict=True))
-        )
+        found = {each.repository: await self._search(case, home, each) for each in self._loaded_first(siblings)}
+        glances = [found[each.repository] for each in siblings]
+        for each in self._loaded_first(siblings):
+            if any(is_among_nearest(seen := found[each.repository], glances)):
+                found[each.repository] = await self._search(case, home, each, seen, glances)
+        checked = await asyncio.gather(*(self._checked(each, found[each.repository], home, case) for each in siblings))
         return tuple(filter(None, checked))
+
+    def _loaded_first(self, siblings: Sequence[Installed]) -> list[Installed]:
+        """If they don't all fit, any other order would have each push out the one that is needed next."""
+        return sorted(siblings, key=lambda each: each.repository.id not in self.indexes)
 
     async def _search(
         self,

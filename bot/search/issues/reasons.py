@@ -1,8 +1,8 @@
 """The evidence for a match, in words."""
 
 import re
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
 from itertools import takewhile
 from typing import Any
 
@@ -119,7 +119,8 @@ def _rarest(words: dict[int, str], frequencies: Frequencies) -> tuple[str, ...]:
     return tuple(word for rarity, word in reversed(ranked[-MAX_TERMS:]) if rarity >= MIN_RARITY)
 
 
-def title_words(title: str) -> dict[int, str]:
+@lru_cache(maxsize=64)  # a report's is asked for with each of its candidates
+def title_words(title: str) -> Mapping[int, str]:
     """Those that may be shown as evidence, by stem."""
     return {stems(token)[-1]: token for token in _telling_words(redacted_title(title)) if stems(token)}
 
