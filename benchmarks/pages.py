@@ -127,7 +127,7 @@ async def _visit(url: str, report: str, long_thread: int, screenshots: Path | No
         await _measure(page, "search", [f"{base}/inbox?{urlencode({'q': each})}" for each in SEARCHES], screenshots)
         # Nothing of it has been rendered yet, so its slowest load is the first.
         await _measure(page, "500 replies", f"{base}/inbox?issue={long_thread}", screenshots)
-        await _measure_keys(page, "next, back", f"{base}/inbox", "jk")
+        await _measure_keys(page, "next", f"{base}/inbox", "jj")  # each issue is shown for the first time
         await _measure_keys(page, "finish, undo", f"{base}/inbox", "fu")
         await page.goto(f"{base}/try")
         await page.get_by_label("Report").fill(report)
