@@ -13,6 +13,7 @@ from playwright.async_api import expect
 from tests.reports import KEY_ERROR, KEY_ERROR_REWORDED, TYPO
 from tracetriage.commands import clicks
 from tracetriage.domain.job import BacklogJob
+from tracetriage.web.review import thread
 
 BASE = "/review/acme/widgets"
 INBOX = f"{BASE}/inbox"
@@ -123,6 +124,7 @@ class Site:
 @pytest.fixture
 async def site(bot, github, monkeypatch):
     monkeypatch.setattr(clicks, "GRACE_SECONDS", 0)
+    monkeypatch.setattr(thread, "GITHUB_SECONDS", 60)  # or a slow machine would be shown the stored copy
     github.app.callback_urls = [f"{bot.url}/review/callback"]
     async with AsyncExitStack() as clients:
         yield Site(bot, clients)

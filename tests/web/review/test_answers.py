@@ -2,11 +2,13 @@
 
 import math
 import re
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from sqlalchemy import update
 
+from tests.fixing import BACKLOG, SNAPPING_FIX
 from tests.harness import sqlite_only
 from tests.reports import CONFIG, HANG, KEY_ERROR, KEY_ERROR_REWORDED, SEGFAULT, TYPO, export_crash
 from tests.reviewing import BASE, INBOX, history, listed
@@ -360,3 +362,35 @@ async def test_an_operators_older_template_keeps_its_variables_and_parts(bot, re
     await bot.say(repo.issues[1], "On page two as well.")
     bot.service.settings.templates_dir = tmp_path
     assert "On page two as well." in (await opened(me)).text
+
+
+@sqlite_only
+async def test_a_reply_whose_answer_was_lost_is_found_by_its_undo(bot, github, repo, me, held_back):
+    await give(bot, me, "comment", text="Thanks.")
+    github.comment(repo.issues[1], "Thanks.", by="maintainer", through_app=True)
+    github.comment(repo.issues[1], "Thanks.", by="ann")
+    await me.undo()
+    await held_back()
+    assert said(repo.issues[1]) == [("ann", "Thanks.")]
+
+
+@sqlite_only
+async def test_a_form_that_says_little_of_what_was_seen_still_closes_nothing_twice(bot, github, repo, me, held_back):
+    await give(bot, me, "close completed", text="Done.", seen="{}")
+    github.close_issue(repo.issues[1], by="ann")
+    await held_back()
+    assert "Did not close #1: it is closed already" in (await opened(me)).text and repo.issues[1].comments == []
+
+
+@sqlite_only
+async def test_findings_of_all_kinds_are_in_one_order_and_a_pull_request_can_be_rejected(site, bot, github):
+    repo, me = await bot.install(history=BACKLOG), await site.visitor("maintainer")
+    pull = github.open_pull_request(repo, *SNAPPING_FIX)
+    await bot.settle()
+    upstream = [{"title": "Their zoom", "url": url} for url in ("https://example.org/1", "javascript:x")]
+    await bot.store.analyses.save(repo.id, 1, await bot.store.analyses.get(repo.id, 1) | {"upstream": upstream})
+    (listed_pull,) = await bot.store.links.addressing(repo.id, 1)
+    for opinion, order in [("confirmed", ["agrees", "Upstream"]), ("denied", ["Upstream", "disagrees"])]:
+        await bot.store.links.save_opinions(repo.id, [replace(listed_pull.link, opinion=opinion, model="any")])
+        assert re.findall(r"\w*agrees|Upstream", (await opened(me)).text) == order
+    assert "In progress" not in (await give(bot, me, f"not-fixed {pull.number}")).text

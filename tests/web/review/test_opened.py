@@ -74,6 +74,16 @@ async def test_a_finding_is_read_and_cited_in_a_reply_whose_draft_survives(site,
     assert await page.evaluate("localStorage.length") == 0
 
 
+async def test_an_answers_key_goes_to_the_finding_that_is_open(site, bot, page):
+    repo = await bot.install(history=history(KEY_ERROR, KEY_ERROR_REWORDED, KEY_ERROR))
+    await sign_in(page, bot, f"{INBOX}?issue=3")
+    await page.keyboard.type("oo")
+    second = int(re.search(r"#(\d)", await page.locator(".found > li:nth-child(2) > [open] > summary").inner_text())[1])
+    await press(page, "d")
+    await bot.settle()
+    assert repo.issues[3].duplicate_of is repo.issues[second]
+
+
 async def test_keys_and_text_outlast_a_slow_or_failed_request(site, bot, github, page):
     repo = await bot.install(history=history(TYPO, HANG, SEGFAULT), files={CONFIG: "replies: {thanks: Thanks.}"})
     await sign_in(page, bot, INBOX)
