@@ -6,11 +6,11 @@ from datetime import UTC, datetime
 from hashlib import sha256
 from urllib.parse import urlsplit
 
-from ..domain.document import Reference
+from ..domain.document import Reference, SiblingKey
 from ..domain.effect import Note, React
 from ..domain.issue import Comment, Thread
 from ..domain.job import IssueJob, Queue
-from ..domain.project import Project
+from ..domain.project import Installed, Project
 from ..domain.record import CommentRecord, Quote
 from ..domain.verdict import Verdict
 from ..engine.comment import render_reply
@@ -21,6 +21,7 @@ from ..executor.fetched import Cases, Fetched
 from ..features.case import Case
 from ..github.access import Access
 from ..github.threads import transferred_at
+from ..mirror.siblings import siblings_of
 from ..problems.catalog import catalog_of
 from ..settings import Settings
 from ..store import Store
@@ -52,11 +53,14 @@ class Invocation:
     def source(self) -> str:
         return f"comment {self.comment.id:020} {self.position} {self.key}"  # orders the verdicts of one second
 
-    def verdict(self, number: int) -> Verdict | None:
-        command, name = self.command, self.command.name
+    def verdict(self, number: int, sibling: Installed | None = None) -> Verdict | None:
+        """`sibling` is the other repository that it names, if that may be one."""
+        command, name, decided_at = self.command, self.command.name, self.comment.updated_at or datetime.now(UTC)
+        if name == "not-duplicate" and sibling and command.number:
+            key = SiblingKey(sibling.repository.id, command.number)
+            return Verdict(number, self.source, "not-elsewhere", self.author, decided_at, detail=str(key))
         if name in ("run", "help", "unknown", "needs-info", "reply") or command.repository:
             return None
-        decided_at = self.comment.updated_at or datetime.now(UTC)
         return Verdict(number, self.source, name, self.author, decided_at, command.number, command.problem)
 
 
@@ -176,7 +180,10 @@ class SlashCommands:
             await self._reply(fetched, invocation, refusal.kind, **refusal.values)
             await fetched.executor.apply(React(invocation.comment.id, "confused"))
             return False
-        if verdict := invocation.verdict(fetched.issue.number):
+        names = [command.repository] if command.repository and not command.host else []
+        if verdict := invocation.verdict(
+            fetched.issue.number, *(await siblings_of(self.store, fetched.installed, names))[:1]
+        ):
             await self.store.verdicts.save(fetched.repository, verdict)
         if command.name == "help":
             await self._reply(fetched, invocation, "help")

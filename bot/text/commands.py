@@ -18,6 +18,7 @@ _FORMS: list[tuple[Name, str]] = [
     ("run", r"|run|again|please"),
     ("duplicate", rf"duplicate(?a:{_ELSEWHERE})(?!.*#[0-9]){_REMARK}"),
     ("duplicate", rf"duplicate(?:{_NUMBER}(?!.*#[0-9]){_REMARK}| \S+| of \S+)?"),
+    ("not-duplicate", rf"not[-_ ](?:a )?duplicate(?a:{_ELSEWHERE})(?!.*#[0-9]){_REMARK}"),
     ("not-duplicate", rf"not[-_ ](?:a )?duplicate(?:{_NUMBER}(?!.*#[0-9]){_REMARK})?"),
     ("known", rf"known (?P<problem>[\w-]{{1,80}}){_REMARK}"),
     ("reply", rf"reply(?: (?P<text>[\w-]{{1,80}}){_REMARK})?"),

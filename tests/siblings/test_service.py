@@ -176,12 +176,16 @@ async def test_a_held_comment_loses_it_too(bot, github):
 
 
 @sqlite_only
-async def test_what_the_report_cites_is_not_told_but_an_answer_to_the_comment_withdraws_nothing(bot):
+@pytest.mark.parametrize("command", ["/triage not-duplicate", "/triage not a duplicate of Acme/Engine#2"])
+async def test_only_staff_withdraw_a_match_and_what_a_report_cites_is_not_told(bot, command):
     home, _ = await family(bot)
     issue = await bot.open_issue(home, *KEY_ERROR_REWORDED)
     await bot.say(issue, f"Yes, it looks like {NAMED}.", by="reporter")
     assert tells(issue)
-    await bot.say(issue, "/triage not-duplicate")
+    await bot.say(issue, "/triage not-duplicate https://example.com/acme/engine/issues/2")
+    await bot.say(issue, "/triage not-duplicate acme/engine#1")
+    assert tells(issue)
+    await bot.say(issue, command)
     assert not tells(issue)
     title, body = KEY_ERROR
     assert "Reported in" not in written(await bot.open_issue(home, title, f"As in {NAMED}.\n\n{body}", by="other"))

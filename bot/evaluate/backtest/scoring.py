@@ -16,7 +16,7 @@ from ...domain.project import Project
 from ...engine.lookups import triage_offline
 from ...features.case import Case
 from ...features.feature import Findings
-from ...features.findings import DUPLICATES, LABELS, PROBLEMS, RULES, SIBLINGS, InSiblings, with_siblings
+from ...features.findings import DUPLICATES, LABELS, PROBLEMS, RULES, with_siblings
 from ...learning.labels import Validation, all_records, is_stage
 from ...learning.records import LabelRecord
 from ...search.issues.matching import MAX_RANKED, Duplicate
@@ -51,7 +51,6 @@ class Outcome:
     repository: str = ""  # as far as it was known then
     pointers: frozenset[int] = frozenset()  # the earlier issues that its first replies cite
     linked: frozenset[int] = frozenset()  # those that any reply cites, or that were marked as the same
-    siblings: InSiblings = SIBLINGS.nothing
 
     def likely(self, caution: Caution) -> list[int]:
         return [duplicate.issue.number for duplicate in self.suggestions if caution in duplicate.likely_at]
@@ -100,7 +99,6 @@ def outcomes_of(past: Past, simulation: Simulation | None = None, trial: Trial |
             repository=repository,
             pointers=frozenset(groups.pointers(step.final, repository)),
             linked=frozenset(groups.linked(step.final, repository) if earlier.duplicates else ()),
-            siblings=result.found[SIBLINGS],
         )
 
 
