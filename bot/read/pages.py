@@ -14,7 +14,7 @@ from ..domain.section import Section
 from ..text.markdown import lines_of
 
 SUFFIXES = (".md", ".markdown", ".mdx", ".rst")
-MAX_PAGE_BYTES = 500_000
+MAX_PAGE_BYTES = 1_000_000
 MAX_HEADING = 300  # characters that are read
 MAX_BODY = 6000
 

@@ -18,17 +18,18 @@ from ..read.replies import Answer, answer_of
 from ..read.report import Environment, Report
 from ..read.severity import main_error
 from ..read.signature import frame_key, main_trace, significant_frames
-from ..text.citations import own_citations
 from .terms import REPLY, Kind, Line, Terms, error_in, fault_of, read_lines, shape, stems, tokens
+from ..text.citations import linked_pages, own_citations
 
 MAX_REPLY = 3000  # characters that are read
 MAX_WORDS = 250
 MAX_CITED = 50
 FIRST_REPLIES = 3
 MAX_REPLIERS = 8
+MAX_LINKS = 8
 
 # Raise this when reading or digesting changes: stored issues are then read again in the background.
-DIGEST_VERSION = 7
+DIGEST_VERSION = 8
 # Until an issue has been read again, its older digest is used if it is of one of these versions.
 # Raise the start when `from_bytes` could no longer load an older one, or when terms are hashed differently.
 USABLE_VERSIONS = range(2, DIGEST_VERSION + 1)
@@ -56,6 +57,8 @@ class Discussion:
     answer: Answer | None = None
     words: bytes = b""  # an array of terms.REPLY
     repliers: tuple[tuple[str, float], ...] = ()  # the latest few, each with the time of their last reply
+    links: tuple[str, ...] = ()  # the addresses that staff gave, which may be of the docs
+    first_links: int = 0  # how many of them were in the first replies
 
 
 def discussion_of(thread: Thread, repository: str) -> Discussion:
@@ -74,6 +77,8 @@ def with_reply(so_far: Discussion, reply: Comment, thread: Thread, repository: s
     # A reporter who answers the bot repeats its guess, and the bot must not learn from itself.
     cited = own_citations([text], repository) - {thread.issue.number, *(() if by_other else thread.named_by_bot)}
     pointers = cited if by_other and so_far.replies < FIRST_REPLIES else ()
+    given = linked_pages(text) if by_other and thread.is_staff(reply.author) else ()
+    links = tuple(dict.fromkeys([*so_far.links, *given]))[:MAX_LINKS]
     return replace(
         so_far,
         replies=so_far.replies + by_other,
@@ -83,6 +88,8 @@ def with_reply(so_far: Discussion, reply: Comment, thread: Thread, repository: s
         referrals=_joined(so_far.referrals, pointers if thread.is_staff(reply.author) else ()),
         words=_with_words(so_far.words, text),
         repliers=_with_replier(so_far.repliers, reply),
+        links=links,
+        first_links=len(links) if so_far.replies < FIRST_REPLIES else so_far.first_links,
     )
 
 
@@ -145,6 +152,8 @@ class Digest:
             len(said.words),
             said.referrals,
             said.repliers,
+            said.links,
+            said.first_links,
         ]
         return b"".join([json.dumps(post + replies).encode(), b"\n", self.words, self.clues, said.words])
 
@@ -153,7 +162,7 @@ class Digest:
         header, _, arrays = data.partition(b"\n")
         problem, signature, facts, errors, frames, cited, split, *replies = json.loads(header)
         count, last_reply, named, pointers, answer, size, *later = replies or (0, None, (), (), None, 0)
-        referrals, people = [*later, (), ()][:2]  # older versions lack them
+        referrals, people, links, first_links = [*later, *[(), (), (), 0][len(later) :]]  # older versions lack them
         end, repliers = len(arrays) - size, tuple((sys.intern(login), moment) for login, moment in people)
         said = Discussion(
             count,
@@ -164,6 +173,8 @@ class Digest:
             answer and Answer(*answer),
             arrays[end:],
             repliers,
+            tuple(links),
+            first_links,
         )
         words, clues = arrays[:split], arrays[split:end]
         return cls(problem, signature, tuple(facts), tuple(errors), tuple(frames), tuple(cited), words, clues, said)

@@ -1,4 +1,4 @@
-"""The issues and people that a thread already names."""
+"""The issues, pages and people that a thread already names."""
 
 import re
 from collections.abc import Iterable
@@ -13,6 +13,9 @@ _NUMBER = re.compile(r"[#-](?<![^Hh]-)\d")  # in every reference, and far quicke
 # Debuggers number their frames as GitHub numbers issues, and are often pasted with no fence.
 _FRAME_NUMBER = re.compile(r"\bframe #\d+|#\d+(?=\s+(?:0x[0-9a-f]|pc |[^\s(#]{1,200} \(\w*[=)]))")
 _CLOSING = re.compile(r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?[ \t]+(\S{2,200})", re.IGNORECASE)
+_ADDRESS = re.compile(r"https?://[^\s<>()\[\]\"'`*|]{4,300}")
+_NO_PAGE = re.compile(r"/(?:issues|pulls?|discussions|commits?|actions|releases|compare|assets|files)/\w*\d")
+_SOURCE_LINES = re.compile(r"(?<!\.md)(?<!\.rst)#L\d")
 _MENTION = re.compile(r"(?<![\w/`])@([A-Za-z0-9][\w-]*(?:/[\w-]+(?:\.[\w-]+)*)?)")
 
 
@@ -34,6 +37,13 @@ def own_citations(texts: Iterable[str], repository: str) -> set[int]:
 def closing_references(text: str, repository: str) -> set[int]:
     """The repository's own issues that follow one of GitHub's closing keywords, as in "Fixes #12"."""
     return own_citations(_CLOSING.findall("\n".join(own_words(text))), repository) if _CLOSING.search(text) else set()
+
+
+def linked_pages(text: str) -> list[str]:
+    """The addresses in a writer's own words that may be pages of docs."""
+    found = _ADDRESS.findall("\n".join(own_words(text))) if "://" in text else ()
+    pages = (each.rstrip(".,:;!?\ufffc") for each in found if not (_NO_PAGE.search(each) or _SOURCE_LINES.search(each)))
+    return list(dict.fromkeys(pages))
 
 
 def reference_of(url: str) -> Reference | None:
