@@ -43,6 +43,7 @@ models: .venv/installed
 		$(call trackers,bitcoin hadoop nlbse2024 pytorch rocm rust shellcheck tensorflow titanium uv)
 	$(BIN)/tracetriage train $(call trackers,bitcoin hadoop nlbse2024 rocm rust shellcheck titanium uv)
 	$(BIN)/tracetriage train-pulls $(call trackers,bitcoin uv)
+	$(BIN)/tracetriage train-docs $(call trackers,uv)
 
 # It takes an hour or two. TRACKERS is a folder of issue histories; $(SAMPLES)/bench has the scorers.
 bench: bench-duplicates bench-pulls bench-labels bench-reading bench-service

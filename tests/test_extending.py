@@ -1,4 +1,4 @@
-"""As docs/architecture.md says: a new finding, and a new kind of document, each added to a copy of the package."""
+"""As docs/architecture.md says: a new finding, added to a copy of the package."""
 
 import json
 import shutil
@@ -49,36 +49,6 @@ class Shouting(Feature[int]):
 
 FEATURE = Shouting()
 """
-SOURCE = """
-from dataclasses import dataclass
-
-from ..domain.document import Document
-from ..search.index import Source
-
-
-@dataclass(frozen=True, slots=True)
-class WikiPage(Document):
-    kind = "wiki"
-
-    @property
-    def key(self):
-        return self.title
-
-    @property
-    def page(self):
-        return f"wiki/{self.title}"
-
-
-def fetch(folder):
-    return [WikiPage(path.stem, path.read_text()) for path in folder.glob("*.md")]
-
-
-def rank(similarities):
-    return similarities["text"] + similarities["title"] - 0.1
-
-
-WIKI = Source("wiki", "A clone of the wiki.", fetch, rank)
-"""
 TEMPLATE = "{% if marks %}**Loud:** {{ marks }} exclamation marks.{% endif %}"
 LOUD = "Loud: 4 exclamation marks."
 
@@ -95,29 +65,7 @@ def with_toy(tmp_path_factory):
     (folder / "shouting.md.j2").write_text(TEMPLATE)
     listing = package / "features" / "__init__.py"
     listing.write_text(listing.read_text().replace('    "labels",\n', '    "labels",\n    "shouting",\n'))
-    (package / "sources" / "wiki.py").write_text(SOURCE)
-    with (package / "sources" / "__init__.py").open("a") as sources:
-        sources.write("from .wiki import WIKI\nSOURCES += (WIKI,)\n")
     return {"PYTHONPATH": str(package.parent), "SENTENCE_MODEL": "off"}
-
-
-async def test_a_new_kind_of_document_is_found_by_analyze(with_toy, tmp_path):
-    pages = {
-        "Proxies": "Behind a corporate proxy, downloads time out until you set the proxy address.",
-        "Mirrors": "If downloads time out, choose a nearer mirror.",
-        "Themes": "The dark theme can be chosen in the preferences.",
-    }
-    (tmp_path / "wiki").mkdir()
-    for name, text in pages.items():
-        (tmp_path / "wiki" / f"{name}.md").write_text(text)
-    (tmp_path / "report.json").write_text(json.dumps({"title": "Downloads time out behind our proxy"}))
-
-    _, output = await run(tmp_path, with_toy, "analyze", "--json", "--repository=a/b", "--wiki=wiki", "report.json")
-
-    assert [(hit["kind"], hit["title"], hit["url"]) for hit in json.loads(output)["wiki"]] == [
-        ("wiki", "Proxies", "https://github.com/a/b/wiki/Proxies"),
-        ("wiki", "Mirrors", "https://github.com/a/b/wiki/Mirrors"),
-    ]
 
 
 async def test_analyze_and_replay_show_it(with_toy, tmp_path):

@@ -9,6 +9,7 @@ from tests.needs import ROOT
 from tracetriage.domain.resources import MODELS
 from tracetriage.learning.kinds import KINDS_FILE
 from tracetriage.problems import classifier
+from tracetriage.search.docs.ranking import WEIGHTS_FILE as DOCS_FILE
 from tracetriage.search.frequencies import BACKGROUND_FILE
 from tracetriage.search.issues import weights
 from tracetriage.search.pulls.weights import WEIGHTS_FILE as PULLS_FILE
@@ -16,7 +17,15 @@ from tracetriage.search.vectors import SENTENCE_MODEL
 from tracetriage.text.redaction import VOCABULARY_FILE
 from tracetriage.training.provenance import checksum, note_of
 
-BUILT = [KINDS_FILE, classifier.WEIGHTS_FILE, BACKGROUND_FILE, weights.WEIGHTS_FILE, VOCABULARY_FILE, PULLS_FILE]
+BUILT = [
+    KINDS_FILE,
+    classifier.WEIGHTS_FILE,
+    BACKGROUND_FILE,
+    weights.WEIGHTS_FILE,
+    VOCABULARY_FILE,
+    PULLS_FILE,
+    DOCS_FILE,
+]
 
 
 def note(model):
@@ -39,7 +48,8 @@ def test_make_models_names_the_data_that_the_notes_do():
         "train-problems": BUILT[1:2],
         "train": BUILT[2:4],
         "train-vocabulary": BUILT[4:5],
-        "train-pulls": BUILT[5:],
+        "train-pulls": BUILT[5:6],
+        "train-docs": BUILT[6:],
     }
     for command, models in built_by.items():
         noted = {each["file"].partition(".")[0] for model in models for each in note(model)["data"]}
@@ -47,5 +57,5 @@ def test_make_models_names_the_data_that_the_notes_do():
 
 
 def test_the_weights_are_for_todays_sentence_model():
-    assert note(PULLS_FILE)["sentence_model"] == SENTENCE_MODEL
+    assert note(PULLS_FILE)["sentence_model"] == note(DOCS_FILE)["sentence_model"] == SENTENCE_MODEL
     assert weights.shipped_model().sentence_model == note(weights.WEIGHTS_FILE)["sentence_model"] == SENTENCE_MODEL

@@ -16,6 +16,9 @@ pulls_option = click.option(
 releases_option = click.option(
     "--releases", type=Path, metavar="FILE", help="The repository's releases, such as from `gh release list --json`."
 )
+docs_option = click.option(
+    "--docs", type=Path, metavar="FILE|FOLDER", help="The repository's docs, to find the sections that answer a report."
+)
 sibling_option = click.option(
     "--sibling",
     "siblings",

@@ -2,14 +2,13 @@
 
 import asyncio
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from ..domain.document import Document
 from ..domain.errors import UserError
 from ..domain.issue import Thread
 from ..domain.project import Project
@@ -19,30 +18,22 @@ from ..engine import Triage, explain, open_case
 from ..engine.lookups import triage_offline
 from ..engine.output import to_json
 from ..evaluate.simulator import learn_from
-from ..evaluate.timeline import with_staff
+from ..evaluate.timeline import DocsTimeline, with_staff
 from ..features.case import Case
 from ..features.findings import LANGUAGE_MODEL, with_siblings
+from ..files.docs import read_docs
 from ..files.histories import read_history, read_reports
 from ..files.project import named_repository, read_project
 from ..files.pulls import read_pulls, read_releases
 from ..files.siblings import SiblingFile, read_siblings
 from ..llm import optional_reader
-from ..search.digest import digest_of
-from ..search.index import Index
 from ..search.issues.history import History
 from ..search.pulls.history import PullHistory
 from ..search.pulls.index import pull_digest
 from ..search.siblings import Sibling
 from ..search.vectors import Encode
 from ..settings import load_settings
-from ..sources import SOURCES
-from ._options import pulls_option, releases_option, sibling_option
-
-
-def _source_options(function: Callable[..., None]) -> Callable[..., None]:
-    for source in SOURCES:
-        function = click.option(f"--{source.name}", type=Path, metavar="FILE", help=source.help)(function)
-    return function
+from ._options import docs_option, pulls_option, releases_option, sibling_option
 
 
 @click.command()
@@ -58,8 +49,8 @@ def _source_options(function: Callable[..., None]) -> Callable[..., None]:
 @click.option("--repository", metavar="OWNER/NAME", help="Whose issues these are. No request is made.")
 @pulls_option
 @releases_option
+@docs_option
 @sibling_option
-@_source_options
 def command(
     sources: tuple[str, ...],
     as_json: bool,
@@ -69,8 +60,8 @@ def command(
     repository: str | None,
     pulls: Path | None,
     releases: Path | None,
+    docs: Path | None,
     siblings: tuple[str, ...],
-    **files: Path | None,
 ) -> None:
     """Print the comment that a report would get.
 
@@ -80,7 +71,8 @@ def command(
     project, index = replace(read_project(config), repository=named_repository(repository)), None
     threads: dict[int, Thread] = {}
     learned = None
-    encode = batch_encoder(load_settings(), fetch=False) if history or pulls or siblings else None
+    is_searching = history or pulls or docs or siblings
+    encode = batch_encoder(load_settings(), fetch=False) if is_searching else None
     if releases:
         project = replace(project, releases=read_releases(releases))
     if history:
@@ -91,10 +83,10 @@ def command(
         learned = learn_from(list(threads.values()), encode)
     known_pulls = {it.number: it for it in read_pulls(pulls, threads.values(), project.full_name)} if pulls else {}
     pull_history = _pull_history_of(known_pulls.values(), project, encode) if pulls else None
-    indexes = {source: _index_of(source.fetch(path)) for source in SOURCES if (path := files[source.name])}
+    sections = DocsTimeline(read_docs(docs, project.config.docs), encode).until(None) if docs else None
     others = [_sibling_of(each, encode) for each in read_siblings(siblings, project)]
     failed = False
-    with optional_reader(load_settings()) if history or pulls or siblings else nullcontext() as reader:
+    with optional_reader(load_settings()) if is_searching else nullcontext() as reader:
         for found in (found for source in sources for found in _cases(source, project, keep_config=config is not None)):
             if isinstance(found, UserError):
                 click.echo(f"Error: {found}", err=True)
@@ -103,7 +95,7 @@ def command(
             where, case = found
             vectors = encode(case.thread.issue) if encode else None
             case = replace(
-                case, history=index, pulls=pull_history, indexes=indexes, vectors=vectors, learned=learned, asked=ask
+                case, history=index, pulls=pull_history, docs=sections, vectors=vectors, learned=learned, asked=ask
             )
             case = with_siblings(replace(case, has_model=reader is not None), others)
             result = reader.triage(case, threads, known_pulls) if reader else triage_offline(case, threads)
@@ -130,13 +122,6 @@ def _sibling_of(file: SiblingFile, encode: Encode | None) -> Sibling:
     threads, project = with_staff(file.threads), file.project
     texts = {each.issue.number: each for each in threads} | {each.number: each for each in file.pulls}
     return Sibling(project, _history_of(threads, project, encode), _pull_history_of(file.pulls, project, encode), texts)
-
-
-def _index_of(documents: Iterable[Document]) -> Index[Document]:
-    index = Index[Document]()
-    for document in documents:
-        index.put(document, digest_of(document))
-    return index
 
 
 def _cases(source: str, project: Project, keep_config: bool) -> Iterator[tuple[str, Case] | UserError]:

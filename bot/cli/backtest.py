@@ -26,7 +26,7 @@ from ..files.siblings import read_siblings, sibling_paths
 from ..llm import optional_reader
 from ..settings import Settings, load_settings
 from ..settings.addresses import addresses_from_environment
-from ._options import pulls_option, releases_option, sibling_option
+from ._options import docs_option, pulls_option, releases_option, sibling_option
 
 SAMPLE = 100
 
@@ -47,6 +47,7 @@ _REPOSITORY = re.compile(rf"(?:https?://(?P<host>[^/\s]+)/)?(?P<name>{NAME}?)(?:
 )
 @pulls_option
 @releases_option
+@docs_option
 @sibling_option
 def command(
     source: str,
@@ -57,6 +58,7 @@ def command(
     sample: int | None,
     pulls: Path | None,
     releases: Path | None,
+    docs: Path | None,
     siblings: tuple[str, ...],
 ) -> None:
     """Replay a repository's issues and write an HTML report.
@@ -71,7 +73,14 @@ def command(
     if sample and not settings.has_llm:
         raise UserError("--sample is for a language model: set LLM_URL and LLM_MODEL")
     saved = [save_history, *files_beside(save_history)] if save_history else []
-    inputs = [Path(source) if is_file else None, config, pulls, releases, *(it for _, it in sibling_paths(siblings))]
+    inputs = [
+        Path(source) if is_file else None,
+        config,
+        pulls,
+        releases,
+        docs,
+        *(it for _, it in sibling_paths(siblings)),
+    ]
     _check_outputs([out, *saved], inputs)
     project = replace(read_project(config), server_url=addresses_from_environment().server_url)
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
@@ -87,7 +96,7 @@ def command(
             past = asyncio.run(fetch_past(name, project, config is not None, progress))
         if not past.threads:
             raise UserError(f"{past.name} has no issues to replay")
-        past = replace(with_files(past, pulls, releases), siblings=read_siblings(siblings, past.project))
+        past = replace(with_files(past, pulls, releases, docs), siblings=read_siblings(siblings, past.project))
         _save(past, save_history)
 
         def with_releases(shown: list[int]) -> Past:

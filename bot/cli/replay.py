@@ -15,6 +15,7 @@ from ..embeddings import batch_encoder
 from ..engine import triage
 from ..evaluate.simulator import PullStep, Simulation, with_learning
 from ..features.findings import LANGUAGE_MODEL, with_siblings
+from ..files.docs import read_docs
 from ..files.histories import read_history
 from ..files.project import named_repository, read_project
 from ..files.pulls import read_pulls, read_releases
@@ -22,7 +23,7 @@ from ..files.siblings import read_siblings, sibling_paths
 from ..llm import optional_reader
 from ..search.issues.weights import Model
 from ..settings import load_settings
-from ._options import pulls_option, releases_option, sibling_option
+from ._options import docs_option, pulls_option, releases_option, sibling_option
 
 
 @click.command()
@@ -47,6 +48,7 @@ from ._options import pulls_option, releases_option, sibling_option
 @click.option("--repository", metavar="OWNER/NAME", help="Whose issues these are, if the file does not say.")
 @pulls_option
 @releases_option
+@docs_option
 @sibling_option
 def command(
     history: Path,
@@ -57,6 +59,7 @@ def command(
     repository: str | None,
     pulls: Path | None,
     releases: Path | None,
+    docs: Path | None,
     siblings: tuple[str, ...],
 ) -> None:
     """Triage each issue of a history file, oldest first, and print the predictions.
@@ -74,13 +77,14 @@ def command(
     requests = read_pulls(pulls, file.threads, project.full_name) if pulls else []
     published = read_releases(releases) if releases else ()
     others = read_siblings(siblings, project)
-    inputs = {"history": history, "config": config, "pull requests": pulls, "releases": releases}
+    pages = read_docs(docs, project.config.docs) if docs else []
+    inputs = {"history": history, "config": config, "pull requests": pulls, "releases": releases, "docs": docs}
     for name, path in [*inputs.items(), *((f"history of {name}", path) for name, path in sibling_paths(siblings))]:
         if path and out.exists() and path.exists() and out.samefile(path):
             raise UserError(f"--out would overwrite the {name}, {path}")
     model = Model.load(weights) if weights else None
     settings = load_settings()
-    simulation = Simulation(project, model, batch_encoder(settings, fetch=True), published, siblings=others)
+    simulation = Simulation(project, model, batch_encoder(settings, fetch=True), published, siblings=others, docs=pages)
     steps = with_learning(simulation.play(file.threads, requests))
     console = Console(stderr=True)
     quiet = not console.is_terminal or str(out) == "-"

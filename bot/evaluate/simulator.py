@@ -13,6 +13,7 @@ from ..domain.release import Release
 from ..engine import open_case
 from ..engine.reading import brings_fault
 from ..features.case import Case
+from ..files.docs import PageVersion
 from ..files.siblings import SiblingFile
 from ..learning.model import RECENT, Learned, learn, learn_people
 from ..learning.replies import staff_replies
@@ -26,7 +27,7 @@ from ..search.pulls.history import PullHistory
 from ..search.pulls.index import pull_digest
 from ..search.siblings import Sibling
 from ..search.vectors import Encode, Vectors
-from .timeline import TICK, Change, PullTimeline, Timeline
+from .timeline import TICK, Change, DocsTimeline, PullTimeline, Timeline
 
 # Issues between one fit and the next. The service learns every hour, which a replay can't afford with many labels.
 MIN_GAP, GAP_SHARE = 30, 0.05  # the share is of the labelled issues that a fit takes in
@@ -67,9 +68,10 @@ def simulate(
     encode: Encode | None = None,
     pulls: Sequence[PullRequest] = (),
     releases: Sequence[Release] = (),
+    docs: Sequence[PageVersion] = (),
 ) -> Iterator[Step]:
     """Only the issues' steps."""
-    steps = Simulation(project, model, encode, releases).play(threads, pulls)
+    steps = Simulation(project, model, encode, releases, docs=docs).play(threads, pulls)
     return (step for step in steps if isinstance(step, Step))
 
 
@@ -84,6 +86,7 @@ class Simulation:
         releases: Sequence[Release] = (),
         pulls: PullHistory | None = None,
         siblings: Sequence[SiblingFile] = (),
+        docs: Sequence[PageVersion] = (),
     ) -> None:
         """`pulls` is an empty one, where it is to have other weights than the shipped."""
         self.project, self._is_named, self._encode = project, project.repository is not None, encode
@@ -91,6 +94,7 @@ class Simulation:
         self.known: dict[int, Thread] = {}
         self.known_pulls: dict[int, PullRequest] = {}
         self._timeline, self._pull_timeline, self._releases = Timeline(), PullTimeline(releases), releases
+        self._docs = DocsTimeline(docs, encode)
         self._digests: dict[int, Digest] = {}
         self._changed: dict[int, Thread] = {}  # since the last issue opened
         self._siblings = [_SiblingSimulation(each, model, encode) for each in siblings]
@@ -124,7 +128,7 @@ class Simulation:
         self._digests[issue.number], self.known[issue.number] = case.reading.digest, opening.thread
         self.history.put(issue, case.reading.digest, vectors)
         changed, self._changed = tuple(self._changed.values()), {}
-        case = replace(case, pulls=self.pulls if self.known_pulls else None)
+        case = replace(case, pulls=self.pulls if self.known_pulls else None, docs=self._docs.until(issue.created_at))
         siblings = [each.before(issue.created_at) for each in self._siblings]
         return Step(final, case, changed, self.known, self.known_pulls, siblings)
 

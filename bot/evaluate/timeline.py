@@ -1,8 +1,9 @@
-"""A history's threads and pull requests as they stood on each day, with who was staff by then."""
+"""A history's threads, pull requests and docs as they stood on each day, with who was staff by then."""
 
 import heapq
+import logging
 import re
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -11,7 +12,12 @@ from itertools import count
 from ..domain.issue import STAFF_ASSOCIATIONS, Comment, Issue, LabelEvent, Thread
 from ..domain.pull import PullRequest
 from ..domain.release import Release
+from ..files.docs import PageVersion
+from ..read.page_choice import past_the_limit
+from ..read.pages import PageTooLong, read_page
+from ..search.docs.index import MAX_SECTIONS, DocsIndex, section_vectors
 from ..search.issues.index import position
+from ..search.vectors import Encode
 from ..text.citations import closing_references
 
 FORM_LABELS_WITHIN = timedelta(minutes=2)  # an issue form's labels are added by the author, as the issue opens
@@ -23,6 +29,8 @@ TICK = timedelta(microseconds=1)
 _ISSUE_LINK = re.compile(r"://[\w.:-]+/([\w.-]+/[\w.-]+)/issues/(\d{1,9})\b")
 
 Event = Comment | LabelEvent | Issue  # the last is the issue as it ended, which is known from its closing on
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +112,39 @@ class PullTimeline:
             base=final.base,
             closes=tuple(sorted(closing_references(final.body, repository))),
         )
+
+
+class DocsTimeline:
+    def __init__(self, pages: Iterable[PageVersion], encode: Encode | None) -> None:
+        """`pages` are oldest first."""
+        self._waiting, self._encode = deque(pages), encode
+        self._index, self._skipped = DocsIndex(), set[str]()
+
+    def until(self, moment: datetime | None) -> DocsIndex:
+        """The one index, with the pages as they were then. Given no moment, as they are last."""
+        due = {}
+        while self._waiting and not (moment and (since := self._waiting[0].since) and since > moment):
+            page = self._waiting.popleft()
+            due[page.path] = page
+        for path in due:
+            self._index.remove(path)
+        full = [path for path, page in due.items() if not self._put(page)]
+        for sentence in past_the_limit(full, f"{MAX_SECTIONS:,} sections"):
+            log.warning("%s", sentence)
+        return self._index
+
+    def _put(self, page: PageVersion) -> bool:
+        """Return whether there was room for it."""
+        try:
+            sections = [replace(each, private=page.private) for each in read_page(page.path, page.text or "")]
+        except PageTooLong as error:
+            if page.path not in self._skipped:
+                log.warning("%s", error)
+            self._skipped.add(page.path)
+            return True
+        if has_room := len(self._index) + len(sections) <= MAX_SECTIONS:
+            self._index.put(page.path, sections, section_vectors(sections, self._encode))
+        return has_room
 
 
 def _as_opened(final: Thread) -> Thread:

@@ -17,7 +17,6 @@ from ..problems.problem import ProblemMatch
 from ..read.report import Report
 from ..search.digest import Digest
 from ..search.docs.index import DocsIndex
-from ..search.index import Index, Source
 from ..search.issues.history import History
 from ..search.pulls.history import PullHistory
 from ..search.siblings import Searched
@@ -50,7 +49,6 @@ class Case:
     discussions: History | None = None  # the answered ones
     docs: DocsIndex | None = None
     siblings: tuple[Searched, ...] | None = None  # what each has on the report; None until they have been searched
-    indexes: Mapping[Source, Index[Any]] = field(default_factory=dict)  # of documents other than issues
     vectors: Vectors | None = None  # None without the sentence model
     has_model: bool = False  # whether a language model can be asked
     learned: Learned | None = None  # labels and people

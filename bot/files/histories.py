@@ -61,10 +61,10 @@ def read_history(path: Path | str) -> HistoryFile:
     return HistoryFile(list(threads.values()), frozenset(leaks), address, has_pulls, says_private)
 
 
-def files_beside(history: Path) -> tuple[Path, Path]:
-    """For NAME.jsonl.gz they are NAME.pulls.jsonl.gz and NAME.releases.jsonl.gz."""
+def files_beside(history: Path) -> list[Path]:
+    """For NAME.jsonl.gz they are NAME.pulls.jsonl.gz, and likewise the releases and the docs."""
     ((name, suffix), *_) = re.findall(r"(?is)(.*?)((?:\.jsonl)?(?:\.gz)?)$", history.name)
-    return history.parent / f"{name}.pulls{suffix}", history.parent / f"{name}.releases{suffix}"
+    return [history.parent / f"{name}.{kind}{suffix}" for kind in ("pulls", "releases", "docs")]
 
 
 def read_lines(path: Path | str) -> Iterator[tuple[str, Line]]:

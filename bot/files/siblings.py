@@ -45,7 +45,7 @@ def _read(name: str, paths: Sequence[Path], server_url: str) -> SiblingFile:
     """Pull requests may be among the issues, as GitHub lists them, or beside them, as `backtest` saves them."""
     files = {path: read_history(path) for path in paths}
     threads = {thread.issue.number: thread for file in files.values() for thread in file.threads}
-    beside = (each for each, _ in map(files_beside, paths) if each.is_file())
+    beside = (each for each, *_ in map(files_beside, paths) if each.is_file())
     with_pulls = dict.fromkeys([*(path for path, file in files.items() if file.has_pulls), *beside])
     pulls = {pull.number: pull for path in with_pulls for pull in read_pulls(path, threads.values(), name)}
     server_url = next((file.address[0] for file in files.values() if file.address), server_url)

@@ -17,6 +17,7 @@ from ..domain.issue import Thread
 from ..domain.lookup import Compare, Compared, Lookup
 from ..domain.opinion import Opinions
 from ..domain.pull import PullRequest
+from ..domain.section import Section
 from ..engine import Triage
 from ..engine.lookups import fetch_offline, triage_with_lookups
 from ..features.case import Case
@@ -78,7 +79,7 @@ def request_from_file(lookup: Compare, threads: Mapping[int, Thread], pulls: Map
     """A public report does not make its history public: only the history's own lines do."""
 
     def is_private(document: Document) -> bool:
-        if document.is_sibling:
+        if document.is_sibling or isinstance(document, Section):
             return document.private
         return (pulls[document.number] if isinstance(document, PullRequest) else threads[document.number].issue).private
 

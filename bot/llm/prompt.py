@@ -24,7 +24,7 @@ INSTRUCTIONS = (MODELS / "llm" / "instructions.txt").read_text(encoding="utf-8")
 
 # Each server has its own tokenizer, so this errs on the high side: a short word, a digit or a sign is one token.
 _TOKEN = re.compile(r"[A-Z]?[a-z]{1,7}|[A-Z]{1,2}|[^ ]| (?=\d)")
-_KINDS = {"pull": "pull request"}
+_KINDS = {"pull": "pull request", "docs": "section of the docs"}
 
 Passage = Annotated[str, BeforeValidator(lambda value: value or "")]
 

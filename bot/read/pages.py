@@ -19,8 +19,8 @@ MAX_HEADING = 300  # characters that are read
 MAX_BODY = 6000
 
 _MARKDOWN = MarkdownIt("commonmark").enable("table").disable("inline")
-# MDX has no indented code, and Markdown goes on inside its tags.
-_MDX = MarkdownIt("commonmark").enable("table").disable(["inline", "code", "html_block"])
+# In MDX, Markdown goes on inside tags, however far it is indented.
+_MDX = MarkdownIt("commonmark").enable("table").disable(["inline", "html_block"])
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 
 _FRONT_MATTER = re.compile(
@@ -29,7 +29,7 @@ _FRONT_MATTER = re.compile(
 _FIELD = re.compile(r"^(title|slug|permalink|id) *[:=] *(?![>|])(['\"]?)(.+?)\2 *$", re.MULTILINE)
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|^\{/\*.*?(?:\*/\}|\Z)", re.DOTALL | re.MULTILINE)
 _MODULE_LINE = re.compile(r"(?:import|export) .*(?:['\"];?|[{(\[;])$|import \{$")
-_HTML_HEADING = re.compile(r"<h([1-6])(\s[^<>]{0,300})?>(.{0,1000}?)</h\1>", re.DOTALL | re.IGNORECASE)
+_HTML_HEADING = re.compile(r"<h([1-6])(\s[^<>]{0,300})?>((?:(?!<h\d).){0,1000}?)</h\1>", re.DOTALL | re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
 _HTML_ID = re.compile(r"""\s(?:id|name)=["']?([^"'\s<>]+)""", re.IGNORECASE)
 _GIVEN_ID = re.compile(r"(?:\\?\{(?::|/\*)? *#([^\s{}*\\]+)[^{}]*\}|\[#([\w-]+)\])$")
@@ -38,7 +38,7 @@ _TARGET = re.compile(
     r"<(?:a|span|div) [^<>]*?\b(?:id|name)=[\"']([^\"']+)[\"'][^<>]*>(?:</\w+>)?|\((\S+)\)=|\.\. _(.+):"
 )
 _ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1+")
-_RST_MARKUP = re.compile(r":[\w:-]+:(?=`)| <[^<>]*>(?=`)|(?<=`)_+|[`*\\]|\|\S+\|")
+_RST_MARKUP = re.compile(r":[\w:-]+:(?=`)| <[^<>]*>(?=`)|(?<=`)_+\b|[`*\\|]")
 _WORD = re.compile(r"[^\W\d_]{2}")
 
 
@@ -147,7 +147,7 @@ def _targets_above(lines: list[str], start: int) -> Iterator[str]:
 
 def _markdown_headings(lines: list[str], is_mdx: bool) -> Iterator[_Heading]:
     """It blanks the lines that import or export, which a reader never sees."""
-    tokens = (_MDX if is_mdx else _MARKDOWN).parse("\n".join(lines))
+    tokens = _MDX.parse("\n".join(map(str.lstrip, lines))) if is_mdx else _MARKDOWN.parse("\n".join(lines))
     for before, token in zip([None, *tokens], tokens, strict=False):
         start, end = token.map or (0, 0)
         if before and before.type == "heading_open" and before.map:

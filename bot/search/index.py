@@ -1,14 +1,12 @@
 """An index over one repository's documents of one kind.
 
 A search has two steps. Retrieval narrows all documents down to about a hundred, by their words, their replies and
-their sentence vectors. A ranker then orders those by their similarities to the query.
+their sentence vectors. Each kind's ranker then orders those by their similarities to the query.
 """
 
 from array import array
-from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import inf
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import numpy as np
@@ -18,7 +16,6 @@ from ..domain.document import Document
 from .digest import Digest
 from .frequencies import Frequencies
 from .postings import Postings, post_terms, reply_terms
-from .similarity import Column, Columns, similarities
 from .vectors import VectorIndex, Vectors
 
 D = TypeVar("D", bound=Document)
@@ -40,26 +37,6 @@ class Entry(Generic[D]):
     def nbytes(self) -> int:
         arrays = self.digest.words, self.digest.clues, self.digest.discussion.words, self.vectors or b""
         return OBJECT_BYTES + sum(map(len, arrays))
-
-
-@dataclass(frozen=True, slots=True)
-class Hit:
-    document: Document
-    score: float
-
-
-# From each similarity's column, such as "text" or "title", to a score for each candidate. One above zero is a hit.
-Ranker = Callable[[Columns], Column]
-
-
-@dataclass(frozen=True)
-class Source:
-    """A kind of document that is searched beside issues."""
-
-    name: str  # of its flag and its JSON field in `analyze`
-    help: str
-    fetch: Callable[[Path], Iterable[Document]]
-    rank: Ranker
 
 
 class Index(Generic[D]):
@@ -143,18 +120,6 @@ class Index(Generic[D]):
         rows = np.flatnonzero((scores >= cut) & (scores > 0))
         order = np.lexsort((np.array(self.numbers)[rows], -scores[rows]))
         return [self._keys[row] for row in rows[order[:count]].tolist()]
-
-    def search(self, query: Entry[Any], rank: Ranker) -> list[Hit]:
-        """Among the documents that existed when the query was written, best first."""
-        written = query.document.created_at
-        existed = np.array(self.opened) < (written.timestamp() if written else inf)
-        keys = dict.fromkeys(key for nearest in self.retrieve(query, existed.astype(float)) for key in nearest)
-        found: Sequence[Entry[D]] = [self.entries[key] for key in keys]
-        if not found:
-            return []
-        scores = rank(similarities(query.digest, [entry.digest for entry in found], self.frequencies)).tolist()
-        hits = (Hit(entry.document, score) for entry, score in zip(found, scores, strict=True) if score > 0)
-        return sorted(hits, key=lambda hit: -hit.score)
 
     def _position(self, document: D) -> tuple[float, float]:
         """When it was opened, and its number, which breaks ties."""

@@ -49,18 +49,31 @@ class _Stack:
         return unit
 
 
+def _text_weights(stack: _Stack) -> Column:
+    title, prose, code = (stack.entries[field].astype(np.float32) for field in ("title", "prose", "code"))
+    weights: Column = np.log1p(4 * title + prose + 0.5 * code) * stack.rarity
+    return weights
+
+
+def text_similarity(query: Digest, candidates: Sequence[Digest], frequencies: Frequencies) -> Column:
+    """Only the column "text" of `similarities`."""
+    stack = _Stack([digest.words for digest in (query, *candidates)], WORD, frequencies)
+    unit = stack.unit(_text_weights(stack))
+    return stack.shared(unit, unit)[1:]
+
+
 def _word_similarities(digests: Sequence[Digest], groups: NDArray[np.intp], frequencies: Frequencies) -> Columns:
     """Each column has a value for every digest, the first included. `groups` numbers their duplicate groups."""
     stack = _Stack([digest.words for digest in digests], WORD, frequencies)
     title, prose, code = (stack.entries[field].astype(np.float32) for field in ("title", "prose", "code"))
-    rarity = stack.rarity
+    rarity, text = stack.rarity, _text_weights(stack)
     in_title = np.minimum(title, 1) * rarity
     weights = {
-        "text": np.log1p(4 * title + prose + 0.5 * code) * rarity,
+        "text": text,
         "description": np.log1p(3 * title + prose) * rarity,
         "title": in_title,
         "code": np.log1p(code) * rarity,
-        "rare": np.log1p(4 * title + prose + 0.5 * code) * rarity * rarity,
+        "rare": text * rarity,
     }
     unit = {name: stack.unit(values) for name, values in weights.items()}
     columns = {name: stack.shared(values, values) for name, values in unit.items()}

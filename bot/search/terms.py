@@ -257,7 +257,7 @@ class Terms:
                 self.add(Kind.CODE_PAIR, map(" ".join, pairwise(["", *_CODE_TOKEN.findall(code)])), line)
         if field != "code":
             self.add(Kind.NAME, names, line)
-            self._note(Kind.PAIR, _pairs(words), line)
+            self._note(Kind.PAIR, pairs(words), line)
 
     def _note(self, kind: Kind, terms: Iterable[int], line: int) -> None:
         lines = self._lines[kind]
@@ -266,7 +266,7 @@ class Terms:
                 lines[each] = 0
 
 
-def _pairs(words: Sequence[int]) -> list[int]:
+def pairs(words: Sequence[int]) -> list[int]:
     """In either order: "parser crashes" meets "crash in the parser"."""
     top = Kind.PAIR << KIND_SHIFT
     return [top | (first * second >> 12) % (1 << KIND_SHIFT) for first, second in pairwise(words)]

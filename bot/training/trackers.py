@@ -51,11 +51,16 @@ class Tracker(NamedTuple):
     pulls: list[PullRequest]
 
 
-def with_pulls(*paths: Path) -> Iterator[Tracker]:
-    """The histories that have their pull requests beside them, as uv.jsonl.gz has uv.pulls.jsonl.gz."""
+def with_file_beside(kind: str, *paths: Path) -> Iterator[tuple[str, Path, Path]]:
+    """The name and both files of each history that has such a file, as uv.jsonl.gz has uv.pulls.jsonl.gz."""
     for name, path in files_in(*paths).items():
-        pulls = path.with_name(f"{name}.pulls{path.name.removeprefix(name)}")
-        if pulls.exists() and (file := read_history(path)).threads:
+        if (beside := path.with_name(f"{name}.{kind}{path.name.removeprefix(name)}")).exists():
+            yield name, path, beside
+
+
+def with_pulls(*paths: Path) -> Iterator[Tracker]:
+    for name, path, pulls in with_file_beside("pulls", *paths):
+        if (file := read_history(path)).threads:
             linked = deque(timeline(file.threads), maxlen=1)[0].repository
             repository = file.placed(Project()).full_name or linked or ""
             yield Tracker(name, (path, pulls), repository, file.threads, read_pulls(pulls, file.threads, repository))

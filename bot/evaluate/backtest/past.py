@@ -8,6 +8,7 @@ from pathlib import Path
 from ...domain.issue import Thread
 from ...domain.project import Project
 from ...domain.pull import PullRequest
+from ...files.docs import PageVersion, read_docs, write_docs
 from ...files.histories import files_beside, read_history, write_history
 from ...files.pulls import read_pulls, read_releases, write_pulls, write_releases
 from ...files.siblings import SiblingFile
@@ -23,6 +24,7 @@ class Past:
     leaks: frozenset[int] = frozenset()  # issues that the file says name their own original
     caveat: str | None = None  # about the marks
     pulls: Sequence[PullRequest] = ()
+    docs: Sequence[PageVersion] = ()
     siblings: Sequence[SiblingFile] = ()
 
     @cached_property
@@ -36,26 +38,29 @@ class Past:
 
 
 def read_past(path: Path, project: Project) -> Past:
-    """With the pull requests and releases that were saved beside it."""
+    """With the pull requests, releases and docs that were saved beside it."""
     file = read_history(path)
     project = file.placed(project)
     past = Past(project.full_name or path.name, file.threads, project, file.leaks)
-    pulls, releases = (each if each.is_file() else None for each in files_beside(path))
-    return with_files(past, pulls, releases)
+    return with_files(past, *(each if each.is_file() else None for each in files_beside(path)))
 
 
 def write_past(past: Past, path: Path) -> None:
     """A file that would be empty is written only to replace an earlier one."""
-    pulls, releases = files_beside(path)
+    pulls, releases, docs = files_beside(path)
     write_history(past.threads, past.url, path)
     if past.pulls or pulls.exists():
         write_pulls(past.pulls, pulls)
     if past.project.releases or releases.exists():
         write_releases(past.project.releases, releases)
+    if past.docs or docs.exists():
+        write_docs(past.docs, docs)
 
 
-def with_files(past: Past, pulls: Path | None, releases: Path | None) -> Past:
+def with_files(past: Past, pulls: Path | None, releases: Path | None, docs: Path | None = None) -> Past:
     """They take the place of what was fetched."""
+    if docs:
+        past = replace(past, docs=read_docs(docs, past.project.config.docs))
     if pulls:
         past = replace(past, pulls=read_pulls(pulls, past.threads, past.project.full_name))
     return replace(past, project=replace(past.project, releases=read_releases(releases))) if releases else past

@@ -69,6 +69,7 @@ def simulation_of(past: Past, encode: Encode | None = None) -> Simulation:
         encode=encode,
         releases=past.project.releases,
         siblings=past.siblings,
+        docs=past.docs,
     )
 
 

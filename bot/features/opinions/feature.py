@@ -15,6 +15,7 @@ from ...search.issues.reasons import with_shared_words
 from ...search.pulls.history import PullMatch
 from ..case import Case
 from ..discussion_search.feature import DISCUSSION_SEARCH
+from ..docs_search.feature import DOCS_SEARCH
 from ..duplicates.feature import DUPLICATES, EarlierIssues, only_related, was_withdrawn, worth_showing
 from ..feature import Feature, Findings, Values
 from ..pull_search.feature import PULL_SEARCH
@@ -47,6 +48,7 @@ class LanguageModel(Feature[SecondOpinion | None]):
             *(_compared(each.issue, case) for each in issues),
             *(_compared(each.pull, case) for each in pulls),
             *(Compared(each.discussion) for each in found[DISCUSSION_SEARCH]),
+            *(Compared(replace(it.section, title=it.section.full_title)) for it in found[DOCS_SEARCH].possible),
         )
         if candidates:
             report = Compared(locate(issue), _error(case.reading.digest))
@@ -96,6 +98,7 @@ def _has_chance(case: Case, found: Findings) -> bool:
         or any(each.candidates for each in case.siblings or ())
         or any(each.confidence >= PULL_CHANCE for each in found[PULL_SEARCH].possible)
         or bool(found[DISCUSSION_SEARCH])
+        or any(each.is_shown for each in found[DOCS_SEARCH].possible)
     )
 
 

@@ -19,16 +19,23 @@ _ROOT = re.compile(
 )
 _PAGE_END = re.compile(r"(?:(?:^|/)(?:_?index|readme))?(?:\.(?:mdx?|markdown|rst|html?))?/?$", re.IGNORECASE)
 _ORDER = re.compile(r"(?<![^/])\d{1,3}[-_](?=[^\W\d])")  # as in 01-intro.md
+_FOR_GITHUB = re.compile(r"(?:^|/)(?:[A-Z_-]{3,}|[Rr]eadme)[^/]*$")  # such as README.md
 _ON_GITHUB = re.compile(r"([^/]+/[^/]+/[^/]+)(?:/(?:blob|tree)/[^/]+(?:/(.*))?)?")
 
 
-def located(section: Section, project: Project, site: str | None) -> Section:
+def located(section: Section, project: Project) -> Section:
     """With its address on the site, if there is one and the page is among its sources, and otherwise on GitHub."""
-    placed = project.locate(section)
-    root = _ROOT.match(section.path)
-    if not (site and (root or section.route)):
+    placed, rules = project.locate(section), project.config.docs
+    named = (re.split(r"[^/]*(?:[*?]|\.\w+$)", pattern.lower().lstrip("./"))[0] for pattern in rules.paths)
+    root = _root(section.path) or max((len(it) for it in named if section.path.lower().startswith(it)), default=0)
+    if not rules.url or (not root and _FOR_GITHUB.search(section.path)):
         return placed
-    return replace(placed, url=f"{site.rstrip('/')}/{_on_site(section, root.end() if root else 0, project.tree)}")
+    return replace(placed, url=f"{rules.url.rstrip('/')}/{_on_site(section, root, project.tree)}")
+
+
+def _root(path: str) -> int:
+    """The length of its start that is no part of its address."""
+    return found.end() if (found := _ROOT.match(path)) else 0
 
 
 def _on_site(section: Section, root: int, tree: Collection[str]) -> str:
@@ -89,30 +96,26 @@ class Links:
         self._targets: dict[str, Target | None] = {}
         for row, section in enumerate(sections):
             if not row or section.path != sections[row - 1].path:
-                root = _ROOT.match(section.path)
-                route = _plain(_route(section, section.path[root.end() if root else 0 :]))
+                root = _root(section.path)
+                route = _plain(_route(section, section.path[root:]))
                 self._files[_plain(section.path)] = row
                 if root or route not in self._routes:
                     self._routes[route] = row
             for anchor in {*map(_loose, (section.anchor, section.slug, *section.aliases))} - {""}:
                 self._anchors[anchor].append(row)
 
-    def follow(self, links: Iterable[str], project: Project, site: str | None) -> dict[str, int]:
+    def follow(self, links: Iterable[str], project: Project) -> dict[str, int]:
         """The row that each link leads to, if it is to these docs. Another project's site may have the same routes."""
         targets = {link: target for link in links if (target := self._target(link, project))}
-        proofs = defaultdict(set)
+        proofs: dict[str, set[int]] = {target.site: set() for target in targets.values() if not target.is_moved}
         for target in targets.values():
             if target.is_exact:
                 proofs[target.site].add(target.row)
-        name = project.full_name.partition("/")[2].lower()
-        own = {each for each, rows in proofs.items() if len(rows) >= MIN_PROOFS or name in re.split("[./]", each)}
-        below = tuple(f"{each}/" for each in (*own, *([_plain(site)] if site else ())))
-        return {
-            link: target.row
-            for link, target in targets.items()
-            if f"{target.site}/".startswith(below)
-            or (name and not target.is_moved and name in re.split("[./]", target.site))
-        }
+        name, given = project.full_name.partition("/")[2].lower(), project.config.docs.url
+        named = re.compile(rf"(?:^|[./]){re.escape(name)}(?:[./]|$)")
+        own = [site for site, rows in proofs.items() if len(rows) >= MIN_PROOFS or (name and named.search(site))]
+        starts = tuple(f"{site}/" for site in ([*own, _plain(given)] if given else own))
+        return {link: target.row for link, target in targets.items() if f"{target.site}/".startswith(starts)}
 
     def _target(self, link: str, project: Project) -> Target | None:
         if link not in self._targets:

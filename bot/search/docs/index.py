@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from ...domain.section import Section
 from ..vectors import Encode, Vectors
+from .table import Row, Table, is_foreign, row_of
 
 MAX_SECTIONS = 10_000  # of one repository; whoever fills an index leaves out the pages past that
-OBJECT_BYTES = 1000  # for each section, beside its text and arrays
+ROW_BYTES, WORD_BYTES, PAIR_BYTES = 4000, 36, 16  # each with its share of the table
+SAMPLED = 4000  # characters of a page, which tell its language
 
 
 def section_vectors(sections: Sequence[Section], encode: Encode | None) -> list[Vectors | None]:
@@ -20,24 +22,43 @@ class DocsIndex:
     """Results depend only on what it holds, not on the order in which that came. For one thread at a time."""
 
     def __init__(self) -> None:
-        self._pages: dict[str, list[tuple[Section, Vectors | None]]] = {}
+        self._pages: dict[str, tuple[list[Row], bool]] = {}
+        self._table: Table | None = None
+        self._sections = 0
+        self.nbytes = 0
 
     def __len__(self) -> int:
         """The number of sections."""
-        return sum(map(len, self._pages.values()))
+        return self._sections
 
     @property
-    def nbytes(self) -> int:
-        held = (each for page in self._pages.values() for each in page)
-        return sum(OBJECT_BYTES + len(section.body) + len(vectors or b"") for section, vectors in held)
+    def table(self) -> Table:
+        """It is built again after a change. There must be a section."""
+        # Of a page and its copies, the one with the shortest path comes first.
+        paths = () if self._table else sorted(self._pages, key=lambda path: (len(path), path))
+        self._table = self._table or Table([self._pages[path] for path in paths])
+        return self._table
 
     def put(self, path: str, sections: Sequence[Section], vectors: Sequence[Vectors | None] = ()) -> None:
         """Add or replace a page, given its `read_page`, and its `section_vectors` if there are any."""
-        self._pages[path] = list(zip(sections, vectors or [None] * len(sections), strict=True))
+        self.remove(path)
+        if rows := list(map(row_of, sections, vectors or [None] * len(sections))):
+            self._pages[path] = rows, is_foreign("\n".join(each.body for each in sections)[:SAMPLED])
+            self._count(rows, 1)
 
     def remove(self, path: str) -> None:
-        self._pages.pop(path, None)
+        if page := self._pages.pop(path, None):
+            self._count(page[0], -1)
 
     def get(self, key: str) -> Section | None:
         """With its body."""
-        return next((each for each, _ in self._pages.get(key.partition("#")[0], ()) if each.key == key), None)
+        rows, _ = self._pages.get(key) or self._pages.get(key.rpartition("#")[0], ([], False))
+        return next((row.section for row in rows if row.section.key == key), None)
+
+    def _count(self, rows: list[Row], change: int) -> None:
+        sizes = (
+            ROW_BYTES + len(it.section.body) + WORD_BYTES * len(it.words) + PAIR_BYTES * len(it.pairs) for it in rows
+        )
+        self.nbytes += change * sum(sizes)
+        self._sections += change * len(rows)
+        self._table = None

@@ -103,6 +103,7 @@ class IssueIndex(Index[Issue]):
         self.faults: defaultdict[int | None, set[int]] = defaultdict(set)  # the reports of each main error
         self.authors: Counter[str | None] = Counter()  # the issues that each has opened
         self.linked = array("d")  # by row: 1 if it has a mark or a pointer
+        self.linking: dict[int, tuple[float, float]] = {}  # the position of each on which staff gave an address
 
     def put(self, document: Issue, digest: Digest, vectors: Vectors | None = None) -> None:
         number = document.number
@@ -112,6 +113,8 @@ class IssueIndex(Index[Issue]):
         self.linked[row : row + 1] = array("d", [bool(document.duplicate_of or digest.discussion.pointers)])
         self.groups.mark(number, document.duplicate_of)
         self.citations.add(number, digest)
+        if digest.discussion.links:
+            self.linking[number] = position(document)
         if digest.errors:
             self.faults[fault_of(digest.errors)].add(number)
         self.authors[document.author] += 1
@@ -135,6 +138,7 @@ class IssueIndex(Index[Issue]):
     def _unlink(self, number: int) -> None:
         if entry := self.entries.get(number):
             self.groups.mark(number, None)
+            self.linking.pop(number, None)
             self.citations.remove(number, entry.digest)
             self.faults[fault_of(entry.digest.errors)].discard(number)
             self.authors[entry.document.author] -= 1

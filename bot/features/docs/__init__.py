@@ -1,0 +1,1 @@
+"""Sections of the docs in the inbox and in the comment."""

@@ -1,0 +1,1 @@
+"""The sections of the docs that a report is most like."""

@@ -1,1 +1,0 @@
-"""The documents other than issues that a report is most like."""
