@@ -7,17 +7,20 @@ import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
+from urllib.parse import quote
 
 from ..domain.issue import Issue
 from ..domain.project import Project
 from ..domain.pull import PullRequest
 from ..domain.reason import Reason
+from ..domain.section import Section
 from ..engine.asking import reply_text
 from ..learning.replies import was_given
 from ..problems.advice import advice_for
 from ..problems.catalog import catalog_of
 from ..store import Store
 from ..text.citations import own_citations
+from ..text.quoting import link_target, plain
 from .opened import IssueDetails
 from .queue import ReviewQueue
 
@@ -177,6 +180,24 @@ async def _mentioned(opened: Opened) -> list[Finding]:
     ]
 
 
+async def _docs(opened: Opened) -> list[Finding]:
+    """Those sections that the docs still have."""
+    leads = {
+        Section("", path=it["path"], anchor=it["anchor"]).key: it for it in opened.details.evidence.get("docs", ())
+    }
+    sections = await opened.store.docs.sections(opened.repository, leads) if leads else {}
+    found = []
+    for key, lead in leads.items():
+        if section := sections.get(key):
+            score = GUESS + 0.5 if lead["basis"] == "local" else LIKELY + 0.5
+            citation = f"[{plain(section.full_title)}]({link_target(lead['url'])})"
+            badges = [Badge("Language model")] * (lead["basis"] == "model")
+            sent = [Reason("staff linked it on", tuple(f"#{number}" for number in lead["sent"]))] * bool(lead["sent"])
+            title, url = section.full_title, lead["url"]
+            found.append(Finding("Docs", quote(key), title, citation, score, url, section.body, None, badges, sent))
+    return found
+
+
 async def _known_problems(opened: Opened) -> list[Finding]:
     """Citing one gives its advice."""
     problems, found = catalog_of(opened.project.problem_files).problems, []
@@ -235,6 +256,7 @@ FINDERS: list[Callable[[Opened], Awaitable[list[Finding]]]] = [
     _pulls_in_progress,
     _pull_leads,
     _discussions,
+    _docs,
     _known_problems,
     _upstream_issues,
     _mentioned,

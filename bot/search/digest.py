@@ -18,8 +18,8 @@ from ..read.replies import Answer, answer_of
 from ..read.report import Environment, Report
 from ..read.severity import main_error
 from ..read.signature import frame_key, main_trace, significant_frames
-from .terms import REPLY, Kind, Line, Terms, error_in, fault_of, read_lines, shape, stems, tokens
 from ..text.citations import linked_pages, own_citations
+from .terms import REPLY, Kind, Line, Terms, error_in, fault_of, read_lines, shape, stems, tokens
 
 MAX_REPLY = 3000  # characters that are read
 MAX_WORDS = 250

@@ -28,7 +28,7 @@ PAGE_SHARE = 0.4  # how much a section gains from the scores of its whole page
 SHOWN_FROM, READ_FROM = 8.0, 6.0
 
 NEAR_IDENTICAL = 0.3  # the cosine of two reports' words
-MIN_REPORTERS = 2
+MIN_REPORTERS = 3
 MIN_SHARE = 2 / 3
 
 
