@@ -4,7 +4,7 @@ SAMPLES ?= ../shared
 TRACKERS ?= $(SAMPLES)/trackers
 BENCH := $(BIN)/python -m benchmarks
 
-.PHONY: demo demo-pages serve test test-full lint lock models bench bench-duplicates bench-pulls bench-labels bench-reading bench-service
+.PHONY: demo demo-pages serve test test-full lint lock models bench bench-duplicates bench-pulls bench-docs bench-labels bench-reading bench-service
 
 demo: .venv/installed
 	@$(BIN)/python -m tests.demo
@@ -58,6 +58,12 @@ bench-duplicates: .venv/installed
 bench-pulls: .venv/installed
 	$(BENCH).pulls $(TRACKERS) $(SAMPLES)/bench --leave-out --keep .cache/pulls
 	$(BENCH).pulls_scale $(TRACKERS)
+
+bench-docs: .venv/installed
+	mkdir -p .cache
+	$(BIN)/tracetriage replay $(TRACKERS)/uv.jsonl.gz --docs $(TRACKERS)/uv.docs.jsonl.gz --out .cache/docs.jsonl
+	$(BIN)/python $(SAMPLES)/bench/score_sources.py $(TRACKERS)/uv.jsonl.gz .cache/docs.jsonl --docs $(TRACKERS)/uv.docs.jsonl.gz
+	$(BENCH).docs_scale $(TRACKERS)/uv.jsonl.gz $(TRACKERS)/uv.docs.jsonl.gz
 
 bench-labels: .venv/installed
 	$(BENCH).labels replay $(TRACKERS) $(SAMPLES)/bench
