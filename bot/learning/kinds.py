@@ -93,6 +93,10 @@ def failure_odds(terms: Terms, model: NDArray[np.void] | None = None) -> float:
     return float(bug - request)
 
 
+def question_chance(terms: Terms) -> float:
+    return float(softmax(_scores(terms, None))[KINDS.index("question")])
+
+
 def request_odds(terms: Terms) -> float:
     """Log-odds of a request against a bug or a question, either of which may come from someone who has a problem."""
     bug, request, question = _scores(terms, None)

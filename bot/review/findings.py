@@ -188,7 +188,7 @@ async def _docs(opened: Opened) -> list[Finding]:
     sections = await opened.store.docs.sections(opened.repository, leads) if leads else {}
     found = []
     for key, lead in leads.items():
-        if section := sections.get(key):
+        if lead["shown"] and (section := sections.get(key)):
             score = GUESS + 0.5 if lead["basis"] == "local" else LIKELY + 0.5
             citation = f"[{plain(section.full_title)}]({link_target(lead['url'])})"
             badges = [Badge("Language model")] * (lead["basis"] == "model")

@@ -13,7 +13,7 @@ _NUMBER = re.compile(r"[#-](?<![^Hh]-)\d")  # in every reference, and far quicke
 # Debuggers number their frames as GitHub numbers issues, and are often pasted with no fence.
 _FRAME_NUMBER = re.compile(r"\bframe #\d+|#\d+(?=\s+(?:0x[0-9a-f]|pc |[^\s(#]{1,200} \(\w*[=)]))")
 _CLOSING = re.compile(r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?[ \t]+(\S{2,200})", re.IGNORECASE)
-ADDRESS = re.compile(r"https?://[^\s<>()\[\]\"'`*|]{4,300}")
+_ADDRESS = re.compile(r"https?://[^\s<>()\[\]\"'`*|]{4,300}")
 _NO_PAGE = re.compile(r"/(?:issues|pulls?|discussions|commits?|actions|releases|compare|assets|files)/\w*\d")
 _SOURCE_LINES = re.compile(r"(?<!\.md)(?<!\.rst)#L\d")
 _MENTION = re.compile(r"(?<![\w/`])@([A-Za-z0-9][\w-]*(?:/[\w-]+(?:\.[\w-]+)*)?)")
@@ -39,9 +39,9 @@ def closing_references(text: str, repository: str) -> set[int]:
     return own_citations(_CLOSING.findall("\n".join(own_words(text))), repository) if _CLOSING.search(text) else set()
 
 
-def linked_pages(text: str) -> list[str]:
-    """The addresses in a writer's own words that may be pages of docs."""
-    found = ADDRESS.findall("\n".join(own_words(text))) if "://" in text else ()
+def linked_pages(text: str, anywhere: bool = False) -> list[str]:
+    """The addresses that may be pages of docs: in the writer's own words, or `anywhere`, quotes and code too."""
+    found = _ADDRESS.findall(text if anywhere else "\n".join(own_words(text))) if "://" in text else ()
     pages = (each.rstrip(".,:;!?\ufffc") for each in found if not (_NO_PAGE.search(each) or _SOURCE_LINES.search(each)))
     return list(dict.fromkeys(pages))
 

@@ -1,6 +1,6 @@
 """Fits the docs ranker: a softmax over a repository's sections, whose right answers are the links in a thread.
 
-An issue whose first replies link the docs is left out. Those are what a replay is scored on, so the score stays fair.
+An issue whose first replies link any page is left out, as a replay is scored on those links.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,11 +20,13 @@ from ..search.docs.table import Table
 from ..search.index import Entry
 from ..search.issues.weights import Linear
 from ..search.similarity import Columns
-from ..text.citations import ADDRESS, linked_pages
+from ..text.citations import linked_pages
 from .duplicates import FREE, fit, ranking_loss
 
 MIN_EXAMPLES = 5
 OF_REPLY = 4  # a reply's link counts for this many of a reporter's, who chose it by the words that they knew
+# Stock answers come in first replies, so the examples lack them, and would give staff's habits too little weight.
+LEAST = {"popularity": 0.7, "nearest_sent": 7, "page_votes": 0.4}
 
 
 class Example(NamedTuple):
@@ -38,15 +40,15 @@ def docs_examples(steps: Iterable[Step]) -> Iterator[Example]:
     for step in steps:
         case, issue = step.case, step.final.issue
         replies = [each for each in step.final.comments if each.author != issue.author and not each.author_is_bot]
-        first = [link for each in replies[:FIRST_REPLIES] for link in ADDRESS.findall(each.body)]
+        is_scored = any(linked_pages(each.body, anywhere=True) for each in replies[:FIRST_REPLIES])
         later = [link for each in replies[FIRST_REPLIES:] for link in linked_pages(each.body)]
         own = linked_pages(issue.body)
-        if not (case.docs and case.history and (later or own)):
+        if is_scored or not (case.docs and case.history and (later or own)):
             continue
         report, table, issues = Entry(case.thread.issue, case.reading.digest), case.docs.table, case.history.index
-        rows = table.links.follow([*first, *later, *own], case.project)
+        rows = table.links.follow([*later, *own], case.project)
         replied, reported = ([rows[link] for link in links if link in rows] for links in (later, own))
-        if rows.keys().isdisjoint(first) and (replied or reported):
+        if replied or reported:
             both = (
                 describe(it, table, issues, case.project, ()) for it in (report, replace(report, vectors=case.vectors))
             )
@@ -71,5 +73,5 @@ def fit_docs_model(examples: Sequence[Example]) -> DocsModel:
 def _fit(columns: Sequence[Columns], examples: Sequence[Example]) -> Linear:
     worth, is_right = np.array([each.worth for each in examples]), [each.is_right for each in examples]
     loss = ranking_loss(list(map(len, is_right)), np.concatenate(is_right), worth / worth.sum())
-    bounds = {name: FREE if name == "length" else (0, inf) for name in columns[0]}
+    bounds = {name: FREE if name == "length" else (LEAST.get(name, 0), inf) for name in columns[0]}
     return fit(bounds, {name: np.concatenate([each[name] for each in columns]) for name in bounds}, loss, penalty=0.02)

@@ -104,7 +104,7 @@ def analyzed(folder, report, *flags, pages=PAGES, environment=None):
 
 
 def keys(line):
-    return [f"{each['path']}#{each['anchor']}" for each in line["docs"]]
+    return [f"{each['path']}#{each['anchor']}" for each in line["docs"] if each["shown"]]
 
 
 def test_analyze_names_the_section_and_posts_nothing(folder):
@@ -131,7 +131,7 @@ def test_the_language_model_has_the_last_word_on_docs_that_it_may_read(folder, m
     model.answer = says({PROXY_TITLE: verdict}, confidence=confidence)
     assert (keys(analyzed(folder, PROXY, environment=model.environment())), model.requests) == ([BEHIND_PROXY], [])
     line = analyzed(folder, PROXY, environment=model.environment(llm_private=True))
-    assert [each["basis"] for each in line["docs"]] == [basis] * bool(basis)
+    assert [each["basis"] for each in line["docs"] if each["shown"]] == [basis] * bool(basis)
     assert (TOLD in (line["comment"] or "")) == (basis == "model")
 
 
@@ -146,6 +146,13 @@ def test_a_report_gets_the_docs_in_its_own_language_and_no_copies(folder):
     assert keys(analyzed(folder, ("连接超时", "公司的代理地址怎么设置？连接超时。"), pages=pages)) == [
         "README.zh.md#代理"
     ]
+
+
+def test_release_notes_rank_below_the_same_words_in_a_guide(folder):
+    notes = "# 1.2\n\n## Connection times out behind a proxy\n\nMended: a corporate proxy."
+    assert analyzed(folder, PROXY, pages=PAGES | {"docs/a.md": notes})["docs"][0]["path"] == "docs/a.md"
+    pages = PAGES | {"docs/a.md": "", "docs/release-notes/1.2.md": notes}
+    assert analyzed(folder, PROXY, pages=pages)["docs"][0]["path"] == "docs/sync.md"
 
 
 def test_pages_past_a_limit_or_unreadable_are_skipped_by_name(folder, caplog, monkeypatch):

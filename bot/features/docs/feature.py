@@ -61,7 +61,11 @@ class Docs(Feature[DocsNews]):
         return {"docs": docs} | ({"model_read": True} if told.basis == "model" else {})
 
     def analysis(self, found: Findings, stated: Findings) -> Values:
-        return {"docs": list(map(_fields, found[self].shown))}
+        shown = found[self].shown
+        others = (
+            Lead(it, "local") for it in found[DOCS_SEARCH].possible if all(it is not each.match for each in shown)
+        )
+        return {"docs": [_fields(lead) | {"shown": lead in shown} for lead in (*shown, *others)]}
 
     def prediction(self, found: Findings) -> Values:
         news, ranked = found[self], [each.section.key for each in found[DOCS_SEARCH].ranked]
@@ -74,14 +78,14 @@ class Docs(Feature[DocsNews]):
 
 def _leads(case: Case, found: Findings) -> Iterator[Lead]:
     """A language model that has read a section has the last word on it."""
-    read = found[LANGUAGE_MODEL]
+    read, guess = found[LANGUAGE_MODEL], found[DOCS_SEARCH].guess
     for match in found[DOCS_SEARCH].possible:
         opinion = read.opinions.of(match.section) if read else None
         if opinion and opinion.is_match and opinion.is_sure(case.project.config.caution):
             yield Lead(match, "model")
         elif match.answered and not (opinion and not opinion.is_match):
             yield Lead(match, "staff")
-        elif (opinion.is_match or (match.is_shown and opinion.relation != "no")) if opinion else match.is_shown:
+        elif (opinion and opinion.is_match) or (match is guess and not (opinion and opinion.relation == "no")):
             yield Lead(match, "local")
 
 

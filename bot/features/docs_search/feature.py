@@ -3,8 +3,13 @@
 It runs before the language model, which reads the best of them. What is shown of them is decided in features/docs.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import log1p
 
+from ...domain.issue import Issue
+from ...learning.kinds import question_chance
+from ...learning.terms import terms_of
 from ...search.docs.addresses import located
 from ...search.docs.ranking import SectionMatch, best_sections
 from ...search.index import Entry
@@ -14,12 +19,15 @@ from ..case import Case
 from ..feature import Feature, Findings
 
 MAX_READ = 2
+POSSIBLE_FROM = 6.0  # the ranker's score
+SHOWN_FROM = 2.9  # the `usefulness` that the inbox needs
 
 
 @dataclass(frozen=True, slots=True)
 class NearestSections:
     ranked: tuple[SectionMatch, ...] = ()
     possible: tuple[SectionMatch, ...] = ()  # those of them that are worth a language model's reading
+    guess: SectionMatch | None = None  # the best, if it is good enough for the inbox
 
 
 class DocsSearch(Feature[NearestSections]):
@@ -39,8 +47,20 @@ class DocsSearch(Feature[NearestSections]):
         report = Entry(thread.issue, case.reading.digest, case.vectors)
         matches = best_sections(report, case.docs, (case.history or History()).index, project, links)
         ranked = tuple(replace(each, section=located(each.section, project)) for each in matches)
-        knows_them = thread.is_staff(thread.issue.author) and not case.asked
-        return NearestSections(ranked, () if knows_them else tuple(it for it in ranked[:MAX_READ] if it.has_chance))
+        if thread.is_staff(thread.issue.author) and not case.asked:  # they know their own docs
+            return NearestSections(ranked)
+        possible = tuple(each for each in ranked[:MAX_READ] if each.score >= POSSIBLE_FROM or each.answered)
+        is_useful = possible and possible[0] is ranked[0] and usefulness(ranked, thread.issue) >= SHOWN_FROM
+        return NearestSections(ranked, possible, ranked[0] if is_useful else None)
+
+
+def usefulness(ranked: Sequence[SectionMatch], issue: Issue) -> float:
+    """Of the best section. Most reports are about something that the docs describe, and are no wiser for reading it."""
+    best = ranked[0]
+    lead = best.score - (ranked[2].score if ranked[2:] else 0)
+    asks = question_chance(terms_of(issue))
+    knows_it = best.section.title.lower() in f"{issue.title} {issue.body}".lower()
+    return 0.15 * (best.score + lead) + 1.4 * asks + 0.8 * log1p(len(best.sent)) - 0.4 * knows_it
 
 
 FEATURE = DOCS_SEARCH = DocsSearch()

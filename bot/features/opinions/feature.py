@@ -98,7 +98,7 @@ def _has_chance(case: Case, found: Findings) -> bool:
         or any(each.candidates for each in case.siblings or ())
         or any(each.confidence >= PULL_CHANCE for each in found[PULL_SEARCH].possible)
         or bool(found[DISCUSSION_SEARCH])
-        or any(each.is_shown for each in found[DOCS_SEARCH].possible)
+        or any(each is found[DOCS_SEARCH].guess or each.answered for each in found[DOCS_SEARCH].possible)
     )
 
 

@@ -18,7 +18,7 @@ from .table import Bag, Table
 
 MAX_LINKING = 2000  # the latest issues on which staff gave a link
 HALF_LIFE = 150  # of a link's part in a section's popularity, in later issues that were sent to the docs
-MAX_REPLIED = 15  # the nearest issues, whose replies are read
+MAX_NEAR = 15  # the nearest issues, whose replies are read
 _TINY = 1e-6
 
 
@@ -50,7 +50,7 @@ def describe(
     sent = {number: to for number, each in given.items() if (to := list({rows[it] for it in each if it in rows}))}
     neighbours = _neighbours(report, issues, sent, rows)
     columns = _by_words(report, table, frequencies) | _by_links(table, list(sent.values()), neighbours)
-    columns["replies"] = table.text @ _replies(neighbours[:MAX_REPLIED], frequencies)
+    columns["replies"] = table.text @ _replies(neighbours[:MAX_NEAR], frequencies)
     known = table.has_vectors
     if report.vectors and 2 * known.sum() > (~table.is_foreign).sum():
         cosines, words = table.vectors @ unpacked([report.vectors])[0, OPENING], columns["words"]

@@ -18,14 +18,14 @@ from ..index import Entry
 from ..issues.index import IssueIndex, position
 from ..issues.weights import Linear
 from ..similarity import Column, Columns
-from .features import Described, Neighbour, describe
+from .features import MAX_NEAR, Described, Neighbour, describe
 from .index import DocsIndex
 from .table import Table, is_foreign
 
 WEIGHTS_FILE = MODELS / "docs" / "weights.json"
 MAX_MATCHES, MAX_OF_PAGE = 10, 3
 PAGE_SHARE = 0.4  # how much a section gains from the scores of its whole page
-SHOWN_FROM, READ_FROM = 8.0, 6.0
+OF_HISTORY = -2.5  # for release notes, which mention every fault and feature, and are seldom the answer
 
 NEAR_IDENTICAL = 0.3  # the cosine of two reports' words
 MIN_REPORTERS = 3
@@ -56,15 +56,6 @@ class SectionMatch:
     sent: tuple[int, ...] = ()  # the most similar issues on which staff linked it
     answered: tuple[int, ...] = ()  # near-identical ones, if staff are in the habit of answering those with it
 
-    @property
-    def is_shown(self) -> bool:
-        """Good enough for the inbox."""
-        return self.score >= SHOWN_FROM or bool(self.answered)
-
-    @property
-    def has_chance(self) -> bool:
-        return self.score >= READ_FROM or bool(self.answered)
-
 
 def best_sections(
     report: Entry[Issue], docs: DocsIndex, issues: IssueIndex, project: Project, links: Sequence[str] = ()
@@ -72,10 +63,10 @@ def best_sections(
     """Best first, without those that `links` lead to."""
     table = docs.table
     described = describe(report, table, issues, project, links)
-    scores = shipped_model().scores(described.columns)
+    scores = shipped_model().scores(described.columns) + OF_HISTORY * table.is_history
     matches = []
     for row in islice(_in_order(report.document, table, described, scores), MAX_MATCHES):
-        sent = tuple(each.entry.document.number for each in described.neighbours if row in each.sent_to)
+        sent = tuple(each.entry.document.number for each in described.neighbours[:MAX_NEAR] if row in each.sent_to)
         matches.append(SectionMatch(table.sections[row], float(scores[row]), sent, _habit(row, described.neighbours)))
     return matches
 

@@ -22,6 +22,10 @@ SATURATION, BY_LENGTH = 1.5, 0.7  # BM25's k1 and b
 MIN_PROSE = 12  # words, to tell a language by
 
 _LINK_TARGET = re.compile(r"\]\([^()\s]*\)")
+_HISTORY = re.compile(
+    r"(?:^|/)(?:change.?logs?|changes|history|news|release.?notes|releases|what.?s.?new|announce\w*|blog)(?:[/.]|.v?\d)",
+    re.IGNORECASE,
+)
 # Those that few other languages have.
 _ENGLISH = frozenset(re.findall(r"\w+", "the and of with that this for are you be it not from or when by can if have"))
 _TERM = np.dtype([("term", "<u4"), ("count", "<f4")])
@@ -111,6 +115,7 @@ class Table:
         self.sections, sizes = [row.section for row in rows], [len(page) for page, _ in pages]
         self.pages = np.repeat(np.arange(len(pages)), sizes)  # of each row
         self.is_foreign = np.repeat([foreign for _, foreign in pages], sizes)
+        self.is_history = np.repeat([bool(_HISTORY.search(page[0].section.path)) for page, _ in pages], sizes)
         self.links = Links(self.sections)
 
         words = Matrix.of([row.words["term"] for row in rows], np.concatenate([row.words["count"] for row in rows]))
