@@ -15,7 +15,7 @@ from .texts import CUT, Text
 
 OF_FIRST_KIND, OF_OTHER_KINDS, OF_ONE_OTHER = 5, 3, 2  # candidates
 # In tokens. With the instructions and the JSON around them, a prompt stays under 3,000.
-REPORT_TOKENS, CANDIDATE_TOKENS = 450, 1730
+REPORT_TOKENS, CANDIDATE_TOKENS = 450, 1700
 TITLE_TOKENS, ERROR_TOKENS, REPLY_TOKENS = 50, 50, 110
 FRAME_TOKENS = 60  # the JSON around a further candidate
 MAX_REPLIES = 4

@@ -148,11 +148,9 @@ def test_a_report_gets_the_docs_in_its_own_language_and_no_copies(folder):
     ]
 
 
-def test_release_notes_rank_below_the_same_words_in_a_guide(folder):
-    notes = "# 1.2\n\n## Connection times out behind a proxy\n\nMended: a corporate proxy."
-    assert analyzed(folder, PROXY, pages=PAGES | {"docs/a.md": notes})["docs"][0]["path"] == "docs/a.md"
-    pages = PAGES | {"docs/a.md": "", "docs/release-notes/1.2.md": notes}
-    assert analyzed(folder, PROXY, pages=pages)["docs"][0]["path"] == "docs/sync.md"
+@pytest.mark.parametrize(("copy", "best"), [("docs/net.md", "docs/net.md"), ("docs/news.md", "docs/sync.md")])
+def test_release_notes_rank_below_the_same_words_in_a_guide(folder, copy, best):
+    assert analyzed(folder, PROXY, pages=PAGES | {copy: PAGES["docs/sync.md"]})["docs"][0]["path"] == best
 
 
 def test_pages_past_a_limit_or_unreadable_are_skipped_by_name(folder, caplog, monkeypatch):
