@@ -13,7 +13,7 @@ from datetime import datetime
 
 from ..domain.errors import UserError
 from ..domain.project import Installed
-from ..engine.marker import read_marker
+from ..engine.marker import read_marker, read_record
 from ..engine.quotes import record_of
 from ..executor.fetched import Fetched
 from ..github.errors import NoPermission, NotFound, Refused
@@ -58,7 +58,8 @@ async def redact(service: Service, fetched: Fetched) -> None:
     await service.issues.redactor.check(fetched, fetched.executor.own)
     if after := fetched.executor.comment:
         stored, named = await service.store.triages.get(*fetched.key), record_of(after.body, fetched.project).named
-        await service.store.triages.save(*fetched.key, replace(stored, comment=None, named=named))
+        stored = replace(stored, comment=None, named=named, record=read_record(after.body))
+        await service.store.triages.save(*fetched.key, stored)
 
 
 async def copy_and_index(service: Service, installed: Installed, quoted: Collection[int]) -> None:

@@ -128,8 +128,16 @@ def _report(
     # These take seconds to import, which `--help` and a mistyped name should not wait for.
     from ..evaluate.backtest.advice import advise
     from ..evaluate.backtest.fixed import LISTED, find_fixed, fixed_summary
-    from ..evaluate.backtest.report import close_summary, label_summary, render_report, reply_summary, summary
+    from ..evaluate.backtest.report import (
+        close_summary,
+        label_summary,
+        render_report,
+        reply_summary,
+        sources_of,
+        summary,
+    )
     from ..evaluate.backtest.scoring import nearest_earlier, outcomes_of, score, simulation_of
+    from ..evaluate.backtest.sources import sources_summary
     from ..evaluate.backtest.trial import Trial, trial_summary
 
     trial = Trial(past, sample, marked=sample // 2) if settings.has_llm and sample else None
@@ -154,6 +162,7 @@ def _report(
     lines = [f"{advice.headline} {advice.why}", indent(advice.config, "    ")]
     lines += summary(outcomes, scores, past.project.config.caution)
     lines += close_summary(outcomes) + label_summary(outcomes, past) + reply_summary(past)
+    lines += sources_summary(sources_of(past, outcomes))
     return lines + fixed_summary(rows) + (trial_summary(result) if result else [])
 
 

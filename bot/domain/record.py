@@ -1,6 +1,6 @@
 """What a comment says, as data: its findings, and where each text that it quotes came from.
 
-The record travels in a hidden line of the comment, so it holds fingerprints and no text.
+The record travels in a hidden line of the comment, so it holds fingerprints, and no text but a docs link's target.
 """
 
 import re
@@ -10,6 +10,7 @@ from typing import Literal
 
 from .document import Reference, SiblingKey
 from .issue import Thread
+from .section import Section
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # in these scripts, each character counts as a word
 WORD = re.compile(rf"[{_UNSPACED}]|[^\W_{_UNSPACED}]+")
@@ -43,6 +44,7 @@ class CommentRecord:
     attachments: int = 0  # how many had been read
     opinions: str = ""  # the language model's answer, which an Action can keep nowhere else
     unrecorded_text: str = ""  # for a comment that has no record: it is taken to claim whatever it names
+    sections: tuple[tuple[str, str], ...] = ()  # of the docs, which it links; see `section_mark`
 
     @property
     def named(self) -> tuple[int, ...]:
@@ -64,6 +66,11 @@ class CommentRecord:
 
 def claim_key(feature: str, claim: str) -> str:
     return fingerprint(f"{feature} {claim}")
+
+
+def section_mark(section: Section) -> tuple[str, str]:
+    """Its key, and a fingerprint of the title that a comment shows."""
+    return section.key, fingerprint(section.full_title)
 
 
 def fingerprint(text: str) -> str:

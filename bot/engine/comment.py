@@ -13,7 +13,7 @@ from ..domain.issue import Thread
 from ..domain.opinion import Opinions
 from ..domain.project import Project
 from ..domain.reason import Owner, Reason
-from ..domain.record import CommentRecord, claim_key
+from ..domain.record import CommentRecord, claim_key, section_mark
 from ..features import NAMES
 from ..features.case import Case
 from ..features.feature import Feature, Findings, Values
@@ -80,7 +80,9 @@ def record_comment(text: str, case: Case, stated: Findings, features: Features) 
     quotes = from_each(features, lambda feature: feature.quotes(case, stated))
     sources = Sources(case.project, case.thread, {}, case.reading.report)
     opinions = next((each.for_record for each in case.answers.values() if isinstance(each, Opinions)), "")
-    return CommentRecord(tuple(claims), record_quotes(text, quotes, sources), len(case.thread.attachments), opinions)
+    sections = tuple(map(section_mark, from_each(features, lambda feature: feature.sections(stated))))
+    recorded = record_quotes(text, quotes, sources)
+    return CommentRecord(tuple(claims), recorded, len(case.thread.attachments), opinions, sections=sections)
 
 
 def _common_values(case: Case, pings: Sequence[Owner]) -> Values:

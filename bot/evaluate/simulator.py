@@ -4,8 +4,10 @@ from collections import ChainMap, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from math import inf
 from typing import Any, TypeVar
 
+from ..domain.discussion import Discussion
 from ..domain.issue import Comment, Repository, Thread
 from ..domain.project import Project
 from ..domain.pull import PullRequest
@@ -20,6 +22,7 @@ from ..learning.replies import staff_replies
 from ..learning.samples import Opened, Sample, outcome_of, sample_of
 from ..read.replies import answer_of
 from ..search.digest import Digest, with_reply
+from ..search.discussions import discussion_digest
 from ..search.issues.history import History
 from ..search.issues.index import position
 from ..search.issues.weights import Model
@@ -87,6 +90,7 @@ class Simulation:
         pulls: PullHistory | None = None,
         siblings: Sequence[SiblingFile] = (),
         docs: Sequence[PageVersion] = (),
+        discussions: Iterable[Discussion] = (),
     ) -> None:
         """`pulls` is an empty one, where it is to have other weights than the shipped."""
         self.project, self._is_named, self._encode = project, project.repository is not None, encode
@@ -95,6 +99,8 @@ class Simulation:
         self.known_pulls: dict[int, PullRequest] = {}
         self._timeline, self._pull_timeline, self._releases = Timeline(), PullTimeline(releases), releases
         self._docs = DocsTimeline(docs, encode)
+        self.discussions = History(model)
+        self._unanswered = sorted(discussions, key=_answered, reverse=True)
         self._digests: dict[int, Digest] = {}
         self._changed: dict[int, Thread] = {}  # since the last issue opened
         self._siblings = [_SiblingSimulation(each, model, encode) for each in siblings]
@@ -112,6 +118,10 @@ class Simulation:
         for pull in self._pull_timeline.until(moment):
             self.known_pulls[pull.number] = pull
             self.pulls.put(pull, pull_digest(pull, self.project.full_name), self.pulls.vectors(pull.number))
+        while self._unanswered and moment and _answered(self._unanswered[-1]) <= moment.timestamp():
+            each = self._unanswered.pop()
+            digest = discussion_digest(each, self.project.full_name)
+            self.discussions.put(each, digest, self._encode(each) if self._encode else None)
         if self._releases and moment:
             out = tuple(each for each in self._releases if each.published_at and each.published_at <= moment)
             self.project = replace(self.project, releases=out)
@@ -125,6 +135,7 @@ class Simulation:
         issue = opening.thread.issue
         vectors = self._encode(issue) if self._encode else None
         case = replace(open_case(opening.thread, self.project), history=self.history, vectors=vectors)
+        case = replace(case, discussions=self.discussions)
         self._digests[issue.number], self.known[issue.number] = case.reading.digest, opening.thread
         self.history.put(issue, case.reading.digest, vectors)
         changed, self._changed = tuple(self._changed.values()), {}
@@ -175,6 +186,10 @@ def _in_order(threads: Iterable[Thread], pulls: Iterable[PullRequest]) -> list[T
 
 def _position(opened: Thread | PullRequest) -> tuple[float, float]:
     return position(opened.issue if isinstance(opened, Thread) else opened)
+
+
+def _answered(discussion: Discussion) -> float:
+    return discussion.answered_at.timestamp() if discussion.answered_at else inf
 
 
 def _digest_after(change: Change, digest: Digest, project: Project) -> Digest:

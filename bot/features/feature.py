@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, cast
 
+from ..domain import section
 from ..domain.config import Extra, Section
 from ..domain.effect import CloseByRule
 from ..domain.lookup import Lookup
@@ -69,6 +70,10 @@ class Feature(ABC, Generic[F]):
 
     def quotes(self, case: Case, stated: Findings) -> Iterable[Quote]:
         """Each text of somebody else's in its `values`. When one leaves its source, the comment is rewritten."""
+        return ()
+
+    def sections(self, stated: Findings) -> Iterable[section.Section]:
+        """The sections of the docs that it links. When one is removed or renamed, the comment is rewritten."""
         return ()
 
     def triggers(self, case: Case, stated: Findings) -> Iterable[Trigger]:

@@ -5,16 +5,16 @@ import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from ..domain.config import DocsRules
-from ..domain.errors import UserError, first_fault
+from ..domain.errors import UserError
 from ..domain.payloads import Moment, Text
 from ..read.page_choice import choose_pages
 from ..read.pages import MAX_PAGE_BYTES, is_page
 from .histories import MAX_DOCUMENT, write_lines
 from .opening import read_text
-from .records import json_values
+from .records import checked_values
 
 log = logging.getLogger(__name__)
 
@@ -45,13 +45,7 @@ def write_docs(pages: Iterable[PageVersion], path: Path) -> None:
 
 
 def _from_lines(path: Path) -> Iterator[PageVersion]:
-    for raw in json_values(read_text(path, MAX_DOCUMENT), str(path)):
-        if isinstance(raw, UserError):
-            raise raw
-        try:
-            page = PageVersion.model_validate(raw[1])
-        except ValidationError as error:
-            raise UserError(f'{raw[0]}: a page of docs needs a "path" and a "text": {first_fault(error)}') from error
+    for page in checked_values(PageVersion, path, MAX_DOCUMENT, 'a page of docs needs a "path" and a "text"'):
         yield page.model_copy(update={"path": page.path.replace("\\", "/").removeprefix("./").lstrip("/")})
 
 

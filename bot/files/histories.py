@@ -62,9 +62,9 @@ def read_history(path: Path | str) -> HistoryFile:
 
 
 def files_beside(history: Path) -> list[Path]:
-    """For NAME.jsonl.gz they are NAME.pulls.jsonl.gz, and likewise the releases and the docs."""
+    """For NAME.jsonl.gz they are NAME.pulls.jsonl.gz, and likewise the releases, docs and discussions."""
     ((name, suffix), *_) = re.findall(r"(?is)(.*?)((?:\.jsonl)?(?:\.gz)?)$", history.name)
-    return [history.parent / f"{name}.{kind}{suffix}" for kind in ("pulls", "releases", "docs")]
+    return [history.parent / f"{name}.{kind}{suffix}" for kind in ("pulls", "releases", "docs", "discussions")]
 
 
 def read_lines(path: Path | str) -> Iterator[tuple[str, Line]]:

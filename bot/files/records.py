@@ -7,14 +7,16 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, Any, NamedTuple, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from ..domain.errors import UserError, first_fault
 from ..domain.issue import Thread
 from ..domain.payloads import RepositoryJson, ThreadJson
-from .opening import opened, place_of
+from .opening import opened, place_of, read_text
+
+M = TypeVar("M", bound=BaseModel)
 
 MAX_REPORT = 2_000_000  # characters; GitHub allows an issue 65,536
 ABOVE_HEADER = 10  # lines, such as a sheet's title
@@ -262,6 +264,17 @@ def _holds_issues(text: str) -> bool:
     """A log may start with a brace too, so with no telling name it is JSON only if it has an issue's keys."""
     is_empty_list = len(text) < 10 and text.strip() == "[]"
     return is_empty_list or bool(re.match(r'[\s\[]*\{\s*"', text) and re.search(r'"(title|body)"\s*:', text))
+
+
+def checked_values(model: type[M], path: Path, limit: int, needs: str) -> Iterator[M]:
+    """Each object of a JSON file. `needs` says what one must have."""
+    for raw in json_values(read_text(path, limit), str(path)):
+        if isinstance(raw, UserError):
+            raise raw
+        try:
+            yield model.model_validate(raw[1])
+        except ValidationError as error:
+            raise UserError(f"{raw[0]}: {needs}: {first_fault(error)}") from error
 
 
 def json_values(text: str, file: str, line: int | None = None) -> Iterable[Raw]:

@@ -44,6 +44,7 @@ FOR_THE_INBOX = {
         "pulls",
         "suspects",
         "saved_replies",
+        "docs",
         "discussions",
     ),
 }

@@ -36,12 +36,13 @@ class Redactor:
         """`found` are the bot's comments as the job found them. It may have rewritten some since."""
         for before in found:
             await self._check(fetched, before)
-        # A sibling may have changed or turned private while this job wrote of it, before its quote was on record.
+        # A sibling or the docs may have changed while this job wrote of them, before that was on record.
         for comment in fetched.executor.own:
-            if quoted := (read_record(comment.body) or CommentRecord()).named_in_siblings:
+            record = read_record(comment.body) or CommentRecord()
+            if quoted := record.named_in_siblings:
                 await self.store.sibling_quotes.add(*fetched.key, quoted)
-                if comment not in found:
-                    await self._check(fetched, comment)
+            if (quoted or record.sections) and comment not in found:
+                await self._check(fetched, comment)
 
     async def _check(self, fetched: Fetched, before: domain.Comment) -> None:
         main = fetched.executor.comment
@@ -71,6 +72,8 @@ class Redactor:
         siblings = await quotable(self.store, record.named_in_siblings)
         has_credential = not known and holds_credential(before.body)
         must_go = has_credential or (not known and _calls_closed_fixed(before.body))
+        if record.sections and (await self.store.docs.listing(fetched.repository)).is_copied:  # else it is told later
+            must_go |= bool(await self.store.docs.outdated(fetched.repository, {fetched.issue.number: record}))
         # Most comments quote only what stands in a thread word for word, which is quick to see.
         sources = Sources(fetched.project, fetched.thread, others, None, beside, siblings)
         suspect = await asyncio.to_thread(sources.removed, record)

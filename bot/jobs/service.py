@@ -78,7 +78,7 @@ class Service:
         self.vectorizer = vectorizer = Vectorizer(store, queue, self.indexes, model)
         indexer = Indexer(store, queue, digests, vectorizer, self.indexes)
         self.discussions = DiscussionSync(store, queue, access, copier, indexer)
-        self.docs = DocsSync(store, queue, access, projects, copier, indexer, self.side_process)
+        self.docs = DocsSync(store, queue, access, projects, indexer, self.side_process)
         self.searcher = Searcher(store, self.indexes, model)
         self.opinions = SecondOpinions(settings, store, queue) if settings.has_llm else None
         siblings = SiblingSearch(store, queue, access, self.indexes, settings)

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from pydantic import SecretStr
 from sqlalchemy.exc import DatabaseError
 
+from ..domain.discussion import Discussion
 from ..domain.document import Document
 from ..domain.errors import UserError, writing
 from ..domain.issue import Thread
@@ -79,7 +80,7 @@ def request_from_file(lookup: Compare, threads: Mapping[int, Thread], pulls: Map
     """A public report does not make its history public: only the history's own lines do."""
 
     def is_private(document: Document) -> bool:
-        if document.is_sibling or isinstance(document, Section):
+        if document.is_sibling or isinstance(document, Section | Discussion):
             return document.private
         return (pulls[document.number] if isinstance(document, PullRequest) else threads[document.number].issue).private
 

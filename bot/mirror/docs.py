@@ -13,7 +13,7 @@ from hashlib import sha256
 from itertools import accumulate
 
 from ..domain.config import DocsRules
-from ..domain.job import DocsJob, Queue
+from ..domain.job import DocsJob, Queue, RedactJob
 from ..domain.project import Installed
 from ..github.access import Access
 from ..github.client import leave_quota
@@ -25,7 +25,6 @@ from ..search.digest import DIGEST_VERSION
 from ..search.docs.index import MAX_SECTIONS
 from ..store import Store
 from ..store.docs import DocsListing, Page
-from .copier import Copier
 from .indexer import Indexer
 from .projects import Projects
 from .side_process import SideProcess
@@ -42,7 +41,6 @@ class DocsSync:
     queue: Queue
     access: Access
     projects: Projects
-    copier: Copier
     indexer: Indexer
     side_process: SideProcess
 
@@ -55,7 +53,8 @@ class DocsSync:
         if read := await self.copy_some(installed) or await self.indexer.vectorizer.make_some_for_docs(job.repository):
             await self.indexer.catch_up(installed)
             await self.queue.put(DocsJob.about(installed, read=job.read + read))
-        else:
+        elif job.read:
+            await self.indexer.prepare_docs(installed)
             await self.indexer.redo_backlog_after(job.read, self.store.docs, installed)
 
     async def list_anew(self, installed: Installed) -> None:
@@ -92,6 +91,8 @@ class DocsSync:
         for sentence in skipped:
             log.warning("%s", sentence)
         await docs.save_listing(repository, listing.model_copy(update={"skipped": skipped, "is_copied": True}))
+        outdated = await docs.outdated(repository, await self.store.triages.records(repository))
+        await self.queue.put(*(RedactJob.about(installed, number=number) for number in outdated))
         return len(gone)
 
 

@@ -1,5 +1,6 @@
 """Makes stored pull requests, discussions and docs ready for matching, before a new issue would have to wait for it."""
 
+import asyncio
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,6 +37,11 @@ class Indexer:
     async def catch_up(self, installed: Installed) -> None:
         async with self.indexes.whole(installed.repository.id):
             pass
+
+    async def prepare_docs(self, installed: Installed) -> None:
+        """Their table is built anew after any change, so this is for when the last has been made."""
+        async with self.indexes.whole(installed.repository.id) as sources:
+            await asyncio.to_thread(lambda: sources.docs and sources.docs.table)
 
     async def redo_backlog_after(self, read: int, among: Revised, installed: Installed) -> None:
         """It was matched without them."""

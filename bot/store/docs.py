@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, TypeAdapter
 from sqlalchemy import ColumnElement, select, update
 
+from ..domain.record import CommentRecord, section_mark
 from ..domain.section import Section
 from ..search.vectors import DIMENSIONS, SENTENCE_MODEL, Vectors
 from .database import AnyRow
@@ -52,8 +53,16 @@ class Docs(Revised):
         return {path: (source, count) for path, source, count in await self._database.rows(query)}
 
     async def sections(self, repository: int, keys: Collection[str]) -> dict[str, Section]:
-        pages = await self._pages(repository, doc_pages.c.path.in_({key.partition("#")[0] for key in keys}))
+        pages = await self._pages(
+            repository, doc_pages.c.path.in_({path for key in keys for path in (key, key.rpartition("#")[0])})
+        )
         return {each.key: each for page in pages for each in page.sections if each.key in keys}
+
+    async def outdated(self, repository: int, records: Mapping[int, CommentRecord]) -> list[int]:
+        """The issues whose comment links a section that has been removed or renamed."""
+        keys = {key for record in records.values() for key, _ in record.sections}
+        marks = set(map(section_mark, (await self.sections(repository, keys)).values())) if keys else set()
+        return [number for number, record in records.items() if not marks.issuperset(record.sections)]
 
     async def save(self, repository: int, pages: Sequence[Page]) -> None:
         """A section that has not changed keeps its vectors, and a page with no source is gone."""

@@ -79,11 +79,11 @@ class Triages(Queries):
         values["named"] = record.named or None
         await self._database.save(triages, repository_id=repository, number=number, **values)
 
-    async def records(self, repository: int, numbers: Collection[int]) -> dict[int, CommentRecord]:
-        """Of the posted comments."""
+    async def records(self, repository: int, numbers: Collection[int] | None = None) -> dict[int, CommentRecord]:
+        """Of the posted comments. Without `numbers`, of all."""
         own = triages.c
-        query = select(own.number, own.record).filter_by(repository_id=repository)
-        rows = await self._database.rows(query.where(own.number.in_(numbers), own.record.is_not(None)))
+        query = select(own.number, own.record).filter_by(repository_id=repository).where(own.record.is_not(None))
+        rows = await self._database.rows(query if numbers is None else query.where(own.number.in_(numbers)))
         return {number: _COMMENT_RECORD.validate_python(record) for number, record in rows}
 
     async def review(self, repository: int, number: int, review: Review | None, comment: str, by: str) -> None:

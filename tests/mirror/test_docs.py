@@ -4,9 +4,12 @@ import asyncio
 
 import pytest
 
+from tests import manual
+from tests.action.conftest import runner  # noqa: F401
 from tests.harness import sqlite_only
 from tests.needs import sentence_model
 from tests.reports import CONFIG, DEVICE_ASSERT
+from tests.reviewing import history
 from tracetriage.domain.job import SyncJob
 from tracetriage.mirror import docs, vectors
 from tracetriage.read import page_choice
@@ -201,3 +204,62 @@ async def test_vectors_are_made_only_for_the_sections_that_changed(start_bot, mo
     await push(bot, repo, {"README.md": PAGES["README.md"].replace("the installer", "a package")})
     assert [each.key for each in made] == ["README.md#install"]
     assert all([all(page.vectors) async for batch in bot.store.docs.changes(repo.id, after=0) for page in batch])
+
+
+def answered_with_docs(github):
+    """Three people made the same report, and a maintainer linked the same section each time."""
+    link = f"{github.web_url}/acme/widgets/blob/main/{manual.CERTIFICATES}"
+    reply = {"body": f"See {link}.", "user": {"login": "maintainer"}}
+    lines = history(*[manual.HANDSHAKE] * 3)
+    return [line | {"comments": [reply | {"created_at": line["created_at"]}]} for line in lines]
+
+
+def without_certificates(page):
+    return page.partition("## Self-signed")[0]
+
+
+@pytest.mark.parametrize(
+    ("change", "left"),
+    [
+        (without_certificates, None),
+        (lambda page: page.replace("# Syncing", "# Pulling"), "[Pulling: Self-signed certificates]"),
+    ],
+    ids=["removed", "renamed"],
+)
+async def test_a_comment_follows_the_section_that_it_links(bot, github, change, left):
+    repo = await bot.install(files=manual.PAGES, history=answered_with_docs(github))
+    issue, page = await bot.open_issue(repo, *manual.HANDSHAKE), manual.PAGES["docs/sync.md"]
+    (comment,) = issue.bot_comments
+    await push(bot, repo, {"docs/sync.md": page + "\nThen restart it.\n"})
+    assert "[Syncing: Self-signed certificates]" in comment.body and len(comment.history) == 1
+
+    github.close_issue(issue)
+    await push(bot, repo, {"docs/sync.md": change(page)})
+    assert "Syncing" not in comment.body and (left in comment.body if left else "docs/sync" not in comment.body)
+    assert (await bot.store.triages.get(repo.id, issue.number)).exposure is None
+
+
+@sqlite_only
+async def test_open_issues_are_matched_with_docs_that_come_later(bot):
+    repo = await bot.install(history=history(manual.PROXY))
+    await push(bot, repo, manual.PAGES)
+    assert (await bot.store.analyses.get(repo.id, 1))["docs"][0]["anchor"] == "behind-a-proxy"
+
+
+async def test_in_the_action(runner, github, caplog):  # noqa: F811
+    github.seed(runner.repo, answered_with_docs(github))
+    github.push(runner.repo, {"docs/all.md": " " * (MAX_PAGE_BYTES + 1)})
+    assert "docs/all.md is skipped" in await runner.index()
+
+    github.push(runner.repo, manual.PAGES)  # the cache lacks them
+    (comment,) = (await runner.open_issue(manual.HANDSHAKE)).bot_comments
+    await runner.index()
+    assert manual.CERTIFICATES in comment.body and len(comment.history) == 1
+
+    github.push(runner.repo, {"docs/sync.md": without_certificates(manual.PAGES["docs/sync.md"])})
+    github.requests.clear()
+    await runner.index()
+    assert manual.CERTIFICATES not in comment.body and fetched(github) == [1]
+
+    github.faults.add("502", on="git/get-tree")
+    assert (await runner.open_issue(DEVICE_ASSERT)).bot_comments and "as the cache has them" in caplog.text

@@ -1,4 +1,4 @@
-"""Fetches a repository's issues, marks, threads, pull requests, releases and settings."""
+"""Fetches a repository's issues, marks, threads, pull requests, releases, docs, discussions and settings."""
 
 import os
 import re
@@ -8,12 +8,15 @@ from dataclasses import replace
 
 from rich.progress import Progress
 
+from ...domain.discussion import Discussion
 from ...domain.errors import UserError
 from ...domain.issue import Issue, Thread
 from ...domain.project import Project
 from ...domain.pull import PullRequest
+from ...files.docs import PageVersion
 from ...github.access import TokenRoles
 from ...github.client import PER_PAGE, Connection
+from ...github.discussions import discussion_page
 from ...github.errors import GitHubError, NotFound, Refused, TooHeavy, Unauthorized
 from ...github.pulls import detailed_page
 from ...github.releases import list_releases
@@ -21,6 +24,7 @@ from ...github.repository import RepositoryApi
 from ...github.retry import RetryingClient
 from ...github.threads import BATCH, fetch_threads
 from ...mirror.copier import MarkReader, without_own_comments
+from ...mirror.docs import fetch_pages, list_docs
 from ...mirror.fixes import fetch_release
 from ...mirror.remote import with_repository
 from ...search.issues.index import position
@@ -39,12 +43,18 @@ async def fetch_past(name: str, local: Project, keep_config: bool, progress: Pro
         caveat = await _add_marks(api, issues, progress)
         threads = await _threads(api, sorted(issues.values(), key=position), progress)
         await _add_details(api, pulls, progress)
+        docs = await _docs(api, project, progress)
+        discussions = (
+            await _discussions(api, progress) if project.repository and project.repository.has_discussions else []
+        )
         with suppress(Refused):
             project = replace(project, releases=tuple(await list_releases(api, [])))
     private = project.repository is None or project.repository.private
     threads = [replace(each, issue=replace(each.issue, private=private)) for each in threads]
     in_order = [replace(pulls[number], private=private) for number in sorted(pulls)]
-    return Past(api.full_name, threads, project, caveat=caveat, pulls=in_order)
+    pages = [PageVersion(path=path, text=text, private=private) for path, text in docs.items()]
+    answered = [replace(each, private=private) for each in discussions if not each.is_outdated]
+    return Past(api.full_name, threads, project, caveat=caveat, pulls=in_order, docs=pages, discussions=answered)
 
 
 async def fetch_releases(past: Past, shown: Collection[int], progress: Progress) -> Past:
@@ -98,6 +108,32 @@ async def _add_details(api: RepositoryApi, pulls: dict[int, PullRequest], progre
             cursor = page.cursor
     except (Refused, TooHeavy) as error:
         progress.console.print(f"Pull requests are matched without their files, and shown with no release: {error}")
+
+
+async def _docs(api: RepositoryApi, project: Project, progress: Progress) -> dict[str, str]:
+    """Each page's text, as it is today."""
+    listing, texts = await list_docs(api, project.config.docs), dict[str, str]()
+    for sentence in listing.skipped:
+        progress.console.print(sentence)
+    task = progress.add_task("Fetching docs", total=len(listing.pages))
+    while due := [path for path in listing.pages if path not in texts]:
+        texts |= await fetch_pages(api, due, listing)
+        progress.update(task, completed=len(texts))
+    return texts
+
+
+async def _discussions(api: RepositoryApi, progress: Progress) -> list[Discussion]:
+    task, found = progress.add_task("Fetching discussions", total=None), dict[int, Discussion]()
+    cursor: str | None = ""
+    try:
+        while cursor is not None:
+            page = await discussion_page(api, cursor)
+            found |= {each.number: each for each in page.discussions}
+            progress.update(task, total=page.total, completed=len(found))
+            cursor = page.cursor
+    except (Refused, TooHeavy) as error:
+        progress.console.print(f"Discussions are left out. The token needs the permission to read them: {error}")
+    return list(found.values())
 
 
 async def _add_marks(api: RepositoryApi, issues: dict[int, Issue], progress: Progress) -> str | None:

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from ...domain.discussion import Discussion
 from ...domain.issue import Thread
 from ...domain.project import Project
 from ...domain.pull import PullRequest
+from ...files.discussions import read_discussions, write_discussions
 from ...files.docs import PageVersion, read_docs, write_docs
 from ...files.histories import files_beside, read_history, write_history
 from ...files.pulls import read_pulls, read_releases, write_pulls, write_releases
@@ -25,6 +27,7 @@ class Past:
     caveat: str | None = None  # about the marks
     pulls: Sequence[PullRequest] = ()
     docs: Sequence[PageVersion] = ()
+    discussions: Sequence[Discussion] = ()  # the answered ones whose answer holds
     siblings: Sequence[SiblingFile] = ()
 
     @cached_property
@@ -38,16 +41,18 @@ class Past:
 
 
 def read_past(path: Path, project: Project) -> Past:
-    """With the pull requests, releases and docs that were saved beside it."""
+    """With the pull requests, releases, docs and discussions that were saved beside it."""
     file = read_history(path)
     project = file.placed(project)
     past = Past(project.full_name or path.name, file.threads, project, file.leaks)
-    return with_files(past, *(each if each.is_file() else None for each in files_beside(path)))
+    pulls, releases, docs, discussions = (each if each.is_file() else None for each in files_beside(path))
+    past = replace(past, discussions=read_discussions(discussions)) if discussions else past
+    return with_files(past, pulls, releases, docs)
 
 
 def write_past(past: Past, path: Path) -> None:
     """A file that would be empty is written only to replace an earlier one."""
-    pulls, releases, docs = files_beside(path)
+    pulls, releases, docs, discussions = files_beside(path)
     write_history(past.threads, past.url, path)
     if past.pulls or pulls.exists():
         write_pulls(past.pulls, pulls)
@@ -55,6 +60,8 @@ def write_past(past: Past, path: Path) -> None:
         write_releases(past.project.releases, releases)
     if past.docs or docs.exists():
         write_docs(past.docs, docs)
+    if past.discussions or discussions.exists():
+        write_discussions(past.discussions, discussions)
 
 
 def with_files(past: Past, pulls: Path | None, releases: Path | None, docs: Path | None = None) -> Past:

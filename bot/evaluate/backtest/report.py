@@ -14,6 +14,7 @@ from .advice import advise
 from .fixed import LISTED, Row, fixed_summary
 from .past import Past
 from .scoring import HEADLINE_RANK, Flagging, Outcome, Scores, labelling
+from .sources import EXAMPLES, Added, added_by_sources
 from .trial import Result
 
 EXAMPLES_OF_EACH = 2
@@ -130,6 +131,10 @@ def percent(part: float, whole: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
 
 
+def sources_of(past: Past, outcomes: Sequence[Outcome]) -> list[Added]:
+    return added_by_sources(past, [(each.issue, each.leads) for each in outcomes])
+
+
 def render_report(
     past: Past, outcomes: Sequence[Outcome], scores: Scores, trial: Result | None, fixed: Sequence[Row]
 ) -> str:
@@ -157,6 +162,8 @@ def render_report(
         plot=plot(scores) if scores.duplicates else None,
         still_open=still_open(outcomes, scores),
         fixed=fixed,
+        sources=sources_of(past, outcomes),
+        listed_leads=EXAMPLES,
         listed_fixes=LISTED,
         labelling=labelling(outcomes, past.project),
         label_rules=past.project.config.labels,

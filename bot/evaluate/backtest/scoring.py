@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -24,6 +24,7 @@ from ...search.vectors import Encode
 from ..simulator import Simulation, Step, with_learning
 from ..truth import MarkedGroups
 from .past import Past
+from .sources import Lead, leads_of
 from .trial import Trial
 
 CELLS = 5_000_000  # similarities held at once
@@ -51,6 +52,7 @@ class Outcome:
     repository: str = ""  # as far as it was known then
     pointers: frozenset[int] = frozenset()  # the earlier issues that its first replies cite
     linked: frozenset[int] = frozenset()  # those that any reply cites, or that were marked as the same
+    leads: Mapping[str, Lead] = field(default_factory=dict)  # by source
 
     def likely(self, caution: Caution) -> list[int]:
         return [duplicate.issue.number for duplicate in self.suggestions if caution in duplicate.likely_at]
@@ -69,6 +71,7 @@ def simulation_of(past: Past, encode: Encode | None = None) -> Simulation:
         encode=encode,
         releases=past.project.releases,
         siblings=past.siblings,
+        discussions=past.discussions,
         docs=past.docs,
     )
 
@@ -77,6 +80,7 @@ def outcomes_of(past: Past, simulation: Simulation | None = None, trial: Trial |
     """Oldest issue first."""
     steps = (simulation or simulation_of(past)).play(past.threads, past.pulls)
     groups = MarkedGroups(thread.issue for thread in past.threads)
+    closing = {pull.number: pull.closes for pull in past.pulls}
     for step in with_learning(each for each in steps if isinstance(each, Step)):
         is_sampled = bool(trial and trial.wants(step.final.issue.number))
         step = replace(step, case=with_siblings(replace(step.case, has_model=is_sampled), step.siblings))
@@ -100,6 +104,7 @@ def outcomes_of(past: Past, simulation: Simulation | None = None, trial: Trial |
             repository=repository,
             pointers=frozenset(groups.pointers(step.final, repository)),
             linked=frozenset(groups.linked(step.final, repository) if earlier.duplicates else ()),
+            leads={} if is_ignored else leads_of(step, result, closing),
         )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from ...domain.section import Section
 from ...search.docs.ranking import SectionMatch
 from ...text.quoting import link_target, plain, verbatim
 from ..case import Case
@@ -43,6 +44,9 @@ class Docs(Feature[DocsNews]):
 
     def only(self, finding: DocsNews, is_claimed: Callable[[str], bool]) -> DocsNews:
         return finding if all(map(is_claimed, self.claims(finding))) else replace(finding, told=None)
+
+    def sections(self, stated: Findings) -> list[Section]:
+        return [told.match.section] if (told := stated[self].told) else []
 
     def triggers(self, case: Case, stated: Findings) -> list[Trigger]:
         return [Trigger("a section of the docs that may answer it", may_ping=False)] if stated[self].told else []

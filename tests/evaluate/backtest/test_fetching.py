@@ -3,11 +3,14 @@ import math
 
 import pytest
 
+from tests import manual
 from tests.evaluate.backtest.past import LINES, backtest
 from tests.fixing import BACKLOG, SNAPPING_FIX
+from tests.reports import KEY_ERROR, KEY_ERROR_REWORDED
 from tracetriage.files.histories import read_history
 from tracetriage.files.pulls import read_pulls
 from tracetriage.github import retry
+from tracetriage.read.pages import MAX_PAGE_BYTES
 
 
 @pytest.fixture
@@ -154,3 +157,40 @@ async def test_what_cannot_be_read_gets_one_line(github, run):
     for words, result in results.items():
         (said,) = result.stderr.splitlines()
         assert (result.exit_code, words in said) == (1, True), said
+
+
+async def test_docs_and_discussions_are_fetched_and_each_source_has_its_say(github, run, tmp_path):
+    repo = github.create_repository(files=manual.PAGES | {"docs/all.md": " " * (MAX_PAGE_BYTES + 1)})
+
+    def next_day():
+        github.clock.skew += 86_400
+
+    github.clock.skew = -10 * 86_400
+    asked, outdated = (github.open_discussion(repo, *KEY_ERROR) for _ in range(2))
+    github.close_discussion(github.answer(outdated, "Reinstall."), "outdated")
+    next_day()
+    github.open_issue(repo, *KEY_ERROR, by="too-early")  # it has no answer yet
+    next_day()
+    github.answer(asked, "Clear the cache.")
+    next_day()
+    github.comment(github.open_issue(repo, *KEY_ERROR_REWORDED), f"See #{asked.number}.", by="maintainer")
+    link = f"{github.web_url}/acme/widgets/blob/main/docs/sync.md"
+    github.comment(github.open_issue(repo, *manual.PROXY), f"See {link}.", by="maintainer")
+    github.clock.skew = 0
+
+    fetched = await run()
+    assert "docs/all.md is skipped" in fetched.stderr
+    for source in ("Docs", "Discussions"):
+        assert (
+            f"{source} would have added a guess to the inbox on 1 of the issues, and to the comment on 0."
+            in fetched.stdout
+        )
+    page = (tmp_path / "backtest.html").read_text()
+    assert page.count('<span class="badge good">Borne out</span>') == 2 and "/discussions/1#discussioncomment-" in page
+    assert "Pull requests: there were none to search" in page and "It searched today's docs" in page
+    assert (await asyncio.to_thread(backtest, "saved.jsonl.gz")).stdout == fetched.stdout
+    assert (tmp_path / "backtest.html").read_text() == page
+
+    without = await run(token=github.actions_token(repo, {"issues": "read", "contents": "read"}))
+    assert "Discussions are left out" in without.stderr and "Discussions would" not in without.stdout
+    assert (await asyncio.to_thread(backtest, "saved.jsonl.gz")).stdout == without.stdout
