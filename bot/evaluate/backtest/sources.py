@@ -42,7 +42,7 @@ class Lead(NamedTuple):
 class Added:
     title: str
     how: str
-    size: int  # documents, pages or repositories
+    has_any: bool  # to search
     leads: list[tuple[Issue, Lead]]  # newest first
 
     def count(self, trait: str) -> int:
@@ -83,9 +83,9 @@ def _replies(step: Step) -> list[str]:
 
 
 def added_by_sources(past: Past, leads: Sequence[tuple[Issue, Mapping[str, Lead]]]) -> list[Added]:
-    held = past.pulls, {page.path for page in past.docs}, past.discussions, past.siblings
+    held = past.pulls, past.docs, past.discussions, past.siblings
     return [
-        Added(title, how, len(documents), [(issue, its[name]) for issue, its in reversed(leads) if name in its])
+        Added(title, how, bool(documents), [(issue, its[name]) for issue, its in reversed(leads) if name in its])
         for (name, (title, how)), documents in zip(SOURCES.items(), held, strict=True)
     ]
 
@@ -95,5 +95,5 @@ def sources_summary(sources: Sequence[Added]) -> list[str]:
         f"{each.title} would have added a guess to the inbox on {len(each.leads):,} of the issues, "
         f"and to the comment on {each.count('is_told'):,}."
         for each in sources
-        if each.size
+        if each.has_any
     ]
