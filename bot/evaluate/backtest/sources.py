@@ -53,8 +53,8 @@ def leads_of(step: Step, result: Triage, closing: Mapping[int, Sequence[int]]) -
     """`closing` has the issues that each pull request ever said it fixes."""
     leads = {}
     for feature in FEATURES:
-        if feature.name in SOURCES and (shown := result.analysis.get(feature.name)):
-            assert isinstance(shown, list)
+        found: Any = result.analysis.get(feature.name, ()) if feature.name in SOURCES else ()
+        if shown := [each for each in found if each.get("shown", True)]:
             name, url, is_borne_out = _page(shown[0], step) if "path" in shown[0] else _numbered(shown[0], step)
             is_borne_out |= feature.name == "pulls" and step.final.issue.number in closing[shown[0]["number"]]
             is_told = bool(result.comment and list(feature.claims(result.stated[feature])))
