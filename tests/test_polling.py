@@ -43,7 +43,7 @@ async def eventually(condition):
 async def imported(bot, repo):
     async def is_imported():
         installed = await bot.store.repositories.get(repo.id)
-        return installed and installed.progress.imported_at
+        return installed and installed.progress.imported_at and (await bot.store.docs.listing(repo.id)).is_copied
 
     await eventually(is_imported)
 

@@ -31,7 +31,7 @@ class DiscussionSync:
 
     async def run(self, job: DiscussionsJob) -> None:
         installed = await self.store.repositories.get(job.repository)
-        if installed is None or installed.progress.imported_at is None or not installed.repository.has_issues:
+        if installed is None or installed.progress.imported_at is None or not installed.repository.takes_issues:
             return
         if not job.read and await self.walk_on(installed):
             await self.queue.put(DiscussionsJob.about(installed))

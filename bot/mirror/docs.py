@@ -46,7 +46,7 @@ class DocsSync:
 
     async def run(self, job: DocsJob) -> None:
         installed = await self.store.repositories.get(job.repository)
-        if installed is None or installed.progress.imported_at is None or not installed.repository.has_issues:
+        if installed is None or installed.progress.imported_at is None or not installed.repository.takes_issues:
             return
         if not job.read or job.attempts:
             await self.list_anew(installed)
