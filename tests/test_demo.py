@@ -52,7 +52,7 @@ async def test_the_demos_pages_are_filled_and_need_no_account():
                 "Possible regression.*Answered.*Says it differs", (await visitor.get(f"{BASE}/inbox")).text
             )
             found = (await visitor.get(f"{BASE}/inbox?q=nginx+1006")).text.partition("Findings")[2]
-            for words in ("Discussion", "acme/helm-chart#1", "Reconnect the", "Saved reply"):
+            for words in ("Behind a reverse proxy", "Discussion", "acme/helm-chart#1", "Reconnect the", "Saved reply"):
                 assert words in found
             assert "acme/helm-chart#3" in (await visitor.get("/review/inbox")).text
             assert "Released in 2.16.0" in (await visitor.get(f"{BASE}/fixed")).text
