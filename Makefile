@@ -54,6 +54,7 @@ bench-duplicates: .venv/installed
 	$(BENCH).upstream $(TRACKERS)
 	$(BENCH).siblings deal $(TRACKERS)/bitcoin.jsonl.gz --repository bitcoin/bitcoin
 	$(BENCH).siblings_scale $(TRACKERS)
+	$(BENCH).discussions $(TRACKERS)/uv.jsonl.gz
 
 bench-pulls: .venv/installed
 	$(BENCH).pulls $(TRACKERS) $(SAMPLES)/bench --leave-out --keep .cache/pulls
