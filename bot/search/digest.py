@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import Any
 
 import numpy as np
 
@@ -162,7 +163,8 @@ class Digest:
         header, _, arrays = data.partition(b"\n")
         problem, signature, facts, errors, frames, cited, split, *replies = json.loads(header)
         count, last_reply, named, pointers, answer, size, *later = replies or (0, None, (), (), None, 0)
-        referrals, people, links, first_links = [*later, *[(), (), (), 0][len(later) :]]  # older versions lack them
+        defaults: list[Any] = [(), (), (), 0]  # for older versions
+        referrals, people, links, first_links = [*later, *defaults[len(later) :]]
         end, repliers = len(arrays) - size, tuple((sys.intern(login), moment) for login, moment in people)
         said = Discussion(
             count,

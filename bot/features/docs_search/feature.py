@@ -20,7 +20,7 @@ from ..feature import Feature, Findings
 
 MAX_READ = 2
 POSSIBLE_FROM = 6.0  # the ranker's score
-SHOWN_FROM = 2.9  # the `usefulness` that the inbox needs
+SHOWN_FROM = 3.3  # the `usefulness` that the inbox needs
 
 
 @dataclass(frozen=True, slots=True)

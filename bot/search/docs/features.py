@@ -110,7 +110,8 @@ def _neighbours(
 
 def _replies(neighbours: Sequence[Neighbour], frequencies: Frequencies) -> Bag:
     """Replies name the remedy in the docs' own words, which the reporter does not know."""
-    terms, weights = [np.zeros(0, np.uint32)], [np.zeros(0)]
+    terms = [np.zeros(0, np.uint32)]
+    weights: list[Column] = [np.zeros(0)]
     for each in neighbours:
         words = np.frombuffer(each.entry.digest.discussion.words, REPLY)
         bag = _unit(Bag(words["term"], np.log1p(words["count"].astype(float)) * frequencies.rarity(words["term"])))
