@@ -108,14 +108,10 @@ async def load_details(
     given = [each for each in queue.pending if each.number == number]
     found = evidence or {}
     addressing = await store.links.addressing(repository, number)
-    told = {each.link.pull for each in addressing}
+    told = {each.link.pull for each in addressing} | queue.ruling(number).not_duplicate_of
     told.update(it.other for it in queue.on_fixes if (it.number, it.kind) == (number, "not-fixed") and it.other)
     leads = [
-        *(
-            it
-            for it in found.get("pulls", ())
-            if it["number"] not in told and not queue.are_apart(number, it["number"])
-        ),
+        *(it for it in found.get("pulls", ()) if it["number"] not in told),
         *(found.get("suspects") or {}).get("pulls", ()),
     ]
     pulls = await store.pulls.get(repository, [each["number"] for each in leads]) if leads else {}
