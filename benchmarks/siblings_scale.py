@@ -102,11 +102,13 @@ async def measure(folder: Path, data: Path, pull_count: int) -> None:
     async with open_service(settings.model_copy(update={"data_dir": data, "sentence_model": model})) as service:
         if not await service.store.repositories.all():
             await fill(service.store, folder, threads[QUERIES:], pull_count, encode)
-        # The first of each loads its indexes.
-        times = np.array([[await milliseconds(service, it, each) for each in (plain, home)] for it in queries])[1:]
+        passes = []
+        for project in (plain, home):
+            passes.append([await milliseconds(service, it, project) for it in queries][1:])  # the first loads indexes
+            service.indexes.drop_idle(0)
+        times = np.array(passes).T
         for name, values in {"alone": times[:, 0], "with both": times[:, 1], "added": np.diff(times)}.items():
             click.echo(f"| {name}, median and p95 (ms) | {np.median(values):.0f}, {np.percentile(values, 95):.0f} |")
-        service.indexes.drop_idle(0)
         tracemalloc.start()
         await milliseconds(service, queries[0], home)
         held, kept = tracemalloc.get_traced_memory()[0] / 2**20, len(service.indexes)

@@ -23,7 +23,7 @@ from .issues.reasons import MAX_TERMS, title_words
 from .pulls.history import PullHistory, PullMatch
 from .terms import WORD
 
-FOR_ISSUES, FOR_PULLS = 3, 1  # siblings that are searched closely
+CLOSE_SEARCHES = 3  # each of one sibling's issues, or of its pull requests
 BY_CHANCE = 3  # standard deviations; a word that is split less unevenly between two repositories says nothing
 PROSE_WEIGHT = 2  # of the description as a whole, beside each word of the title
 BELONGS_FROM = 2  # in log-odds
@@ -84,17 +84,15 @@ def glance(report: Entry[Issue], home: History, sibling: Sibling) -> Searched:
 def is_among_nearest(one: Searched, glances: Sequence[Searched]) -> tuple[bool, bool]:
     """Whether its issues, and its pull requests, are worth a close search. No private one displaces a public one."""
     rivals = [each for each in glances if one.repository.private or not each.repository.private]
-    place = [each.repository for each in rivals].index(one.repository)
-    return (
-        place in _nearest([each.near_issues for each in rivals], FOR_ISSUES),
-        place in _nearest([each.near_pulls for each in rivals], FOR_PULLS),
-    )
-
-
-def _nearest(nearness: Sequence[Nearness], count: int) -> list[int]:
-    measures = np.array(nearness)
-    shares = (measures / (measures.max(axis=0) + 1e-9)).sum(axis=1)
-    return [place for place in np.argsort(-shares, kind="stable")[:count].tolist() if shares[place] > 0]
+    measures = np.array([[each.near_issues, each.near_pulls] for each in rivals])
+    shares = (measures / (measures.max(axis=(0, 1)) + 1e-9)).sum(axis=2)  # a row for each sibling
+    shares[np.arange(len(rivals)) != shares[:, 1].argmax(), 1] = 0  # pull requests take longest, so only one's count
+    nearest = np.zeros(shares.size, bool)
+    nearest[np.argsort(-shares, axis=None, kind="stable")[:CLOSE_SEARCHES]] = True
+    issues, pulls = (nearest.reshape(shares.shape) & (shares > 0))[
+        [it.repository for it in rivals].index(one.repository)
+    ]
+    return bool(issues), bool(pulls)
 
 
 def crowding(one: Searched, glances: Sequence[Searched]) -> float:
