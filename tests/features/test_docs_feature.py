@@ -66,6 +66,12 @@ async def test_the_comment_links_what_staff_keep_answering_with(bot, github):
     await bot.say(issue, f"Thanks, {LINK} did it.", by="four")
     assert TOLD in text(issue)
 
+    github.edit_issue(
+        earlier, title="Handshake, unknown issuer"
+    )  # the comment quotes that title, so it is written anew
+    await bot.settle()
+    assert TOLD in text(issue)
+
 
 @pytest.mark.parametrize("bot", ["model"], indirect=True)
 async def test_the_comment_links_what_the_language_model_is_sure_of(bot, github, model):
@@ -116,16 +122,18 @@ def test_analyze_names_the_section_and_posts_nothing(folder):
     assert keys(analyzed(folder, has_read)) == []
 
 
-def test_sentence_vectors_take_part_where_pages_have_them(folder):
+def test_sentence_vectors_take_part_where_pages_and_issues_have_them(folder):
     pages = PAGES | {"docs/zh/sync.md": "# 同步\n\n连接超时的时候，请设置代理地址。"}
-    assert keys(analyzed(folder, PROXY, pages=pages, environment={"SENTENCE_MODEL": str(sentence_model())})) == [
+    write(folder, {"history.jsonl": [issue(1, HANDSHAKE, f"See {LINK}"), issue(2, UNRELATED)]})
+    environment = {"SENTENCE_MODEL": str(sentence_model())}
+    assert keys(analyzed(folder, PROXY, "--history=history.jsonl", pages=pages, environment=environment)) == [
         BEHIND_PROXY
     ]
 
 
 @pytest.mark.parametrize(
     ("verdict", "confidence", "basis"),
-    [("covers", 0.9, "model"), ("covers", 0.5, "local"), ("related", 0.9, "local"), ("no", 0.9, None)],
+    [("covers", 0.9, "model"), ("covers", 0.5, "local"), ("related", 0.9, None), ("no", 0.9, None)],
 )
 def test_the_language_model_has_the_last_word_on_docs_that_it_may_read(folder, model, verdict, confidence, basis):
     model.answer = says({PROXY_TITLE: verdict}, confidence=confidence)
@@ -252,6 +260,11 @@ SEE, OTHERWISE = {"reply": f"See {LINK}"}, {"reply": "That is a bug of ours."}
 def test_the_record_that_a_comment_needs(folder, earlier, is_told):
     issues = [issue(number, HANDSHAKE, **each) for number, each in enumerate([*earlier, {}], 1)]
     assert replayed(folder, issues)[-1].get("docs_told", []) == [CERTIFICATES] * is_told
+
+
+def test_staff_are_not_shown_their_own_docs(folder):
+    outsider, member = replayed(folder, [issue(1, PROXY), issue(2, PROXY) | {"author_association": "MEMBER"}])
+    assert (outsider["docs_shown"], member["docs_shown"], member["docs"][0]) == ([BEHIND_PROXY], [], BEHIND_PROXY)
 
 
 def test_backtest_tells_of_docs_and_saves_them_beside_the_history(folder):

@@ -89,7 +89,7 @@ def _leads(case: Case, found: Findings) -> Iterator[Lead]:
             yield Lead(match, "model")
         elif match.answered and not (opinion and not opinion.is_match):
             yield Lead(match, "staff")
-        elif (opinion and opinion.is_match) or (match is guess and not (opinion and opinion.relation == "no")):
+        elif opinion.is_match if opinion else match is guess:
             yield Lead(match, "local")
 
 
