@@ -164,7 +164,7 @@ class Digest:
         problem, signature, facts, errors, frames, cited, split, *replies = json.loads(header)
         count, last_reply, named, pointers, answer, size, *later = replies or (0, None, (), (), None, 0)
         defaults: list[Any] = [(), (), (), 0]  # for older versions
-        referrals, people, links, first_links = [*later, *defaults[len(later) :]]
+        referrals, people, links, first_links = later + defaults[len(later) :]
         end, repliers = len(arrays) - size, tuple((sys.intern(login), moment) for login, moment in people)
         said = Discussion(
             count,
