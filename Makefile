@@ -52,6 +52,7 @@ bench-duplicates: .venv/installed
 	$(BENCH).duplicates --leave-out $(foreach name,uv bitcoin rust shellcheck hadoop titanium,$(TRACKERS)/$(name).jsonl.gz)
 	$(BENCH).scale $(TRACKERS)
 	$(BENCH).upstream $(TRACKERS)
+	$(BENCH).search $(TRACKERS)/uv.jsonl.gz $(TRACKERS)/bitcoin.jsonl.gz
 	$(BENCH).siblings deal $(TRACKERS)/bitcoin.jsonl.gz --repository bitcoin/bitcoin
 	$(BENCH).siblings_scale $(TRACKERS)
 	$(BENCH).discussions $(TRACKERS)/uv.jsonl.gz
@@ -95,7 +96,8 @@ bench-service: .venv/installed
 
 # Needs uv, on any system but Alpine. Pins are by version alone.
 lock:
-	uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate -o requirements.txt
+	uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate -o requirements.txt \
+		--extra mcp
 	uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate -o requirements-dev.txt \
 		--extra dev -c requirements.txt
 

@@ -14,7 +14,9 @@ MODEL = [
     "onnxruntime>=1.24; sys_platform == 'darwin' and python_version >= '3.14' and platform_machine == 'arm64'"
     " and '22.' not in platform_release",
 ]
+MCP = ["mcp>=2.4,<3"]
 DEV = [
+    *MCP,
     "build",
     "graphql-core",
     "hypothesis",
@@ -33,4 +35,4 @@ DEV = [
 ]
 
 is_musl = sys.platform == "linux" and platform.libc_ver()[0] != "glibc"
-setup(extras_require={"model": [] if is_musl else MODEL, "dev": DEV})
+setup(extras_require={"model": [] if is_musl else MODEL, "mcp": MCP, "dev": DEV})

@@ -43,3 +43,5 @@ def test_the_wheel_is_one_package_that_works_outside_the_checkout(tmp_path):
     assert run("-c", "from tracetriage.domain.resources import MODELS; print(MODELS)").startswith(str(site))
     analysis = json.loads(run("-m", "tracetriage", "analyze", "-", "--json", input=DEVICE_ASSERT[1]))
     assert "device-side assert" in analysis["comment"]
+    (tmp_path / "issues.jsonl").write_text(json.dumps({"number": 7, "title": "The cache stays locked"}))
+    assert run("-m", "tracetriage", "search", "cache", "--history", "issues.jsonl").startswith("#7 ")

@@ -9,32 +9,27 @@ from functools import partial
 
 from ..domain.errors import UserError
 from ..domain.job import (
-    DeleteJob,
-    DiscussionsJob,
-    DocsJob,
     IssueJob,
     Job,
     LearnJob,
     PullJob,
-    PullsJob,
     RedactJob,
     SyncJob,
-    ThreadsJob,
     VectorsJob,
 )
 from ..domain.project import Installed
 from ..github.client import RESERVED
 from ..github.errors import RateLimited
+from ..jobs.draining import COPYING, drain, erase_deleted, retrying
 from ..jobs.service import Service
-from ..mirror.deletions import deleted_issues, with_fewer_pulls, with_fewer_replies
+from ..mirror.deletions import with_fewer_replies
 from .opinions import take_exam
 from .redacting import delete_history, redact, require_deletion
-from .steps import drain, learn_from, register, retrying, workflow_changes
+from .steps import learn_from, register, workflow_changes
 from .workflow import Workflow
 
 RUN_SECONDS = 20 * 60  # then the cache is saved, and the next run goes on
 COUNTED_PAGES = 500  # of issues whose replies are counted: half of what the token may ask in an hour
-_COPYING = SyncJob | ThreadsJob | PullsJob | PullJob | DocsJob | DiscussionsJob
 
 
 async def update_index(service: Service, workflow: Workflow) -> str:
@@ -63,7 +58,7 @@ async def _update(service: Service, workflow: Workflow, installed: Installed) ->
     async def handle(job: Job) -> None:
         if isinstance(job, IssueJob | RedactJob):
             threads.add(job.number)
-        elif isinstance(job, LearnJob) or (isinstance(job, _COPYING | VectorsJob) and time.monotonic() < deadline):
+        elif isinstance(job, LearnJob) or (isinstance(job, COPYING | VectorsJob) and time.monotonic() < deadline):
             await service.run_job(job)
         elif isinstance(job, PullJob):  # no later sync would see it as changed, so it stays in the cached queue
             await service.queue.put(job, delay=RUN_SECONDS / 2)
@@ -71,7 +66,7 @@ async def _update(service: Service, workflow: Workflow, installed: Installed) ->
     await service.queue.put(SyncJob.about(installed))
     try:
         await _erase_deleted(service, installed)
-        await drain(service, handle, lambda job: isinstance(job, _COPYING))
+        await drain(service, handle, lambda job: isinstance(job, COPYING))
         before, installed = installed, await service.store.repositories.get(installed.repository.id) or installed
         if installed.progress.listed and not before.progress.listed:
             threads |= await retry(partial(_earlier_threads, service, workflow, installed))
@@ -100,10 +95,7 @@ async def _erase_deleted(service: Service, installed: Installed) -> None:
     """Deleted issues, replies and pull requests, which no sync brings."""
     retry, api = retrying(service.settings), service.access.api(installed)
     issues, repository = service.store.issues, installed.repository.id
-    for number in await retry(partial(deleted_issues, issues, api, repository)):
-        await service.copier.delete(DeleteJob.about(installed, number=number))
-    if await retry(partial(with_fewer_pulls, service.store.pulls, api.client, [installed])):
-        await service.queue.put(PullsJob.about(installed, recount=True))
+    await erase_deleted(service, installed)
     if installed.progress.synced_until:  # else the cache is new
         shrunk, _ = await retry(partial(with_fewer_replies, issues, api, repository, COUNTED_PAGES))
         for number in shrunk:

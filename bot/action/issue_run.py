@@ -15,13 +15,14 @@ from ..github.errors import GitHubError, Gone, Refused, TooHeavy
 from ..github.past import issue_past, latest_issues
 from ..github.pulls import detailed_page
 from ..github.repository import RepositoryApi
+from ..jobs.draining import drain, retrying
 from ..jobs.service import Service
 from ..jobs.triaging import Past
 from ..mirror.deletions import deleted_issues
 from ..mirror.sync import OVERLAP
 from .opinions import prepare_call
 from .redacting import copy_and_index, redact_others, replace_history
-from .steps import drain, learn_from, register, retrying
+from .steps import learn_from, register
 from .workflow import Workflow
 
 PAGES = 10  # of the latest issues, where the cache lacks them

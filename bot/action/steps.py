@@ -1,32 +1,19 @@
-"""What both kinds of run do: retry, place the installation in time, learn from a thread, and empty the queue."""
+"""What both kinds of run do: place the installation in time, and learn from a thread."""
 
-import asyncio
 import logging
-import time
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
-from ..domain.errors import UserError
-from ..domain.job import Handler, Job
 from ..domain.project import Installed
 from ..executor.fetched import Fetched
-from ..github.errors import GitHubError, NotFound, Refused
+from ..github.errors import NotFound, Refused
 from ..github.past import file_changes
 from ..github.repository import RepositoryApi
-from ..github.retry import Retry
+from ..jobs.draining import INSTALLATION
 from ..jobs.service import Service
-from ..settings import Settings
-from .workflow import INSTALLATION, Workflow
-
-LONGEST_WAIT = 120  # seconds; a runner is paid for while it waits
+from .workflow import Workflow
 
 log = logging.getLogger(__name__)
-
-
-def retrying(settings: Settings) -> Retry:
-    """Outside a job nothing else retries."""
-    return Retry(log.warning, settings.max_attempts, settings.retry_seconds, LONGEST_WAIT)
 
 
 async def workflow_changes(api: RepositoryApi, workflow: Workflow) -> list[datetime]:
@@ -61,18 +48,3 @@ async def learn_from(service: Service, installed: Installed, number: int) -> Fet
             await service.commands.new_invocations(fetched)
             return fetched
     return None
-
-
-async def drain(service: Service, handler: Handler, counts: Callable[[Job], bool]) -> list[Job]:
-    """Run the queue, retries included. Return the jobs that count and would take too long to wait for."""
-    for parked in await service.store.parked.all():  # they failed the run that left them in the cache
-        await service.store.parked.release(parked)
-    while True:
-        await service.queue.work(handler, until_idle=True)
-        for parked in await service.store.parked.all():
-            raise GitHubError(parked.error) if parked.outage else UserError(f"{parked.error}: the log has the trace")
-        left = [waiting for waiting in await service.queue.waiting() if counts(waiting.job)]
-        due = min((waiting.due_at.timestamp() for waiting in left), default=None)
-        if due is None or (wait := due - time.time()) > LONGEST_WAIT:
-            return [waiting.job for waiting in left]
-        await asyncio.sleep(wait)

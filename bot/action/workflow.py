@@ -12,9 +12,9 @@ from pydantic import ValidationError
 from ..domain.errors import UserError, first_fault
 from ..domain.job import DeleteJob, IssueJob, ThreadsJob
 from ..github.access import ACTIONS_LOGIN
+from ..jobs.draining import INSTALLATION
 from ..jobs.events import jobs_for
 
-INSTALLATION = 0  # a token belongs to none
 _REQUIRED = ("GITHUB_EVENT_NAME", "GITHUB_EVENT_PATH", "GITHUB_TOKEN")
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -10,29 +10,18 @@ from pathlib import Path
 import click
 
 from ..domain.errors import UserError
-from ..domain.issue import Thread
 from ..domain.project import Project
-from ..domain.pull import PullRequest
 from ..embeddings import batch_encoder
 from ..engine import Triage, explain, open_case
 from ..engine.lookups import triage_offline
 from ..engine.output import to_json
-from ..evaluate.simulator import learn_from
-from ..evaluate.timeline import DocsTimeline, with_staff
 from ..features.case import Case
-from ..features.findings import LANGUAGE_MODEL, with_siblings
-from ..files.docs import read_docs
-from ..files.histories import read_history, read_reports
+from ..features.findings import LANGUAGE_MODEL
+from ..files.histories import read_reports
 from ..files.project import named_repository, read_project
-from ..files.pulls import read_pulls, read_releases
-from ..files.siblings import SiblingFile, read_siblings
 from ..llm import optional_reader
-from ..search.issues.history import History
-from ..search.pulls.history import PullHistory
-from ..search.pulls.index import pull_digest
-from ..search.siblings import Sibling
-from ..search.vectors import Encode
 from ..settings import load_settings
+from ..tools.files import read_library
 from ._options import docs_option, pulls_option, releases_option, sibling_option
 
 
@@ -68,23 +57,11 @@ def command(
     FILE is text or Markdown, or issues as JSON, JSON Lines or CSV, gzipped or not. It may also be - for standard
     input, or the address of an issue on GitHub. Nothing is posted.
     """
-    project, index = replace(read_project(config), repository=named_repository(repository)), None
-    threads: dict[int, Thread] = {}
-    learned = None
+    project = replace(read_project(config), repository=named_repository(repository))
     is_searching = history or pulls or docs or siblings
     encode = batch_encoder(load_settings(), fetch=False) if is_searching else None
-    if releases:
-        project = replace(project, releases=read_releases(releases))
-    if history:
-        file = read_history(history)
-        project = file.placed(project)
-        index = _history_of(file.threads, project, encode)
-        threads = {thread.issue.number: thread for thread in with_staff(file.threads)}
-        learned = learn_from(list(threads.values()), encode)
-    known_pulls = {it.number: it for it in read_pulls(pulls, threads.values(), project.full_name)} if pulls else {}
-    pull_history = _pull_history_of(known_pulls.values(), project, encode) if pulls else None
-    sections = DocsTimeline(read_docs(docs, project.config.docs), encode).until(None) if docs else None
-    others = [_sibling_of(each, encode) for each in read_siblings(siblings, project)]
+    library = read_library(project, encode, history, pulls, releases, docs, siblings)
+    project, threads = library.project, library.threads
     failed = False
     with optional_reader(load_settings()) if is_searching else nullcontext() as reader:
         for found in (found for source in sources for found in _cases(source, project, keep_config=config is not None)):
@@ -93,35 +70,11 @@ def command(
                 failed = True
                 continue
             where, case = found
-            vectors = encode(case.thread.issue) if encode else None
-            case = replace(
-                case, history=index, pulls=pull_history, docs=sections, vectors=vectors, learned=learned, asked=ask
-            )
-            case = with_siblings(replace(case, has_model=reader is not None), others)
-            result = reader.triage(case, threads, known_pulls) if reader else triage_offline(case, threads)
+            case = library.with_sources(replace(case, asked=ask, has_model=reader is not None))
+            result = reader.triage(case, threads, library.pulls) if reader else triage_offline(case, threads)
             _show(where, case, result, as_json)
     if failed:
         raise SystemExit(1)
-
-
-def _history_of(threads: Iterable[Thread], project: Project, encode: Encode | None) -> History:
-    history = History()
-    for thread in threads:
-        history.put(thread.issue, open_case(thread, project).reading.digest, encode(thread.issue) if encode else None)
-    return history
-
-
-def _pull_history_of(pulls: Iterable[PullRequest], project: Project, encode: Encode | None) -> PullHistory:
-    history = PullHistory()
-    for pull in pulls:
-        history.put(pull, pull_digest(pull, project.full_name), encode(pull) if encode else None)
-    return history
-
-
-def _sibling_of(file: SiblingFile, encode: Encode | None) -> Sibling:
-    threads, project = with_staff(file.threads), file.project
-    texts = {each.issue.number: each for each in threads} | {each.number: each for each in file.pulls}
-    return Sibling(project, _history_of(threads, project, encode), _pull_history_of(file.pulls, project, encode), texts)
 
 
 def _cases(source: str, project: Project, keep_config: bool) -> Iterator[tuple[str, Case] | UserError]:

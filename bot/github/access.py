@@ -27,6 +27,7 @@ class TokenIdentity:
 
     token: str
     login: str
+    is_person: bool = False  # who may be unable to see roles
 
 
 class Access:

@@ -137,11 +137,12 @@ class Service:
 
 
 @asynccontextmanager
-async def open_service(settings: Settings) -> AsyncIterator[Service]:
+async def open_service(settings: Settings, is_only: bool = True) -> AsyncIterator[Service]:
+    """Unless it `is_only`, other processes may have its SQLite file open, and the caller makes them take turns."""
     if sys.platform == "win32":  # stopping cleanly needs POSIX signals
         raise UserError("the service does not run on Windows itself: run it in WSL (`wsl --install`) or in a container")
     async with (
-        open_store(settings, working=True) as (store, queue),
+        open_store(settings, working=is_only) as (store, queue),
         Connection(settings.github_api_url, settings.github_api_version, settings.github_timeout_seconds) as connection,
         Connection(settings.upstream_api_url or settings.github_api_url, settings.github_api_version) as elsewhere,
     ):

@@ -13,7 +13,7 @@ from ..domain.project import Installed
 from ..domain.pull import PullRequest
 from ..domain.verdict import MARK, Verdict
 from ..engine.marker import is_marked
-from ..github.access import Access, IsStaff
+from ..github.access import Access, IsStaff, TokenRoles
 from ..github.client import PER_PAGE
 from ..github.discussions import fetch_discussion
 from ..github.errors import Refused, Unavailable
@@ -190,6 +190,8 @@ class Copier:
         await queue_sibling_redactions(self.store, self.queue)
 
     def mark_reader(self, api: RepositoryApi) -> MarkReader:
+        if self.access.token and self.access.token.is_person:
+            return MarkReader(api, TokenRoles(api).is_staff)
         return MarkReader(api, partial(self.access.was_staff, api), self.access.token_login)
 
     async def _save(self, documents: Documents[D], installed: Installed, fetched: Sequence[D]) -> bool:

@@ -8,7 +8,7 @@ from heapq import merge
 from itertools import repeat
 from typing import NamedTuple
 
-from ..domain.issue import Repository
+from ..domain.issue import Issue, Repository
 from ..search.query import Query
 from ..search.results import Result, rank
 from ..store import Store
@@ -17,7 +17,7 @@ from .inbox import Entry, Turn, load_inbox
 from .queue import ReviewQueue
 from .reporters import ReporterReply
 
-Search = Callable[[Repository, Query], Awaitable[list[Result]]]
+Search = Callable[[Repository, Query], Awaitable[list[Result[Issue]]]]
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Tray:
     repository: Repository
     queue: ReviewQueue
     entries: Sequence[Entry]
-    results: Sequence[Result]  # best first
+    results: Sequence[Result[Issue]]  # best first
 
 
 class Item(NamedTuple):
@@ -59,7 +59,7 @@ class Item(NamedTuple):
     number: int
     labels: Sequence[str]
     entry: Entry | None  # None for one that only a search finds: a closed one, a locked one or a duplicate
-    result: Result | None = None
+    result: Result[Issue] | None = None
 
     @property
     def repository(self) -> Repository:
@@ -98,7 +98,7 @@ def found_items(trays: Sequence[Tray], query: Query) -> list[Item]:
     entries = {tray.repository.id: {entry.number: entry for entry in tray.entries} for tray in trays}
     pairs = merge(*(zip(repeat(tray), tray.results) for tray in trays), key=lambda it: rank(it[1], query))
     return [
-        Item(tray, it.issue.number, it.issue.labels, entries[tray.repository.id].get(it.issue.number), it)
+        Item(tray, it.document.number, it.document.labels, entries[tray.repository.id].get(it.document.number), it)
         for tray, it in pairs
     ]
 

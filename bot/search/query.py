@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from math import inf
 
-from ..domain.document import Reference
+from ..domain.document import Document, Reference
 from ..domain.errors import UserError
 from ..domain.issue import Issue
+from ..domain.pull import PullRequest
+from ..read import read_report
+from ..read.severity import main_error
 from ..text.citations import reference_of
 
 MAX_LENGTH = 1000
+MAX_TITLE, MAX_BODY = 256, 65_536  # GitHub's own limits
+FEW_WORDS = 8  # a longer line was hardly typed as a search
 PLACES = ("title", "body", "comments")
 
 Test = Callable[[Issue], bool]
@@ -35,6 +40,8 @@ _STATES: dict[str, Test] = {
     "unlocked": lambda issue: not issue.locked,
     "issue": lambda issue: True,
 }
+_KINDS = {"issue": "issue", "pr": "pull", "merged": "pull", "discussion": "discussion", "docs": "docs"}
+_BINARY = re.compile(r"[\x00-\x06\x0e-\x1a\ud800-\udfff]")  # not the controls that terminals print
 _REASONS = ("completed", "not planned", "duplicate")
 _MEASURES: dict[str, Callable[[Issue], int | None]] = {
     "created": lambda issue: issue.created_at.toordinal() if issue.created_at else None,
@@ -66,19 +73,82 @@ class Query:
     repositories: list[tuple[str, bool]] = field(default_factory=list)  # each with whether it is wanted
     order: Callable[[Issue], float] | None = None  # lowest first; None for the best match first
     reference: Reference | None = None  # its repository is empty where only a number was typed
+    kinds: set[str] = field(default_factory=lambda: set(_KINDS.values()))
+    report: Issue | None = None  # a pasted one, in place of all the above
 
     @property
     def text(self) -> str:
         return " ".join([*self.phrases, *self.words])
 
-    def admits(self, issue: Issue) -> bool:
-        return all(test(issue) for test in self.tests)
+    def admits(self, document: Document) -> bool:
+        issue = _as_issue(document) if isinstance(document, PullRequest) else document
+        return isinstance(issue, Issue) and all(test(issue) for test in self.tests)
+
+    def order_of(self, document: Document) -> float:
+        issue = _as_issue(document) if isinstance(document, PullRequest) else document
+        return self.order(issue) if self.order and isinstance(issue, Issue) else inf
 
     def covers(self, repository: str) -> bool:
         if self.reference and self.reference.repository:
             return self.reference.repository == repository.lower()
         wanted = [name for name, is_wanted in self.repositories if is_wanted]
         return (repository.lower(), False) not in self.repositories and (not wanted or repository.lower() in wanted)
+
+
+def _as_issue(pull: PullRequest) -> Issue:
+    """What the qualifiers ask about. A merged one counts as completed."""
+    shared = {name: getattr(pull, name) for name in ("created_at", "updated_at", "closed_at", "state", "author")}
+    return Issue(pull.title, labels=pull.labels, state_reason=None if pull.merged_at else "not_planned", **shared)
+
+
+def read_search(text: str) -> Query:
+    """For every kind of document: a few words, a pasted error or a whole report."""
+    text = checked_text(text)
+    if "\n" in text or len(text) > MAX_LENGTH:
+        return Query(report=as_report(text))
+    query, kinds, rest = Query(), set[str](), []
+    # In an error, `-lssl` is a flag, and what is quoted may be the reporter's own path.
+    is_pasted = ": " in text or len(text.split()) > FEW_WORDS
+    for term in _TERM.finditer(text):
+        negation, name, value = (each.lower() for each in term.groups(""))
+        if name in ("is", "type") and set(values := value.split(",")) <= _KINDS.keys():
+            named = {_KINDS[each] for each in values}
+            kinds |= set() if negation else named
+            query.kinds -= named if negation and value != "merged" else set()
+            rest += [f"{negation.upper()}reason:completed"] * (value == "merged")
+        elif is_pasted and not _is_qualifier(term[0]):
+            query.words += filter(None, (word.strip("\"'`,;:.?!()") for word in term[0].split()))
+        else:
+            rest.append(term[0])
+    typed = parse_query(" ".join(rest))
+    return replace(typed, words=typed.words + query.words, kinds=query.kinds & (kinds or query.kinds))
+
+
+def _is_qualifier(term: str) -> bool:
+    try:
+        query = parse_query(term)
+    except BadQuery:
+        return False
+    return bool(query.tests or query.places or query.order or query.repositories)
+
+
+def checked_text(text: str) -> str:
+    if len(text) > MAX_BODY:
+        raise BadQuery(f"The text is longer than {MAX_BODY:,} characters. Cut it down to the part around the error.")
+    if _BINARY.search(text):
+        raise BadQuery("That is binary data, not text.")
+    if not (text := re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff").strip()):
+        raise BadQuery("The text is empty. Give a few words, an error or a whole report.")
+    return text
+
+
+def as_report(text: str) -> Issue:
+    """A first line that stands apart is its title. Pasted output goes by its main error."""
+    first, _, rest = text.partition("\n")
+    title = re.sub(r"(?i)^(?:#+ |title: *)", "", first)
+    if len(title) <= MAX_TITLE and (title != first or rest.startswith("\n")):
+        return Issue(title, rest.strip())
+    return Issue(str(main_error(read_report("", text)) or first)[:MAX_TITLE], text)
 
 
 def parse_query(text: str, login: str = "") -> Query:
@@ -96,6 +166,8 @@ def parse_query(text: str, login: str = "") -> Query:
             raise BadQuery(f"{name}: is not supported. To search for it as text, put it in quotation marks.")
         if name.lower() in _QUALIFIERS:
             values = [each.strip('" ').lower() for each in _VALUE.findall(value)]
+            if "@me" in values and not login:
+                raise BadQuery("Write your login in place of @me.")
             _qualify(query, name.lower(), [login.lower() if it == "@me" else it for it in values], not negation)
         else:
             _add_text(query, f"{name}:{value}" if name else value, not negation)

@@ -104,6 +104,7 @@ class Settings(BaseSettings):
     llm_timeout_seconds: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 90
     llm_limit_name: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
 
+    api_calls_per_minute: Annotated[int, Field(ge=0)] = 60
     index_megabytes: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 400
     worker_concurrency: Count = 4
     write_interval_seconds: Seconds = 1

@@ -8,7 +8,21 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcon
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from sqlalchemy import URL, CursorResult, Executable, Row, Table, create_engine, event, func, make_url, select, text
+from sqlalchemy import (
+    URL,
+    ColumnElement,
+    CursorResult,
+    Executable,
+    Row,
+    Table,
+    create_engine,
+    event,
+    func,
+    make_url,
+    or_,
+    select,
+    text,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
@@ -143,6 +157,14 @@ class Database:
         """Empty SQLite's log, which still holds what was just deleted."""
         if self.file:
             await self.change(text("PRAGMA wal_checkpoint(TRUNCATE)"))
+
+    def has_text(self, column: ColumnElement[str], text: str) -> ColumnElement[bool]:
+        """In any letter case."""
+        if self.file is None:
+            return column.icontains(text, autoescape=True)
+        # SQLite ignores case by itself, but only in ASCII.
+        spellings = {text} if text.isascii() else {text, text.lower(), text.capitalize(), text.upper()}
+        return or_(*(column.contains(each, autoescape=True) for each in spellings))
 
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that offers ON CONFLICT."""

@@ -27,6 +27,10 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 MIGRATION_LOCK = 0x7472616365  # any number that other users of the database are unlikely to pick
 
 
+class CannotOpen(UserError):
+    pass
+
+
 @asynccontextmanager
 async def open_store(
     settings: Settings, working: bool = False, must_exist: bool = False
@@ -59,7 +63,7 @@ async def open_store(
                     await connection.run_sync(create_queue_tables)
         except (OSError, DBAPIError) as error:
             cause = str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
-            raise UserError(f"can't open the database {database}: {cause}") from error
+            raise CannotOpen(f"can't open the database {database}: {cause}") from error
         if database.file:
             yield Store(database), SqliteQueue(database, settings)
         else:

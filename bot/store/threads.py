@@ -45,11 +45,7 @@ class Threads(Queries):
     ) -> set[int]:
         """The issues whose thread has every one of the texts, or any. `places` are those of GitHub's `in:`."""
 
-        def has(column: ColumnElement[str], text: str) -> ColumnElement[bool]:
-            # SQLite, and PostgreSQL in some locales, ignore case only in ASCII. SQLite does so unasked, and quicker.
-            spellings = {text} if text.isascii() else {text, text.lower(), text.capitalize(), text.upper()}
-            contains = column.contains if self._database.file else column.icontains
-            return or_(*(contains(each, autoescape=True) for each in spellings))
+        has = self._database.has_text
 
         def occurs(text: str) -> ColumnElement[bool]:
             where = {

@@ -14,7 +14,7 @@ from ..github.app import GitHubApp
 from ..jobs.catch_up import CatchUp
 from ..jobs.service import Service, open_service, working
 from ..settings import Settings
-from . import pages, review, setup, webhooks
+from . import api, pages, review, setup, webhooks
 from .pages import SERVICE
 from .setup import SETUP, Setup, is_open, prepare_setup, redirect, setup_link
 
@@ -71,9 +71,9 @@ def create_health_app() -> web.Application:
 
 def create_app() -> web.Application:
     app = create_health_app()
-    app[SETUP] = Setup()
+    app[SETUP], app[api.LIMITS] = Setup(), api.Limits()
     app.router.add_get("/", front)
-    app.add_routes([*pages.routes, *webhooks.routes, *review.routes, *setup.routes])
+    app.add_routes([*pages.routes, *webhooks.routes, *api.routes, *review.routes, *setup.routes])
     return app
 
 

@@ -50,7 +50,7 @@ ISSUES = [
 def test_qualifiers_narrow_and_order(text, numbers):
     query = parse_query(text, login="me")
     results = sorted((Result(each) for each in ISSUES if query.admits(each)), key=lambda each: rank(each, query))
-    assert (query.text, [each.issue.number for each in results]) == ("", numbers)
+    assert (query.text, [each.document.number for each in results]) == ("", numbers)
 
 
 @pytest.mark.parametrize(

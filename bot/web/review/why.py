@@ -21,6 +21,7 @@ from ...review.findings import Finding, Opened, load_findings
 from ...review.opened import load_details
 from ...review.reports import environment_of, error_of, frames_of, stored_report
 from ...review.status import Status, comment_status
+from ...search.query import MAX_BODY, MAX_TITLE
 from ...store.siblings import stored_matches
 from ...store.triages import TriageRecord
 from ...text.html import preview
@@ -30,8 +31,6 @@ from .siblings import shown_siblings, stored_siblings
 PER_PAGE = 30
 FILTERS = ("all", "commented", "acted", "held", "refused", "silent")
 SHOWN_APART = ("Issue", "Known problem", "Upstream")
-MAX_TITLE = 256  # both are GitHub's own limits
-MAX_BODY = 65_536
 
 routes = web.RouteTableDef()
 

@@ -1,0 +1,30 @@
+"""`tracetriage mcp`: the tools for a coding agent, on standard input and output."""
+
+import asyncio
+from importlib.util import find_spec
+from typing import Any
+
+import click
+
+from ..domain.errors import UserError
+from ..tools import NO_SDK
+from ._library import library_options, opened_library
+
+
+@click.command()
+@library_options
+def command(**sources: Any) -> None:
+    """Serve search, threads, analysis and the inbox to a coding agent, over MCP. Nothing is written to GitHub."""
+    if not find_spec("mcp"):
+        raise UserError(NO_SDK)
+    asyncio.run(_serve(sources))
+
+
+async def _serve(sources: dict[str, Any]) -> None:
+    from mcp.server.stdio import stdio_server
+
+    from ..tools.mcp_server import mcp_server
+
+    async with opened_library(lambda _: None, **sources) as call, stdio_server() as (requests, answers):
+        server = mcp_server(call)
+        await server.run(requests, answers, server.create_initialization_options())

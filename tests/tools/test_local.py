@@ -1,0 +1,78 @@
+import asyncio
+import json
+import stat
+
+import pytest
+from click.testing import CliRunner
+
+from tests.program import isolate
+from tests.tools.project import fill, names
+from tracetriage.cli import main
+
+
+@pytest.fixture
+def repo(github, tmp_path, monkeypatch):
+    repo = fill(github, private=True)
+    repo.roles["reader"] = "read"
+    isolate(monkeypatch, tmp_path)
+    monkeypatch.setattr("tracetriage.cli._library.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setenv("GITHUB_API_URL", github.api_url)
+    monkeypatch.setenv("GITHUB_TOKEN", github.personal_token("reader"))
+    monkeypatch.setenv("RETRY_SECONDS", "0.01")
+    return repo
+
+
+async def search(text):
+    arguments = ["search", text, "--json", "--repository", "acme/widgets"]
+    return await asyncio.to_thread(CliRunner().invoke, main, arguments, catch_exceptions=False)
+
+
+async def found(text):
+    result = await search(text)
+    assert result.exit_code == 0, result.output
+    return set(names(map(json.loads, result.stdout.splitlines())))
+
+
+def kept(tmp_path):
+    return b"".join(file.read_bytes() for file in tmp_path.glob("cache/repositories/*/*"))
+
+
+async def test_a_readers_copy_is_private_and_follows_deletions(github, repo, tmp_path, monkeypatch):
+    monkeypatch.setenv("DATABASE_URL", f"sqlite:///{tmp_path / 'service.db'}")
+    (tmp_path / ".env").write_text("SENTENCE_MODEL='never closed")
+    github.comment(repo.issues[5], "Duplicate of #4", by="reporter")
+    github.close_issue(repo.issues[5], by="reporter", duplicate_of=repo.issues[4])
+    assert await found("cache lock") == {1, 2, 3, "docs/guide.md"}
+    (folder,) = tmp_path.glob("cache/repositories/*")
+    assert [stat.S_IMODE(each.stat().st_mode) for each in (folder, folder / "copy.db")] == [0o700, 0o600]
+    assert b"zeppelin" in kept(tmp_path) and not (tmp_path / "service.db").exists()
+
+    github.delete_comment(repo.issues[1].comments[0])
+    github.delete_issue(repo.issues[6])
+    github.delete_discussion(repo.discussions[3])
+    new = github.open_issue(repo, "A Polish zeppelin will not unlatch", "", by="reporter")
+    assert await found("zeppelin") == {new.number}
+    assert not any(text in kept(tmp_path) for text in (b"zeppelin drives", b"Polish translation", b"Run unlatch"))
+    assert not any(each.bot_comments or each.labels for each in repo.issues.values())
+
+    del repo.roles["reader"]
+    assert "hidden from GITHUB_TOKEN" in (await search("zeppelin")).stderr
+    assert b"power cut" not in kept(tmp_path)
+
+
+async def test_an_outage_a_bad_token_and_a_damaged_copy(github, repo, tmp_path, monkeypatch, caplog):
+    github.faults.add("502", on="repos/get")
+    assert "cannot copy acme/widgets" in (await search("zeppelin")).stderr
+    assert await found("zeppelin") == {1}
+    github.faults.add("502", on="repos/get")
+    assert await found("zeppelin") == {1}
+    assert "may be out of date" in caplog.text
+
+    (file,) = tmp_path.glob("cache/repositories/*/copy.db")
+    for token, message in (("ghp_expired", "does not accept GITHUB_TOKEN"), ("tökén", "a character that no token")):
+        with monkeypatch.context() as patch:
+            patch.setenv("GITHUB_TOKEN", token)
+            assert message in (await search("zeppelin")).stderr
+    for damaged in (file.read_bytes()[:20_000], b"not a database" * 100):
+        file.write_bytes(damaged)
+        assert f"damaged: delete {file.parent}" in (await search("zeppelin")).stderr
