@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from ..domain.errors import UserError, first_fault
 from ..domain.issue import Thread
@@ -28,6 +28,7 @@ _RENAMED = {
     "closedAt": "closed_at",
     "createdAt": "created_at",
     "isLocked": "locked",
+    "isPrivate": "private",
     "stateReason": "state_reason",
     "updatedAt": "updated_at",
     "url": "html_url",
@@ -56,7 +57,16 @@ _HEADINGS = {
     "files": "files",
     "release": "release",
 }
-_FIELDS = {heading: field for field, headings in _HEADINGS.items() for heading in headings.split()}
+_YES_OR_NO = {
+    "private": "private isprivate",
+    "locked": "locked islocked",
+    "leak": "leak",
+    "draft": "draft isdraft",
+    "merged": "merged ismerged",
+    "isPullRequest": "ispullrequest",
+}
+_BOOLEAN = TypeAdapter(bool)
+_FIELDS = {heading: field for field, headings in (_HEADINGS | _YES_OR_NO).items() for heading in headings.split()}
 _DATE = re.compile(r"(\d{4})[-/](\d\d)[-/](\d\d)(?!\d)(.*?)(?: UTC)?")
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _NOT_SPACE = re.compile(r"\S")
@@ -163,7 +173,7 @@ def find_header(lines: Iterable[str]) -> Header | None:
         for delimiter in ",;\t|":
             headings = (re.sub(r"[\W_]", "", cell.lower()) for cell in line[:10_000].split(delimiter))
             fields = [_FIELDS.get(heading) for heading in headings]
-            if "title" in fields and len(set(fields) - {None, "closes", "files", "release"}) > 1:
+            if "title" in fields and len(set(fields) - {None, "closes", "files", "release", *_YES_OR_NO}) > 1:
                 return Header(number, delimiter, fields)
     return None
 
@@ -196,6 +206,11 @@ def _issue(row: list[str], header: Header, where: str) -> Raw:
             issue[field] = date.expand(r"\1-\2-\3") + re.sub(r" (?=[+-])", "", date[4])
         elif field in ("labels", "assignees", "files"):
             issue[field] = [name.strip() for name in re.split(r"[,;]", text) if name.strip()]
+        elif field in _YES_OR_NO:
+            try:
+                issue[field] = _BOOLEAN.validate_python(text)
+            except ValidationError:
+                return UserError(f"{where}: {field}: write true or false, not {text[:40]!r}")
         elif field == "closes":
             issue[field] = re.findall(r"[^\s,;#]+", text)
         else:

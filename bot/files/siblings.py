@@ -1,5 +1,6 @@
 """Sibling repositories in files, from the option `--sibling OWNER/NAME=FILE`."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,8 @@ from ..domain.project import Project
 from ..domain.pull import PullRequest
 from .histories import NAME, files_beside, read_history
 from .pulls import read_pulls
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +47,9 @@ def read_siblings(options: Sequence[str], home: Project) -> list[SiblingFile]:
 def _read(name: str, paths: Sequence[Path], server_url: str) -> SiblingFile:
     """Pull requests may be among the issues, as GitHub lists them, or beside them, as `backtest` saves them."""
     files = {path: read_history(path) for path in paths}
+    for path, file in files.items():
+        if file.address and file.address[1].lower() != name.lower():
+            log.warning("--sibling names %s, but the addresses in %s are those of %s", name, path, file.address[1])
     threads = {thread.issue.number: thread for file in files.values() for thread in file.threads}
     beside = (each for each, *_ in map(files_beside, paths) if each.is_file())
     with_pulls = dict.fromkeys([*(path for path, file in files.items() if file.has_pulls), *beside])

@@ -1,5 +1,6 @@
 """`--sibling`, and what the search makes of a sibling's history."""
 
+import csv
 import gzip
 import json
 from datetime import UTC, datetime, timedelta
@@ -24,6 +25,8 @@ from tests.search.stories import SAME
 from tracetriage.cli import main
 from tracetriage.config import parse_config
 from tracetriage.domain.errors import UserError
+from tracetriage.files.histories import read_history
+from tracetriage.files.pulls import read_pulls
 
 PARTS = ["toolbar", "printer", "theme", "font", "menu", "chart", "locale", "plugin", "search", "zoom"]
 WISHES = ["Document the {}", "Let the {} be hidden", "The {} looks blurry", "Rename the {} option"]
@@ -236,3 +239,38 @@ def test_the_config_key(tmp_path):
             parse_config(f"siblings: {text}")
     (tmp_path / "tracetriage.yml").write_text(typed)
     assert "siblings: ACME/A, acme/b. Each needs the App installed" in run("check-config", "tracetriage.yml").stdout
+
+
+def table(name, column, cell):
+    with open(name, "w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(
+            [["number", "title", "body", "created_at", column], [2, *KEY_ERROR[:2], day(1), cell]]
+        )
+    return name
+
+
+@pytest.mark.parametrize(
+    ("column", "cell", "is_private"),
+    [("private", "true", True), ("Private", "TRUE", True), ("isPrivate", " Yes", True), ("private", "FALSE", False)],
+)
+def test_a_table_may_say_that_it_is_private(column, cell, is_private):
+    found = analyzed(KEY_ERROR_REWORDED, "--ask", f"--sibling=acme/engine={table('engine.csv', column, cell)}")
+    assert (found["siblings"][0]["private"], "engine" not in found["comment"]) == (is_private, is_private)
+
+
+def test_the_other_columns_of_yes_or_no():
+    for cell, meant in (("TRUE", True), ("0", False)):
+        assert bool(read_history(table("t.csv", "leak", cell)).leaks) is meant
+        assert read_history(table("t.csv", "locked", cell)).issues[0].locked is meant
+        assert read_history(table("t.csv", "isPullRequest", cell)).has_pulls is meant
+        assert read_pulls(table("t.csv", "isDraft", cell))[0].is_draft is meant
+    with pytest.raises(UserError, match="line 2: private: write true or false, not 'WAHR'"):
+        read_history(table("t.csv", "private", "WAHR"))
+
+
+def test_a_file_of_another_repository_gets_a_warning(caplog):
+    engine = save("engine.jsonl", line(2, KEY_ERROR, html_url="https://github.com/acme/engine/issues/2"))
+    analyzed(TYPO, f"--sibling=Acme/Engine={engine}")
+    assert "--sibling names" not in caplog.text
+    analyzed(TYPO, f"--sibling=acme/other={engine}")
+    assert "--sibling names acme/other, but the addresses in engine.jsonl are those of acme/engine" in caplog.text
