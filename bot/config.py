@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import takewhile
 from typing import Any, cast
 
 from pydantic import ValidationError, create_model
@@ -18,6 +19,7 @@ from .domain.project import ConfigFiles, Project
 from .domain.reply import VARIABLES, ReplyTemplate, malformed_variable, variables_in
 from .features.registry import FEATURES
 from .problems.catalog import catalog_of
+from .read.environment.systems import could_go_by, system_in, system_names
 from .text.yaml_document import Document, KeyPath, dotted
 
 _MAX_ERRORS = 5
@@ -76,10 +78,19 @@ def remarks(config: BaseConfig) -> Iterator[str]:
         if not isinstance(reply, ReplyTemplate) and (meant := [it for it in variables_in(reply) if it in VARIABLES]):
             yield f"The reply {name} prints {{{{ {meant[0]} }}}} as it stands. To fill it in, use `template:`."
     for name, rule in config.all_rules():
+        yield from (f"In {name}, {fault}" for fault in _unknown_systems(rule.when))
         if rule.close and config.mode != "comment":
             yield f"{name} closes nothing under mode: {config.mode}."
         elif rule.close and not rule.reply:
             yield f"{name} closes issues with no word to the reporter. Give it a `reply` that says why."
+
+
+def cut_values(text: str) -> Iterator[str]:
+    """Remarks on the values that YAML ends at a `#` which looks like a part of them."""
+    document = Document(text)
+    for path, word in document.cut.items():
+        place = f"line {document.line_of(path)}: {dotted(path)}"
+        yield f"{place} ends before {word}, which YAML reads as a comment. To keep it, put quotes around the text."
 
 
 def configure(project: Project, files: ConfigFiles) -> Project:
@@ -118,10 +129,11 @@ def _problem_keys(config: BaseConfig) -> list[KeyPath]:
 
 def _checked(document: Document) -> dict[str, Any]:
     values: dict[str, Any] = _without_blanks(document.values)
-    faults = [(path, _unknown_key(path)) for path in _unknown_keys(document.values, Config, ())]
+    faults = [(path, _unknown_key(path, document)) for path in _unknown_keys(document.values, Config, ())]
     faults += [(path, f"{dotted(path)} has no value.") for path in _blank_conditions(document.values, ())]
     try:
-        faults += _wrong_variables(Config.model_validate(values))
+        config = Config.model_validate(values)
+        faults += [*_wrong_variables(config), *_wrong_systems(config)]
     except ValidationError as error:
         faults += [
             (fault["loc"], _wrong_value(fault)) for fault in error.errors() if fault["type"] != "extra_forbidden"
@@ -143,6 +155,24 @@ def _wrong_variables(config: BaseConfig) -> Iterator[tuple[KeyPath, str]]:
             if wrong_form := malformed_variable(reply):
                 forms = '{{ version }} or {{ version or "other words" }}, or \\{{ for the braces themselves'
                 yield path, f"replies.{name} has {wrong_form!r}, which is no variable; write {forms}."
+
+
+def _wrong_systems(config: BaseConfig) -> Iterator[tuple[KeyPath, str]]:
+    """Under `when` alone, such a name only keeps a rule from firing. That is a remark, and the other rules go on."""
+    for index, rule in enumerate(config.rules):
+        yield from ((("rules", index, "unless", "os"), fault) for fault in _unknown_systems(rule.unless))
+        if rule.close:
+            yield from ((("rules", index, "when", "os"), fault) for fault in _unknown_systems(rule.when))
+
+
+def _unknown_systems(conditions: When) -> Iterator[str]:
+    for name in conditions.os:
+        if not could_go_by(name):
+            read = system_in(name.lower())
+            nearest = get_close_matches(name.lower(), system_names(), n=1)
+            hint = f"did you mean {nearest[0]}?" if nearest else "try windows, macos, linux or a name such as ubuntu."
+            hint = f"a report that says so counts as {read}." if read else hint
+            yield f"os: {name[:60]} is no known system; {hint}"
 
 
 def _without_blanks(value: Any) -> Any:
@@ -185,12 +215,14 @@ def _unknown_keys(values: Any, section: type[Section], path: KeyPath) -> Iterato
                 yield from _unknown_keys(rule, Rule, ("rules", index))
 
 
-def _unknown_key(path: KeyPath) -> str:
+def _unknown_key(path: KeyPath, document: Document) -> str:
     key = str(path[-1])
     if path[0] == "rules" and len(path) > 1:
         keys = (Rule if len(path) == 3 else When).model_fields
         if key in When.model_fields and not get_close_matches(key, keys, cutoff=0.8):
-            return f"unknown key {dotted(path)}; did you mean to indent it under when?"
+            above = takewhile(lambda each: each != key, document.values["rules"][path[1]])
+            parent = ["when", *(each for each in above if each in ("when", "unless"))][-1]
+            return f"unknown key {dotted(path)}; did you mean to indent it under {parent}?"
         return f"unknown key {dotted(path)}; {_suggestion(key, keys, 'keys here')}"
     sections = _sections(Config)
     siblings = (sections[str(path[0])] if len(path) > 1 else Config).model_fields

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from ..config import json_schema, remarks, unknown_problems
+from ..config import cut_values, json_schema, remarks, unknown_problems
 from ..domain.errors import UserError
 from ..engine import explain, open_case, triage
 from ..files.histories import read_reports
@@ -29,8 +29,8 @@ def command(file: Path, as_json: bool, schema: bool, source: str | None) -> None
     if schema:
         click.echo(json.dumps(json_schema(), indent=2))
         return
-    project = read_project(file)
-    if unknown := unknown_problems(read_text(file, MAX_CHARACTERS), catalog_of(project.problem_files).problems):
+    project, text = read_project(file), read_text(file, MAX_CHARACTERS)
+    if unknown := unknown_problems(text, catalog_of(project.problem_files).problems):
         raise UserError("\n".join(f"{file}: {message}" for message in unknown))
     if as_json:
         click.echo(json.dumps(project.config.model_dump(), indent=2))
@@ -40,7 +40,7 @@ def command(file: Path, as_json: bool, schema: bool, source: str | None) -> None
         click.echo(f"siblings: {', '.join(siblings)}. Each needs the App installed, which `tracetriage doctor` checks.")
     for name, rule in project.config.all_rules():
         click.echo(f"{name}: {rule.describe()}")
-    for remark in remarks(project.config):
+    for remark in (*cut_values(text), *remarks(project.config)):
         click.echo(f"Note: {remark}")
     for report in read_reports(source) if source else ():
         if isinstance(report, UserError):

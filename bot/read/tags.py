@@ -42,11 +42,6 @@ def tags_of(report: Report, tree: frozenset[str] = frozenset()) -> set[str]:
     return {*runtimes[:1], *compiled, *systems[:1], *traces}
 
 
-def family_of(system: str) -> str:
-    """Such as "linux" for Ubuntu."""
-    return next((name for name, pattern in _patterns()["systems"].items() if occurs(pattern, encode(system))), "")
-
-
 @lru_cache(maxsize=16)
 def _main_runtime(tree: frozenset[str]) -> list[str]:
     by_ending = {ending: name for name, endings in _patterns()["sources"].items() for ending in endings.split()}

@@ -17,6 +17,8 @@ _NAMED = {("ping", "problems"), ("ping", "labels"), ("labels", "problems"), ("up
 _NAMED |= {("replies",), ("rules", "when", "field"), ("rules", "unless", "field")}
 _PATHS = ("ping", "paths")
 
+_HASH_WORD = re.compile(r" +(#\w{1,30})")
+
 _HINTS = {
     "character '\\t'": "indent with spaces, not tabs",
     "expected <block end>, but found ','": "put quotes around a value that starts with a bracket",
@@ -77,10 +79,12 @@ class Document:
         if len(text) > MAX_CHARACTERS:
             raise UserError(f"the file is longer than {MAX_CHARACTERS:,} characters")
         self._lines: dict[KeyPath, int] = {(): 1}
+        self.cut: dict[KeyPath, str] = {}  # the "#12" that follows a value, and is a comment to YAML
         self._room = MAX_CHARACTERS
         # Text copied from a web page is often indented with no-break spaces.
         # PyYAML refuses tabs even where YAML allows them: anywhere but in the indentation.
-        root = _compose(re.sub(r"(?m)^( *\t+(?=\S))|\t", lambda tab: tab[1] or " ", text.replace("\xa0", " ")))
+        self._text = re.sub(r"(?m)^( *\t+(?=\S))|\t", lambda tab: tab[1] or " ", text.replace("\xa0", " "))
+        root = _compose(self._text)
         self.values = {} if root is None or _is_null(root) else self._value(root, ())
 
     def line_of(self, path: KeyPath) -> int:
@@ -97,7 +101,15 @@ class Document:
         if isinstance(node, yaml.SequenceNode):
             items = [item for item in node.value if not _is_null(item)]
             return [self._value(item, (*path, index)) for index, item in enumerate(items)]
+        self._note_cut(node, path)
         return node.value
+
+    def _note_cut(self, node: yaml.Node, path: KeyPath) -> None:
+        """After a single word, "#word" is more likely a comment than a channel's name."""
+        is_plain = isinstance(node, yaml.ScalarNode) and not node.style
+        found = _HASH_WORD.match(self._text, node.end_mark.index) if is_plain else None
+        if found and (found[1][1].isdigit() or " " in node.value):
+            self.cut[path] = found[1]
 
     def _mapping(self, node: yaml.MappingNode, path: KeyPath) -> dict[str, Any]:
         values = {}
@@ -114,5 +126,6 @@ class Document:
             if inner in self._lines:
                 raise UserError(f"line {line}: {dotted(inner)} is already set on line {self._lines[inner]}")
             self._lines[inner] = line
+            self._note_cut(value_node, inner)  # it may have left nothing
             values[key] = None if _is_null(value_node) else self._value(value_node, inner)
         return values

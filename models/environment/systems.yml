@@ -73,7 +73,7 @@ Windows:
   family: Windows
   spellings: [windows, windows nt, win32, win64]
   everyday: [win, window]
-  version: '(?:10\.0|6\.[123])\.\d{4,5}|1[01](?:\.0)?|8\.1|[78]'
+  version: '(?:10\.0|6\.[0-3]|5\.1)\.\d{4,5}|1[01](?:\.0)?|8\.1|[78]|xp|vista'
 Windows Server:
   family: Windows
   spellings: [windows server, win server]

@@ -32,6 +32,10 @@ FORM = "### Sub-system\r\n\r\nGUI\r\n\r\n### Also\r\n\r\n- [ ] Wallet\r\n- [x] N
         ("path: io/", thread(CRASH), thread(CRASH.replace("widgets/io", "tables/io"))),
         ("os: linux", thread("It fails on Ubuntu 24.04."), thread("It fails on Windows 11.")),
         ("os: Windows 11", thread("It fails on Windows 11."), thread("It fails on Windows 10.")),
+        ("os: windows xp", thread("It fails on Windows XP SP3."), thread("It fails on Windows Vista.")),
+        ("os: windows vista", thread("OS: Win Vista\nIt fails on Linux."), thread("It fails on Windows.")),
+        ("os: windows xp", thread("Microsoft Windows [Version 5.1.2600]"), thread("It fails on Windows 7.")),
+        ("os: linux", thread("OS: Manjaro"), thread("OS: FreeBSD 14")),
         ("kind: request", thread("", title="Add a dark theme"), thread("", title="Add a dark theme", type="Bug")),
         ("kind: question", thread(CRASH, labels=("bug", "question")), thread(CRASH, title="Why this error?")),
         ("regression: true", thread("It works with widgets 1.9.0, but fails with widgets 2.0.0."), thread(CRASH)),
@@ -137,6 +141,13 @@ def test_a_rule_that_pings_replaces_the_fallback_and_an_ignored_issue_fires_none
         ("replies:\n  hi:\n    template: {{ reporter }}, hi", "put quotes around"),
         ("replies:\n  hi:\n    text: Hi", "line 2: replies.hi should be text"),
         ("replies:\n  hi:\n    template: ' '", "line 2: replies.hi should not be empty"),
+        ("rules:\n- when: {title: x}\n  unless:\n  os: linux\n  labels: a", "indent it under unless?"),
+        ("rules:\n- unless: {title: x}\n  when:\n  os: linux\n  labels: a", "indent it under when?"),
+        (
+            "rules:\n- when: {title: x}\n  unless: {os: widnows}\n  close: completed",
+            "line 3: os: widnows is no known system; did you mean windows?",
+        ),
+        ("rules:\n- when: {os: windows 95}\n  close: completed", "a report that says so counts as Windows."),
         ("wait_days: a week", "should be a whole number"),
     ],
 )
@@ -174,3 +185,22 @@ def test_the_command_line_explains_and_the_backtest_counts(tmp_path, monkeypatch
     section = (tmp_path / "backtest.html").read_text("utf-8").partition('id="rules"')[2].partition("</section>")[0]
     expected = sum("out of memory" in f"{each['title']} {each['body']}" for each in LINES)
     assert expected and f">{expected} · " in section and "No issue matches" in section
+
+
+@pytest.mark.parametrize(
+    ("config", "note"),
+    [
+        ("rules: [{when: {os: plan9}, labels: a}]", "In rule 1, os: plan9 is no known system; try windows"),
+        ("rules: [{when: {os: [arch, Sonoma, bsd, red hat, macos 10, windows server 2019]}, labels: a}]", None),
+        ("replies:\r\n  up: See issue #12 for more\r\n", "line 2: replies.up ends before #12, which YAML"),
+        ("footer: #12 has more", "line 1: footer ends before #12"),
+        ("greeting: Ask in #help first", "line 1: greeting ends before #help"),
+        ("ignore:\n  titles:\n  - Like #3", "line 3: ignore.titles ends before #3"),
+        ("footer: 'See #12' #13\nmode: review #for now\ngreeting: Hi there # 1 line", None),
+    ],
+)
+def test_check_config_notes_an_unknown_system_and_a_text_that_is_cut(tmp_path, config, note):
+    (tmp_path / "c.yml").write_bytes(config.encode())
+    result = CliRunner().invoke(main, ["check-config", str(tmp_path / "c.yml")])
+    assert result.exit_code == 0, result.output
+    assert f"Note: {note}" in result.output if note else "Note:" not in result.output

@@ -4,6 +4,7 @@ import csv
 import gzip
 import json
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -242,7 +243,7 @@ def test_the_config_key(tmp_path):
 
 
 def table(name, column, cell):
-    with open(name, "w", newline="", encoding="utf-8") as file:
+    with Path(name).open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows(
             [["number", "title", "body", "created_at", column], [2, *KEY_ERROR[:2], day(1), cell]]
         )

@@ -7,9 +7,9 @@ from functools import cached_property
 from ...domain.codeowners import matches
 from ...domain.config import Kind, text_pattern
 from ...learning.kinds import kind_of
+from ...read.environment.systems import goes_by
 from ...read.own_code import own_frames
 from ...read.signature import main_trace
-from ...read.tags import family_of
 from ...text.forms import field_name, filled_in, form_fields
 from ..case import Case
 
@@ -44,12 +44,6 @@ class Facts:
         return ["/".join(parts[start:]) for parts in files for start in range(len(parts))]
 
     @cached_property
-    def systems(self) -> str:
-        """The system as the reporter names it, and its family."""
-        system = self.case.reading.report.environment.os
-        return f"{system} {family_of(system)}" if system else ""
-
-    @cached_property
     def labels(self) -> dict[str, str | None]:
         """Who added each label, where that is known. The bot's own are left out."""
         events = {event.label.lower(): event for event in self.case.thread.label_events}
@@ -81,7 +75,7 @@ def _holds(subject: str, value: str, facts: Facts) -> bool:
         case "path", _, _:
             return any(matches(value, path) for path in facts.paths)
         case "os", _, _:
-            return f" {field_name(value)} " in f" {field_name(facts.systems)} "
+            return goes_by(facts.case.reading.report.environment.os or "", value)
         case "kind", _, _:
             return value == facts.kind
         case "problem", _, _:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ...domain.resources import read_data
+from ...text.forms import field_name
 from .clues import Clue, Trust, lead_in, prose_trust
 from .names import any_of, squeezed
 
@@ -61,7 +62,8 @@ _PRODUCT = re.compile(
 _ENDS_ITEM = re.compile(r" ?(?:$|[,()\]]|x64|x86|arm64|64|(?:pro|air|m[1-5]|unstable|rolling|testing|lts)\b)", re.M)
 _MACHINE = re.compile(r" (?:container|vm|machine|box|laptop|workstation)\b")
 _SCREEN_WINDOWS = re.compile(r"windows|Windows (?:are|do|don't|get|have|open|close|keep|not)\b")
-_WINDOWS_KERNELS = {"6.1": "7", "6.2": "8", "6.3": "8.1", "10.0": "10"}
+_WINDOWS_KERNELS = {"5.1": "XP", "6.0": "Vista", "6.1": "7", "6.2": "8", "6.3": "8.1", "10.0": "10"}
+_NAMED_VERSIONS = {"xp": "XP", "vista": "Vista"}
 _A_RELEASE = re.compile(r"\d\.\d")
 _MOST_MENTIONS = 200
 _FIRST_WINDOWS_11 = 22000
@@ -114,6 +116,22 @@ def title_clues(title: str) -> Iterator[Clue]:
         yield Clue("os", _read(lower, named[0])[0], min(trust, Trust.HINT))
 
 
+def goes_by(value: str, name: str) -> bool:
+    """Whether `name` is some words of the system, or its family, as "linux" is of "Ubuntu 22.04"."""
+    system = _SYSTEMS.get(split_system(value)[0])
+    return f" {field_name(name)} " in f" {field_name(value)} {field_name(system.family) if system else ''} "
+
+
+def could_go_by(name: str) -> bool:
+    """Whether any system that can be read from a report does."""
+    releases = (system_in(name.lower() + rest) or "" for rest in ("", ".1", ".1.1"))  # "macos 10" takes in 10.15
+    return any(goes_by(value, name) for value in (*_SYSTEMS, *releases))
+
+
+def system_names() -> list[str]:
+    return [name.lower() for name in _SYSTEMS]
+
+
 def is_phone(value: str) -> bool:
     system = _SYSTEMS.get(split_system(value)[0])
     return bool(system and system.family in ("Android", "iOS"))
@@ -132,7 +150,7 @@ def split_system(value: str) -> tuple[str, str]:
     """The name and version in a value such as "macOS 14 (Sonoma)". The version may be empty."""
     plain = value.partition(" (")[0]
     name, _, version = plain.rpartition(" ")
-    return (name, version) if version[:1].isdigit() else (plain, "")
+    return (name, version) if version[:1].isdigit() or version.lower() in _NAMED_VERSIONS else (plain, "")
 
 
 def _is_where_it_runs(words: str, mention: re.Match[str]) -> bool:
@@ -174,4 +192,4 @@ def _titled(name: str, version: str) -> str:
     if name == "Windows" and version.count(".") == 2:
         kernel, _, build = version.rpartition(".")
         return f"Windows {'11' if int(build) >= _FIRST_WINDOWS_11 else _WINDOWS_KERNELS[kernel]} ({version})"
-    return f"{name} {version}".strip()
+    return f"{name} {_NAMED_VERSIONS.get(version, version)}".strip()
