@@ -15,7 +15,7 @@ from ..embeddings import batch_encoder
 from ..engine import triage
 from ..evaluate.simulator import PullStep, Simulation, with_learning
 from ..features.findings import LANGUAGE_MODEL, with_siblings
-from ..files.docs import read_docs
+from ..files.docs import read_docs, with_generator
 from ..files.histories import read_history
 from ..files.project import named_repository, read_project
 from ..files.pulls import read_pulls, read_releases
@@ -78,6 +78,7 @@ def command(
     published = read_releases(releases) if releases else ()
     others = read_siblings(siblings, project)
     pages = read_docs(docs, project.config.docs) if docs else []
+    project = with_generator(project, docs, pages)
     inputs = {"history": history, "config": config, "pull requests": pulls, "releases": releases, "docs": docs}
     for name, path in [*inputs.items(), *((f"history of {name}", path) for name, path in sibling_paths(siblings))]:
         if path and out.exists() and path.exists() and out.samefile(path):

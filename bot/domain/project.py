@@ -42,6 +42,7 @@ class Project:
     server_url: str = "https://github.com"
     templates: Path | None = None  # the operator's folder
     may_ping_teams: bool = True
+    generator_files: frozenset[str] = frozenset()  # such as mkdocs.yml, where docs come from disk and there is no tree
 
     @property
     def full_name(self) -> str:

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -10,8 +11,10 @@ from pydantic import BaseModel
 from ..domain.config import DocsRules
 from ..domain.errors import UserError
 from ..domain.payloads import Moment, Text
+from ..domain.project import Project
 from ..read.page_choice import choose_pages
 from ..read.pages import MAX_PAGE_BYTES, is_page
+from ..search.docs.addresses import GENERATOR_FILES
 from .histories import MAX_DOCUMENT, write_lines
 from .opening import read_text
 from .records import checked_values
@@ -40,6 +43,18 @@ def read_docs(path: Path, rules: DocsRules) -> list[PageVersion]:
     return sorted(pages, key=lambda each: (each.since is not None, each.since))
 
 
+def with_generator(project: Project, given: Path | None, pages: Iterable[PageVersion]) -> Project:
+    """With the config files of a site's generator that lie beside the pages or above them, as they decide links."""
+    if not given or not (given.is_dir() or is_page(given.name)):
+        return project
+    root = _root(given.resolve())
+    folders = [(it, root / it) for it in {parent for page in pages for parent in Path(page.path).parents}]
+    if not (root / ".git").exists():  # mkdocs.yml lies beside the folder of pages
+        folders.append((Path(), root.parent))
+    found = (it / name for it, folder in folders for name in GENERATOR_FILES if (folder / name).is_file())
+    return replace(project, generator_files=frozenset(each.as_posix() for each in found))
+
+
 def write_docs(pages: Iterable[PageVersion], path: Path) -> None:
     write_lines((each.model_dump() for each in pages), path)
 
@@ -49,11 +64,15 @@ def _from_lines(path: Path) -> Iterator[PageVersion]:
         yield page.model_copy(update={"path": page.path.replace("\\", "/").removeprefix("./").lstrip("/")})
 
 
-def _from_disk(given: Path, rules: DocsRules) -> Iterator[PageVersion]:
+def _root(place: Path) -> Path:
     """Paths start at the top of the clone that it is in, if any, as links to GitHub need."""
-    place = given.resolve()
     folder = place if place.is_dir() else place.parent
-    root = next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)
+    return next((each for each in (folder, *folder.parents) if (each / ".git").exists()), folder)
+
+
+def _from_disk(given: Path, rules: DocsRules) -> Iterator[PageVersion]:
+    place = given.resolve()
+    root = _root(place)
     if not place.exists():
         raise UserError(f"cannot read {given}: No such file or directory")
     files = {each.relative_to(root).as_posix(): each for each in (_walk(place) if place.is_dir() else [place])}

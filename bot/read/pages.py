@@ -27,6 +27,9 @@ _FRONT_MATTER = re.compile(
     r"\s*(---|\+\+\+)[ \t]*\n((?:#.*\n|[ \t]*\n)*[\w-]+ *[:=].*\n(?:.*\n)*?)(?:\1|\.\.\.)[ \t]*$", re.M
 )
 _FIELD = re.compile(r"^(title|slug|permalink|id) *[:=] *(?![>|])(['\"]?)(.+?)\2 *$", re.MULTILINE)
+_DRAFT = re.compile(
+    r"^(?:draft *[:=] *['\"]?(?:true|yes)|published *[:=] *['\"]?(?:false|no))['\"]?[ \t]*(?:#.*)?$", re.I | re.M
+)
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|^\{/\*.*?(?:\*/\}|\Z)", re.DOTALL | re.MULTILINE)
 _MODULE_LINE = re.compile(r"(?:import|export) .*(?:['\"];?|[{(\[;])$|import \{$")
 _HTML_HEADING = re.compile(r"<h([1-6])(\s[^<>]{0,300})?>((?:(?!<h\d).){0,1000}?)</h\1>", re.DOTALL | re.IGNORECASE)
@@ -61,11 +64,13 @@ def is_page(path: str) -> bool:
 
 
 def read_page(path: str, text: str) -> list[Section]:
-    """Its sections in order, each with an anchor of its own. Raises PageTooLong."""
+    """Its sections in order, each with an anchor of its own. A draft has none. Raises PageTooLong."""
     if len(text.encode(errors="replace")) > MAX_PAGE_BYTES:
         raise PageTooLong(path)
     file = PurePosixPath(path)
     fields, lines = _without_front_matter("\n".join(lines_of(text.removeprefix("\ufeff").replace("\0", ""))))
+    if "draft" in fields or "_drafts" in file.parts:
+        return []
     suffix = file.suffix.lower()
     headings = list(_rst_headings(lines) if suffix == ".rst" else _markdown_headings(lines, suffix == ".mdx"))
     starts = [*(heading.start for heading in headings), len(lines)]
@@ -130,6 +135,8 @@ def _without_front_matter(text: str) -> tuple[dict[str, str], list[str]]:
     """Its few plain fields are read by pattern, as it may be TOML, or YAML that only its own generator accepts."""
     found = _FRONT_MATTER.match(text)
     fields = {name: value[:MAX_HEADING] for name, _, value in _FIELD.findall(found[2])} if found else {}
+    if found and _DRAFT.search(found[2]):
+        fields["draft"] = "true"
     return fields, text[found.end() if found else 0 :].split("\n")
 
 

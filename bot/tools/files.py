@@ -17,7 +17,7 @@ from ..evaluate.simulator import learn_from
 from ..evaluate.timeline import DocsTimeline, with_staff
 from ..features.case import Case
 from ..features.findings import with_siblings
-from ..files.docs import PageVersion, read_docs
+from ..files.docs import PageVersion, read_docs, with_generator
 from ..files.histories import read_history
 from ..files.pulls import read_pulls, read_releases
 from ..files.siblings import read_siblings
@@ -150,5 +150,6 @@ def read_library(
         project, threads = file.placed(project), file.threads
     requests = read_pulls(pulls, with_staff(threads), project.full_name) if pulls else ()
     pages = read_docs(docs, project.config.docs) if docs else ()
+    project = with_generator(project, docs, pages)
     others = [FileLibrary(each.project, encode, each.threads, each.pulls) for each in read_siblings(siblings, project)]
     return FileLibrary(project, encode, threads, requests, pages, others)

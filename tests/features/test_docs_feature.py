@@ -290,3 +290,25 @@ def test_training_learns_from_links_that_no_first_reply_gave(folder):
     assert run(*arguments).exit_code == 0
     weights = json.loads((folder / "weights.json").read_text())
     assert weights["words"]["weights"]["heading"] > 0 and weights["embedding"] is None
+
+
+@pytest.mark.parametrize(
+    ("files", "given", "page"),
+    [
+        ((".git/HEAD", "docs/conf.py"), "clone", "sync.html"),
+        ((".git/HEAD", "mkdocs.yml"), "clone/docs", "sync/"),
+        (("mkdocs.yml",), "clone/docs", "sync/"),
+        (("docs/conf.py",), "clone/docs/sync.md", "sync.html"),
+        ((".git/HEAD", "tests/conf.py"), "clone", "sync"),
+    ],
+)
+def test_the_generator_of_a_folder_decides_its_links(folder, files, given, page):
+    write(folder, {"config.yml": "docs: {url: 'https://widgets.example'}"})
+    line = analyzed(folder, PROXY, "--config=config.yml", f"--docs={given}", pages=PAGES | dict.fromkeys(files, ""))
+    assert line["docs"][0]["url"] == f"https://widgets.example/{page}#behind-a-proxy"
+
+
+def test_analyze_names_a_guess_that_the_comment_leaves_out(folder):
+    analyzed(folder, PROXY)
+    result = run("analyze", "new.json", "--docs=clone", "--ask")
+    assert f"The docs may help: {BEHIND_PROXY}. That is a guess" in result.stderr and "sync" not in result.stdout

@@ -164,7 +164,10 @@ def test_a_replay_and_a_backtest_show_what_a_rule_would_close(tmp_path, monkeypa
     printed = CliRunner().invoke(main, ["replay", str(history), "--config", "c.yml"]).stdout
     lines = [(each["rules"], each["close"]) for each in map(json.loads, printed.splitlines())]
     assert lines == [([], None)] * 5 + [(["themes"], "not_planned")]
-    assert "would have closed 1 issue, with 1 of them still open" in backtest(history, "--config", "c.yml").stdout
+    said = backtest(history, "--config", "c.yml").stdout
+    assert "would have closed 1 issue, with 1 of them still open" in said
+    for text in (" ".join(said.split()), (tmp_path / "backtest.html").read_text("utf-8")):
+        assert "Under review your rules close nothing" in text
     assert (tmp_path / "backtest.html").read_text("utf-8").count("Would be closed") == 1
 
 

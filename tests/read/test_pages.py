@@ -182,3 +182,18 @@ def test_any_text_gives_sections_with_keys_of_their_own(path):
         text = "".join(rng.choice(pieces) + rng.choice(["", "\n", "\n\n"]) for _ in range(20))
         keys = [each.key for each in read_page(path, text)]
         assert len(set(keys)) == len(keys), text
+
+
+@pytest.mark.parametrize(
+    ("path", "front", "is_draft"),
+    [
+        ("a.md", "---\r\ntitle: A\r\ndraft: True # for now\r\n---", True),
+        ("a.md", "+++\ndraft = true\n+++", True),
+        ("a.mdx", "---\npublished: 'false'\n---", True),
+        ("docs/_drafts/a.rst", "", True),
+        ("drafts/a.md", "---\ndraft: false\npublished: true\nmenu:\n  draft: true\n---", False),
+        ("a.md", "draft: true", False),
+    ],
+)
+def test_a_draft_has_no_sections(path, front, is_draft):
+    assert (read_page(path, f"{front}\n\nSyncing\n=======\n\nIt runs hourly.") == []) is is_draft

@@ -38,6 +38,8 @@ def advise(outcomes: Sequence[Outcome], scores: Scores, project: Project) -> Adv
         why = "It calls too few issues duplicates to judge it by, so approve its first comments yourself."
     else:
         headline, why = "Install it only for its inbox and search.", "It would have written nothing here."
+    if not proven and any(each.closed_by for each in outcomes):
+        why += " Under review your rules close nothing: that takes mode: comment."
     config = f"mode: {'comment' if proven else 'review'}\ncaution: {caution}"
     is_right = labels.checked >= FEWEST and labels.right >= project.config.labels.precision * labels.checked
     if is_right and not project.config.labels.learned and any(each.earned for each in labels.records):

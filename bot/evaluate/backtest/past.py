@@ -10,7 +10,7 @@ from ...domain.issue import Thread
 from ...domain.project import Project
 from ...domain.pull import PullRequest
 from ...files.discussions import read_discussions, write_discussions
-from ...files.docs import PageVersion, read_docs, write_docs
+from ...files.docs import PageVersion, read_docs, with_generator, write_docs
 from ...files.histories import files_beside, read_history, write_history
 from ...files.pulls import read_pulls, read_releases, write_pulls, write_releases
 from ...files.siblings import SiblingFile
@@ -67,7 +67,8 @@ def write_past(past: Past, path: Path) -> None:
 def with_files(past: Past, pulls: Path | None, releases: Path | None, docs: Path | None = None) -> Past:
     """They take the place of what was fetched."""
     if docs:
-        past = replace(past, docs=read_docs(docs, past.project.config.docs))
+        pages = read_docs(docs, past.project.config.docs)
+        past = replace(past, docs=pages, project=with_generator(past.project, docs, pages))
     if pulls:
         past = replace(past, pulls=read_pulls(pulls, past.threads, past.project.full_name))
     return replace(past, project=replace(past.project, releases=read_releases(releases))) if releases else past

@@ -36,6 +36,7 @@ class Lead(NamedTuple):
     is_told: bool  # the comment names one of the source's findings
     is_alone: bool  # no earlier issue is shown beside it
     is_borne_out: bool
+    is_private: bool  # it is in a private sibling
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +60,8 @@ def leads_of(step: Step, result: Triage, closing: Mapping[int, Sequence[int]]) -
             is_borne_out |= feature.name == "pulls" and step.final.issue.number in closing[shown[0]["number"]]
             is_told = bool(result.comment and list(feature.claims(result.stated[feature])))
             is_alone = not result.found[DUPLICATES].duplicates
-            leads[feature.name] = Lead(name, shown[0]["title"], url, is_told, is_alone, is_borne_out)
+            is_private = shown[0].get("private", False)
+            leads[feature.name] = Lead(name, shown[0]["title"], url, is_told, is_alone, is_borne_out, is_private)
     return leads
 
 

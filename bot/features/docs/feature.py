@@ -64,6 +64,12 @@ class Docs(Feature[DocsNews]):
         }
         return {"docs": docs} | ({"model_read": True} if told.basis == "model" else {})
 
+    def explain(self, case: Case, found: Findings, fully: bool) -> list[str]:
+        guesses = (lead.match.section for lead in found[self].shown if lead is not found[self].told)
+        return [
+            f"The docs may help: {it.url or it.key}. That is a guess, so only the inbox shows it." for it in guesses
+        ]
+
     def analysis(self, found: Findings, stated: Findings) -> Values:
         shown = found[self].shown
         others = (

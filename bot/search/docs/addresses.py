@@ -11,6 +11,7 @@ from ...domain.project import Project
 from ...domain.section import Section
 
 MIN_PROOFS = 3  # sections, for a site that does not bear the repository's name to count as its own
+GENERATOR_FILES = _SPHINX, _MDBOOK, *_MKDOCS = "conf.py", "book.toml", "mkdocs.yml", "mkdocs.yaml"
 
 # The folders that hold a site's pages and are no part of their addresses, such as docs/source/ or website/docs/.
 _ROOT = re.compile(
@@ -30,7 +31,9 @@ def located(section: Section, project: Project) -> Section:
     root = _root(section.path) or max((len(it) for it in named if section.path.lower().startswith(it)), default=0)
     if not rules.url or (not root and _FOR_GITHUB.search(section.path)):
         return placed
-    return replace(placed, url=f"{rules.url.rstrip('/')}/{_on_site(section, root, project.tree)}")
+    return replace(
+        placed, url=f"{rules.url.rstrip('/')}/{_on_site(section, root, project.generator_files or project.tree)}"
+    )
 
 
 def _root(path: str) -> int:
@@ -47,12 +50,12 @@ def _on_site(section: Section, root: int, tree: Collection[str]) -> str:
         return any(folder + name in tree for folder in near for name in names)
 
     is_given, anchor = section.anchor != section.slug, section.anchor
-    if path.lower().endswith(".rst") or has("conf.py"):  # Sphinx
+    if path.lower().endswith(".rst") or has(_SPHINX):
         page = f"{path.rpartition('.')[0]}.html"
         anchor = anchor if is_given else re.sub(r"[\W_]+", "-", section.title.lower()).lstrip("-0123456789").rstrip("-")
-    elif has("book.toml"):
+    elif has(_MDBOOK):
         page = re.sub(r"(?<![^/])README$", "index", path.rpartition(".")[0]) + ".html"
-    elif has("mkdocs.yml", "mkdocs.yaml"):
+    elif has(*_MKDOCS):
         page = f"{_PAGE_END.sub('', path, 1)}/"
         repeat = anchor.rpartition("-")[2] if _loose(anchor) != _loose(section.title) else ""
         anchor = anchor if is_given else re.sub("-+", "-", re.sub(f"-{repeat}$", f"_{repeat}", anchor)).strip("-_")

@@ -38,3 +38,12 @@ def test_a_damaged_file_of_discussions_is_named(tmp_path):
     (tmp_path / "history.discussions.jsonl").write_text('{"number": 3, "title": "How?"}\n')
     result = backtest(saved(tmp_path, [line(5, SNAPPING)]))
     assert result.exit_code and 'history.discussions.jsonl: a discussion needs an "answer"' in result.stderr
+
+
+@pytest.mark.parametrize("private", [True, False])
+def test_a_private_siblings_title_is_marked(tmp_path, private):
+    (tmp_path / "engine.json").write_text(json.dumps([line(1, EXPORT, private=private)]))
+    backtest(saved(tmp_path, [line(6, EXPORT_AGAIN)]), "--sibling", "acme/engine=engine.json")
+    page = (tmp_path / "backtest.html").read_text("utf-8")
+    assert "acme/engine#1" in page
+    assert (">Private<" in page, "Quotes a private repository" in page) == (private, private)
