@@ -32,7 +32,7 @@ class Entry(NamedTuple):
     @property
     def rank(self) -> tuple[bool, datetime, int]:
         """Highest first: possible regressions, and then the latest news."""
-        return self.turn == "regression", self.since or _NEVER, self.number
+        return self.turn == "regression", self.since or _NEVER, self.issue.number
 
 
 async def load_inbox(store: Store, repository: Repository, queue: ReviewQueue) -> list[Entry]:

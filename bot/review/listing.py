@@ -1,11 +1,13 @@
 """The inbox's list: what waits, or what a search finds, in one repository or in several."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections import Counter
+from collections.abc import Awaitable, Callable, Container, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from heapq import merge
 from itertools import repeat
+from operator import attrgetter
 from typing import NamedTuple
 
 from ..domain.issue import Issue, Repository
@@ -17,6 +19,7 @@ from .inbox import Entry, Turn, load_inbox
 from .queue import ReviewQueue
 from .reporters import ReporterReply
 
+Turns = Container[Turn | None]
 Search = Callable[[Repository, Query], Awaitable[list[Result[Issue]]]]
 
 
@@ -30,13 +33,13 @@ class Filter:
     crash: str = ""
     version: str = ""
 
-    def admits(self, item: "Item") -> bool:
+    def admits(self, labels: Sequence[str], entry: Entry | None) -> bool:
         """Version 2.4 takes in 2.4.1, and not 2.41. What the bot read is kept only for open issues."""
-        if self.label and self.label.lower() not in map(str.lower, item.labels):
+        if self.label and self.label.lower() not in map(str.lower, labels):
             return False
-        if item.entry is None:
+        if entry is None:
             return not (self.problem or self.crash or self.version)
-        issue = item.entry.issue
+        issue = entry.issue
         return (
             self.problem in ("", issue.problem)
             and self.crash in ("", issue.crash)
@@ -57,7 +60,6 @@ class Tray:
 class Item(NamedTuple):
     tray: Tray
     number: int
-    labels: Sequence[str]
     entry: Entry | None  # None for one that only a search finds: a closed one, a locked one or a duplicate
     result: Result[Issue] | None = None
 
@@ -89,18 +91,31 @@ async def load_tray(
     return Tray(repository, queue, entries, results)
 
 
-def open_items(trays: Sequence[Tray]) -> list[Item]:
-    pairs = sorted(((tray, it) for tray in trays for it in tray.entries), key=lambda it: it[1].rank, reverse=True)
-    return [Item(tray, entry.number, entry.issue.labels, entry) for tray, entry in pairs]
+def open_items(trays: Sequence[Tray], wanted: Filter, shown: Turns) -> tuple[list[Item], Counter[Turn | None]]:
+    """Those whose turn is shown, and how many the filter admits of each turn."""
+    items: list[Item] = []
+    turns: Counter[Turn | None] = Counter()
+    for tray in trays:
+        entries = tray.entries
+        if wanted != Filter():
+            entries = [it for it in entries if wanted.admits(it.issue.labels, it)]
+        turns.update([it.turn for it in entries])
+        items += [Item(tray, it.issue.number, it) for it in entries if it.turn in shown]
+    return sorted(items, key=attrgetter("entry.rank"), reverse=True), turns
 
 
-def found_items(trays: Sequence[Tray], query: Query) -> list[Item]:
-    entries = {tray.repository.id: {entry.number: entry for entry in tray.entries} for tray in trays}
+def found_items(
+    trays: Sequence[Tray], query: Query, wanted: Filter, shown: Turns
+) -> tuple[list[Item], Counter[Turn | None]]:
+    """The same of what a search found."""
+    entries = {tray.repository.id: {entry.issue.number: entry for entry in tray.entries} for tray in trays}
     pairs = merge(*(zip(repeat(tray), tray.results) for tray in trays), key=lambda it: rank(it[1], query))
-    return [
-        Item(tray, it.document.number, it.document.labels, entries[tray.repository.id].get(it.document.number), it)
-        for tray, it in pairs
-    ]
+    items = []
+    for tray, result in pairs:
+        entry = entries[tray.repository.id].get(result.document.number)
+        if wanted.admits(result.document.labels, entry):
+            items.append(Item(tray, result.document.number, entry, result))
+    return [it for it in items if it.turn in shown], Counter(it.turn for it in items)
 
 
 async def load_rows(store: Store, items: Sequence[Item]) -> list[Row]:
@@ -111,7 +126,7 @@ async def load_rows(store: Store, items: Sequence[Item]) -> list[Row]:
         issues[repository] = await store.inbox.listed(repository, lacking) if lacking else {}
         tiers[repository] = {pair.number: pair.suggestion.tier for pair in reversed(tray.queue.waiting)}
     rows = []
-    for tray, number, _, entry, result in items:
+    for tray, number, entry, result in items:
         if issue := entry.issue if entry else issues[tray.repository.id].get(number):  # or deleted a moment ago
             entry, tier = entry or Entry(issue, "done", issue.created_at), tiers[tray.repository.id].get(number)
             is_similar = bool(result and not result.is_literal)

@@ -26,6 +26,8 @@ class ReporterReply:
 async def load_replies(store: Store, repository: Repository, number: int | None = None) -> dict[int, ReporterReply]:
     """For each open issue, or the one, the reporter's last plain answer, or else their first reply."""
     rows = await store.inbox.replies_to_bot(repository.id, number)
+    if not rows:
+        return {}
     threads = {issue: list(replies) for issue, replies in groupby(rows, key=lambda reply: reply.number)}
     waits, found = await store.waits.of(repository.id), {}
     for issue, record in (await store.triages.records(repository.id, threads)).items():

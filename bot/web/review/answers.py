@@ -14,7 +14,7 @@ from ...domain.issue import Issue, Thread
 from ...domain.seen import Seen, read_seen
 from ...domain.verdict import Verdict
 from ...review.opened import changes_since, state_after
-from .guards import REPOSITORY, Refusal, StaffRequest, staff_page, whole_number
+from .guards import REPOSITORY, Refusal, StaffAction, staff_action, whole_number
 from .listing import typed
 from .siblings import sibling_named
 from .thread import current_thread
@@ -30,8 +30,8 @@ routes = web.RouteTableDef()
 
 
 @routes.post(f"{REPOSITORY}/inbox")
-@staff_page
-async def answer(staff: StaffRequest) -> web.Response:
+@staff_action
+async def answer(staff: StaffAction) -> web.Response:
     """`given` tells the page's script that the answer was taken, so it may put the draft and the selection away."""
     number, form = staff.number("issue"), staff.visitor.form
     choice, _, value = form.get("answer", "").partition(" ")  # a button can send only one field
@@ -55,7 +55,7 @@ async def answer(staff: StaffRequest) -> web.Response:
     return staff.back(issue=number if choice in _STAYING else form.get("next", ""), given=given)
 
 
-async def _answer_selected(staff: StaffRequest, selected: Mapping[int, Seen], choice: str, value: str) -> int:
+async def _answer_selected(staff: StaffAction, selected: Mapping[int, Seen], choice: str, value: str) -> int:
     """Asking GitHub about each would hold the page up, so that is left to the job, before it writes."""
     async with staff.store.database.lock(f"inbox {staff.repository}"):
         threads = await staff.store.threads.get(staff.repository, selected)
@@ -70,7 +70,7 @@ async def _answer_selected(staff: StaffRequest, selected: Mapping[int, Seen], ch
         return await _give(staff, replace(staff.answers, seen=selected), issues, choice, value)
 
 
-async def _give(staff: StaffRequest, answers: Answers, issues: Sequence[Issue], choice: str, value: str) -> int:  # noqa: C901 (one case for each answer)
+async def _give(staff: StaffAction, answers: Answers, issues: Sequence[Issue], choice: str, value: str) -> int:  # noqa: C901 (one case for each answer)
     """Return the answer's id."""
     numbers, text = [issue.number for issue in issues], _text(staff)
     if any(issue.locked for issue in issues) and (text or choice in ("ask", "reply")):
@@ -135,14 +135,14 @@ def _selection(text: str) -> dict[int, Seen]:
     return selected
 
 
-def _text(staff: StaffRequest) -> str | None:
+def _text(staff: StaffAction) -> str | None:
     text = staff.visitor.form.get("text", "").replace("\0", "").replace("\r\n", "\n").rstrip().lstrip("\n")
     if len(text) > MAX_REPLY:
         raise Refusal(413, "That is too long", f"GitHub takes {MAX_REPLY:,} characters in a reply at most.")
     return text or None
 
 
-async def _label_named(text: str, staff: StaffRequest) -> str:
+async def _label_named(text: str, staff: StaffAction) -> str:
     """As the repository spells it."""
     labels = {name.lower(): name for name in await staff.service.access.api(staff.installed).labels()}
     if text.lower() in labels:
@@ -151,13 +151,13 @@ async def _label_named(text: str, staff: StaffRequest) -> str:
     raise Refusal(400, "No such label", f"The repository has no label “{text}”.{nearest}")
 
 
-async def _is_stored(number: int, staff: StaffRequest) -> bool:
+async def _is_stored(number: int, staff: StaffAction) -> bool:
     """As an issue or as a pull request."""
     store, repository = staff.store, staff.repository
     return bool(await store.issues.living(repository, [number]) or await store.pulls.get(repository, [number]))
 
 
-def _issue_named(text: str, staff: StaffRequest) -> int:
+def _issue_named(text: str, staff: StaffAction) -> int:
     """By its number, or by its address in this repository."""
     own = f"{staff.service.settings.github_server_url}/{staff.installed.repository.full_name}/issues/".lower()
     return whole_number(text.lower().removeprefix(own).partition("#")[0] if "/" in text else text)

@@ -70,7 +70,7 @@ class Visitor:
 
 
 @dataclass(frozen=True)
-class StaffRequest:
+class StaffAction:
     """One request of a maintainer, in a repository where GitHub has just confirmed their role."""
 
     request: web.Request
@@ -78,8 +78,6 @@ class StaffRequest:
     visitor: Visitor
     installed: Installed
     role: Role
-    queue: ReviewQueue
-    recent: Recent
 
     @property
     def store(self) -> Store:
@@ -115,9 +113,6 @@ class StaffRequest:
     async def issue(self, number: int) -> Issue | None:
         return (await self.store.issues.get(self.repository, [number])).get(number)
 
-    async def held(self) -> list[int]:
-        return await held_comments(self.store, self.repository, self.queue)
-
     async def jobs(self, number: int) -> list[Job]:
         """Those that wait in the queue for this issue."""
         return [each.job for each in await self.service.queue.waiting() if self.is_about(each.job, number)]
@@ -143,6 +138,17 @@ class StaffRequest:
         path, _, query = self.visitor.form.get("back", "").partition("?")
         kept = dict(parse_qsl(query)) | {"notice": "", "seen": "", "given": ""}
         return self.redirect(path if OWN_PATH.fullmatch(path) else "", **kept | changes)
+
+
+@dataclass(frozen=True)
+class StaffRequest(StaffAction):
+    """With what every page shows. An action that only redirects is quicker without."""
+
+    queue: ReviewQueue
+    recent: Recent
+
+    async def held(self) -> list[int]:
+        return await held_comments(self.store, self.repository, self.queue)
 
     async def page(self, template: str, status: int = 200, **values: object) -> web.Response:
         repository = self.installed.repository
@@ -212,7 +218,7 @@ def visitor_page(handler: Callable[[web.Request, Visitor], Awaitable[web.Respons
     return public_page(handle)
 
 
-def staff_page(handler: Callable[[StaffRequest], Awaitable[web.Response]]) -> Handler:
+def staff_action(handler: Callable[[StaffAction], Awaitable[web.Response]]) -> Handler:
     async def handle(request: web.Request, visitor: Visitor) -> web.Response:
         service, name = request.app[SERVICE], "{owner}/{name}".format_map(request.match_info).lower()
         repositories = visitor.session.repositories
@@ -220,9 +226,7 @@ def staff_page(handler: Callable[[StaffRequest], Awaitable[web.Response]]) -> Ha
             repositories = await current_repositories(service, visitor)
         for repository, full_name in repositories.items():
             if full_name.lower() == name and (found := await staff_access(service, visitor, repository)):
-                queue = await load_queue(service.store, repository)
-                recent = await load_recent(service.store, repository, visitor.session.login)
-                staff = StaffRequest(request, service, visitor, *found, queue, recent)
+                staff = StaffAction(request, service, visitor, *found)
                 try:
                     return await handler(staff)
                 except Outdated as outdated:
@@ -231,6 +235,15 @@ def staff_page(handler: Callable[[StaffRequest], Awaitable[web.Response]]) -> Ha
         raise Refusal(404, "No such repository", advice, offer_sign_in=True)
 
     return visitor_page(handle)
+
+
+def staff_page(handler: Callable[[StaffRequest], Awaitable[web.Response]]) -> Handler:
+    async def handle(staff: StaffAction) -> web.Response:
+        queue = await load_queue(staff.store, staff.repository)
+        recent = await load_recent(staff.store, staff.repository, staff.login)
+        return await handler(StaffRequest(**vars(staff), queue=queue, recent=recent))
+
+    return staff_action(handle)
 
 
 async def current_repositories(service: Service, visitor: Visitor) -> dict[int, str]:

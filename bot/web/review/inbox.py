@@ -56,7 +56,7 @@ async def _opened_values(staff: StaffRequest, number: int) -> dict[str, object]:
         "sent": [it.review_id for it in verdicts if it.author == login and it.state in ("pending", "standing")],
         "staff": sorted(await staff.store.threads.staff(staff.repository))[:MAX_CHOICES],
         "saved_replies": saved_replies(project, opened.details),
-        **await findings(staff, opened.details.report, opened.details.evidence, None),
+        **findings(project, opened.details.report, opened.details.evidence, None),
     }
 
 

@@ -58,10 +58,12 @@ async def load_listing(staff: StaffRequest) -> Listing:
     reaches_out = is_all or bool(query and (query.repositories or (query.reference and query.reference.repository)))
     trays = await _trays(staff, query, reaches_out)
     by_name = sorted(trays, key=lambda tray: tray.repository.full_name)  # so ties fall alike in each one's inbox
-    narrowed = list(filter(wanted.admits, found_items(by_name, query or Query()) if wanted.q else open_items(by_name)))
     # Unless a view is chosen, a search shows all that it finds.
     views = VIEWS | {"": (*VIEWS["all"], None) if wanted.q else WAITING}
-    items = [each for each in narrowed if each.turn in views[view]]
+    shown = set(views[view])
+    items, turns = (
+        found_items(by_name, query or Query(), wanted, shown) if wanted.q else open_items(by_name, wanted, shown)
+    )
 
     kept = {name: value for name, value in (asdict(wanted) | {"show": view, "all": int(is_all)}).items() if value}
     places = Places(staff.installed.repository, kept)
@@ -75,7 +77,7 @@ async def load_listing(staff: StaffRequest) -> Listing:
     # The list is paged by the opened issue, so the keys walk through all of it.
     place = next((at for at, it in enumerate(items) if it.number == number and it.tray is trays[0]), -1)
     start = max(place, 0) // PER_PAGE * PER_PAGE
-    ours, turns = trays[0].entries, Counter(each.turn for each in narrowed)
+    ours = trays[0].entries
     values = {
         "wanted": wanted,
         "view": view,
@@ -83,9 +85,9 @@ async def load_listing(staff: StaffRequest) -> Listing:
         "is_all": is_all,
         "is_narrowed": bool(kept.keys() - {"all"}),
         "is_mixed": len(trays) > 1,
-        "counts": {name: sum(turns[turn] for turn in shown) for name, shown in views.items()},
-        "choices": _choices([it.issue for tray in trays for it in tray.entries if it.turn in views[view]]),
-        "all_labels": _commonest(label for each in ours for label in each.issue.labels),
+        "counts": {name: sum(turns[turn] for turn in each) for name, each in views.items()},
+        "choices": _choices([it.issue for tray in trays for it in tray.entries if it.turn in shown]),
+        "all_labels": _commonest([label for each in ours for label in each.issue.labels]),
         "entries": await load_rows(staff.store, items[start : start + PER_PAGE]),
         "before": items[start - 1] if start else None,
         "after": items[start + PER_PAGE : start + PER_PAGE + 1],
@@ -97,7 +99,7 @@ async def load_listing(staff: StaffRequest) -> Listing:
         # An operator's copy of an older template shows these two.
         "suggested": {pair.number for pair in staff.queue.waiting if pair.suggestion.tier == "likely"},
         "covered": {pair.number for pair in staff.queue.waiting if pair.suggestion.tier == "covered_by"},
-        "entry": next((each for each in ours if each.number == number), None),
+        "entry": next((each for each in ours if each.issue.number == number), None),
     }
     if trays[1:]:  # an undo or a refusal may be about the repository before this one
         values["desks"] = await _desks(staff, trays)

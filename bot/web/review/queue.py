@@ -6,13 +6,13 @@ from collections.abc import Mapping
 
 from aiohttp import web
 
-from ...commands.clicks import Outdated
+from ...commands.clicks import Outdated, load_recent
 from ...domain.issue import Issue
 from ...review.effects import kind_name
 from ...review.queue import Pair, score
 from ...review.reporters import load_replies
 from ...review.reports import Comparison, compare
-from .guards import REPOSITORY, Refusal, StaffRequest, staff_page
+from .guards import REPOSITORY, Refusal, StaffAction, StaffRequest, staff_action, staff_page
 
 UP_NEXT = 5
 LISTED = 8  # on the scoreboard, of the missed duplicates and of the disliked comments
@@ -96,10 +96,10 @@ async def _compare(staff: StaffRequest, pair: Pair, issues: Mapping[int, Issue])
 
 
 @routes.post(f"{REPOSITORY}/undo")
-@staff_page
-async def undo(staff: StaffRequest) -> web.Response:
+@staff_action
+async def undo(staff: StaffAction) -> web.Response:
     """For answers on any page. The form names the answer, so sending it twice undoes one."""
-    verdicts = staff.recent.answer(staff.number("decision"))
+    verdicts = (await load_recent(staff.store, staff.repository, staff.login)).answer(staff.number("decision"))
     if not verdicts:
         return staff.back(notice="gone")
     await staff.answers.undo(verdicts)

@@ -15,7 +15,7 @@ from ...review.findings import Finding
 from ...review.siblings import sibling_findings
 from ...store.siblings import BELONGS, StoredMatch
 from ...text.citations import cited_issues
-from .guards import StaffRequest
+from .guards import StaffAction, StaffRequest
 from .thread import GITHUB_SECONDS
 
 
@@ -39,7 +39,7 @@ async def shown_siblings(
     return await sibling_findings(staff.store, project, matches, {it.id: it for it in asked if it}, may_close)
 
 
-async def sibling_named(staff: StaffRequest, text: str, pulls_too: bool = False) -> SiblingKey | None:
+async def sibling_named(staff: StaffAction, text: str, pulls_too: bool = False) -> SiblingKey | None:
     """As OWNER/NAME#12 or by its address; None unless the text names another repository.
 
     One that the visitor may not read is refused just as one that does not exist.
@@ -56,7 +56,7 @@ async def sibling_named(staff: StaffRequest, text: str, pulls_too: bool = False)
     raise Outdated("unknown")
 
 
-async def _as_seen(staff: StaffRequest, sibling: Repository) -> Repository | None:
+async def _as_seen(staff: StaffAction, sibling: Repository) -> Repository | None:
     """GitHub is asked every time, with the visitor's own token. If it does not answer, they may not read it."""
     client = staff.service.access.client(staff.installed.installation).acting_as(staff.visitor.session.github_token)
     with suppress(GitHubError, TimeoutError):

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from ...domain.issue import Comment, Thread
 from ...github.errors import GitHubError
 from ...text.rendering import rendered
-from .guards import StaffRequest
+from .guards import StaffAction
 
 GITHUB_SECONDS = 3.0  # after which the stored copy has to do
 
@@ -23,7 +23,7 @@ class Post(NamedTuple):
     role: Literal["", "staff", "reporter", "bot", "own"]  # "own" is this bot
 
 
-async def current_thread(staff: StaffRequest, number: int) -> tuple[Thread | None, bool]:
+async def current_thread(staff: StaffAction, number: int) -> tuple[Thread | None, bool]:
     """With the bot's own comments. The flag is false if GitHub did not answer, and this is only the stored copy."""
     stored = (await staff.store.threads.get(staff.repository, [number])).get(number)
     if stored is None:
@@ -37,7 +37,7 @@ async def current_thread(staff: StaffRequest, number: int) -> tuple[Thread | Non
     return replace(stored, issue=issue, comments=tuple(comments)), True
 
 
-async def posts_of(staff: StaffRequest, thread: Thread, repository_url: str) -> list[Post]:
+async def posts_of(staff: StaffAction, thread: Thread, repository_url: str) -> list[Post]:
     """The report, and then every reply."""
     issue, access = thread.issue, staff.service.access
     report = Comment(0, issue.body, issue.author, issue.author_is_bot, created_at=issue.created_at)

@@ -14,6 +14,7 @@ from ...engine.marker import note_marker, read_marker
 from ...engine.output import to_json
 from ...features.findings import DUPLICATES, SIBLINGS
 from ...github.errors import GitHubError
+from ...problems.catalog import catalog_of
 from ...read import read_report
 from ...read.report import Report
 from ...review.effects import describe, describe_all
@@ -85,19 +86,17 @@ async def explain(staff: StaffRequest) -> web.Response:
         effects=effects,
         describe=describe,
         label_rules=project.config.labels,
-        **await findings(staff, report, analysis if triage.outcome else None, triage.comment),
+        **findings(project, report, analysis if triage.outcome else None, triage.comment),
     )
 
 
-async def findings(
-    staff: StaffRequest, report: Report, analysis: dict[str, Any] | None, comment: str | None
-) -> dict[str, Any]:
+def findings(project: Project, report: Report, analysis: dict[str, Any] | None, comment: str | None) -> dict[str, Any]:
     """The values of findings.html.j2."""
     return {
         "analysis": analysis,
         "unread": (analysis or {}).get("unread", ()),
         "comment": preview(comment),
-        "problems": await staff.problems(),
+        "problems": catalog_of(project.problem_files).problems,
         "error": error_of(report),
         "frames": frames_of(report),
         "environment": environment_of(report),
@@ -175,7 +174,7 @@ async def try_it(staff: StaffRequest) -> web.Response:
     case = await staff.service.cases.read(installed, project, Thread(report), Ruling())
     result = await staff.service.analyzer.run_with_own_fixes(case, api)
     analysis = to_json(case, result) | {"unread": case.thread.unread, "label_reasons": result.label_reasons}
-    shown = await findings(staff, case.reading.report, analysis, result.text)
+    shown = findings(project, case.reading.report, analysis, result.text)
     siblings = await shown_siblings(staff, project, stored_matches(result.found[SIBLINGS]))
     duplicates = result.found[DUPLICATES].duplicates
     return await staff.page(
