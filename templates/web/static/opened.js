@@ -3,8 +3,8 @@
 
 const DRAFT_DAYS = 30;
 const MAX_OPTIONS = 8;
-const selection = new Map(); // from an issue's number to its row's `data-row`, which says how it was seen
-let selectionPath; // of the repository's inbox
+const selections = new Map(); // by the path of each repository's inbox
+let selection = new Map(); // this repository's: from an issue's number to its row's `data-row`, which says how it was seen
 
 function on(type, selector, handle) {
   document.addEventListener(type, (event) => {
@@ -34,14 +34,24 @@ addEventListener("arrived", () => {
   document.querySelectorAll(".inbox .actions").forEach((bar) => barWatcher.observe(bar));
 });
 
-// The reply. A draft that was sent is kept too, and comes back if its answer is undone or refused.
+// The reply. Each issue has its own draft, and so has each selection. A draft that was sent is kept too, and comes back
+// if its answer is undone or refused.
 
 const replyBox = () => document.querySelector("#words");
 
-function keepDraft(text, sent) {
-  const key = replyBox().dataset.draft;
-  if (text) localStorage.setItem(key, JSON.stringify({ text, sent, at: Date.now() }));
+const draftKey = () => (selection.size ? selection.draft : replyBox().dataset.draft);
+const selectionDrafts = () => replyBox().dataset.draft.replace(/\d+$/, "selection "); // how their keys begin
+const isUnsent = (draft) => !replyBox().dataset.sent.split(" ").includes(draft.sent);
+
+function keepDraft(text, sent, key = draftKey(), rows = [...selection.values()]) {
+  if (text) localStorage.setItem(key, JSON.stringify({ text, sent, rows, at: Date.now() }));
   else localStorage.removeItem(key);
+}
+
+function showDraft() {
+  const draft = JSON.parse(localStorage.getItem(draftKey()));
+  replyBox().value = draft && isUnsent(draft) ? draft.text : "";
+  showPreview(false);
 }
 
 function forgetDrafts(before) {
@@ -57,17 +67,15 @@ on("input", "#words", (box) => {
   keepDraft(box.value);
 });
 
-addEventListener("arrived", () => {
-  const box = replyBox();
-  const draft = box && JSON.parse(localStorage.getItem(box.dataset.draft));
-  if (draft && !box.dataset.sent.split(" ").includes(draft.sent)) box.value = draft.text;
+addEventListener("answered", ({ detail: { given, fields } }) => {
+  if (!fields?.has("selected")) return fields?.get("text") && keepDraft(fields.get("text"), given, replyBox().dataset.draft, []);
+  if (/label|assign/.test(fields.get("answer"))) return;
+  keepDraft(fields.get("text") ?? replyBox().value, given, selection.draft, fields.get("selected").split(" "));
+  selection.clear();
 });
 
-addEventListener("answered", ({ detail: { given, fields } }) => {
-  const isAboutOthers = fields?.has("selected") && !selection.has(fields.get("issue"));
-  if (fields?.get("text")) keepDraft(isAboutOthers ? "" : fields.get("text"), given);
-  if (fields?.has("selected") && !/label|assign/.test(fields.get("answer"))) selection.clear();
-});
+// A menu may cover the reply box, so the one that sends the reply quotes it.
+on("click", ".menu > summary", ({ parentElement }) => parentElement.querySelector("blockquote.with-reply")?.replaceChildren(replyBox().value));
 
 on("click", "#to-reply", (_, event) => {
   event.preventDefault();
@@ -186,31 +194,63 @@ on("click", "form:has([data-choices]) button", async (button, event) => {
   if (names ? field.option : field.value) choose(field, names && field.option, isEnter ? null : button);
 });
 
-// The selection. It lasts from page to page, and the bar's answers and the reply then go to all of it.
+// The selection. It lasts from page to page, and the bar's answers and its own reply then go to all of it.
+
+const numberOf = (row) => row.split(":")[0];
 
 addEventListener("arrived", () => {
-  if (selectionPath !== location.pathname) selection.clear();
-  selectionPath = location.pathname;
-  for (const row of replyBox() ? document.querySelectorAll(".waiting [data-row]") : []) {
-    const [number] = row.dataset.row.split(":");
-    const tick = element("input", { type: "checkbox", value: row.dataset.row, ariaLabel: `Select #${number}`, checked: selection.has(number) });
+  const path = location.pathname.toLowerCase();
+  selection = selections.get(path) ?? new Map();
+  selections.set(path, selection);
+  if (!replyBox()) return;
+  if (!selection.size) restoreSelection();
+  for (const row of document.querySelectorAll(".waiting > a:not(.more)")) {
+    const [value, number] = [row.dataset.row, new URLSearchParams(row.search).get("issue")];
+    const checked = selections.get(row.pathname.toLowerCase())?.has(number);
+    if (!value && !checked) continue;
+    const tick = element("input", { type: "checkbox", value, checked, ariaLabel: `Select #${number}` });
+    if (!value) Object.assign(tick, { disabled: true, ariaLabel: null, title: `#${number} stays selected in its own repository` });
     if (row.ariaCurrent) tick.setAttribute("aria-keyshortcuts", "x");
     row.before(tick);
   }
   showSelection();
+  showDraft();
 });
 
-on("change", ".waiting > input", (tick) => {
-  const [number] = tick.value.split(":");
-  if (tick.checked) selection.set(number, tick.value);
-  else selection.delete(number);
+// A selection's draft comes back when one of its issues is opened, with those of them that did not get it.
+function restoreSelection() {
+  const { form, dataset } = replyBox();
+  const drafts = Object.keys(localStorage).filter((key) => key.startsWith(selectionDrafts())).sort().reverse();
+  for (const key of drafts) {
+    const draft = JSON.parse(localStorage.getItem(key));
+    if (!isUnsent(draft) || !draft.rows.map(numberOf).includes(form.elements.issue.value)) continue;
+    const replied = dataset.replied?.split(" ") ?? [];
+    for (const [number, reply, state] of draft.rows.map((row) => row.split(":"))) {
+      // The reply that stopped the answer has been told of, and must not stop it again.
+      const latest = document.querySelector(`.waiting [data-row^="${number}:"]`)?.dataset.row.split(":")[1] ?? reply;
+      if (!replied.includes(`${draft.sent}:${number}`)) selection.set(number, `${number}:${latest}:${state}`);
+    }
+    selection.draft = key;
+    return keepDraft(draft.text, undefined, key);
+  }
+}
+
+function changeSelection(change) {
+  if (!selection.size) selection.draft = selectionDrafts() + Date.now();
+  const text = selection.size ? replyBox().value : "";
+  change();
+  keepDraft(selection.size ? text : "", undefined, selection.draft);
   showSelection();
+  showDraft();
+}
+
+on("change", ".waiting > input", ({ checked, value }) => {
+  changeSelection(() => (checked ? selection.set(numberOf(value), value) : selection.delete(numberOf(value))));
 });
 
 on("click", "#unselect", () => {
-  selection.clear();
-  for (const tick of document.querySelectorAll(".waiting > input")) tick.checked = false;
-  showSelection();
+  changeSelection(() => selection.clear());
+  for (const tick of document.querySelectorAll(".waiting > input:enabled")) tick.checked = false;
 });
 
 on("formdata", "[data-for-selection]", (_, { formData }) => {
