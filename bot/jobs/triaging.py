@@ -124,9 +124,8 @@ class Triager:
         await self.store.sibling_matches.save(*fetched.key, result.found[SIBLINGS])
         if retry_in is not None:  # late answers arrive by an edit
             await self._try_again(job, retry_in)
-        # A label stays when its reason has gone.
-        reasons = (await self.store.analyses.get(*fetched.key) or {}).get("label_reasons", {}) | result.label_reasons
-        await self.store.analyses.save(*fetched.key, stored_analysis(case, result) | {"label_reasons": reasons})
+        analysis = stored_analysis(case, result) | {"label_reasons": result.label_reasons}
+        await self.store.analyses.save(*fetched.key, analysis)
         posted = fetched.executor.comment
         named = {*result.record.named, *(record_of(posted.body, case.project).named if posted else ())}
         record = replace(

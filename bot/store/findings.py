@@ -19,15 +19,24 @@ _ANSWERS = ("duplicate", "not-duplicate")
 
 
 class Analyses(Queries):
-    """The latest of each issue, for the pages. The fields are those of `analyze --json`."""
+    """The latest of each issue, for the pages. The fields are those of `analyze --json`.
+
+    `label_reasons` outlasts the rest, as a label stays when its reason has gone.
+    """
 
     async def get(self, repository: int, number: int) -> Analysis | None:
         row = await self._database.row(select(analyses.c.analysis).where(is_issue(repository, number, analyses)))
-        return row.analysis if row else None
+        return row.analysis if row and row.analysis.keys() != {"label_reasons"} else None
+
+    async def label_reasons(self, repository: int, number: int) -> dict[str, str]:
+        row = await self._database.row(select(analyses.c.analysis).where(is_issue(repository, number, analyses)))
+        return row.analysis.get("label_reasons", {}) if row else {}
 
     async def save(self, repository: int, number: int, analysis: Analysis, read_at: int | None = None) -> None:
         """It is dropped if the issue has changed since the revision `read_at`, as it might quote removed text."""
         revision = select(issues.c.revision).where(is_issue(repository, number)).with_for_update()
+        if reasons := await self.label_reasons(repository, number):
+            analysis = analysis | {"label_reasons": reasons | analysis.get("label_reasons", {})}
         values = {"analysis": analysis, "saved_at": datetime.now(UTC)}
         async with self._database.transaction() as connection:
             if read_at is None or await connection.scalar(revision) == read_at:

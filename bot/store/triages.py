@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, fields
-from datetime import datetime
+from datetime import UTC, datetime
 from hashlib import sha256
 from typing import Any, Literal
 
@@ -208,7 +208,11 @@ async def forget_quotes(connection: AsyncConnection, repository: int, numbers: C
         await connection.execute(
             update(triages).where(ours, triages.c.number.in_(naming)).values(comment=None, redact=True)
         )
-    await connection.execute(delete(analyses).filter_by(repository_id=repository).where(analyses.c.number.in_(numbers)))
+    erase = delete(analyses).filter_by(repository_id=repository).where(analyses.c.number.in_(numbers))
+    for row in (await connection.execute(erase.returning(analyses))).all():
+        if reasons := row.analysis.get("label_reasons"):  # they quote no issue
+            kept = {"analysis": {"label_reasons": reasons}, "saved_at": datetime.now(UTC)}
+            await connection.execute(analyses.insert().values(repository_id=repository, number=row.number, **kept))
     await forget_links(connection, repository, numbers)
     await forget_sibling_quotes(connection, repository, numbers)
 

@@ -85,6 +85,7 @@ async def explain(staff: StaffRequest) -> web.Response:
         ],
         effects=effects,
         describe=describe,
+        label_reasons=await store.analyses.label_reasons(repository, number),
         label_rules=project.config.labels,
         **findings(project, report, analysis if triage.outcome else None, triage.comment),
     )

@@ -145,6 +145,19 @@ async def test_why_and_the_scoreboard_tell_of_every_kind_of_write_and_refusal(si
     assert "did Commented" in await shown(page, bot, "/issues/2")
 
 
+async def test_why_keeps_the_reason_for_a_label_through_edits(site, bot, github, page):
+    config = "require: [version]\nlabels: {question: waiting}"
+    repo = await bot.install(files={CONFIG: config}, labels=["waiting"])
+    issue = await bot.open_issue(repo, "The export is broken", "It fails, and the file is wrong.", by="reporter")
+    await sign_in(page, bot, BASE)
+    reason = "waiting The config gives it to an issue whose reporter is asked for more."
+    assert reason in await shown(page, bot, "/issues/1")
+
+    github.edit_issue(issue, body="Version: 2.3.1\n\nThe file comes out empty.")
+    await bot.settle()
+    assert reason in await shown(page, bot, "/issues/1")
+
+
 async def test_try_it_shows_saved_replies_labels_and_a_regression_that_nobody_has_reported(site, bot, github, page):
     repo = await bot.install(files={CONFIG: RULES + "labels: {regression: back}"}, labels=["docs", "back"])
     github.release(repo, "v2.12.0")
