@@ -41,7 +41,7 @@ async def test_a_selection_has_its_own_reply_in_view_and_an_issue_keeps_its_draf
     await expect(box).to_be_in_viewport(ratio=1)
     await page.keyboard.press("e")
     await expect(page.locator(".menu[open] blockquote")).to_have_text("For both.")
-    await press(page, "1")
+    await click(page, page.get_by_role("button", name="Close as completed"))
     await bot.settle()
     assert replies(repo)[:4] == [[], ["For both."], ["For both."], []]
     await page.goto(f"{bot.url}{INBOX}?issue=1")
