@@ -122,6 +122,14 @@ def test_analyze_names_the_section_and_posts_nothing(folder):
     assert keys(analyzed(folder, has_read)) == []
 
 
+def test_a_section_that_is_only_on_the_subject_is_not_shown(folder):
+    body = f"It crashes with a segmentation fault. {PROXY[1]}"
+    line = analyzed(
+        folder, ("Segfault and crash dump after a connection times out behind a proxy on wake from sleep", body)
+    )
+    assert (line["docs"][0]["title"], keys(line)) == ("Behind a proxy", [])
+
+
 def test_sentence_vectors_take_part_where_pages_and_issues_have_them(folder):
     pages = PAGES | {"docs/zh/sync.md": "# 同步\n\n连接超时的时候，请设置代理地址。"}
     write(folder, {"history.jsonl": [issue(1, HANDSHAKE, f"See {LINK}"), issue(2, UNRELATED)]})

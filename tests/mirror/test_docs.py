@@ -222,9 +222,10 @@ def without_certificates(page):
     ("change", "left"),
     [
         (without_certificates, None),
+        (lambda page: None, None),
         (lambda page: page.replace("# Syncing", "# Pulling"), "[Pulling: Self-signed certificates]"),
     ],
-    ids=["removed", "renamed"],
+    ids=["removed", "page deleted", "renamed"],
 )
 async def test_a_comment_follows_the_section_that_it_links(bot, github, change, left):
     repo = await bot.install(files=manual.PAGES, history=answered_with_docs(github))

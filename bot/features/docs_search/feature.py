@@ -14,13 +14,15 @@ from ...search.docs.addresses import located
 from ...search.docs.ranking import SectionMatch, best_sections
 from ...search.index import Entry
 from ...search.issues.history import History
+from ...search.issues.titles import words_of
 from ...text.citations import linked_pages
 from ..case import Case
 from ..feature import Feature, Findings
 
 MAX_READ = 2
 POSSIBLE_FROM = 6.0  # the ranker's score
-SHOWN_FROM = 3.3  # the `usefulness` that the inbox needs
+SHOWN_FROM = 2.75  # the `usefulness` that the inbox needs
+LONG_REPORT = 6000  # characters
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,12 +57,17 @@ class DocsSearch(Feature[NearestSections]):
 
 
 def usefulness(ranked: Sequence[SectionMatch], issue: Issue) -> float:
-    """Of the best section. Most reports are about something that the docs describe, and are no wiser for reading it."""
+    """Of the best section. Most reports are about something that the docs describe, and are no wiser for reading it.
+
+    The weights are those of a logistic regression on whether a reply went on to link the section.
+    """
     best = ranked[0]
     lead = best.score - (ranked[2].score if ranked[2:] else 0)
     asks = question_chance(terms_of(issue))
-    knows_it = best.section.title.lower() in f"{issue.title} {issue.body}".lower()
-    return 0.15 * (best.score + lead) + 1.4 * asks + 0.8 * log1p(len(best.sent)) - 0.4 * knows_it
+    title = words_of(issue.title)
+    covered = len(title & words_of(f"{best.section.title} {best.section.body}")) / (len(title) + 0.1)
+    length = log1p(min(len(issue.body), LONG_REPORT))
+    return 1.4 * asks + log1p(len(best.sent)) + 1.6 * covered + 0.16 * lead - 0.1 * length
 
 
 FEATURE = DOCS_SEARCH = DocsSearch()
