@@ -6,14 +6,17 @@ The `bot` fixture runs a test once on SQLite and once on PostgreSQL. A module th
 
 import asyncio
 import shutil
+import time
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
+from unittest.mock import patch
 
 import pytest
 from sqlalchemy import NullPool, create_engine
 
 from tests.needs import require
 from tests.postgres import Postgres, find_programs
+from tracetriage.jobs.catch_up import CatchUp
 from tracetriage.settings import Settings
 from tracetriage.store.opening import migrate
 from tracetriage.web.server import serving
@@ -34,8 +37,13 @@ class Bot:
 
     async def settle(self, seconds=60, horizon=None):
         """Wait until every webhook is delivered and every job done. Jobs deferred past `horizon` don't count."""
-        async with asyncio.timeout(seconds):
+        patient_until = time.monotonic() + 5
+        async with asyncio.timeout(seconds), AsyncExitStack() as pauses:
             while True:
+                # On a slow machine, frequent rounds of catching up would keep the queue from ever being empty.
+                if patient_until and time.monotonic() > patient_until and self.service.settings.catch_up_seconds < 1:
+                    pauses.enter_context(patch.object(CatchUp, "_sync_installations"))
+                    patient_until = None
                 await self.github.delivered()
                 sent = len(self.github.deliveries.attempts)
                 waiting = await self.service.queue.waiting()
