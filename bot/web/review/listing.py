@@ -98,7 +98,6 @@ async def load_listing(staff: StaffRequest) -> Listing:
         "is_opened": "issue" in asked and "list" not in asked,  # a phone shows the list or the issue
         # An operator's copy of an older template shows these two.
         "suggested": {pair.number for pair in staff.queue.waiting if pair.suggestion.tier == "likely"},
-        "covered": {pair.number for pair in staff.queue.waiting if pair.suggestion.tier == "covered_by"},
         "entry": next((each for each in ours if each.issue.number == number), None),
     }
     if trays[1:]:  # an undo or a refusal may be about the repository before this one

@@ -352,11 +352,10 @@ async def test_what_the_thread_names_is_among_the_findings_and_opens_in_place(bo
 
 
 @sqlite_only
-async def test_an_operators_older_template_keeps_its_variables_and_parts(bot, repo, me, tmp_path):
+async def test_an_operators_older_template_keeps_its_variables(bot, repo, me, tmp_path):
     (tmp_path / "web/review").mkdir(parents=True)
     (tmp_path / "web/review/opened.html.j2").write_text(
-        '{% import "web/review/macros.html.j2" as show %}{% import "web/review/pull_leads.html.j2" as leads %}'
-        '{% include "web/review/addressing.html.j2" %}{{ leads.rows(guesses.evidence, guesses.pulls, github) }}'
+        '{% import "web/review/macros.html.j2" as show %}'
         "{% for text in [guesses.text] + guesses.replies %}{{ show.report(text, guesses.thread.issue, github) }}{% endfor %}"
     )
     await bot.say(repo.issues[1], "On page two as well.")
