@@ -1,12 +1,16 @@
 """The `tracetriage` command. Each public module here is one subcommand, and is imported only when it is called."""
 
 import importlib
+import os
 import pkgutil
 from typing import Any
 
 import click
 
 from ..domain.errors import UserError
+
+# The matrices are small, so more threads would only spin. NumPy reads this when a subcommand first imports it.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 class Subcommands(click.Group):
