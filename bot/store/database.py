@@ -160,11 +160,10 @@ class Database:
 
     def has_text(self, column: ColumnElement[str], text: str) -> ColumnElement[bool]:
         """In any letter case."""
-        if self.file is None:
-            return column.icontains(text, autoescape=True)
-        # SQLite ignores case by itself, but only in ASCII.
+        # SQLite knows the cases of ASCII letters alone, and so does PostgreSQL in the C locale.
         spellings = {text} if text.isascii() else {text, text.lower(), text.capitalize(), text.upper()}
-        return or_(*(column.contains(each, autoescape=True) for each in spellings))
+        contains = column.contains if self.file else column.icontains  # SQLite's LIKE ignores case by itself
+        return or_(*(contains(each, autoescape=True) for each in spellings))
 
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that offers ON CONFLICT."""
