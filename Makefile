@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 SAMPLES ?= ../shared
 TRACKERS ?= $(SAMPLES)/trackers
-BENCH := $(BIN)/python -m benchmarks
+# With one thread for matrices, as the commands run.
+BENCH := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m benchmarks
 
 .PHONY: demo demo-pages serve test test-full lint lock models bench bench-duplicates bench-pulls bench-docs bench-labels bench-reading bench-service
 
