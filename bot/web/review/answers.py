@@ -76,10 +76,8 @@ async def _give(staff: StaffAction, answers: Answers, issues: Sequence[Issue], c
     if any(issue.locked for issue in issues) and (text or choice in ("ask", "reply")):
         staff.require_write("comment on a locked issue")
     match choice:
-        case "label" if value:
-            return await answers.give("label", numbers, detail=await _label_named(value, staff))
-        case "unlabel" if value:
-            return await answers.give("unlabel", numbers, detail=await _label_named(value, staff))
+        case "label" | "unlabel" if value:
+            return await answers.give(choice, numbers, detail=await _label_named(value, staff))
         case "assign" | "unassign" if _LOGIN.fullmatch(login := value.removeprefix("@")):
             return await answers.give(choice, numbers, detail=login)
         case "not-duplicate" if await _is_stored(_issue_named(value, staff), staff):

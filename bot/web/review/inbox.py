@@ -14,7 +14,7 @@ from ...review.findings import Opened, load_findings, saved_replies
 from ...review.opened import IssueDetails, changes_since, load_details, on_screen
 from ...text.rendering import rendered
 from ..pages import HEADERS, page
-from .guards import REPOSITORY, StaffRequest, Visitor, staff_page, visitor_page
+from .guards import REPOSITORY, StaffAction, StaffRequest, Visitor, staff_action, staff_page, visitor_page
 from .listing import MAX_CHOICES, load_listing
 from .siblings import stored_siblings
 from .thread import current_thread, posts_of
@@ -98,15 +98,15 @@ async def show_finding(staff: StaffRequest) -> web.Response:
 
 
 @routes.post(f"{REPOSITORY}/inbox/preview")
-@staff_page
-async def preview(staff: StaffRequest) -> web.Response:
+@staff_action
+async def preview(staff: StaffAction) -> web.Response:
     text = await asyncio.to_thread(rendered, staff.visitor.form.get("text", ""), (await staff.project()).url or "")
     return page(staff.request, "review/finding.html.j2", {"finding": None, "posts": (), "text": text})
 
 
 @routes.get(f"{REPOSITORY}/inbox/choices")
-@staff_page
-async def list_choices(staff: StaffRequest) -> web.Response:
+@staff_action
+async def list_choices(staff: StaffAction) -> web.Response:
     """What a field completes to. GitHub is asked as the field opens, so a label that was just made is there."""
     api = staff.service.access.api(staff.installed)
     names = await (api.labels() if staff.request.query.get("of") == "labels" else api.assignable())
