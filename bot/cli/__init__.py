@@ -1,8 +1,11 @@
 """The `tracetriage` command. Each public module here is one subcommand, and is imported only when it is called."""
 
+import ast
+import gc
 import importlib
 import os
 import pkgutil
+from pathlib import Path
 from typing import Any
 
 import click
@@ -21,14 +24,28 @@ class Subcommands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
+        # What imports make lives until the end, so the collector would only walk it again and again.
+        gc.disable()
         command: click.Command = importlib.import_module(f".{cmd_name.replace('-', '_')}", __name__).command
+        gc.freeze()
+        gc.enable()
         return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """From their docstrings, as importing them all would take seconds."""
+        listed = [click.Command(name, help=_docstring(name)) for name in self.list_commands(ctx)]
+        click.Group(commands=listed).format_commands(ctx, formatter)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except UserError as error:
             raise click.ClickException(str(error)) from error
+
+
+def _docstring(name: str) -> str | None:
+    module = ast.parse(Path(__file__).with_stem(name.replace("-", "_")).read_bytes())
+    return next(ast.get_docstring(it) for it in module.body if isinstance(it, ast.FunctionDef) and it.name == "command")
 
 
 @click.group(cls=Subcommands)

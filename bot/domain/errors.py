@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pydantic import ValidationError
+if TYPE_CHECKING:  # even --help needs this file
+    from pydantic import ValidationError
 
 
 class UserError(Exception):
     """Something that the user can mend. The message is one line that names the cause."""
 
 
-def first_fault(error: ValidationError) -> str:
+def first_fault(error: "ValidationError") -> str:
     """Such as "issue.number: Field required"."""
     fault = error.errors()[0]
     return f"{'.'.join(map(str, fault['loc'])) or error.title}: {fault['msg']}"

@@ -7,7 +7,6 @@ from functools import cache, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 
 from ..domain.config import Kind
 from ..domain.issue import Issue
@@ -83,7 +82,7 @@ def own_names(labels: Iterable[str]) -> dict[str, str]:
 
 def likeliest_kind(terms: Terms, model: NDArray[np.void] | None = None) -> tuple[Kind, float]:
     """The kind that the wording suggests, and its chance."""
-    chances = softmax(_scores(terms, model))
+    chances = _chances(terms, model)
     return KINDS[int(chances.argmax())], float(chances.max())
 
 
@@ -94,7 +93,7 @@ def failure_odds(terms: Terms, model: NDArray[np.void] | None = None) -> float:
 
 
 def question_chance(terms: Terms) -> float:
-    return float(softmax(_scores(terms, None))[KINDS.index("question")])
+    return float(_chances(terms, None)[KINDS.index("question")])
 
 
 def request_odds(terms: Terms) -> float:
@@ -106,6 +105,12 @@ def request_odds(terms: Terms) -> float:
 def _words(label: str) -> str:
     """Without punctuation, emoji and their :names:."""
     return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<!\w):\w+:", "", label.lower())))
+
+
+def _chances(terms: Terms, model: NDArray[np.void] | None) -> NDArray[np.float64]:
+    scores = _scores(terms, model)
+    chances: NDArray[np.float64] = np.exp(scores - np.logaddexp.reduce(scores))
+    return chances
 
 
 def _scores(terms: Terms, model: NDArray[np.void] | None) -> NDArray[np.float64]:

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy  # it loads each of its slow parts when that is first used
 from numpy.typing import NDArray
-from scipy.linalg import cholesky, solve_triangular
-from scipy.special import expit
 
 from .similarity import Floats, Similarity
 
@@ -40,10 +39,10 @@ def fit_ridge(similarity: Similarity, got: NDArray[np.bool_], penalty: float) ->
         kernel[rows, : rows.stop] = _faded(block, ages)
         neighbours[rows] = _vote(block * (ages > 0), got)
     kernel[np.diag_indices(count)] += penalty
-    factor = cholesky(kernel.T, overwrite_a=True, check_finite=False)  # transposed, it is factored in place
-    surprises = solve_triangular(factor, targets, trans="T", check_finite=False)
+    factor = scipy.linalg.cholesky(kernel.T, overwrite_a=True, check_finite=False)  # transposed: in place
+    surprises = scipy.linalg.solve_triangular(factor, targets, trans="T", check_finite=False)
     foreseen = targets - np.diag(factor)[:, np.newaxis] * surprises
-    return solve_triangular(factor, surprises, check_finite=False), Scores(foreseen, neighbours)
+    return scipy.linalg.solve_triangular(factor, surprises, check_finite=False), Scores(foreseen, neighbours)
 
 
 def score(alike: Floats, weights: Floats, got: NDArray[np.bool_]) -> Scores:
@@ -76,7 +75,7 @@ class Candidates:
     def chances(self, weights: Floats) -> Floats:
         """`weights` are the features', then each name's own."""
         shared, own = np.split(weights, [self.features.shape[2]])
-        chances: Floats = expit(self.features @ shared + own[self.names]) * self.open
+        chances: Floats = scipy.special.expit(self.features @ shared + own[self.names]) * self.open
         return chances
 
 

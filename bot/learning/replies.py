@@ -12,7 +12,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+import scipy  # it loads each of its slow parts when that is first used
 
 from ..domain.config import MAX_MARKDOWN
 from ..domain.issue import Thread
@@ -132,9 +132,10 @@ def _stars(replies: Sequence[StaffReply]) -> Iterator[tuple[StaffReply, list[Sta
     """The reply that most others are like, with those; then the same among the rest. So no chain can drift."""
     lengths = np.array([len(each.terms) for each in replies])
     columns = np.unique([term for each in replies for term in each.terms], return_inverse=True)[1]
-    rows = csr_array((np.repeat(lengths**-0.5, lengths), columns, np.concatenate([[0], lengths.cumsum()])))
+    starts = np.concatenate([[0], lengths.cumsum()])
+    rows = scipy.sparse.csr_array((np.repeat(lengths**-0.5, lengths), columns, starts))
     blocks = [rows[start : start + BLOCK] @ rows.T >= ALIKE for start in range(0, len(replies), BLOCK)]
-    alike, left = vstack(blocks, "csr"), np.ones(len(replies), np.int32)
+    alike, left = scipy.sparse.vstack(blocks, "csr"), np.ones(len(replies), np.int32)
     while (sizes := alike @ left * left).max() >= MIN_GIVEN:
         centre = int(sizes.argmax())
         members = [place for place in alike[[centre]].indices.tolist() if left[place]]

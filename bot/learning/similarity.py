@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import scipy  # it loads each of its slow parts when that is first used
 from numpy.typing import NDArray
-from scipy.sparse import csc_array, csr_array
 
 from ..search.vectors import DIMENSIONS, unit
 from .samples import Opened
@@ -52,17 +52,17 @@ class Similarity:
         _, holders, words = self._words
         is_common = holders * COMMON > len(self.lengths)
         dense, rare = np.hstack([words[:, is_common].toarray(), self._embeddings]), words[:, ~is_common]
-        by_issue = csr_array(rare)
+        by_issue = scipy.sparse.csr_array(rare)
         for start in range(0, len(dense), BLOCK):
             rows = slice(start, min(start + BLOCK, len(dense)))
             yield rows, dense[rows] @ dense[: rows.stop].T + (by_issue[rows] @ rare.T).toarray()[:, : rows.stop]
 
     @cached_property
-    def _words(self) -> tuple[Terms, NDArray[np.intp], csc_array]:
+    def _words(self) -> tuple[Terms, NDArray[np.intp], "scipy.sparse.csc_array"]:
         vocabulary, columns, holders = np.unique(self.terms, return_inverse=True, return_counts=True)
         starts = np.concatenate([[0], self.lengths.cumsum()]).astype(np.int32)
-        by_issue = csr_array((self._weights(self, holders[columns]), columns.astype(np.int32), starts))
-        return vocabulary, holders, csc_array(by_issue)
+        by_issue = scipy.sparse.csr_array((self._weights(self, holders[columns]), columns.astype(np.int32), starts))
+        return vocabulary, holders, scipy.sparse.csc_array(by_issue)
 
     def _weights(self, issues: "Similarity", holders: NDArray[np.intp]) -> Floats:
         """Each part of each issue has a fixed length, so a long log does not drown the title."""

@@ -6,10 +6,8 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import cycle, islice
 
 import numpy as np
+import scipy  # it loads each of its slow parts when that is first used
 from numpy.typing import NDArray
-from scipy.optimize import minimize
-from scipy.sparse import csr_array
-from scipy.special import expit
 
 from ..domain.resources import MODELS, read_data
 from ..read.report import Report
@@ -106,16 +104,16 @@ def fit(samples: Sequence[Sample], start: Classifier | None = None) -> Classifie
         if name in column
     ]
     values, rows, columns = zip(*cells, strict=True)
-    features = csr_array((values, (rows, columns)), shape=(len(samples), len(names)))
+    features = scipy.sparse.csr_array((values, (rows, columns)), shape=(len(samples), len(names)))
     known = np.array([start.odds(mention) for mention, _ in samples])
     answers = np.array([has_it for _, has_it in samples])
 
     def loss_and_slope(changes: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         odds = known + features @ changes
         loss = (np.logaddexp(0, odds) - answers * odds).sum() + PENALTY / 2 * changes @ changes
-        return loss, features.T @ (expit(odds) - answers) + PENALTY * changes
+        return loss, features.T @ (scipy.special.expit(odds) - answers) + PENALTY * changes
 
-    changes = minimize(loss_and_slope, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
+    changes = scipy.optimize.minimize(loss_and_slope, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
     changed = {name: start.weights.get(name, 0) + change for name, change in zip(names, changes.tolist(), strict=True)}
     weights = {**start.weights, **changed}
     return Classifier({name: round(weight, 2) for name, weight in weights.items() if abs(weight) >= SMALLEST_WEIGHT})

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Generic, TypeVar
 
 import re2
@@ -31,8 +32,13 @@ class Rule:
 
     def __init__(self, signs: str | Sequence[str], pattern: str) -> None:
         self.signs = [signs] if isinstance(signs, str) else signs
-        self._pattern = re.compile(pattern, re.A | re.M)
+        self._source = pattern
         self._present = Sieve((sign, [sign]) for sign in self.signs) if len(self.signs) > _FEW_SIGNS else None
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        """A report has the signs of few rules, and compiling them all would delay every command."""
+        return re.compile(self._source, re.A | re.M)
 
     def matches(self, text: str) -> Iterable[re.Match[str]]:
         lines = {}

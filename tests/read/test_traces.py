@@ -1,4 +1,6 @@
 import logging
+from importlib import import_module
+from pkgutil import iter_modules
 
 import pytest
 
@@ -6,8 +8,9 @@ from benchmarks.reading_cases import CASES, judge
 from tests.needs import sample
 from tests.read.pasted import SAMPLES, described, traces_of
 from tracetriage.read import read_report
+from tracetriage.read import traces as formats
 from tracetriage.read.report import Frame
-from tracetriage.read.traces import FORMATS, MOST_TRACES, hinted_formats, lua
+from tracetriage.read.traces import MOST_TRACES, hinted_formats, lua
 
 PYTHON = 'Traceback (most recent call last):\n  File "a.py", line 2, in take\n    pop()\nKeyError: 3'
 LUA = "lua: a.lua:1: no sum\nstack traceback:\n\ta.lua:1: in function 'total'"
@@ -18,9 +21,10 @@ def test_sample(case):
     assert described(traces_of(case.text)) == case.expected
 
 
-@pytest.mark.parametrize("module", FORMATS, ids=lambda module: module.__name__)
-def test_every_format_has_a_sample_that_its_hints_let_through(module):
-    hinted = [case.text for case in SAMPLES if module in hinted_formats(case.text)]
+@pytest.mark.parametrize("name", [each.name for each in iter_modules(formats.__path__)])
+def test_every_format_has_a_sample_that_its_hints_let_through(name):
+    module = import_module(f"{formats.__name__}.{name}")
+    hinted = [case.text for case in SAMPLES if name in hinted_formats(case.text)]
     assert any(list(module.parse(text)) for text in hinted)
 
 

@@ -15,7 +15,7 @@ from .names import any_of, squeezed
 class System:
     name: str
     family: str
-    version: re.Pattern[str]
+    version: str  # a pattern, which is compiled once the system is named
     codenames: dict[str, str]
 
 
@@ -31,7 +31,7 @@ _SYSTEMS = {
     name: System(
         name,
         entry.get("family", "Linux"),
-        re.compile(f"{_FILLER}({entry.get('version', _NUMBER)}){_ENDS}", re.A),
+        f"{_FILLER}({entry.get('version', _NUMBER)}){_ENDS}",
         entry.get("codenames", {}),
     )
     for name, entry in _DATA.items()
@@ -177,7 +177,7 @@ def _describe(system: System, text: str, end: int) -> tuple[str, int]:
     codename = _CODENAMES[squeezed(code[1])][1] if code else ""
     if code and codename in system.codenames:
         end = code.end()
-    if version := system.version.match(text, end):
+    if version := re.compile(system.version, re.A).match(text, end):
         return _titled(system.name, version[1]), version.end()
     if codename in system.codenames:
         return f"{system.name} {system.codenames[codename]} ({codename.title()})", end

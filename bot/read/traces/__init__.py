@@ -1,13 +1,10 @@
-"""Runs every trace format. A format is a module here with `HINTS`, and `parse(text)` that yields `Found`.
-
-`parse` runs only on a text that has one of `HINTS`: strings, or patterns that RE2 can read too.
-"""
+"""Runs every trace format. A format is a module here whose `parse(text)` yields `Found`, and its line in `HINTS`."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from importlib import import_module
-from pkgutil import iter_modules
 
 from ..errors import error_near
 from ..report import Frame, Trace
@@ -18,8 +15,53 @@ from ..symbols import one_budget
 
 log = logging.getLogger(__name__)
 
-FORMATS = [import_module(f"{__name__}.{module.name}") for module in iter_modules(__path__)]
-hinted_formats = Sieve((module, module.HINTS) for module in FORMATS)
+# A format is imported and run only for a text that has one of its hints: strings, or patterns that RE2 can read too.
+HINTS: dict[str, tuple[str | re.Pattern[str], ...]] = {
+    "android": (" pc ",),
+    "apple": (" 0x", "\t0x"),
+    "autograph": ("in user code:", "in converted code:"),
+    "bare_symbols": ("Begin stack trace", " 1: ", "\n1: ", "0# "),
+    "breakpad": ("Found by: ", "(crashed)"),
+    "browser": (
+        re.compile(r"@(?:http|file:|webpack|\[native)|-extension://| @ \S+:\d"),
+        re.compile(r"(?:\.(?:m?js|jsx|tsx?|vue|html)|bundle):|(?:\.js|bundle)\?"),
+    ),
+    "c10": ("frame #", "C++ CapturedTraceback"),
+    "dart": (".dart", "(dart:"),
+    "dotnet": ("Exception", "System.", ".cs:", "Microsoft."),
+    "elixir": (".ex:", ".exs:", ".erl:", "eex:"),
+    "erlang": (".erl", "{line,", "in function ", "in call from "),
+    "error_trackers": ("Stacktrace", "Backtrace", "backtrace"),
+    "faulthandler": ('File "',),
+    "gdb": (re.compile(r"#\d+\s"), "received signal"),
+    "glibc": ("[0x",),
+    "glog": (re.compile(r"@\s+(?:0x|[0-9A-Fa-f]{16}|\(nil)"),),
+    "go": (".go:",),
+    "haskell": (", called at ",),
+    "ipython": ("-> ", "Traceback (most recent", "Cell In"),
+    "java": (".java", ".kt", ".scala", ".groovy", ".clj", "Source", "Native Method", "(:", "java.lang."),
+    "julia": (".jl:", "REPL[", "Stacktrace:"),
+    "jvm_crash": ("Problematic frame", "Native frames:", "Java frames:", "C  [", "C ["),
+    "kernel": ("/0x",),
+    "lldb": ("frame #",),
+    "lua": (": in ", "stack traceback"),
+    "paddle": ("C++ Traceback", "C++ Call Stacks", "PaddlePaddle Call Stacks", "paddle::"),
+    "perl": (" called at ",),
+    "php": (".php", ".phtml", ".inc(", "{main}"),
+    "pyspy": (".py:",),
+    "pytest_report": (".py:",),
+    "python": (re.compile(r",\s*line\s"),),
+    "r": ("Error in ", "Calls: ", "Backtrace:", "traceback()", re.compile(r"\d\.[ │]+[├└]─")),
+    "rich_box": ("│", "| "),
+    "ruby": (":in ",),
+    "rust": (re.compile(r"\d: +(?:0x|[^\n]*::)"), "backtrace:", "stacktrace:", " - _ZN"),
+    "sanitizers": ("Sanitizer", " 0x"),
+    "swift": ("Program crashed", " crashed:", "[ra]"),
+    "v8": (re.compile(r"\bat\s[^\n]*(?::\d+[:)]|\(\n|\n[^\n]*:\d+[:)])"), "❯ "),
+    "valgrind": ("by 0x", "at 0x"),
+    "windows": (re.compile(r"\w![\w~`<?]"),),
+}
+hinted_formats = Sieve(HINTS.items())
 MOST_TRACES = 50
 _REACH = 1500  # characters between a stack and the field that holds its error
 
@@ -38,11 +80,11 @@ def read_traces(outputs: Iterable[str]) -> tuple[Trace, ...]:
 
 def _parse(text: str) -> list[Found]:
     found: list[Found] = []
-    for module in hinted_formats(text):
+    for name in hinted_formats(text):
         try:
-            found += module.parse(text)
+            found += import_module(f"{__name__}.{name}").parse(text)
         except Exception:
-            log.exception("The parser %s failed", module.__name__)
+            log.exception("The parser %s.%s failed", __name__, name)
     return found
 
 

@@ -8,8 +8,6 @@ from ..report import Frame
 from ..stacks import Found, find_open_frames, stacks
 from ..symbols import function_name
 
-HINTS = (" pc ",)
-
 _HEAD = re.compile(
     r"""
     \#(?P<number>\d{1,3}) \s+ pc \s+ (?:0x)?[0-9a-f]{4,16} \s+ (?P<binary>\S{1,400}) (?:\ \(deleted\))?

@@ -8,8 +8,6 @@ from ..report import Frame
 from ..stacks import Found, Stack, find_open_frames, last_lines, last_match, stacks
 from ..symbols import function_name
 
-HINTS = (" 0x", "\t0x")
-
 _HEAD = re.compile(
     r"""
     (?<!\S) (?P<number>\d{1,3}) [ \t]{1,12}

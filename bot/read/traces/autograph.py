@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from ..python_errors import python_traces
 from ..stacks import Found, find_frames, stacks
 
-HINTS = ("in user code:", "in converted code:")
-
 _FRAME = re.compile(
     r"""
     (?<!\S) (?P<file> \S{1,300}\.py | <[\w-]{1,60}> ) : (?P<line>\d{1,9}) \ (?P<function>[\w<>]{1,200}) (?=\ +\*|\ *$)

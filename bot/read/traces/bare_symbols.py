@@ -8,8 +8,6 @@ from ..report import Frame
 from ..stacks import Found, Hit, find_open_frames, stacks
 from ..symbols import function_name
 
-HINTS = ("Begin stack trace", " 1: ", "\n1: ", "0# ")
-
 _BLOCK = re.compile(r"Begin stack trace \W{0,4}\n(?P<frames>(?:(?!\W{0,4}End stack|```).{0,2000}\n){1,300})")
 _LINE = re.compile(r"\S.*")
 _NUMBERED = re.compile(r"(?<!\S)(?P<number>\d{1,3})(?:(?P<boost>#)|:)\ (?:(?:0x[0-9a-f]{4,16}|[0-9A-F]{16})\ (?!-\ ))?")

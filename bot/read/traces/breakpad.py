@@ -8,8 +8,6 @@ from ..report import Frame
 from ..stacks import Found, find_open_frames, stacks
 from ..symbols import function_name
 
-HINTS = ("Found by: ", "(crashed)")
-
 _HEAD = re.compile(r"(?<!\S)(?P<number>\d{1,3})\ {1,2}(?P<binary>[A-Za-z_][\w.+-]{0,80}+)(?:(?P<named>!)|\s\+\s0x)")
 _SOURCE = re.compile(r"\[(?P<file>[^\]\n]{1,300}) : (?P<line>\d{1,9})")
 _REASON = re.compile(r"(?:Crash reason|Exception type):.{1,80}")

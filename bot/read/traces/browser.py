@@ -7,11 +7,6 @@ from itertools import pairwise
 from ..report import Frame
 from ..stacks import THROWN, Found, error_above, find_frames, stacks
 
-HINTS = (
-    re.compile(r"@(?:http|file:|webpack|\[native)|-extension://| @ \S+:\d"),
-    re.compile(r"(?:\.(?:m?js|jsx|tsx?|vue|html)|bundle):|(?:\.js|bundle)\?"),
-)
-
 _SCRIPT = r"[^\s@()]{1,400}?\.(?:[cm]?[jt]sx?|vue|svelte|html?|(?:js)?bundle)(?:\?[^\s:]{0,200})?"
 _URL = r"(?:https?|file|webpack(?:-internal)?|[\w-]{1,20}-extension|resource|chrome|blob:https?|capacitor|app)://"
 _PLACE = r":(?P<line>\d{1,9})(?::\d{1,9})?"

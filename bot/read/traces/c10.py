@@ -8,8 +8,6 @@ from ..report import Error, Frame
 from ..stacks import Found, Stack, error_above, error_of, find_open_frames, last_lines, stacks
 from ..symbols import function_name
 
-HINTS = ("frame #", "C++ CapturedTraceback")
-
 _HEAD = re.compile(r"frame\s\#(?P<number>\d{1,6}):\s+(?!0x[0-9a-f]{8,16}\s)")
 _CAPTURED_HEAD = re.compile(r"(?<!\S)\#(?P<number>\d{1,6})\ (?!0x)")  # with TORCH_SHOW_CPP_STACKTRACES=1
 _CAPTURED_SOURCE = re.compile(r"\sfrom (?P<file>\S{0,300}):(?P<line>\d{1,9})")

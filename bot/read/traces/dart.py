@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from ..report import Error, Frame
 from ..stacks import THROWN, Found, error_above, error_of, find_frames, last_lines, last_match, message_above, stacks
 
-HINTS = (".dart", "(dart:")
-
 _NAME = r"(?:new\ )? (?:[\w$.&|\#=+\[\]-]++|<(?:anonymous\ closure|fn|async>?)>){1,12}+"
 _FILE = r"(?: dart:[\w/.-]{1,200}+ | [^\s()]{1,300}\.dart )"
 _FRAMES = [

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from ..report import Error, Frame
 from ..stacks import Found, Stack, error_above, error_of, find_frames, last_lines, stacks
 
-HINTS = ("Exception", "System.", ".cs:", "Microsoft.")
-
 _AT = "at|bei|à|en|em|in|w|v|в|на|在|於|于|場所|위치:|ved|vid|bij|konum:|kohteessa|hely:|σε|עבור|عند"
 _FRAME = re.compile(
     rf"""

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 
 from ..stacks import Found, error_of, find_frames, last_match, stacks
 
-HINTS = (".ex:", ".exs:", ".erl:", "eex:")
-
 _FRAME = re.compile(
     r"""
     (?<![^\s"'])

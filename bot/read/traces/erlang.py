@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from ..report import Error, Frame
 from ..stacks import Found, error_of, find_frames, last_lines, last_match, stacks
 
-HINTS = (".erl", "{line,", "in function ", "in call from ")
-
 _ATOM = r"(?:[a-z][\w@]{0,100}+|'[^'\n]{1,200}')"
 _FORMATTED = re.compile(
     rf"""

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from ..report import language_of
 from ..stacks import Found, error_of, find_frames, last_match, stacks
 
-HINTS = ("Stacktrace", "Backtrace", "backtrace")
-
 _FILE = r"(?P<file>[^\s:]{1,300}\.[a-z]{1,5})"
 _FUNCTION = (
     r"(?:(?:block|rescue) (?:\(\d levels\) )?in )?(?P<function>[^\s`']{1,200}+)"

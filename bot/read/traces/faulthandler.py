@@ -7,8 +7,6 @@ from ..crashes import signal_in
 from ..report import Error
 from ..stacks import Found, error_of, find_frames, last_lines, last_match, stacks
 
-HINTS = ('File "',)
-
 _FRAME = re.compile(
     r'File\s+"(?P<file>[^"\n]{1,400})",\s+line\s+(?P<line>\d{1,9})\s+in\b'
     r"(?:(?: |\n(?=\S+$))(?P<function>[\w<>.]{1,200}))?",

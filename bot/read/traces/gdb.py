@@ -8,8 +8,6 @@ from ..report import Frame, Trace
 from ..stacks import Found, Stack, find_open_frames, last_lines, last_match, stacks
 from ..symbols import function_name
 
-HINTS = (re.compile(r"#\d+\s"), "received signal")
-
 _HEAD = re.compile(
     r"""
     \# (?P<number>\d{1,6}) \s{1,8}

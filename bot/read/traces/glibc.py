@@ -8,8 +8,6 @@ from ..report import Frame
 from ..stacks import Found, find_frames, stacks
 from ..symbols import function_name
 
-HINTS = ("[0x",)
-
 _FRAME = re.compile(
     r"""
     (?<!\S) (?P<file>[^\s()\[\]]{1,300}+) (?:\ \S{1,30}:\d{1,5})?     # Redis names its port in the process's title

@@ -9,8 +9,6 @@ from ..report import Frame
 from ..stacks import Found, find_open_frames, stacks
 from ..symbols import function_name
 
-HINTS = (re.compile(r"@\s+(?:0x|[0-9A-Fa-f]{16}|\(nil)"),)
-
 _HEAD = re.compile(
     r"""
     (?<!\S) (?:PC:\ )? @ \s{1,24} (?: 0x[0-9a-f]{1,16} | [0-9A-Fa-f]{16} | \(nil\) ) (?=\s)

@@ -7,8 +7,6 @@ from ..crashes import signal_in
 from ..report import Error, Frame
 from ..stacks import Found, error_of, find_frames, last_lines, last_match, message_above, stacks
 
-HINTS = (".go:",)
-
 _FRAME = re.compile(
     r"""
     (?<!\S) (?P<creator>created\s+by\s+)?

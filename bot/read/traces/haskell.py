@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from ..report import Error, Frame
 from ..stacks import Found, error_of, find_frames, last_lines, last_match, stacks
 
-HINTS = (", called at ",)
-
 _FRAME = re.compile(
     r"(?<!\S)(?P<function>[^\s,]{1,200}+),\scalled\sat\s(?P<file>\S{1,300}?):(?P<line>\d{1,9}):\d{1,9}\sin\s\S+"
 )

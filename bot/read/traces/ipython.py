@@ -8,8 +8,6 @@ from ..python_errors import python_traces
 from ..report import Error, Frame
 from ..stacks import Found, Hit, Stack, find_frames, last_match, stacks
 
-HINTS = ("-> ", "Traceback (most recent", "Cell In")
-
 _FRAME = re.compile(
     r"""
     (?<!\S)

@@ -8,8 +8,6 @@ from itertools import pairwise
 from ..report import Error, Frame
 from ..stacks import Found, error_above, find_frames, frame_of, last_lines, last_match, message_above, stacks
 
-HINTS = (".java", ".kt", ".scala", ".groovy", ".clj", "Source", "Native Method", "(:", "java.lang.")
-
 _FRAME = re.compile(
     r"""
     (?<![^\s\[,"'|])

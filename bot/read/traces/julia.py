@@ -7,8 +7,6 @@ from ..crashes import crash_in
 from ..report import Error, Frame
 from ..stacks import Found, error_of, find_frames, last_lines, last_match, stacks
 
-HINTS = (".jl:", "REPL[", "Stacktrace:")
-
 _FRAME = re.compile(
     r"""
     (?<!\S) \[(?P<number>\d{1,4})\] \ (?P<call> (?:(?!\s\[\d{1,4}\]\ )[^\n]){1,4000}? ) \s++

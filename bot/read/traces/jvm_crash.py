@@ -8,8 +8,6 @@ from ..report import Frame
 from ..stacks import Found, error_of, find_open_frames, stacks
 from ..symbols import function_name
 
-HINTS = ("Problematic frame", "Native frames:", "Java frames:", "C  [", "C [")
-
 _HEAD = re.compile(
     r"""
     (?<!\S)

@@ -7,8 +7,6 @@ from ..crashes import KERNEL_FAULT
 from ..report import Error, Frame
 from ..stacks import Found, error_of, find_frames, stacks
 
-HINTS = ("/0x",)
-
 _FRAME = re.compile(
     r"""
     (?: (?P<unsure> \?\s | \blr\ :\  | :\d{1,9}\  ) | (?<![\w.]) )    # left over on the stack, or named in a heading

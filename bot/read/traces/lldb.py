@@ -8,8 +8,6 @@ from ..report import Frame
 from ..stacks import Found, find_open_frames, last_lines, last_match, stacks
 from ..symbols import function_name
 
-HINTS = ("frame #",)
-
 _HEAD = re.compile(
     r"""
     frame\s\#(?P<number>\d{1,6}):\s+

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from ..report import Error, Frame
 from ..stacks import Found, Stack, error_of, find_frames, last_lines, stacks
 
-HINTS = (": in ", "stack traceback")
-
 _FRAME = re.compile(
     r"""
     (?<!\S) (?:\^I)?      # Vim shows a tab so

@@ -9,8 +9,6 @@ from ..report import Error, Frame
 from ..stacks import Found, Stack, error_of, find_open_frames, last_lines, stacks
 from ..symbols import function_name
 
-HINTS = ("C++ Traceback", "C++ Call Stacks", "PaddlePaddle Call Stacks", "paddle::")
-
 _HEAD = re.compile(
     r"""
     (?<!\S) (?P<number>\d{1,3}) \ {1,8} (?:0x[0-9a-f]{4,16}p\ )?

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from ..report import Frame
 from ..stacks import Found, error_of, find_frames, last_lines, last_match, stacks
 
-HINTS = (" called at ",)
-
 _PLACE = r"(?P<file>\(eval\ \d+\)|[^\n]{1,300}?) \sline\s (?P<line>\d{1,9})"
 _FRAME = re.compile(
     rf"""

@@ -7,8 +7,6 @@ from dataclasses import replace
 from ..report import Error, Frame
 from ..stacks import Found, Stack, error_of, find_frames, last_lines, last_match, stacks
 
-HINTS = (".php", ".phtml", ".inc(", "{main}")
-
 _FILE = r"(?:[A-Za-z]:|phar:)?[^\n:()\"]{0,300}?[^\s:()\"]"
 _SCRIPT = r"\S{1,300}\.(?:php|phtml|inc)"
 _FUNCTION = r"(?:[\w\\@$]++|->|::|\{(?:main|closure[^{}\n]{0,300})\}){1,20}+"

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 
 from ..stacks import Found, find_frames, last_lines, stacks
 
-HINTS = (".py:",)
-
 _FRAME = re.compile(
     r"""
     (?<!\S) (?P<function>[\w<>.]{1,200}) \s

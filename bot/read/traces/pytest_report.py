@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from ..report import Error, Frame, Trace
 from ..stacks import Found, Hit, error_of, hit_of
 
-HINTS = (".py:",)
-
 # A short entry is a place above its source. A long entry is a function's source above a place.
 _TOKEN = re.compile(
     r"""

@@ -9,8 +9,6 @@ from ..python_errors import exception_below, python_traces
 from ..report import Frame, language_of
 from ..stacks import Found, find_frames, stacks
 
-HINTS = (re.compile(r",\s*line\s"),)
-
 _FRAME = re.compile(
     r"""
     File \s+ (?: "{1,2} (?P<file>[^"\n]{0,400} (?:\n[^"\n]{0,200})?) "{1,2} | '?(?P<unquoted>[^\s",']{1,400})'? )

@@ -7,8 +7,6 @@ from itertools import pairwise
 from ..report import Error
 from ..stacks import Found, Hit, Stack, error_of, find_frames, last_lines, last_match, stacks
 
-HINTS = ("Error in ", "Calls: ", "Backtrace:", "traceback()", re.compile(r"\d\.[ │]+[├└]─"))
-
 _NAME = r"(?:[\w.]{1,60}:{2,3})?(?:[A-Za-z.][\w.$]{0,100}+|`[^`\n]{1,60}`|<[\w:]{1,60}>)"
 _RLANG = re.compile(
     rf"""(?<!\S) \d{{1,3}}\. \s++ [│├└─|+\\\s-]{{0,200}}+ (?:(?:global|[\w.]{{1,60}}\ \(local\))\ )?

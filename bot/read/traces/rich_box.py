@@ -8,8 +8,6 @@ from ..python_errors import python_traces
 from ..report import Frame
 from ..stacks import Found, find_frames, frame_of, stacks
 
-HINTS = ("│", "| ")
-
 # A long path runs on into the box's next row.
 _FRAME = re.compile(
     r"""

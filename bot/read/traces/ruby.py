@@ -7,8 +7,6 @@ from itertools import pairwise
 from ..report import Error, Frame, language_of
 from ..stacks import Found, Stack, error_of, find_frames, last_lines, last_match, stacks
 
-HINTS = (":in ",)
-
 _FRAME = re.compile(
     r"""
     (?<![^\s"\[])

@@ -9,8 +9,6 @@ from ..report import Error, Frame
 from ..stacks import Found, Stack, error_of, find_open_frames, last_lines, last_match, stacks
 from ..symbols import function_name
 
-HINTS = (re.compile(r"\d: +(?:0x|[^\n]*::)"), "backtrace:", "stacktrace:", " - _ZN")
-
 _HEAD = re.compile(
     r"""
     (?<!\S) (?P<number>\d{1,4}) : \ {1,24}

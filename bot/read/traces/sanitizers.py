@@ -8,8 +8,6 @@ from ..report import Error, Frame
 from ..stacks import Found, error_of, find_open_frames, last_lines, last_match, stacks
 from ..symbols import function_name
 
-HINTS = ("Sanitizer", " 0x")
-
 _HEAD = re.compile(r"\#(?P<number>\d{1,6})\s(?:0x[0-9a-f]{4,16}\s+(?:in\s+)?|(?=[\w:~][^\n#]{1,1000}\+0x))")
 _SOURCE = re.compile(r"(?<!\S)(?<!\sat\s)(?P<file>[^\s():]{1,300}\.\w{1,4}|[A-Z]:\\\S{1,300}?):(?P<line>\d{1,9})\b")
 _BINARY = re.compile(r"\((?P<file>[^\s()]{1,300})\+0x[0-9a-f]+\)")

@@ -8,8 +8,6 @@ from ..report import Error, Frame
 from ..stacks import Found, error_of, find_frames, last_lines, last_match, stacks
 from ..symbols import function_name
 
-HINTS = ("Program crashed", " crashed:", "[ra]")
-
 _FRAME = re.compile(
     r"""
     (?<!\S) (?P<number>\d{1,4}) \s++ (?P<marks>(?:\[(?:ra|async|inlined|system|thunk)\]\s++){0,5}+)

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from ..report import Frame
 from ..stacks import THROWN, Found, error_above, find_frames, message_above, stacks
 
-HINTS = (re.compile(r"\bat\s[^\n]*(?::\d+[:)]|\(\n|\n[^\n]*:\d+[:)])"), "❯ ")
-
 _FRAME = re.compile(
     r"""
     (?<![^\s"'])

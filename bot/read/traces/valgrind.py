@@ -8,8 +8,6 @@ from ..report import Frame
 from ..stacks import Found, error_of, find_open_frames, last_lines, last_match, stacks
 from ..symbols import function_name
 
-HINTS = ("by 0x", "at 0x")
-
 _HEAD = re.compile(r"(?<!\S)(?:at|by)\s+0x[0-9A-F]{1,16}:\s+")
 _PLACE = re.compile(r"\s\((?:in (?P<binary>[^()\n]{1,300})|(?P<file>[^\s()]{1,300}):(?P<line>\d{1,9}))\)")
 _FINDING = re.compile(

@@ -8,8 +8,6 @@ from ..report import Error, Frame
 from ..stacks import Found, find_open_frames, last_match, stacks
 from ..symbols import function_name
 
-HINTS = (re.compile(r"\w![\w~`<?]"),)
-
 _HEAD = re.compile(r"(?<![^\s>])(?P<binary>[A-Za-z_][\w.-]{0,80}+)!(?=[\w~`<?])")
 _EVIDENCE = re.compile(r"\+ ?0x[0-9a-f]|\)\s+(?:Line \d|Unknown|C\+\+|\+ \d+ bytes)|\[[^\]\n]{1,300}(?: @ |\w:)\d+\]")
 _SOURCE = re.compile(
