@@ -43,7 +43,7 @@ def played(parts: Sequence[Sequence[Thread]], name: str, wanted: Container[int])
     ]
     placed = ((thread, home) for home, part in enumerate(parts) for thread in part)
     for thread, home in sorted(placed, key=lambda pair: position(pair[0].issue)):
-        step = simulations[home].open(thread)
+        step = simulations[home].open(thread, encode and encode(thread.issue))
         if isinstance(step, Step) and thread.issue.number in wanted:
             for each in simulations:
                 each.advance(thread.issue.created_at and thread.issue.created_at - TICK)

@@ -4,9 +4,14 @@ import asyncio
 import logging
 import os
 import sqlite3
+import threading
 import time
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from hashlib import file_digest, sha256
 from importlib.util import find_spec
+from itertools import islice
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,6 +32,8 @@ SHA256 = {
 }
 FETCH_AGAIN_SECONDS = 3600
 MAX_TOKENS = 128
+MAX_THREADS = 4  # more would only wait for the caller
+AHEAD = 64  # documents; an interrupted command waits for no more
 
 log = logging.getLogger(__name__)
 
@@ -70,10 +77,10 @@ class Encoder:
 
 
 class CachedEncoder:
-    """Several processes may share the file. If it can't be opened, read or written, the run goes on without it."""
+    """Threads and processes may share the file. If it can't be opened, read or written, the run goes on without it."""
 
     def __init__(self, encoder: Encoder, path: Path) -> None:
-        self._encoder, self._path = encoder, path
+        self._encoder, self._path, self._lock = encoder, path, threading.Lock()
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._database = _opened(path)
@@ -82,22 +89,25 @@ class CachedEncoder:
 
     def __call__(self, document: Document) -> Vectors | None:
         texts = passages(document)
-        if not is_readable(*texts):
-            return None
-        try:
-            return self._cached(texts)
-        except sqlite3.Error as error:
-            self._database.close()
-            self._do_without_file(error)
-            return self._cached(texts)
+        return self._cached(*texts) if is_readable(*texts) else None
 
-    def _cached(self, texts: tuple[str, str]) -> Vectors | None:
+    def _cached(self, *texts: str) -> Vectors | None:
         key = sha256("\n".join([SENTENCE_MODEL, *texts]).encode(errors="replace")).digest()[:16]
-        if row := self._database.execute("SELECT vectors FROM vectors WHERE key = ?", [key]).fetchone():
+        if row := self._execute("SELECT vectors FROM vectors WHERE key = ?", key):
             return Vectors(row[0])
         if vectors := self._encoder.encode(*texts):
-            self._database.execute("INSERT OR IGNORE INTO vectors VALUES (?, ?)", [key, vectors])
+            self._execute("INSERT OR IGNORE INTO vectors VALUES (?, ?)", key, vectors)
         return vectors
+
+    def _execute(self, statement: str, *values: bytes) -> tuple[bytes] | None:
+        row = None
+        with self._lock:
+            try:
+                row = self._database.execute(statement, values).fetchone()
+            except sqlite3.Error as error:
+                self._database.close()
+                self._do_without_file(error)
+        return row
 
     def _do_without_file(self, error: Exception) -> None:
         log.warning("Going on without the cache of vectors, which is safe to delete: %s: %s", self._path, error)
@@ -105,7 +115,7 @@ class CachedEncoder:
 
 
 def _opened(path: Path | str) -> sqlite3.Connection:
-    database = sqlite3.connect(path, timeout=60, isolation_level=None)
+    database = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
     database.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
         "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vectors BLOB NOT NULL)"
@@ -171,6 +181,19 @@ def batch_encoder(settings: Settings, *, fetch: bool) -> Encode | None:
         if settings.sentence_model != "off":
             log.warning("Matching by words alone: %s", reason)
         return None
+
+
+def encoded(encode: Encode | None, documents: Iterable[Document]) -> Iterator[Vectors | None]:
+    """Each one's vectors in turn. They are made ahead, on other cores, while the caller works on the one before."""
+    if encode is None:
+        yield from (None for _ in documents)
+        return
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))  # its threads end when it is let go
+    submitted = (pool.submit(encode, each) for each in documents)
+    waiting = deque(islice(submitted, AHEAD))
+    while waiting:
+        yield waiting.popleft().result()
+        waiting.extend(islice(submitted, 1))
 
 
 def _is_right(folder: Path, name: str) -> bool:

@@ -8,10 +8,12 @@ from math import inf
 from typing import Any, TypeVar
 
 from ..domain.discussion import Discussion
+from ..domain.document import Document
 from ..domain.issue import Comment, Repository, Thread
 from ..domain.project import Project
 from ..domain.pull import PullRequest
 from ..domain.release import Release
+from ..embeddings import encoded
 from ..engine import open_case
 from ..engine.reading import brings_fault
 from ..features.case import Case
@@ -95,6 +97,8 @@ class Simulation:
         """`pulls` is an empty one, where it is to have other weights than the shipped."""
         self.project, self._is_named, self._encode = project, project.repository is not None, encode
         self.history, self.pulls = History(model), PullHistory() if pulls is None else pulls
+        self.history.frequencies.expand()
+        self.pulls.frequencies.expand()
         self.known: dict[int, Thread] = {}
         self.known_pulls: dict[int, PullRequest] = {}
         self._timeline, self._pull_timeline, self._releases = Timeline(), PullTimeline(releases), releases
@@ -107,10 +111,11 @@ class Simulation:
 
     def play(self, threads: Iterable[Thread], pulls: Sequence[PullRequest] = ()) -> Iterator[Step | PullStep]:
         """In the order of their openings."""
-        return map(self.open, _in_order(threads, pulls))
+        order = _in_order(threads, pulls)
+        return map(self.open, order, encoded(self._encode, map(_document, order)))
 
-    def open(self, final: Thread | PullRequest) -> Step | PullStep:
-        return self._open_issue(final) if isinstance(final, Thread) else self._open_pull(final)
+    def open(self, final: Thread | PullRequest, vectors: Vectors | None) -> Step | PullStep:
+        return self._open_issue(final, vectors) if isinstance(final, Thread) else self._open_pull(final, vectors)
 
     def advance(self, moment: datetime | None) -> None:
         """Let all that had happened by then become known."""
@@ -126,14 +131,13 @@ class Simulation:
             out = tuple(each for each in self._releases if each.published_at and each.published_at <= moment)
             self.project = replace(self.project, releases=out)
 
-    def _open_issue(self, final: Thread) -> Step:
+    def _open_issue(self, final: Thread, vectors: Vectors | None) -> Step:
         self.advance(final.issue.created_at and final.issue.created_at - TICK)
         opening = self._timeline.open(final)
         if opening.repository and not self._is_named:
             self.project = replace(self.project, repository=Repository(0, opening.repository))
         self._apply(opening.changes)
         issue = opening.thread.issue
-        vectors = self._encode(issue) if self._encode else None
         case = replace(open_case(opening.thread, self.project), history=self.history, vectors=vectors)
         case = replace(case, discussions=self.discussions)
         self._digests[issue.number], self.known[issue.number] = case.reading.digest, opening.thread
@@ -143,11 +147,11 @@ class Simulation:
         siblings = [each.before(issue.created_at) for each in self._siblings]
         return Step(final, case, changed, self.known, self.known_pulls, siblings)
 
-    def _open_pull(self, final: PullRequest) -> PullStep:
+    def _open_pull(self, final: PullRequest, vectors: Vectors | None) -> PullStep:
         # Times may be rounded, and a pull request that closes an issue within the minute was opened first.
         self.advance(final.created_at and final.created_at - TICK)
         pull = self.known_pulls[final.number] = self._pull_timeline.open(final, self.project.full_name)
-        self.pulls.put(pull, pull_digest(pull, self.project.full_name), self._encode(pull) if self._encode else None)
+        self.pulls.put(pull, pull_digest(pull, self.project.full_name), vectors)
         return PullStep(final, self.pulls, self.history)
 
     def _apply(self, changes: Iterable[Change]) -> None:
@@ -164,16 +168,16 @@ class Simulation:
 
 class _SiblingSimulation:
     def __init__(self, file: SiblingFile, model: Model | None, encode: Encode | None) -> None:
-        self._simulation, self._waiting = (
-            Simulation(file.project, model, encode),
-            deque(_in_order(file.threads, file.pulls)),
-        )
+        self._simulation = Simulation(file.project, model, encode)
+        self._steps = self._simulation.play(file.threads, file.pulls)
+        self._openings = deque(_position(each)[0] for each in _in_order(file.threads, file.pulls))
 
     def before(self, moment: datetime | None) -> Sibling:
         """Times may be rounded, so what opened at that very moment counts as later. An undated report is last."""
         simulation = self._simulation
-        while self._waiting and (moment is None or _position(self._waiting[0])[0] < moment.timestamp()):
-            simulation.open(self._waiting.popleft())
+        while self._openings and (moment is None or self._openings[0] < moment.timestamp()):
+            self._openings.popleft()
+            next(self._steps)
         simulation.advance(moment and moment - TICK)
         texts = ChainMap[int, Any](simulation.known, simulation.known_pulls)
         return Sibling(simulation.project, simulation.history, simulation.pulls, texts)
@@ -185,7 +189,11 @@ def _in_order(threads: Iterable[Thread], pulls: Iterable[PullRequest]) -> list[T
 
 
 def _position(opened: Thread | PullRequest) -> tuple[float, float]:
-    return position(opened.issue if isinstance(opened, Thread) else opened)
+    return position(_document(opened))
+
+
+def _document(opened: Thread | PullRequest) -> Document:
+    return opened.issue if isinstance(opened, Thread) else opened
 
 
 def _answered(discussion: Discussion) -> float:
@@ -247,9 +255,5 @@ def with_learning(steps: Iterable[S]) -> Iterator[S]:
 
 def learn_from(threads: Sequence[Thread], encode: Encode | None) -> Learned:
     """From a whole history, as it is today."""
-
-    def vectors(thread: Thread) -> Vectors | None:
-        return encode(thread.issue) if encode else None
-
     recent = sorted(threads, key=lambda thread: position(thread.issue))[-RECENT:]
-    return learn([sample_of(thread, vectors(thread)) for thread in recent])
+    return learn(list(map(sample_of, recent, encoded(encode, map(_document, recent)))))

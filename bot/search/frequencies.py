@@ -47,6 +47,10 @@ class Frequencies:
         self.issues += change
         self._counts.add(slots(all_terms(digest)), change)
 
+    def expand(self) -> None:
+        """Spend memory on speed from the start, for an index that will be searched thousands of times."""
+        self._counts.expand()
+
     @property
     def nbytes(self) -> int:
         return self._counts.nbytes
@@ -115,6 +119,10 @@ class Counts:
         self._counts = np.insert(self._counts, places[is_new], change)
         self._listed = np.insert(self._listed, places[is_new], slots[is_new])
         if len(self._listed) > MAX_LISTED:
+            self.expand()
+
+    def expand(self) -> None:
+        if self._listed is not None:
             table = np.zeros(SLOTS, np.float32)
             table[self._listed[:-1]] = self._counts[:-1]
             self._listed, self._counts = None, table

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from tests.needs import sentence_model
 from tracetriage.cli import main
 from tracetriage.domain.issue import Issue
-from tracetriage.embeddings import NETWORK, CachedEncoder, Encoder, NoModel, model_folder
+from tracetriage.embeddings import NETWORK, CachedEncoder, Encoder, NoModel, encoded, model_folder
 from tracetriage.search.vectors import is_readable, passages
 from tracetriage.settings import Settings
 
@@ -98,7 +98,7 @@ def test_the_model_reads_only_text_that_is_mostly_in_latin_letters(title, body, 
 def test_an_unreadable_text_gets_no_vectors_though_the_cache_has_some(tmp_path):
     encoder, issue = Encoder(sentence_model()), Issue("导出很慢")
     cached = CachedEncoder(encoder, tmp_path / "cache")
-    assert cached._cached(passages(issue))
+    assert cached._cached(*passages(issue))
     assert (encoder(issue), cached(issue)) == (None, None)
 
 
@@ -123,3 +123,12 @@ def test_telemetry_is_off_before_the_runtime_loads(tmp_path):
     code = "from tracetriage.embeddings import Encoder; Encoder(None)"
     environment = os.environ | {"ORT_DISABLE_TELEMETRY": "0"}
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment, text=True) == "1\n"
+
+
+def test_vectors_made_ahead_come_in_the_order_of_their_documents(tmp_path, monkeypatch):
+    monkeypatch.setattr("tracetriage.embeddings.AHEAD", 3)
+    encoder = Encoder(sentence_model())
+    issues = [Issue(f"Export stops after {count} rows", "It hangs. " * count) for count in range(12, 0, -1)]
+    issues.insert(4, Issue("导出很慢"))
+    assert list(encoded(CachedEncoder(encoder, tmp_path / "cache"), issues)) == list(map(encoder, issues))
+    assert list(encoded(None, issues[:2])) == [None, None]
