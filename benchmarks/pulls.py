@@ -35,6 +35,7 @@ from tracetriage.search.pulls.weights import PullModel
 from tracetriage.search.vectors import Encode
 from tracetriage.settings import load_settings
 from tracetriage.text.citations import own_citations
+from tracetriage.training.provenance import write_weights
 from tracetriage.training.pull_examples import END, Example, pull_examples
 from tracetriage.training.pulls import fit_pull_model
 from tracetriage.training.trackers import Tracker, with_pulls
@@ -127,7 +128,9 @@ def main(keep: Path, arguments: argparse.Namespace) -> None:
     for name, tracker in trackers.items():
         weights = keep / f"{name}.weights.json"
         if arguments.leave_out and not weights.exists():
-            fit_pull_model([it for other in trackers if other != name for it in examples(other)]).save(weights)
+            write_weights(
+                fit_pull_model([it for other in trackers if other != name for it in examples(other)]), weights
+            )
         played = play(tracker, PullModel.load(weights) if arguments.leave_out else None, encode)
         issues, pulls = (scorer.read_lines(str(path)) for path in tracker.files)
         figures = scorer.tallies(issues, played.predictions, tracker.repository.partition("/")[2], pulls)

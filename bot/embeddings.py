@@ -83,6 +83,7 @@ class CachedEncoder:
         self._encoder, self._path, self._lock = encoder, path, threading.Lock()
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch(mode=0o600)  # vectors tell much of their texts, which may be private
             self._database = _opened(path)
         except (OSError, sqlite3.Error) as error:
             self._do_without_file(error)

@@ -1,5 +1,6 @@
 import gc
 import os
+from uuid import uuid4
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +18,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_cache_and_no_progress(monkeypatch, tmp_path_factory):
+    """No test sees another's files, or a developer's. A slow machine adds no lines to a command's output."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "caches" / uuid4().hex))
+    monkeypatch.setattr("tracetriage.cli._progress.LINE_SECONDS", 3600)
 
 
 def pytest_collection_finish():

@@ -38,6 +38,15 @@ async def run(folder, environment, *arguments):
     return process.returncode, output.decode()
 
 
+async def killed(github, folder, environment, *arguments, on, skip):
+    """Kill it while it waits for an answer to the operation `on`, after `skip` others."""
+    github.faults.add("slow", on=on, skip=skip, seconds=3600)
+    async with started(folder, environment, *arguments) as process:
+        await github.until(lambda: any(each.fault == "slow" for each in github.requests), 180)
+        process.kill()
+        await process.communicate()
+
+
 def isolate(monkeypatch, folder):
     """The same for `load_settings` in this process."""
     for name in os.environ.keys() - _inherited().keys():

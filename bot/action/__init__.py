@@ -4,6 +4,8 @@ Only an issue's own run adds a comment or label there, and the workflow lets one
 only take deleted text out of that comment. Whatever was written is known from GitHub, never from the cache.
 """
 
+from collections.abc import Callable
+
 from ..domain.errors import UserError
 from ..github.access import TokenIdentity
 from ..github.errors import GitHubError
@@ -14,7 +16,7 @@ from .issue_run import triage_one
 from .workflow import Workflow
 
 
-async def run_action(settings: Settings, workflow: Workflow) -> str:
+async def run_action(settings: Settings, workflow: Workflow, progress: Callable[[str], None]) -> str:
     """Return a line that says what was done. Work that could not be done raises UserError."""
     job = workflow.issue_job()
     if workflow.is_about_issue and not job:
@@ -24,7 +26,7 @@ async def run_action(settings: Settings, workflow: Workflow) -> str:
         if service.opinions:
             service.opinions.reader.exports_answers = True
         try:
-            return await triage_one(service, workflow, job) if job else await update_index(service, workflow)
+            return await triage_one(service, workflow, job) if job else await update_index(service, workflow, progress)
         except GitHubError as error:
             raise UserError(_with_advice(str(error))) from error
 

@@ -4,6 +4,7 @@ It writes only to take deleted text out of comments, and to follow questions to 
 """
 
 import time
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 
@@ -20,7 +21,7 @@ from ..domain.job import (
 from ..domain.project import Installed
 from ..github.client import RESERVED
 from ..github.errors import RateLimited
-from ..jobs.draining import COPYING, drain, erase_deleted, retrying
+from ..jobs.draining import COPYING, describe, drain, erase_deleted, retrying
 from ..jobs.service import Service
 from ..mirror.deletions import with_fewer_replies
 from .opinions import take_exam
@@ -32,7 +33,7 @@ RUN_SECONDS = 20 * 60  # then the cache is saved, and the next run goes on
 COUNTED_PAGES = 500  # of issues whose replies are counted: half of what the token may ask in an hour
 
 
-async def update_index(service: Service, workflow: Workflow) -> str:
+async def update_index(service: Service, workflow: Workflow, progress: Callable[[str], None]) -> str:
     if not workflow.repository:
         raise UserError("GITHUB_REPOSITORY: not set")
     retry = retrying(service.settings)
@@ -45,20 +46,23 @@ async def update_index(service: Service, workflow: Workflow) -> str:
     await retry(partial(require_deletion, api))
     try:
         await take_exam(service)
-        return await _update(service, workflow, installed)
+        return await _update(service, workflow, installed, progress)
     finally:
         await retry(partial(delete_history, api))
         workflow.allow_saving()
 
 
-async def _update(service: Service, workflow: Workflow, installed: Installed) -> str:
+async def _update(service: Service, workflow: Workflow, installed: Installed, progress: Callable[[str], None]) -> str:
     retry, deadline = retrying(service.settings), time.monotonic() + RUN_SECONDS
     threads: set[int] = set()  # those that the service would bring up to date
 
     async def handle(job: Job) -> None:
         if isinstance(job, IssueJob | RedactJob):
             threads.add(job.number)
-        elif isinstance(job, LearnJob) or (isinstance(job, COPYING | VectorsJob) and time.monotonic() < deadline):
+        elif isinstance(job, LearnJob):
+            await service.run_job(job)
+        elif isinstance(job, COPYING | VectorsJob) and time.monotonic() < deadline:
+            progress(await describe(service.store, job))
             await service.run_job(job)
         elif isinstance(job, PullJob):  # no later sync would see it as changed, so it stays in the cached queue
             await service.queue.put(job, delay=RUN_SECONDS / 2)
@@ -73,6 +77,7 @@ async def _update(service: Service, workflow: Workflow, installed: Installed) ->
         stored = await service.store.issues.get(installed.repository.id, threads)
         threads = {number for number, issue in stored.items() if issue.comment_count or issue.state_reason}
         while threads and time.monotonic() < deadline and _has_quota(service, installed):
+            progress(f"Reading commands and marks: {len(threads):,} issues to go")
             number = max(threads)
             await retry(partial(_revisit, service, installed, number))
             threads.remove(number)

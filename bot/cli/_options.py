@@ -1,11 +1,8 @@
 """Options that several commands share."""
 
-import os
 from pathlib import Path
 
 import click
-
-from ..domain.errors import UserError
 
 pulls_option = click.option(
     "--pulls",
@@ -26,16 +23,3 @@ sibling_option = click.option(
     metavar="OWNER/NAME=FILE",
     help="Another repository's issues and pull requests, to search too. It may be repeated.",
 )
-weights_option = click.option(
-    "--out",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Write the weights to this file, and leave the shipped model alone.",
-)
-
-
-def weights_file(out: Path | None, shipped: Path) -> Path:
-    """Checked before the training, which takes minutes."""
-    weights = out or shipped
-    if not os.access(weights.parent, os.W_OK):
-        raise UserError(f"cannot write to {weights.parent}: name another file with --out")
-    return weights

@@ -9,6 +9,7 @@ from ..action import run_action
 from ..action.workflow import read_workflow
 from ..settings import checked_settings
 from ..settings.logs import start_logging
+from ._progress import shown_status
 
 # A run can't edit its comment later, or retry for hours.
 DEFAULTS = {"max_attempts": 5, "upstream_wait_seconds": 20, "llm_wait_seconds": 300}
@@ -24,5 +25,6 @@ def command() -> None:
     unset = {name: value for name, value in DEFAULTS.items() if not os.environ.get(name.upper())}
     settings = checked_settings({**unset, "database_url": None})  # that one, like any .env, is the repository's own
     start_logging(settings.log_level)
-    summary = asyncio.run(run_action(settings, workflow))
+    with shown_status(bars=False) as say:
+        summary = asyncio.run(run_action(settings, workflow, say))
     click.echo(summary.replace("\n", " ").replace("##[", "## ["))  # the runner obeys lines that look like its commands

@@ -12,8 +12,7 @@ from textwrap import indent
 from urllib.parse import urlsplit
 
 import click
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.progress import Progress
 
 from ..domain.errors import UserError, writing
 from ..domain.issue import Repository
@@ -27,6 +26,7 @@ from ..llm import optional_reader
 from ..settings import Settings, load_settings
 from ..settings.addresses import addresses_from_environment
 from ._options import docs_option, pulls_option, releases_option, sibling_option
+from ._progress import shown_progress
 
 SAMPLE = 100
 
@@ -83,31 +83,32 @@ def command(
     ]
     _check_outputs([out, *saved], inputs)
     project = replace(read_project(config), server_url=addresses_from_environment().server_url)
-    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
-    columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(elapsed_when_finished=True)
-    with Progress(*columns, console=console, refresh_per_second=4, disable=not console.is_terminal) as progress:
+    answers = None
+    with shown_progress() as progress:
         if is_file:
             named = Repository(0, _full_name(repository, project.server_url)) if repository else None
             past = read_past(Path(source), replace(project, repository=named))
         else:
             name = _full_name(source, project.server_url)
-            from ..evaluate.backtest.fetching import fetch_past  # slow to import, like those in _report
+            from ..evaluate.backtest.fetching import fetch_past, saved_answers  # slow to import, like those in _report
 
-            past = asyncio.run(fetch_past(name, project, config is not None, progress))
+            past = asyncio.run(fetch_past(name, project, config is not None, progress, answers := saved_answers(name)))
         if not past.threads:
             raise UserError(f"{past.name} has no issues to replay")
         past = replace(with_files(past, pulls, releases, docs), siblings=read_siblings(siblings, past.project))
         _save(past, save_history)
 
         def with_releases(shown: list[int]) -> Past:
-            if is_file or not shown:
+            if not (answers and shown):
                 return past
             from ..evaluate.backtest.fetching import fetch_releases
 
-            _save(completed := asyncio.run(fetch_releases(past, shown, progress)), save_history)
+            _save(completed := asyncio.run(fetch_releases(past, shown, progress, answers)), save_history)
             return completed
 
         lines = _report(past, out, progress, settings, SAMPLE if sample is None else sample, with_releases)
+    if answers:  # only now, so that an interrupted replay needs no new fetch either
+        answers.erase()
     click.echo("\n".join([*lines, f"The report is in {out}"]))
 
 
@@ -157,6 +158,7 @@ def _report(
     rows = replace(fixed, pulls={pull.number: pull for pull in completed.pulls}).rows
     page = render_report(past, outcomes, scores, result, rows)
     with writing(out):
+        out.touch(mode=0o600)  # it quotes the issues
         out.write_text(page, encoding="utf-8", errors="replace")
     advice = advise(outcomes, scores, past.project)
     lines = [f"{advice.headline} {advice.why}", indent(advice.config, "    ")]

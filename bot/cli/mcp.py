@@ -9,6 +9,7 @@ import click
 from ..domain.errors import UserError
 from ..tools import NO_SDK
 from ._library import library_options, opened_library
+from ._progress import shown_status
 
 
 @click.command()
@@ -25,6 +26,7 @@ async def _serve(sources: dict[str, Any]) -> None:
 
     from ..tools.mcp_server import mcp_server
 
-    async with opened_library(lambda _: None, **sources) as call, stdio_server() as (requests, answers):
-        server = mcp_server(call)
-        await server.run(requests, answers, server.create_initialization_options())
+    with shown_status(bars=False) as say:  # the terminal is the client's
+        async with opened_library(say, **sources) as call, stdio_server() as (requests, answers):
+            server = mcp_server(call)
+            await server.run(requests, answers, server.create_initialization_options())

@@ -5,14 +5,13 @@ import json
 from typing import Any, cast
 
 import click
-from rich.console import Console
-from rich.text import Text
 
 from ..files.opening import opened
 from ..search.query import MAX_BODY, read_search
 from ..tools import MAX_HITS, TOOLS, SearchArguments
 from ..tools.answers import Hit, Hits, as_json
 from ._library import library_options, opened_library
+from ._progress import shown_status
 
 
 @click.command()
@@ -41,8 +40,9 @@ def command(words: tuple[str, ...], wants_json: bool, limit: int, **sources: Any
 
 
 async def _hits(asked: SearchArguments, sources: dict[str, Any]) -> list[Hit]:
-    with Console(stderr=True).status("Searching") as status:
-        async with opened_library(lambda line: status.update(Text(line)), **sources) as call:
+    with shown_status() as say:
+        say("Searching")
+        async with opened_library(lambda line: say(line or "Searching"), **sources) as call:
             return cast(Hits, await call(TOOLS["search"], asked)).hits
 
 

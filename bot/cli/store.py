@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,9 +10,10 @@ import click
 from ..domain.errors import UserError
 from ..domain.job import Queue
 from ..settings import Settings, load_settings
-from ..store.backup import export_store, import_store
+from ..store.backup import Advance, export_store, import_store
 from ..store.database import Database, database_url, sqlite_file
 from ..store.opening import open_store
+from ._progress import shown_progress
 
 
 @click.group("store")
@@ -38,10 +40,12 @@ def import_(file: Path) -> None:
 
 
 async def _run(
-    action: Callable[[Database, Queue, Path], Awaitable[int]], settings: Settings, file: Path, create: bool
+    action: Callable[[Database, Queue, Path, Advance], Awaitable[int]], settings: Settings, file: Path, create: bool
 ) -> int:
     async with open_store(settings, working=create, must_exist=not create) as (store, queue):
         try:
-            return await action(store.database, queue, file)
+            with shown_progress() as progress:
+                advance = partial(progress.advance, progress.add_task("Copying records", total=None))
+                return await action(store.database, queue, file, advance)
         except OSError as error:
             raise UserError(f"{file}: {error.strerror}") from error

@@ -4,20 +4,18 @@ from pathlib import Path
 
 import click
 
-from ..domain.errors import UserError, writing
+from ..domain.errors import UserError
 from ..domain.project import Project
 from ..embeddings import batch_encoder
 from ..evaluate.simulator import simulate
 from ..files.docs import read_docs
 from ..files.histories import read_history
 from ..search.docs.ranking import WEIGHTS_FILE
-from ..search.frequencies import BACKGROUND_FILE
-from ..search.vectors import SENTENCE_MODEL
 from ..settings import load_settings
 from ..training.docs import Example, docs_examples, fit_docs_model
-from ..training.provenance import write_note
 from ..training.trackers import with_file_beside
-from ._options import weights_file, weights_option
+from ._progress import shown_progress
+from ._training import weights_file, weights_option, write_model
 
 
 @click.command()
@@ -32,18 +30,15 @@ def command(data: tuple[Path, ...], out: Path | None) -> None:
     weights = weights_file(out, WEIGHTS_FILE)
     used: dict[Path, int] = {}
     examples, encode = list[Example](), batch_encoder(load_settings(), fetch=True)
-    for name, history, docs in with_file_beside("docs", *data):
-        click.echo(f"Replaying {name}", err=True)
-        file = read_history(history)
-        project = file.placed(Project())
-        pages = read_docs(docs, project.config.docs)
-        found = list(docs_examples(simulate(file.threads, project, encode=encode, docs=pages)))
-        examples += found
-        used |= {history: len(found), docs: len(pages)}
+    with shown_progress() as progress:
+        for name, history, docs in with_file_beside("docs", *data):
+            file = read_history(history)
+            project = file.placed(Project())
+            pages = read_docs(docs, project.config.docs)
+            steps = simulate(file.threads, project, encode=encode, docs=pages)
+            found = list(docs_examples(progress.track(steps, len(file.threads), description=f"Replaying {name}")))
+            examples += found
+            used |= {history: len(found), docs: len(pages)}
     if not used:
         raise UserError("found no history NAME.jsonl with its docs in NAME.docs.jsonl beside it")
-    model = fit_docs_model(examples)
-    with writing(weights):
-        model.save(weights)
-    write_note(weights, used, [BACKGROUND_FILE], SENTENCE_MODEL if model.embedding else None)
-    click.echo(f"Wrote {weights}")
+    write_model(fit_docs_model(examples), weights, used)

@@ -10,6 +10,7 @@ from ..learning.kinds import KINDS_FILE, failure_odds, likeliest_kind
 from ..training.kinds import Example, examples_in, fit_kinds
 from ..training.provenance import write_note
 from ..training.trackers import files_in
+from ._progress import shown_progress
 
 SURE = 0.75  # the chance from which a guess is also scored apart
 
@@ -29,9 +30,12 @@ def command(data: tuple[Path, ...], out: Path, test: bool) -> None:
     DATA is a .jsonl or .jsonl.gz file for each tracker, or a folder of them, with labels such as "bug" and "question".
     A note of the inputs is written beside the model.
     """
-    by_file = {path: examples_in(name, path) for name, path in files_in(*data).items()}
-    examples = [example for each in by_file.values() for example in each]
-    model = fit_kinds(examples)
+    with shown_progress() as progress:
+        files = progress.track(files_in(*data).items(), description="Reading files")
+        by_file = {path: examples_in(name, path) for name, path in files}
+        examples = [example for each in by_file.values() for example in each]
+        progress.add_task("Fitting", total=None)
+        model = fit_kinds(examples)
     with writing(out), out.open("wb") as file:
         np.save(file, model)
     write_note(out, {path: len(each) for path, each in by_file.items() if each})

@@ -14,6 +14,7 @@ from ..problems.training import LABELS_FILE, SOURCES, fit, read_labels, samples_
 from ..read import read_report
 from ..training.provenance import write_note
 from ..training.trackers import files_in, labelled_issues
+from ._progress import shown_progress
 
 
 @click.command()
@@ -32,13 +33,12 @@ def command(data: tuple[Path, ...], out: Path) -> None:
     """
     scanner, labels = Scanner(shipped_problems().values()), read_labels()
     paths = {name: path for name, path in files_in(*data).items() if name in labels}
-    issues = {name: list(labelled_issues(path, labels[name])) for name, path in paths.items()}
-    real = {
-        name: [
-            it for issue, answers in each for it in samples_in(read_report(issue.title, issue.body), answers, scanner)
-        ]
-        for name, each in issues.items()
-    }
+    issues, real = {}, {}
+    with shown_progress() as progress:
+        for name, path in progress.track(paths.items(), description="Reading files"):
+            issues[name] = list(labelled_issues(path, labels[name]))
+            reports = ((read_report(issue.title, issue.body), answers) for issue, answers in issues[name])
+            real[name] = [it for report, answers in reports for it in samples_in(report, answers, scanner)]
     if not any(real.values()):
         raise UserError(f"the data has none of the issues that {LABELS_FILE.name} labels")
     written = written_samples(shipped_problems().values(), scanner)

@@ -1,20 +1,19 @@
 """`tracetriage train-pulls`: rebuild the model that matches pull requests with issues."""
 
+from functools import partial
 from pathlib import Path
 
 import click
 
-from ..domain.errors import UserError, writing
+from ..domain.errors import UserError
 from ..embeddings import batch_encoder
-from ..search.frequencies import BACKGROUND_FILE
 from ..search.pulls.weights import WEIGHTS_FILE
-from ..search.vectors import SENTENCE_MODEL
 from ..settings import load_settings
-from ..training.provenance import write_note
 from ..training.pull_examples import pull_examples
 from ..training.pulls import fit_pull_model
 from ..training.trackers import with_pulls
-from ._options import weights_file, weights_option
+from ._progress import shown_progress
+from ._training import weights_file, weights_option, write_model
 
 
 @click.command()
@@ -29,14 +28,14 @@ def command(data: tuple[Path, ...], out: Path | None) -> None:
     weights = weights_file(out, WEIGHTS_FILE)
     used: dict[Path, int] = {}
     examples, encode = [], batch_encoder(load_settings(), fetch=True)
-    for tracker in with_pulls(*data):
-        click.echo(f"Replaying {tracker.name}: {len(tracker.pulls):,} pull requests", err=True)
-        examples += pull_examples(tracker, encode)
-        used |= dict(zip(tracker.files, (len(tracker.threads), len(tracker.pulls)), strict=True))
-    if not used:
-        raise UserError("found no history NAME.jsonl with its pull requests in NAME.pulls.jsonl beside it")
-    model = fit_pull_model(examples)
-    with writing(weights):
-        model.save(weights)
-    write_note(weights, used, [BACKGROUND_FILE], SENTENCE_MODEL if model.embedding else None)
-    click.echo(f"Wrote {weights}")
+    with shown_progress() as progress:
+        for tracker in with_pulls(*data):
+            counts = len(tracker.threads), len(tracker.pulls)
+            track = partial(progress.track, total=sum(counts), description=f"Replaying {tracker.name}")
+            examples += pull_examples(tracker, encode, track)
+            used |= dict(zip(tracker.files, counts, strict=True))
+        if not used:
+            raise UserError("found no history NAME.jsonl with its pull requests in NAME.pulls.jsonl beside it")
+        progress.add_task("Fitting", total=None)
+        model = fit_pull_model(examples)
+    write_model(model, weights, used)

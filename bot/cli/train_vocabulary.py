@@ -14,6 +14,7 @@ from ..text.redaction import VOCABULARY_FILE
 from ..training.provenance import write_note
 from ..training.trackers import files_in
 from ..training.vocabulary import build_vocabulary
+from ._progress import shown_progress
 
 
 @click.command()
@@ -40,7 +41,8 @@ def command(data: tuple[Path, ...], out: Path) -> None:
                 # One project may be in two files, as "owner/name" in one of them.
                 yield str(line.repo or name).rpartition("/")[2], issue.author, read_report(issue.title, issue.body)
 
-    vocabulary = build_vocabulary(reports())
+    with shown_progress() as progress:
+        vocabulary = build_vocabulary(progress.track(reports(), description="Reading issues"))
     with writing(out):
         out.write_text(vocabulary, encoding="utf-8", newline="\n")
     write_note(out, counts)

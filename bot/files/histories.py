@@ -90,6 +90,7 @@ def write_history(threads: Sequence[Thread], url: str | None, path: Path) -> Non
 
 def write_lines(lines: Iterable[object], path: Path) -> None:
     opener = gzip.open if path.suffix.lower() == ".gz" else open
+    path.touch(mode=0o600)  # the repository may be private
     with opener(path, "wt", encoding="utf-8") as file:
         for line in lines:
             file.write(json.dumps(line, default=_stamp) + "\n")

@@ -7,17 +7,31 @@ from collections.abc import Callable
 from functools import partial
 
 from ..domain.errors import UserError
-from ..domain.job import DeleteJob, DiscussionsJob, DocsJob, Handler, Job, PullJob, PullsJob, SyncJob, ThreadsJob
+from ..domain.job import (
+    DeleteJob,
+    DiscussionsJob,
+    DocsJob,
+    Handler,
+    Job,
+    PullJob,
+    PullsJob,
+    RepositoryJob,
+    SyncJob,
+    ThreadsJob,
+    VectorsJob,
+)
 from ..domain.project import Installed
 from ..github.errors import GitHubError
 from ..github.retry import Retry
 from ..mirror.deletions import deleted_issues, with_fewer_pulls
 from ..settings import Settings
+from ..store import Store
 from .service import Service
 
 INSTALLATION = 0  # a token belongs to none
 COPYING = SyncJob | ThreadsJob | PullsJob | PullJob | DocsJob | DiscussionsJob
 LONGEST_WAIT = 120  # seconds; a runner is paid for while it waits
+_SOURCES = {"pulls": "pull requests", "pull": "pull requests", "docs": "docs", "discussions": "discussions"}
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +58,21 @@ async def drain(service: Service, handler: Handler, counts: Callable[[Job], bool
         if due is None or (wait := due - time.time()) > LONGEST_WAIT:
             return [waiting.job for waiting in left]
         await asyncio.sleep(wait)
+
+
+async def describe(store: Store, job: RepositoryJob) -> str:
+    """For somebody who waits for a copy."""
+    match job:
+        case SyncJob():
+            issues, pulls = await store.issues.count(job.repository), await store.pulls.count(job.repository)
+            return f"Fetching issues and their marks: {issues:,} issues and {pulls:,} pull requests so far"
+        case ThreadsJob():
+            return f"Fetching replies: {await store.threads.count_stale(job.repository):,} issues to go"
+        case VectorsJob(made=made):
+            return f"Making sentence vectors: {made:,} so far"
+        case PullsJob(read=read) | DiscussionsJob(read=read) | DocsJob(read=read) if read:
+            return f"Indexing {_SOURCES[job.kind]}: {read:,} entries so far"
+    return f"Fetching {_SOURCES[job.kind]}"
 
 
 async def erase_deleted(service: Service, installed: Installed) -> None:

@@ -7,7 +7,7 @@ import gzip
 import json
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from contextlib import aclosing
 from datetime import UTC, datetime
 from itertools import groupby, islice
@@ -30,14 +30,16 @@ TABLES = {table.name: table for table in metadata.sorted_tables if table is not 
 _DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError, StatementError)
 
 Row = dict[str, Any]
+Advance = Callable[[int], object]  # is told how many more records are done
 
 
-async def export_store(database: Database, queue: Queue, path: Path) -> int:
+async def export_store(database: Database, queue: Queue, path: Path, advance: Advance = lambda _: None) -> int:
     """Return the number of records. The file appears only once it is whole."""
-    return await _export(database, await queue.waiting(), path)  # a job that ends meanwhile is repeated, not lost
+    waiting = await queue.waiting()  # a job that ends meanwhile is repeated, not lost
+    return await _export(database, waiting, path, advance)
 
 
-async def import_store(database: Database, queue: Queue, path: Path) -> int:
+async def import_store(database: Database, queue: Queue, path: Path, advance: Advance = lambda _: None) -> int:
     """Fill an empty store, with all of the file or none of it. Return the number of records."""
     if await database.row(select(TABLES["repositories"].c.id).limit(1)):
         raise UserError("the store is not empty: import into a new database or data folder")
@@ -45,7 +47,7 @@ async def import_store(database: Database, queue: Queue, path: Path) -> int:
         with TemporaryDirectory(dir=database.file and database.file.parent) as folder:
             current = await _in_current_format(path, Path(folder))
             async with database.transaction() as connection:
-                count, job_rows = await _load(connection, TABLES, current)
+                count, job_rows = await _load(connection, TABLES, current, advance)
                 waiting = [Waiting.model_validate(row) for row in job_rows]
                 if not database.file:
                     await _advance_sequences(connection)
@@ -88,7 +90,7 @@ async def _reflect(connection: AsyncConnection) -> Mapping[str, Table]:
     return found.tables
 
 
-async def _export(database: Database, waiting: list[Waiting], path: Path) -> int:
+async def _export(database: Database, waiting: list[Waiting], path: Path, advance: Advance = lambda _: None) -> int:
     partial, count = path.with_name(f"{path.name}.partial"), 0
     partial.touch(mode=0o600)
     with gzip.open(partial, "wt", encoding="utf-8", compresslevel=4) as file:
@@ -97,6 +99,7 @@ async def _export(database: Database, waiting: list[Waiting], path: Path) -> int
             async for record in _records(connection, waiting):
                 print(json.dumps(record, default=_as_text), file=file)
                 count += 1
+                advance(1)
         print(json.dumps({"records": count}), file=file)
     partial.replace(path)
     return count
@@ -112,12 +115,15 @@ async def _records(connection: AsyncConnection, waiting: list[Waiting]) -> Async
         yield {"table": jobs.name, "row": item.model_dump(mode="json")}
 
 
-async def _load(connection: AsyncConnection, tables: Mapping[str, Table], path: Path) -> tuple[int, list[Row]]:
+async def _load(
+    connection: AsyncConnection, tables: Mapping[str, Table], path: Path, advance: Advance = lambda _: None
+) -> tuple[int, list[Row]]:
     """Insert the file's rows. Return how many records it has, and its waiting jobs."""
     count, job_rows = 0, []
     for name, records in groupby(_read(path), lambda record: record["table"]):
         while rows := [record["row"] for record in islice(records, BATCH)]:
             count += len(rows)
+            advance(len(rows))
             if name == jobs.name:
                 job_rows += rows
             else:

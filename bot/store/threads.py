@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import fields, replace
 
-from sqlalchemy import ColumnElement, Table, and_, delete, exists, or_, select, update
+from sqlalchemy import ColumnElement, Table, and_, delete, exists, func, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.issue import Comment, LabelEvent, Thread
@@ -80,6 +80,12 @@ class Threads(Queries):
         query = select(issues.c.number).filter_by(repository_id=repository, thread_stale=True, deleted=False)
         ordered = query.order_by(issues.c.state.desc(), issues.c.updated_at.desc(), issues.c.number.desc())
         return await self._database.column(ordered.limit(limit))
+
+    async def count_stale(self, repository: int) -> int:
+        query = select(func.count()).select_from(issues)
+        return int(
+            await self._database.value(query.filter_by(repository_id=repository, thread_stale=True, deleted=False))
+        )
 
     async def is_stale(self, repository: int, number: int) -> bool:
         return bool(await self._database.value(select(issues.c.thread_stale).where(is_issue(repository, number))))

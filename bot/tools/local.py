@@ -23,7 +23,7 @@ from ..domain.project import Installed
 from ..github.access import TokenIdentity
 from ..github.errors import GitHubError, NotFound, Refused, Unauthorized
 from ..github.repository import RepositoryApi
-from ..jobs.draining import COPYING, INSTALLATION, JobFailed, drain, erase_deleted
+from ..jobs.draining import COPYING, INSTALLATION, JobFailed, describe, drain, erase_deleted
 from ..jobs.service import Service, open_service
 from ..mirror.deletions import with_fewer_replies
 from ..settings import Settings
@@ -54,10 +54,12 @@ class LocalCopy:
             if time.monotonic() - self._updated_at >= FRESH_SECONDS:
                 await self._update_or_warn()
                 self._updated_at = time.monotonic()
+                self._progress("")
             (installed,) = await self._service.store.repositories.all()
         return StoredLibrary(self._service, Readable(installed))
 
     async def _update_or_warn(self) -> None:
+        self._progress(f"Asking GitHub about {self._name}")
         try:
             await self._update(await self._register())
         except Unauthorized as error:
@@ -67,7 +69,7 @@ class LocalCopy:
         except GitHubError as error:
             if isinstance(error, Refused) or not await self._service.store.repositories.all():
                 raise UserError(f"cannot copy {self._name}: {error}") from error
-            log.warning("The local copy may be out of date: %s", error)
+            log.warning("The local copy may be out of date or not whole yet, and a later search goes on: %s", error)
 
     async def _register(self) -> Installed:
         """A copy goes when the token no longer sees its repository, or the name has passed to another."""
@@ -87,15 +89,11 @@ class LocalCopy:
         return await self._service.projects.current(installed, api)
 
     async def _update(self, installed: Installed) -> None:
-        service, repository = self._service, installed.repository.id
+        service = self._service
 
         async def handle(job: Job) -> None:
             if isinstance(job, COPYING | VectorsJob):
-                issues, pulls = (
-                    await service.store.issues.count(repository),
-                    await service.store.pulls.count(repository),
-                )
-                self._progress(f"Updating {self._name}: {issues:,} issues and {pulls:,} pull requests ({job.kind})")
+                self._progress(await describe(service.store, job))
                 await service.run_job(job)
 
         if installed.progress.synced_until:

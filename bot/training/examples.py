@@ -19,6 +19,7 @@ from ..search.issues.index import position
 from ..search.issues.matching import Comparison
 from ..search.similarity import Columns
 from ..search.vectors import Encode, Vectors
+from .trackers import Track
 
 UNLINKED = 2000  # reports with no mark or pointer that are drawn from a tracker
 SMALL_DUPLICATES, SMALL_OTHERS = 300, 500  # reports of a tracker that are also put in made-up small repositories
@@ -59,8 +60,8 @@ class TrainingSet:
     small: Sequence[Example]  # some of them again, each among a few
 
 
-def training_set(threads: Sequence[Thread], encode: Encode | None = None) -> TrainingSet:
-    return _Tracker(threads).training_set(step.case for step in simulate(threads, Project(), encode=encode))
+def training_set(threads: Sequence[Thread], encode: Encode | None = None, track: Track = iter) -> TrainingSet:
+    return _Tracker(threads).training_set(step.case for step in track(simulate(threads, Project(), encode=encode)))
 
 
 class _Tracker:

@@ -1,9 +1,11 @@
-"""The note beside each model that says what it was built from: `weights.json` has `weights.inputs.json`."""
+"""Writes a model, and the note beside it that says what it was built from: `weights.json` has `weights.inputs.json`."""
 
 import json
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from ..domain.errors import writing
 from ..domain.resources import MODELS
@@ -19,6 +21,11 @@ def checksum(path: Path) -> str:
     return sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
+def write_weights(model: Any, path: Path) -> None:
+    """`model` is a dataclass."""
+    _write_json(asdict(model), path)
+
+
 def write_note(
     model: Path, issues: Mapping[Path, int], shipped: Iterable[Path] = (), sentence_model: str | None = None
 ) -> None:
@@ -29,5 +36,9 @@ def write_note(
         "shipped": [{"file": path.relative_to(MODELS).as_posix(), "sha256": checksum(path)} for path in shipped],
         "sentence_model": sentence_model,
     }
-    with writing(note_of(model)):
-        note_of(model).write_text(json.dumps(note, indent=1) + "\n", encoding="utf-8")
+    _write_json(note, note_of(model))
+
+
+def _write_json(value: object, path: Path) -> None:
+    with writing(path):
+        path.write_text(json.dumps(value, indent=1) + "\n", encoding="utf-8")

@@ -21,7 +21,7 @@ from ..search.pulls.features import Pairs
 from ..search.pulls.weights import Question
 from ..search.similarity import Columns
 from ..search.vectors import Encode
-from .trackers import Tracker
+from .trackers import Track, Tracker
 
 UNLINKED = 2000  # for each question, those with no known answer that are drawn from a tracker
 WINDOW = timedelta(days=10)  # of merges on each side of a blamed one, in place of two releases
@@ -43,8 +43,8 @@ class Example:
         return dict(zip(self.names, self.values.astype(np.float32), strict=True))
 
 
-def pull_examples(tracker: Tracker, encode: Encode | None) -> list[Example]:
-    return list(_Replay(tracker, encode).examples())
+def pull_examples(tracker: Tracker, encode: Encode | None, track: Track = iter) -> list[Example]:
+    return list(_Replay(tracker, encode).examples(track))
 
 
 class _Replay:
@@ -57,11 +57,11 @@ class _Replay:
         self._pulls, self._issues = self._simulation.pulls.index, self._simulation.history.index
         self._random = random.Random(0)
 
-    def examples(self) -> Iterator[Example]:
+    def examples(self, track: Track) -> Iterator[Example]:
         pulls = list(self._truth.pulls.values())
         openings = sorted(it.created_at or END for it in [*pulls, *(each.issue for each in self._threads.values())])
         due = deque(sorted((self._last_moment(thread), number) for number, thread in self._threads.items()))
-        steps = self._simulation.play(self._threads.values(), pulls)
+        steps = track(self._simulation.play(self._threads.values(), pulls))
         for step, following in zip(steps, [*openings[1:], END], strict=True):
             yield from self._of_report(step.final) if isinstance(step, Step) else self._of_pull(step.final)
             while due and (due[0][0] < following or following == END):

@@ -2,9 +2,9 @@
 
 import re
 from collections import deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..domain.errors import UserError
 from ..domain.issue import Issue, Thread
@@ -14,6 +14,8 @@ from ..evaluate.timeline import timeline
 from ..files.histories import read_history, read_lines
 from ..files.pulls import read_pulls
 from ..problems.training import Answers
+
+Track = Callable[[Iterable[Any]], Iterable[Any]]  # passes a replay's steps on, and may show how far it is
 
 BACKGROUND_NAME = "nlbse2024"  # no history: several projects' issues, each with one label and no number
 

@@ -28,6 +28,7 @@ class Runner:
     def __post_init__(self):
         self._saved = {}
         self._runs = count()
+        self.progress = []
 
     @property
     def entries(self):
@@ -94,7 +95,9 @@ class Runner:
     async def _run(self, environment):
         values = {name.lower(): value for name, value in environment.items()}
         quick = {"write_interval_seconds": 0, "retry_seconds": 0.01, "max_attempts": 3, "upstream_wait_seconds": 20}
-        return await run_action(Settings(**values, **quick, database_url=None), read_workflow(environment))
+        return await run_action(
+            Settings(**values, **quick, database_url=None), read_workflow(environment), self.progress.append
+        )
 
 
 @pytest.fixture

@@ -175,6 +175,7 @@ async def test_the_cache_holds_replies_and_label_events(runner, github):
     github.delete_comment(reply)
     github.unlabel(issue, "gpu")
     assert await cached() == ([], [("gpu", True), ("gpu", False)])
+    assert any(line.startswith("Fetching replies") for line in runner.progress)
 
 
 async def test_an_import_stops_short_of_the_quota_and_the_next_run_goes_on(runner, github):

@@ -8,6 +8,7 @@ import pytest
 from tracetriage.domain.errors import UserError
 from tracetriage.search.issues.weights import Judge, Linear, Model, Weights, shipped_model
 from tracetriage.search.vectors import SENTENCE_MODEL
+from tracetriage.training.provenance import write_weights
 
 
 def weights_of(*features):
@@ -32,7 +33,7 @@ def test_so_does_one_that_was_fitted_without_vectors(tmp_path):
 @pytest.mark.parametrize(("fitted_to", "is_used"), [(SENTENCE_MODEL, True), ("another/model@1", False), (None, False)])
 def test_weights_for_vectors_are_used_only_with_their_own_sentence_model(tmp_path, caplog, fitted_to, is_used):
     shipped = shipped_model()
-    replace(shipped, sentence_model=fitted_to).save(tmp_path / "weights.json")
+    write_weights(replace(shipped, sentence_model=fitted_to), tmp_path / "weights.json")
     chosen = Model.load(tmp_path / "weights.json").weights_for(shipped.embedding.ranker.weights)
     assert chosen == (shipped.embedding if is_used else shipped.words)
     assert ("by words alone" in caplog.text) != is_used

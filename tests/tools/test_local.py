@@ -1,11 +1,14 @@
 import asyncio
 import json
+import math
+import os
+import shutil
 import stat
 
 import pytest
 from click.testing import CliRunner
 
-from tests.program import isolate
+from tests.program import isolate, killed
 from tests.tools.project import fill, names
 from tracetriage.cli import main
 
@@ -15,7 +18,7 @@ def repo(github, tmp_path, monkeypatch):
     repo = fill(github, private=True)
     repo.roles["reader"] = "read"
     isolate(monkeypatch, tmp_path)
-    monkeypatch.setattr("tracetriage.cli._library.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("GITHUB_API_URL", github.api_url)
     monkeypatch.setenv("GITHUB_TOKEN", github.personal_token("reader"))
     monkeypatch.setenv("RETRY_SECONDS", "0.01")
@@ -34,7 +37,7 @@ async def found(text):
 
 
 def kept(tmp_path):
-    return b"".join(file.read_bytes() for file in tmp_path.glob("cache/repositories/*/*"))
+    return b"".join(file.read_bytes() for file in tmp_path.glob("cache/tracetriage/repositories/*/*"))
 
 
 async def test_a_readers_copy_is_private_and_follows_deletions(github, repo, tmp_path, monkeypatch):
@@ -43,7 +46,7 @@ async def test_a_readers_copy_is_private_and_follows_deletions(github, repo, tmp
     github.comment(repo.issues[5], "Duplicate of #4", by="reporter")
     github.close_issue(repo.issues[5], by="reporter", duplicate_of=repo.issues[4])
     assert await found("cache lock") == {1, 2, 3, "docs/guide.md"}
-    (folder,) = tmp_path.glob("cache/repositories/*")
+    (folder,) = tmp_path.glob("cache/tracetriage/repositories/*")
     assert [stat.S_IMODE(each.stat().st_mode) for each in (folder, folder / "copy.db")] == [0o700, 0o600]
     assert b"zeppelin" in kept(tmp_path) and not (tmp_path / "service.db").exists()
 
@@ -68,7 +71,7 @@ async def test_an_outage_a_bad_token_and_a_damaged_copy(github, repo, tmp_path, 
     assert await found("zeppelin") == {1}
     assert "may be out of date" in caplog.text
 
-    (file,) = tmp_path.glob("cache/repositories/*/copy.db")
+    (file,) = tmp_path.glob("cache/tracetriage/repositories/*/copy.db")
     for token, message in (("ghp_expired", "does not accept GITHUB_TOKEN"), ("tökén", "a character that no token")):
         with monkeypatch.context() as patch:
             patch.setenv("GITHUB_TOKEN", token)
@@ -76,3 +79,31 @@ async def test_an_outage_a_bad_token_and_a_damaged_copy(github, repo, tmp_path, 
     for damaged in (file.read_bytes()[:20_000], b"not a database" * 100):
         file.write_bytes(damaged)
         assert f"damaged: delete {file.parent}" in (await search("zeppelin")).stderr
+
+
+@pytest.mark.parametrize("how", ["outage", pytest.param("killed", marks=pytest.mark.slow)])
+async def test_an_interrupted_copy_goes_on_where_it_stopped(github, repo, tmp_path, caplog, how):
+    github.seed(repo, [{"title": f"Option{number}"} for number in range(110)])
+    github.open_issue(repo, "Another zeppelin", "", by="reporter")
+    whole = (await search("zeppelin")).stdout
+    shutil.rmtree(tmp_path / "cache")
+    github.requests.clear()
+
+    second_page = {"on": "issues/list-for-repo", "skip": 1}
+    if how == "killed":
+        settings = {name: os.environ[name] for name in ("GITHUB_API_URL", "GITHUB_TOKEN")}
+        await killed(github, tmp_path, settings, "search", "zeppelin", "--repository", "acme/widgets", **second_page)
+    else:
+        github.faults.add("disconnect", times=math.inf, **second_page)
+        assert (await search("zeppelin")).exit_code == 0
+        assert "not whole yet" in caplog.text
+        github.faults.clear()
+    assert (await search("zeppelin")).stdout == whole and len(whole.splitlines()) == 2
+    pages = [each.query for each in github.calls("issues/list-for-repo") if each.status == 200]
+    assert [page.get("page", "1") for page in pages if "since" not in page] == ["1", "2"]
+
+
+async def test_near_the_rate_limit_it_searches_what_it_has_and_says_so(github, repo, caplog):
+    github.faults.add("primary-403", on="graphql", seconds=3600)
+    assert 1 in await found("power cut")
+    assert "not whole yet, as GitHub's rate limit is near" in caplog.text

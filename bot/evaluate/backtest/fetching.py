@@ -5,7 +5,9 @@ import re
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
+from urllib.parse import urlsplit
 
+from platformdirs import user_cache_path
 from rich.progress import Progress
 
 from ...domain.discussion import Discussion
@@ -21,6 +23,7 @@ from ...github.errors import GitHubError, NotFound, Refused, TooHeavy, Unauthori
 from ...github.pulls import detailed_page
 from ...github.releases import list_releases
 from ...github.repository import RepositoryApi
+from ...github.resuming import ResumingConnection, SavedAnswers
 from ...github.retry import RetryingClient
 from ...github.threads import BATCH, fetch_threads
 from ...mirror.copier import MarkReader, without_own_comments
@@ -35,11 +38,23 @@ _NO_GRAPHQL = 'GraphQL was not available, so the only marks are "Duplicate of #N
 _NO_ROLES = " The token could not see roles, so any such comment on somebody else's closed issue counts."
 
 
-async def fetch_past(name: str, local: Project, keep_config: bool, progress: Progress) -> Past:
+def saved_answers(name: str) -> SavedAnswers:
+    host = urlsplit(addresses_from_environment().api_url).hostname
+    return SavedAnswers(user_cache_path("tracetriage") / "backtests" / f"{host}+{name.lower().replace('/', '+')}")
+
+
+async def fetch_past(name: str, local: Project, keep_config: bool, progress: Progress, saved: SavedAnswers) -> Past:
     """`local` gets the repository's facts, and its config unless `keep_config`."""
-    async with _reading(name, progress) as api:
+    saved.erase_old()
+    async with _reading(name, progress) as api:  # afresh: the config may be mended, or the token's access ended
         project = await with_repository(local, api, keep_config)
+    if saved.folder.exists():
+        progress.console.print(f"Going on where an earlier fetch stopped. To start afresh, delete {saved.folder}")
+    async with _reading(api.full_name, progress, saved) as api:
         issues, pulls = await _issues(api, progress)
+        if not issues:  # the next run must see the first one
+            saved.erase()
+            return Past(api.full_name, [], project)
         caveat = await _add_marks(api, issues, progress)
         threads = await _threads(api, sorted(issues.values(), key=position), progress)
         await _add_details(api, pulls, progress)
@@ -57,10 +72,10 @@ async def fetch_past(name: str, local: Project, keep_config: bool, progress: Pro
     return Past(api.full_name, threads, project, caveat=caveat, pulls=in_order, docs=pages, discussions=answered)
 
 
-async def fetch_releases(past: Past, shown: Collection[int], progress: Progress) -> Past:
+async def fetch_releases(past: Past, shown: Collection[int], progress: Progress, saved: SavedAnswers) -> Past:
     """Find the first release of the pull requests that the report shows. A failure costs only the rest of those."""
     pulls = {pull.number: pull for pull in past.pulls}
-    async with _reading(past.name, progress) as api:
+    async with _reading(past.name, progress, saved) as api:
         try:
             for pull in progress.track([pulls[number] for number in shown], description="Finding releases"):
                 release = pull.release or await fetch_release(api, pull, past.project)
@@ -71,21 +86,24 @@ async def fetch_releases(past: Past, shown: Collection[int], progress: Progress)
 
 
 @asynccontextmanager
-async def _reading(name: str, progress: Progress) -> AsyncIterator[RepositoryApi]:
+async def _reading(name: str, progress: Progress, saved: SavedAnswers | None = None) -> AsyncIterator[RepositoryApi]:
     token = os.environ.get("GITHUB_TOKEN", "").strip()
     if not re.fullmatch(r"[!-~]+", token):
         raise UserError(
             f"set GITHUB_TOKEN to a token that can read the issues of {name}, such as `gh auth token` prints"
         )
+    api_url = addresses_from_environment().api_url
     try:
-        async with Connection(addresses_from_environment().api_url) as connection:
+        async with ResumingConnection(api_url, saved) if saved else Connection(api_url) as connection:
             yield RepositoryApi(RetryingClient(connection, token, progress.console.print), name)
     except Unauthorized as error:
         raise UserError("GitHub does not accept GITHUB_TOKEN: it is mistyped, expired or revoked") from error
     except NotFound as error:
+        saved_answers(name).erase()
         raise UserError(f"{name}: there is no such repository, or GITHUB_TOKEN may not read its issues") from error
     except GitHubError as error:
-        raise UserError(f"{name}: {error}") from error
+        hint = ". The same command goes on from here." if saved and saved.folder.exists() else ""
+        raise UserError(f"{name}: {error}{hint}") from error
 
 
 async def _issues(api: RepositoryApi, progress: Progress) -> tuple[dict[int, Issue], dict[int, PullRequest]]:

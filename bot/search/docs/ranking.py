@@ -1,11 +1,9 @@
 """Which sections a report is best sent to, and whether staff have made a habit of it."""
 
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -39,9 +37,6 @@ class DocsModel:
 
     def scores(self, columns: Columns) -> Column:
         return (self.embedding if self.embedding and "embedding" in columns else self.words)(columns)
-
-    def save(self, path: Path) -> None:
-        path.write_text(json.dumps(asdict(self), indent=1) + "\n", encoding="utf-8")
 
 
 @cache

@@ -1,7 +1,6 @@
 """The learned weights: for each question, a ranker puts the candidates in order and a judge says how sure each is."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -45,9 +44,6 @@ class PullModel:
     def weights_for(self, question: Question, columns: Columns) -> Weights:
         weights = self.embedding.get(question)
         return weights if weights and weights.ranker.weights.keys() <= columns.keys() else self.words[question]
-
-    def save(self, path: Path) -> None:
-        path.write_text(json.dumps(asdict(self), indent=1) + "\n", encoding="utf-8")
 
     @classmethod
     def load(cls, path: Path) -> "PullModel":

@@ -1,11 +1,15 @@
 import asyncio
 import math
+import os
+import stat
+from pathlib import Path
 
 import pytest
 
 from tests import manual
 from tests.evaluate.backtest.past import LINES, backtest
 from tests.fixing import BACKLOG, SNAPPING_FIX
+from tests.program import killed
 from tests.reports import KEY_ERROR, KEY_ERROR_REWORDED
 from tracetriage.files.histories import read_history
 from tracetriage.files.pulls import read_pulls
@@ -139,6 +143,69 @@ async def test_limits_and_outages_are_waited_out_over_several_pages(github, run)
     assert "of 106 issues" in result.stdout
     assert "rate limit is used up: waiting until" in result.stderr
     assert marks() == {2: 1, 106: 6}
+
+
+def saved_answers():
+    return sorted(Path(os.environ["XDG_CACHE_HOME"]).glob("tracetriage/backtests/*/*"))
+
+
+def answered(github):
+    """The requests for the history that got an answer since the last call."""
+    requests = [*github.calls("issues/list-for-repo"), *github.calls("graphql")]
+    github.requests.clear()
+    return sorted(repr((each.query, each.body)) for each in requests if each.status == 200)
+
+
+@pytest.mark.parametrize("how", ["outage", "rate limit", pytest.param("killed", marks=pytest.mark.slow)])
+async def test_an_interrupted_fetch_asks_only_for_the_rest_and_gives_the_same_report(github, run, tmp_path, how):
+    github.seed(github.create_repository(private=True), [*LINES, *({"title": f"Option{n}"} for n in range(99))])
+    whole, page, needed = await run(), (tmp_path / "backtest.html").read_text(), answered(github)
+    assert not saved_answers()
+    if how == "killed":
+        settings = {"GITHUB_API_URL": github.api_url, "GITHUB_TOKEN": github.personal_token("maintainer")}
+        await killed(github, tmp_path, settings, "backtest", "acme/widgets", on="graphql", skip=4)
+    else:
+        github.faults.add("disconnect" if how == "outage" else "secondary-403", skip=16, times=math.inf, seconds=0)
+        assert "The same command goes on from here" in (await run()).stderr
+        github.faults.clear()
+    before, files = answered(github), saved_answers()
+    assert 2 < len(before) == len(files) < len(needed)
+    private = [*files, files[0].parent, tmp_path / "backtest.html", tmp_path / "saved.jsonl.gz"]
+    assert not any(each.stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO) for each in private)
+
+    resumed = await run()
+    assert f"delete {files[0].parent}" in resumed.stderr
+    assert sorted(before + answered(github)) == needed
+    assert (resumed.stdout, (tmp_path / "backtest.html").read_text()) == (whole.stdout, page)
+    assert not saved_answers()
+
+
+@pytest.mark.parametrize("since", ["damaged", "a day has passed", "access has ended"])
+async def test_saved_answers_are_not_used_when_they_cannot_be_trusted(github, run, since):
+    repo = github.create_repository(private=True)
+    github.seed(repo, LINES)
+    github.faults.add("disconnect", on="repos/list-releases", times=retry.ATTEMPTS)
+    assert (await run()).exit_code == 1
+    first, files = answered(github), saved_answers()
+    if since == "access has ended":
+        assert "may not read its issues" in (await run(by="passer-by")).stderr
+    else:
+        if since == "damaged":
+            for file in files:
+                file.write_bytes(file.read_bytes()[:-9])
+        else:
+            os.utime(files[0].parent, (0, 0))
+        assert "3 of 6 issues" in (await run()).stdout
+        assert answered(github) == first
+    assert files and not saved_answers()
+
+
+async def test_a_cache_folder_that_cannot_be_written_costs_one_warning(github, run, tmp_path, monkeypatch, caplog):
+    github.seed(github.create_repository(), LINES)
+    (tmp_path / "a-file").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "a-file"))
+    assert "3 of 6 issues" in (await run()).stdout
+    assert caplog.text.count("it will start over") == 1
 
 
 async def test_what_cannot_be_read_gets_one_line(github, run):
