@@ -80,7 +80,7 @@ def serve_bare(port: int, secret: str) -> None:
     web.run_app(app, host="127.0.0.1", port=port, print=None, access_log=None)
 
 
-async def _send_apart(url: str, secret: str, bodies: list[bytes], rate: int) -> Answers:
+async def send_apart(url: str, secret: str, bodies: list[bytes], rate: int) -> Answers:
     with ProcessPoolExecutor(1, SPAWN) as sender:
         return await asyncio.wrap_future(sender.submit(send, url, secret, bodies, rate))
 
@@ -91,7 +91,7 @@ async def _bare(secret: str, bodies: list[bytes], rate: int) -> Answers:
     server.start()
     try:
         await asyncio.sleep(15)
-        return await _send_apart(f"http://127.0.0.1:{port}/", secret, bodies, rate)
+        return await send_apart(f"http://127.0.0.1:{port}/", secret, bodies, rate)
     finally:
         server.kill()
 
@@ -111,7 +111,7 @@ async def _run(history: list[dict[str, object]], folder: Path, database: str, ra
         github.webhook_url = service.webhook_url
         github.install(large)
         await github.until(lambda: len(github.calls("issues/list-for-repo")) > 1, seconds=120)
-        click.echo(f"tracetriage:  {await _send_apart(service.webhook_url, github.webhook_secret, bodies, rate)}")
+        click.echo(f"tracetriage:  {await send_apart(service.webhook_url, github.webhook_secret, bodies, rate)}")
         await service.end(signal.SIGKILL)
 
         async with open_store(Settings(data_dir=folder / "data", database_url=database or None)) as (store, queue):
