@@ -102,7 +102,9 @@ async def copy(store: Store, repository: int, documents: Sample) -> None:
         await store.issues.save(repository, issues)
         await store.threads.save(repository, threads, await store.issues.revision(repository))
         await store.vectors.save(repository, list(map(with_vectors, issues)))
-        marks = [Verdict(it.number, MARK, "duplicate", None, START, it.duplicate_of) for it in issues if it.duplicate_of]
+        marks = [
+            Verdict(it.number, MARK, "duplicate", None, START, it.duplicate_of) for it in issues if it.duplicate_of
+        ]
         await store.verdicts.save_marks(repository, [each.number for each in marks], marks)
     for pulls in batches(documents.pulls):
         await store.pulls.save(repository, pulls)
@@ -166,7 +168,9 @@ class Caller(NamedTuple):
 
     def mcp(self, tool: str, **arguments: object) -> Callable[[], Awaitable[httpx.Response]]:
         params = {"name": tool, "arguments": {"repository": NAME, **arguments}}
-        return partial(self.http.post, "/mcp", json={"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})
+        return partial(
+            self.http.post, "/mcp", json={"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+        )
 
     def page(self, path: str, **query: str) -> Callable[[], Awaitable[httpx.Response]]:
         return partial(self.http.get, f"/review/{NAME}{path}", params=query or None)

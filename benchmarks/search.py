@@ -5,6 +5,7 @@ python -m benchmarks.search HISTORY...
 
 import sys
 from collections import Counter, defaultdict
+from dataclasses import replace
 from math import log
 from pathlib import Path
 
@@ -13,9 +14,10 @@ from tracetriage.embeddings import batch_encoder
 from tracetriage.evaluate.simulator import simulate
 from tracetriage.evaluate.truth import MarkedGroups
 from tracetriage.files.histories import read_history
-from tracetriage.search.everything import Searchable, Texts, search_everything
+from tracetriage.search.everything import Searchable, search_everything
 from tracetriage.search.query import BadQuery, read_search
 from tracetriage.search.terms import stems, tokens
+from tracetriage.search.texts import Texts
 from tracetriage.settings import load_settings
 
 TOP = 10
@@ -63,11 +65,11 @@ def measure(path: Path) -> str:
             history.remove(issue.number)
             found["asked"] += 1
             try:
-                query = read_search(issue.title)
-                results = search_everything([Searchable(step.case.project, history, texts.scan)], query, encode)
+                query = replace(read_search(issue.title), limit=TOP)
+                results = search_everything([Searchable(step.case.project, history, texts)], query, encode)
             except BadQuery:
                 results = []
-            found["search"] += any(each.document.number in right for each in results[:TOP])
+            found["search"] += any(each.document.number in right for each in results)
             found["BM25"] += bool(right.intersection(bm25.best(issue.title)))
             history.put(own.document, own.digest, own.vectors)
         texts.put(step.case.thread)

@@ -79,7 +79,7 @@ class Service:
         indexer = Indexer(store, queue, digests, vectorizer, self.indexes)
         self.discussions = DiscussionSync(store, queue, access, copier, indexer)
         self.docs = DocsSync(store, queue, access, projects, indexer, self.side_process)
-        self.searcher = Searcher(store, self.indexes, model)
+        self.searcher = Searcher(self.indexes, model)
         self.opinions = SecondOpinions(settings, store, queue) if settings.has_llm else None
         siblings = SiblingSearch(store, queue, access, self.indexes, settings)
         self.analyzer = analyzer = Analyzer(self.indexes, upstream, fixes, self.learned, model, self.opinions, siblings)

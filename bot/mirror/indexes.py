@@ -15,14 +15,17 @@ from ..search.digest import USABLE_VERSIONS, Digest
 from ..search.docs.index import DocsIndex
 from ..search.issues.history import History
 from ..search.pulls.history import PullHistory
+from ..search.texts import Parts, Texts
 from ..search.vectors import Vectors
 from ..store import Store, documents
 from ..store.docs import Docs, Page
-from ..store.documents import Revised
 from ..store.issues import Change
+from ..store.texts import StoredTexts
 from ..store.vectors import Stored
 
 IDLE_SECONDS = 1800
+
+_Source = documents.Documents[Any] | Docs | StoredTexts
 
 
 @dataclass
@@ -31,15 +34,16 @@ class _Index:
     pulls: PullHistory = field(default_factory=PullHistory)
     discussions: History = field(default_factory=History)
     docs: DocsIndex = field(default_factory=DocsIndex)
+    texts: Texts = field(default_factory=Texts)  # empty until somebody searches
     revision: int = 0
-    source_revisions: dict[Revised, int] = field(default_factory=dict)
+    source_revisions: dict[object, int] = field(default_factory=dict)
     rejected: dict[int, frozenset[int]] = field(default_factory=dict)  # as the history was told
     nbytes: int = 0  # the histories', which may be read only under the lock
     used_at: float = field(default_factory=time.monotonic)
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     def weigh(self) -> None:
-        self.nbytes = self.history.nbytes + self.pulls.nbytes + self.discussions.nbytes + self.docs.nbytes
+        self.nbytes = sum(each.nbytes for each in (self.history, self.pulls, self.discussions, self.docs, self.texts))
 
 
 class Sources(NamedTuple):
@@ -70,15 +74,24 @@ class Indexes:
     @asynccontextmanager
     async def whole(self, repository: int) -> AsyncIterator[Sources]:
         async with self._locked(repository) as index:
-            store, catch_up = self._store, partial(self._catch_up, repository, index)
-            await catch_up(store.pulls, partial(_apply_documents, index.pulls))
-            await catch_up(store.discussions, partial(_apply_documents, index.discussions))
-            await catch_up(store.docs, partial(_apply_pages, index.docs))
-            yield Sources(index.history, index.pulls, index.discussions, index.docs)
+            yield await self._sources(repository, index)
 
-    async def _catch_up(
-        self, repository: int, index: _Index, source: documents.Documents[Any] | Docs, apply: Callable[[Any], None]
-    ) -> None:
+    @asynccontextmanager
+    async def with_texts(self, repository: int) -> AsyncIterator[tuple[Sources, Texts]]:
+        async with self._locked(repository) as index:
+            sources = await self._sources(repository, index)
+            for stored in self._store.whole_texts:
+                await self._catch_up(repository, index, stored, partial(_apply_texts, index.texts, stored.kind))
+            yield sources, index.texts
+
+    async def _sources(self, repository: int, index: _Index) -> Sources:
+        store, catch_up = self._store, partial(self._catch_up, repository, index)
+        await catch_up(store.pulls, partial(_apply_documents, index.pulls))
+        await catch_up(store.discussions, partial(_apply_documents, index.discussions))
+        await catch_up(store.docs, partial(_apply_pages, index.docs))
+        return Sources(index.history, index.pulls, index.discussions, index.docs)
+
+    async def _catch_up(self, repository: int, index: _Index, source: _Source, apply: Callable[[Any], None]) -> None:
         known = index.source_revisions.get(source, 0)
         if (revision := await source.revision(repository)) != known:
             async for changes in source.changes(repository, after=known):
@@ -168,6 +181,11 @@ def _apply_pages(docs: DocsIndex, pages: list[Page]) -> None:
             docs.put(page.path, page.sections, page.vectors)
         else:
             docs.remove(page.path)
+
+
+def _apply_texts(texts: Texts, kind: str, changes: list[tuple[int, Parts]]) -> None:
+    for number, parts in changes:
+        texts.put_parts(kind, number, parts)
 
 
 def _apply_vectors(history: History, stored: list[Stored]) -> None:

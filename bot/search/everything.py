@@ -1,17 +1,18 @@
 """One search over issues, pull requests, discussions and docs, in a repository and its siblings."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import partial
+from heapq import merge
+from itertools import islice
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from ..domain.issue import Issue, Thread
+from ..domain.issue import Issue
 from ..domain.project import Project
-from ..domain.pull import PullRequest
 from ..domain.section import Section
 from .digest import digest_of
 from .docs.addresses import located
@@ -21,89 +22,63 @@ from .index import Entry, Index
 from .issues.history import History
 from .pulls.history import PullHistory
 from .query import Query
-from .results import LITERAL, Occurrences, Result, rank, scored, search, sought_by
+from .results import LITERAL, Result, rank, scored, search, sought_by
 from .similarity import similarities
+from .texts import Texts
 from .vectors import Encode, unit, unpacked
-
-NUMBERED = ("issue", "pull", "discussion")
-
-
-class Scan(NamedTuple):
-    """A question about the whole texts, which an index can't answer."""
-
-    kind: str
-    texts: frozenset[str]
-    places: frozenset[str]
-    every: bool  # or any
-
-
-def scans_for(query: Query, kind: str) -> tuple[Scan, ...]:
-    """For its words, its phrases and what it excludes."""
-    wanted = (query.words, True), (query.phrases, True), (query.excluded, False)
-    return tuple(Scan(kind, frozenset(texts), frozenset(query.places), every) for texts, every in wanted)
-
-
-class Texts:
-    """Those of a repository that is held in memory."""
-
-    def __init__(self) -> None:
-        self._parts: defaultdict[str, dict[int, dict[str, str]]] = defaultdict(dict)
-
-    def put(self, whole: Thread | PullRequest) -> None:
-        document, replies = (whole.issue, whole.comments) if isinstance(whole, Thread) else (whole, ())
-        parts = {"title": document.title, "body": document.body, "comments": "\n".join(each.body for each in replies)}
-        self._parts[document.kind][document.number] = {place: text.lower() for place, text in parts.items()}
-
-    def scan(self, scan: Scan) -> set[int]:
-        texts, test = sorted(map(str.lower, scan.texts), key=len, reverse=True), all if scan.every else any
-        return {
-            number
-            for number, parts in self._parts[scan.kind].items()
-            if test(any(text in parts[place] for place in scan.places or parts) for text in texts)
-        }
 
 
 @dataclass(frozen=True)
 class Searchable:
     project: Project
     issues: History
-    scan: Callable[[Scan], Collection[int]]
+    texts: Texts
     pulls: PullHistory = field(default_factory=PullHistory)
     discussions: History = field(default_factory=History)
     docs: DocsIndex = field(default_factory=DocsIndex)
 
 
 def search_everything(repositories: Sequence[Searchable], query: Query, encode: Encode | None) -> list[Result[Any]]:
-    """Best first."""
-    sought = sought_by(query, encode)
-    results = [
-        replace(result, document=each.project.locate(result.document))
-        for each in repositories
-        if query.covers(each.project.full_name)
-        for result in _found(each, query, sought)
-    ]
-    if sought and "docs" in query.kinds and not (query.tests or query.places or query.order or query.reference):
-        with_docs = (each for each in repositories if len(each.docs) and query.covers(each.project.full_name))
-        results += [result for each in with_docs for result in _sections(each, query, sought)]
-    return in_order(results, query)
+    """Best first, with their addresses."""
+    sought, covered = sought_by(query, encode), (each for each in repositories if query.covers(each.project.full_name))
+    return merged([(each.project, search_in(each, query, sought)) for each in covered], query)
 
 
-def in_order(results: list[Result[Any]], query: Query) -> list[Result[Any]]:
-    return sorted(results, key=lambda result: rank(result, query))
+def merged(found: Sequence[tuple[Project, list[Result[Any]]]], query: Query) -> list[Result[Any]]:
+    """Several repositories' results as one list, with their addresses."""
+
+    def addressed(result: Result[Any], project: Project) -> Result[Any]:
+        document = result.document
+        is_section = isinstance(document, Section)
+        return result._replace(document=located(document, project) if is_section else project.locate(document))
+
+    return _best([[addressed(each, project) for each in results] for project, results in found], query)
 
 
-def _found(repository: Searchable, query: Query, sought: Entry[Issue] | None) -> Iterator[Result[Any]]:
-    indexes: list[Index[Any]] = [repository.issues.index, repository.pulls.index, repository.discussions.index]
-    named = query.reference.number if query.reference else None
-    for kind, index in zip(NUMBERED, indexes, strict=True):
-        if kind in query.kinds and named in index.entries:
-            yield Result(index.entries[named].document, inf)
-        if kind in query.kinds and index.entries and (sought or not named):
-            words, phrases, excluded = (repository.scan(it) if it.texts else None for it in scans_for(query, kind))
-            matched = _matched(repository.issues, sought) if sought and kind == "issue" else ()
-            for result in search(index, query, Occurrences(() if query.report else words, phrases), sought, matched):
-                if result.document.number != named and result.document.number not in (excluded or ()):
-                    yield result
+def search_in(repository: Searchable, query: Query, sought: Entry[Issue] | None) -> list[Result[Any]]:
+    """Best first. The document that a number or an address names comes before all others."""
+    indexes: dict[str, Index[Any]] = {
+        "issue": repository.issues.index,
+        "pull": repository.pulls.index,
+        "discussion": repository.discussions.index,
+    }
+    found: list[list[Result[Any]]] = []
+    for kind, index in indexes.items():
+        if kind not in query.kinds or not index.entries:
+            continue
+        if query.reference and (named := index.entries.get(query.reference.number)):
+            found.append([Result(named.document, inf)])
+        if sought or not query.reference:
+            matched = _matched(repository.issues, sought) if sought and kind == "issue" and not query.is_exact else ()
+            found.append(search(index, query, partial(repository.texts.having, kind), sought, matched))
+    if sought and "docs" in query.kinds and len(repository.docs) and not (query.tests or query.is_exact):
+        found.append(_sections(repository, query, sought))
+    return _best(found, query)
+
+
+def _best(lists: Sequence[list[Result[Any]]], query: Query) -> list[Result[Any]]:
+    """Each list is in order already."""
+    return list(islice(merge(*lists, key=lambda result: rank(result, query)), query.limit))
 
 
 def _sections(repository: Searchable, query: Query, sought: Entry[Issue]) -> list[Result[Section]]:
@@ -123,14 +98,15 @@ def _sections(repository: Searchable, query: Query, sought: Entry[Issue]) -> lis
         words, phrases, excluded = (map(has, map(str.lower, it)) for it in (query.words, query.phrases, query.excluded))
         is_literal = not query.report and all(words)
         if (is_literal or is_close) and all(phrases) and not any(excluded):
-            found.append(Result(located(section, repository.project), score + LITERAL * is_literal, is_literal))
+            found.append(Result(section, score + LITERAL * is_literal, is_literal))
     best_first = sorted((each.score for each in found), reverse=True)
-    return [replace(each, score=score) for each, score in zip(found, best_first, strict=True)]
+    return [each._replace(score=score) for each, score in zip(found, best_first, strict=True)]
 
 
 def _matched(issues: History, sought: Entry[Issue]) -> list[int]:
     """The ranker of duplicates knows which issues are alive, and which ones staff send people to."""
-    newest = max((each for each in issues.index.opened if each < inf), default=None)  # a file may be years old
-    now = None if newest is None else datetime.fromtimestamp(newest + 1, UTC)
-    as_next = replace(sought.document, created_at=now, number=max(issues.index.entries) + 1)
+    opened, numbers = np.array(issues.index.opened), np.array(issues.index.numbers)
+    dated = opened[opened < inf]
+    now = datetime.fromtimestamp(dated.max() + 1, UTC) if len(dated) else None  # a file may be years old
+    as_next = replace(sought.document, created_at=now, number=int(numbers[numbers < inf].max()) + 1)
     return issues.match(as_next, sought.digest, vectors=sought.vectors).ranked

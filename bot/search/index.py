@@ -7,7 +7,7 @@ their sentence vectors. Each kind's ranker then orders those by their similariti
 from array import array
 from dataclasses import dataclass, replace
 from math import inf
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,6 +24,14 @@ BY_WORDS, BY_REPLIES, BY_VECTORS = 70, 15, 40  # candidates
 OBJECT_BYTES = 2000  # for each document, beside its arrays
 
 Scores = NDArray[np.float64]  # by row
+
+
+class Near(NamedTuple):
+    """How near each row is to a query."""
+
+    words: Scores
+    replies: Scores
+    vectors: Scores
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,14 +104,20 @@ class Index(Generic[D]):
 
     def retrieve(self, query: Entry[Any], weights: Scores, frequencies: Frequencies | None = None) -> list[list[Any]]:
         """The keys of the nearest by words, by replies and by vectors. A row's weight multiplies its scores."""
-        frequencies = frequencies or self.frequencies
+        return self.nearest(self.near(query, frequencies), weights)
+
+    def near(self, query: Entry[Any], frequencies: Frequencies | None = None) -> Near:
+        frequencies, rows = frequencies or self.frequencies, len(self.numbers)
+        cosines = self.embeddings.search(query.vectors, rows) if query.vectors else np.zeros(rows)
+        words, replies = (each.search(query.digest, frequencies) for each in (self._posts, self._replies))
+        return Near(words, replies, cosines)
+
+    def nearest(self, near: Near, weights: NDArray[Any]) -> list[list[Any]]:
         return [
-            self.best(self._posts.search(query.digest, frequencies) * weights, BY_WORDS),
-            self.best(self._replies.search(query.digest, frequencies) * weights, BY_REPLIES),
+            self.best(near.words * weights, BY_WORDS),
+            self.best(near.replies * weights, BY_REPLIES),
             # Cosines lie close together. Cubed, they are spread as the words' scores are, and weights count as much.
-            self.best(self.embeddings.search(query.vectors, len(weights)) ** 3 * weights, BY_VECTORS)
-            if query.vectors
-            else [],
+            self.best(near.vectors**3 * weights, BY_VECTORS),
         ]
 
     def nearness(self, query: Entry[Any], frequencies: Frequencies) -> tuple[float, float]:

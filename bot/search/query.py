@@ -1,58 +1,65 @@
 """A search as people type it on GitHub: words, quoted phrases, exclusions, qualifiers, or one issue's number."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cache
 from math import inf
+from typing import Any
 
-from ..domain.document import Document, Reference
+import numpy as np
+from numpy.typing import NDArray
+
+from ..domain.document import Reference
 from ..domain.errors import UserError
 from ..domain.issue import Issue
 from ..domain.pull import PullRequest
 from ..read import read_report
 from ..read.severity import main_error
 from ..text.citations import reference_of
+from .texts import PLACES
 
 MAX_LENGTH = 1000
 MAX_TITLE, MAX_BODY = 256, 65_536  # GitHub's own limits
 FEW_WORDS = 8  # a longer line was hardly typed as a search
-PLACES = ("title", "body", "comments")
 
-Test = Callable[[Issue], bool]
+Listed = Issue | PullRequest
+Test = Callable[[Listed], bool]
 
 _TERM = re.compile(r'(-(?=[\w"]\S)|NOT )?(?:([A-Za-z]+):(?![:/\s]|$))?((?:"[^"]*"|\S)+)')
 _VALUE = re.compile(r'(?:"[^"]*"|[^,])+')
 _NUMBER = re.compile(r"(?:([\w.-]+/[\w.-]+)?#)?([1-9][0-9]{0,8})", re.ASCII)
 _TYPED = str.maketrans({"“": '"', "”": '"', "„": '"', "\0": None})  # phones curl quotation marks
 
-_NAMES: dict[str, Callable[[Issue], Iterable[str | None]]] = {
+# A pull request is kept without some of these fields.
+_NAMES: dict[str, Callable[[Listed], tuple[str | None, ...]]] = {
     "label": lambda issue: issue.labels,
-    "author": lambda issue: [issue.author],
-    "assignee": lambda issue: issue.assignees,
-    "milestone": lambda issue: [issue.milestone],
-    "type": lambda issue: [issue.type],
+    "author": lambda issue: (issue.author,),
+    "assignee": lambda issue: getattr(issue, "assignees", ()),
+    "milestone": lambda issue: (getattr(issue, "milestone", None),),
+    "type": lambda issue: (getattr(issue, "type", None),),
 }
 _STATES: dict[str, Test] = {
     "open": lambda issue: issue.state == "open",
     "closed": lambda issue: issue.state == "closed",
-    "locked": lambda issue: issue.locked,
-    "unlocked": lambda issue: not issue.locked,
+    "locked": lambda issue: getattr(issue, "locked", False),
+    "unlocked": lambda issue: not getattr(issue, "locked", False),
     "issue": lambda issue: True,
 }
 _KINDS = {"issue": "issue", "pr": "pull", "merged": "pull", "discussion": "discussion", "docs": "docs"}
 _BINARY = re.compile(r"[\x00-\x06\x0e-\x1a\ud800-\udfff]")  # not the controls that terminals print
 _REASONS = ("completed", "not planned", "duplicate")
-_MEASURES: dict[str, Callable[[Issue], int | None]] = {
+_MEASURES: dict[str, Callable[[Listed], int | None]] = {
     "created": lambda issue: issue.created_at.toordinal() if issue.created_at else None,
     "updated": lambda issue: issue.updated_at.toordinal() if issue.updated_at else None,
     "closed": lambda issue: issue.closed_at.toordinal() if issue.closed_at else None,
-    "comments": lambda issue: issue.comment_count,
+    "comments": lambda issue: getattr(issue, "comment_count", 0),
 }
-_ORDERS: dict[str, Callable[[Issue], float]] = {
+_ORDERS: dict[str, Callable[[Listed], float]] = {
     "created": lambda issue: issue.created_at.timestamp() if issue.created_at else 0,
     "updated": lambda issue: issue.updated_at.timestamp() if issue.updated_at else 0,
-    "comments": lambda issue: issue.comment_count,
+    "comments": lambda issue: getattr(issue, "comment_count", 0),
 }
 _QUALIFIERS = {*_NAMES, *_MEASURES, "is", "state", "reason", "no", "has", "in", "sort", "repo"}
 # GitHub has these too. Taken for words, they would quietly give the wrong issues.
@@ -69,36 +76,34 @@ class Query:
     phrases: list[str] = field(default_factory=list)  # each must be there
     excluded: list[str] = field(default_factory=list)  # words and phrases
     places: set[str] = field(default_factory=set)  # where those are looked for; empty for everywhere
-    tests: list[Test] = field(default_factory=list)
+    tests: list[tuple[list[Test], bool]] = field(default_factory=list)  # each with whether one should pass, or none
     repositories: list[tuple[str, bool]] = field(default_factory=list)  # each with whether it is wanted
-    order: Callable[[Issue], float] | None = None  # lowest first; None for the best match first
+    order: Callable[[Any], float] | None = None  # lowest first; None for the best match first
     reference: Reference | None = None  # its repository is empty where only a number was typed
     kinds: set[str] = field(default_factory=lambda: set(_KINDS.values()))
     report: Issue | None = None  # a pasted one, in place of all the above
+    limit: int | None = None  # of the results
 
     @property
     def text(self) -> str:
         return " ".join([*self.phrases, *self.words])
 
-    def admits(self, document: Document) -> bool:
-        issue = _as_issue(document) if isinstance(document, PullRequest) else document
-        return isinstance(issue, Issue) and all(test(issue) for test in self.tests)
+    @property
+    def is_exact(self) -> bool:
+        """Whether it shows no documents that are only similar."""
+        return bool(self.places or self.order or self.reference)
 
-    def order_of(self, document: Document) -> float:
-        issue = _as_issue(document) if isinstance(document, PullRequest) else document
-        return self.order(issue) if self.order and isinstance(issue, Issue) else inf
+    def admits(self, documents: Sequence[Any]) -> NDArray[np.bool_]:
+        admitted = np.ones(len(documents), bool)
+        for tests, is_wanted in self.tests:
+            admitted &= np.any([[test(each) for each in documents] for test in tests], axis=0) == is_wanted
+        return admitted
 
     def covers(self, repository: str) -> bool:
         if self.reference and self.reference.repository:
             return self.reference.repository == repository.lower()
         wanted = [name for name, is_wanted in self.repositories if is_wanted]
         return (repository.lower(), False) not in self.repositories and (not wanted or repository.lower() in wanted)
-
-
-def _as_issue(pull: PullRequest) -> Issue:
-    """What the qualifiers ask about. A merged one counts as completed."""
-    shared = {name: getattr(pull, name) for name in ("created_at", "updated_at", "closed_at", "state", "author")}
-    return Issue(pull.title, labels=pull.labels, state_reason=None if pull.merged_at else "not_planned", **shared)
 
 
 def read_search(text: str) -> Query:
@@ -192,8 +197,7 @@ def _qualify(query: Query, name: str, values: list[str], is_wanted: bool) -> Non
         key, sign = _ORDERS[_one_of(_ORDERS, name, by)], 1 if direction == "asc" else -1
         query.order = lambda issue: sign * key(issue)
     else:
-        tests = [_test(name, value) for value in values]
-        query.tests.append(lambda issue: any(test(issue) for test in tests) == is_wanted)
+        query.tests.append(([_test(name, value) for value in values], is_wanted))
 
 
 def _test(name: str, value: str) -> Test:
@@ -201,7 +205,7 @@ def _test(name: str, value: str) -> Test:
         return _STATES[_one_of(_STATES, name, value)]
     if name == "reason":
         reason = _one_of(_REASONS, name, re.sub("[_-]", " ", value)).replace(" ", "_")
-        return lambda issue: issue.state == "closed" and (issue.state_reason or "completed") == reason
+        return lambda issue: issue.state == "closed" and _reason(issue) == reason
     if name in ("no", "has"):
         names = _NAMES[_one_of(_NAMES, name, value)]
         return lambda issue: any(names(issue)) == (name == "has")
@@ -211,7 +215,14 @@ def _test(name: str, value: str) -> Test:
     if value == "*":
         return _test("has", name)
     value = value if name == "label" else value.removeprefix("@")
-    return lambda issue: any(each and each.lower() == value for each in _NAMES[name](issue))
+    names, is_among = _NAMES[name], cache(lambda found: any(each and each.lower() == value for each in found))
+    return lambda issue: is_among(names(issue))
+
+
+def _reason(closed: Listed) -> str:
+    if isinstance(closed, PullRequest):
+        return "completed" if closed.merged_at else "not_planned"
+    return closed.state_reason or "completed"
 
 
 def _bounds(name: str, value: str) -> tuple[float, float]:

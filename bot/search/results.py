@@ -1,15 +1,15 @@
 """Answers a person's search from an index, by words and by meaning. It needs no store and no service."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Sequence
 from math import inf
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..domain.issue import Issue
 from .digest import digest_of
-from .index import D, Entry, Index
+from .index import D, Entry, Index, Scores
 from .query import Query
 from .similarity import Column, Columns, similarities
 from .vectors import Encode
@@ -24,19 +24,14 @@ MATCHED, HALVED_AT = 4, 10  # for being a fitted ranker's first, and the place a
 TITLE_WORDS = 6  # it was fitted on reports, so it counts for less on fewer words
 VOUCHED_FOR = 0.5  # of the closeness, which will do for one of its first
 
+Mask = NDArray[np.bool_]  # by row of the index
+Having = Callable[[list[int], Iterable[str], Collection[str]], list[int]]  # `Texts.having`, for the index's kind
 
-@dataclass(frozen=True, slots=True)
-class Result(Generic[D]):
+
+class Result(NamedTuple, Generic[D]):
     document: D  # without its body
     score: float = 0
     is_literal: bool = True  # or else only similar
-
-
-class Occurrences(NamedTuple):
-    """The documents that have the search's texts. An index keeps only a thread's main terms, so it can't tell."""
-
-    words: Collection[int] | None = None  # all of them; None if there are none to look for
-    phrases: Collection[int] | None = None
 
 
 def sought_by(query: Query, encode: Encode | None) -> Entry[Issue] | None:
@@ -46,43 +41,81 @@ def sought_by(query: Query, encode: Encode | None) -> Entry[Issue] | None:
 
 
 def search(
-    index: Index[D], query: Query, found: Occurrences, sought: Entry[Issue] | None, matched: Sequence[int] = ()
+    index: Index[D], query: Query, having: Having, sought: Entry[Issue] | None, matched: Sequence[int] = ()
 ) -> list[Result[D]]:
-    """Every document that has all the words, and a few that come close. `rank` orders them.
+    """Every document that has all the words, and a few that come close, in the order of `rank`.
 
-    The caller, who has the texts, takes out those with an excluded word: that is quicker among the results alone.
     `matched` is what a fitted ranker would put first.
     """
-    allowed = {
-        number: entry
-        for number, entry in index.entries.items()
-        if (found.phrases is None or number in found.phrases) and (not query.tests or query.admits(entry.document))
-    }
-    literal = {number: it for number, it in allowed.items() if found.words is None or number in found.words}
-    if sought is None:
-        return [Result(entry.document) for entry in allowed.values()]
-    is_exact = query.places or query.order or query.reference
-    others = [] if is_exact else [entry for number, entry in allowed.items() if number not in literal]
-    places = {number: place for place, number in enumerate(it for it in matched if it in allowed and not is_exact)}
-    nearest = [*_nearest(index, sought, literal.values()), *_nearest(index, sought, others), *places]
-    scores, closeness = _scores(index, sought, list(dict.fromkeys(nearest)))
-    close = {n for n, it in closeness.items() if it >= (VOUCHED_FOR if places.get(n, inf) < MAX_SIMILAR else 1)}
+    numbers = np.array(index.numbers)
+
+    def with_all(texts: Sequence[str], among: Mask) -> Mask:
+        if not texts:
+            return among
+        found, listed = among.copy(), numbers[among].astype(int)
+        found[among] = np.isin(listed, having(listed.tolist(), texts, query.places))
+        return found
+
+    allowed = with_all(query.phrases, _admitted(index, query))
+    literal = np.zeros_like(allowed) if query.report else with_all(query.words, allowed)
+    shown, scores = literal.copy(), np.zeros(len(numbers))
+    if sought:
+        shown, scores = _scored_rows(index, query, sought, literal, literal if query.is_exact else allowed, matched)
+    for text in query.excluded:  # last, as that is quicker among the results alone
+        shown &= ~with_all([text], shown)
+    if query.reference:
+        shown &= numbers != query.reference.number
+
+    rows = np.flatnonzero(shown)
+    opened, first = np.nan_to_num(np.array(index.opened)[rows], posinf=0, neginf=0), -scores[rows]
+    if query.order:
+        first = np.array([query.order(index.entries[key].document) for key in numbers[rows].astype(int).tolist()])
+    rows = rows[np.lexsort((-numbers[rows], -opened, first))[: query.limit]]
+    documents = [index.entries[key].document for key in numbers[rows].astype(int).tolist()]
+    return list(map(Result, documents, scores[rows].tolist(), literal[rows].tolist()))
+
+
+def _admitted(index: Index[D], query: Query) -> Mask:
+    """Those that pass the qualifiers."""
+    admitted = np.array(index.numbers) < inf
+    if query.tests:
+        entries = index.entries.values()
+        admitted[[each.row for each in entries]] = query.admits([each.document for each in entries])
+    return admitted
+
+
+def _scored_rows(
+    index: Index[D], query: Query, sought: Entry[Issue], literal: Mask, allowed: Mask, matched: Sequence[int]
+) -> tuple[Mask, Scores]:
+    """The rows to show, and their scores. Only the nearest are compared closely."""
+    numbers, near = np.array(index.numbers), index.near(sought)
+    placed = [row for key in matched if allowed[row := index.entries[key].row]]
+    places = np.full(len(numbers), inf)
+    places[placed] = np.arange(len(placed))
+    nearest = (key for among in (literal, allowed & ~literal) for keys in index.nearest(near, among) for key in keys)
+    scores, closeness = np.where(literal, LITERAL, 0.0), np.zeros(len(numbers))
+    if entries := [index.entries[key] for key in dict.fromkeys([*nearest, *numbers[placed].astype(int).tolist()])]:
+        rows = [each.row for each in entries]
+        columns = similarities(sought.digest, [each.digest for each in entries], index.frequencies)
+        compared, closeness[rows] = scored(columns | {"meaning": near.vectors[rows]})
+        scores[rows] += compared
     trust = MATCHED * (1 if query.report else min(len(query.text.split()) / TITLE_WORDS, 1))
-    scores |= {number: LITERAL + scores.get(number, 0) for number in literal}
+    merits = scores + trust / (1 + places / HALVED_AT)
 
-    def merit(number: int) -> tuple[float, int]:
-        return scores[number] + trust / (1 + places.get(number, inf) / HALVED_AT), number
+    def by_merit(among: Mask) -> NDArray[np.intp]:
+        return np.flatnonzero(among)[np.lexsort((numbers[among], merits[among]))]
 
-    numbers = [*literal, *sorted(close - literal.keys(), key=merit)[-MAX_SIMILAR:]]
+    shown = literal.copy()
+    shown[by_merit(~literal & (closeness >= np.where(places < MAX_SIMILAR, VOUCHED_FOR, 1)))[-MAX_SIMILAR:]] = True
     # The ranker changes only who gets which score, so that scores can be compared with those of other kinds.
-    pairs = zip(sorted(numbers, key=merit), sorted(scores[number] for number in numbers), strict=True)
-    return [Result(allowed[number].document, score, number in literal) for number, score in pairs]
+    scores[by_merit(shown)] = np.sort(scores[shown])
+    return shown, scores
 
 
 def rank(result: Result[Any], query: Query) -> tuple[float, ...]:
     """Lowest first, also among several repositories' results. Where all else is equal, the newest comes first."""
     document = result.document
-    first = query.order_of(document) if query.order else -result.score
+    first = query.order(document) if query.order else -result.score
     return first, -document.created_at.timestamp() if document.created_at else 0, -document.number
 
 
@@ -91,19 +124,3 @@ def scored(columns: Columns) -> tuple[Column, Column]:
     scores = np.sum([weight * columns[name] for name, weight in WEIGHTS.items()], axis=0)
     share = np.maximum(columns["our_title_found"], columns["replies_title_found"])
     return scores, np.max([columns["meaning"] / NEAR, share / MOST_WORDS, columns["text"] / NEAR_IN_WORDS], axis=0)
-
-
-def _nearest(index: Index[D], sought: Entry[Any], among: Iterable[Entry[D]]) -> list[int]:
-    weights = np.zeros(len(index.numbers))
-    weights[[entry.row for entry in among]] = 1
-    return [key for each in index.retrieve(sought, weights) for key in each] if weights.any() else []
-
-
-def _scores(index: Index[D], sought: Entry[Any], numbers: list[int]) -> list[dict[int, float]]:
-    """Scores and closeness, by number."""
-    if not (entries := [index.entries[number] for number in numbers]):
-        return [{}, {}]
-    columns, rows = similarities(sought.digest, [it.digest for it in entries], index.frequencies), len(index.numbers)
-    cosines = index.embeddings.search(sought.vectors, rows) if sought.vectors else np.zeros(rows)
-    both = scored(columns | {"meaning": cosines[[entry.row for entry in entries]]})
-    return [dict(zip(numbers, each.tolist(), strict=True)) for each in both]

@@ -23,6 +23,7 @@ from .pulls import Pulls
 from .repositories import Repositories
 from .sessions import Sessions
 from .siblings import SiblingMatches, SiblingQuotes
+from .texts import StoredTexts
 from .threads import Threads
 from .triages import Triages
 from .vectors import StoredVectors
@@ -62,6 +63,11 @@ class Store:
         self.learned = LearnedModels(database)
         self.inbox = Inbox(database)
         self.backlogs = Backlogs(database)
+        self.whole_texts = (
+            StoredTexts(database, "issue", self.issues.revision),
+            StoredTexts(database, "pull", self.pulls.revision),
+            StoredTexts(database, "discussion", self.discussions.revision),
+        )
 
     async def beside_issues(self, repository: int, numbers: Collection[int]) -> dict[int, PullRequest | Discussion]:
         """What else `#N` may be."""

@@ -10,7 +10,6 @@ from typing import Any, Generic, TypeVar
 
 from sqlalchemy import (
     URL,
-    ColumnElement,
     CursorResult,
     Executable,
     Row,
@@ -19,7 +18,6 @@ from sqlalchemy import (
     event,
     func,
     make_url,
-    or_,
     select,
     text,
 )
@@ -157,13 +155,6 @@ class Database:
         """Empty SQLite's log, which still holds what was just deleted."""
         if self.file:
             await self.change(text("PRAGMA wal_checkpoint(TRUNCATE)"))
-
-    def has_text(self, column: ColumnElement[str], text: str) -> ColumnElement[bool]:
-        """In any letter case."""
-        # SQLite knows the cases of ASCII letters alone, and so does PostgreSQL in the C locale.
-        spellings = {text} if text.isascii() else {text, text.lower(), text.capitalize(), text.upper()}
-        contains = column.contains if self.file else column.icontains  # SQLite's LIKE ignores case by itself
-        return or_(*(contains(each, autoescape=True) for each in spellings))
 
     def insert(self, table: Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that offers ON CONFLICT."""

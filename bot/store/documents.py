@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from pydantic import BaseModel
-from sqlalchemy import ColumnElement, Executable, Table, and_, bindparam, case, false, func, or_, select, tuple_, update
+from sqlalchemy import ColumnElement, Executable, Table, and_, bindparam, case, func, or_, select, tuple_, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.document import Document
@@ -88,16 +88,6 @@ class Documents(Revised, Generic[D]):
         position, query = tuple_(own[self.walked_by], own.number), select(own.number).where(self._living(repository))
         query = query.where(position > above) if above else query
         return await self._database.column(query.where(position < below) if below else query)
-
-    async def containing(
-        self, repository: int, texts: Collection[str], places: Collection[str], every: bool
-    ) -> set[int]:
-        """As for threads. A discussion's answer is its one comment."""
-        own, named = self.table.c, {"title": "title", "body": "body", "comments": "answer"}
-        columns = [own[named[place]] for place in places or named if named[place] in own]
-        found = (or_(false(), *(self._database.has_text(column, text) for column in columns)) for text in texts)
-        query = select(own.number).where(self._living(repository), (and_ if every else or_)(*found))
-        return set(await self._database.column(query))
 
     async def unlisted(
         self, repository: int, listing: Listing, page: Sequence[D], is_last: bool

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import fields, replace
 
-from sqlalchemy import ColumnElement, Table, and_, delete, exists, func, or_, select, update
+from sqlalchemy import Table, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.issue import Comment, LabelEvent, Thread
 from .database import Queries
 from .issues import Issues
 from .repositories import next_revision
-from .tables import is_issue, issues, label_events, replies, roles, same_issue
+from .tables import is_issue, issues, label_events, replies, roles
 from .triages import Triages, forget_quotes
 
 _REPLY = ("id", "body", "author", "author_is_bot", "author_association", "created_at", "updated_at")
@@ -34,33 +34,6 @@ class Threads(Queries):
             for n in found
         )
         return {each.issue.number: replace(each, staff=staff & each.participants()) for each in threads}
-
-    async def containing(
-        self,
-        repository: int,
-        texts: Collection[str],
-        places: Collection[str],
-        every: bool,
-        among: Collection[int] | None,
-    ) -> set[int]:
-        """The issues whose thread has every one of the texts, or any. `places` are those of GitHub's `in:`."""
-
-        has = self._database.has_text
-
-        def occurs(text: str) -> ColumnElement[bool]:
-            where = {
-                "title": has(issues.c.title, text),
-                "author": has(issues.c.author, text),
-                "body": has(issues.c.body, text),
-                "comments": exists().where(same_issue(issues, replies), has(replies.c.body, text)),
-            }
-            return or_(*(found for place, found in where.items() if not places or place in places))
-
-        longest_first = sorted(set(texts), key=len, reverse=True)  # the rarest, as a rule, which spares the others
-        query = select(issues.c.number).where(
-            issues.c.repository_id == repository, (and_ if every else or_)(*map(occurs, longest_first))
-        )
-        return set(await self._database.column(query if among is None else query.where(issues.c.number.in_(among))))
 
     async def staff(self, repository: int) -> frozenset[str]:
         """Lower-case logins."""

@@ -1,7 +1,7 @@
 """The read-only tools behind `tracetriage search`, the MCP server and the JSON API. Each is written once, here."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -72,8 +72,8 @@ class InboxArguments(Arguments):
 async def search(library: Library, asked: SearchArguments) -> Hits:
     """Search issues, pull requests, answered discussions and docs, by words and by meaning, best first. Do this
     before you file an issue or open a pull request."""
-    results = await library.search(read_search(asked.text))
-    return Hits(hits=[hit_of(each.document) for each in results[: asked.limit]])
+    results = await library.search(replace(read_search(asked.text), limit=asked.limit))
+    return Hits(hits=[hit_of(each.document) for each in results])
 
 
 async def read_thread(library: Library, asked: ThreadArguments) -> Post:

@@ -23,7 +23,7 @@ from ..files.pulls import read_pulls, read_releases
 from ..files.siblings import read_siblings
 from ..learning.model import Learned
 from ..search.docs.index import DocsIndex
-from ..search.everything import Scan, Searchable, Texts, search_everything
+from ..search.everything import Searchable, search_everything
 from ..search.issues.history import History
 from ..search.issues.index import position
 from ..search.pulls.history import PullHistory
@@ -31,6 +31,7 @@ from ..search.pulls.index import pull_digest
 from ..search.query import Query
 from ..search.results import Result
 from ..search.siblings import Sibling
+from ..search.texts import Texts
 from ..search.vectors import Encode
 from . import Arguments, Missing, Tool
 
@@ -74,7 +75,7 @@ class FileLibrary:
 
     async def search(self, query: Query) -> list[Result[Any]]:
         repositories = [
-            Searchable(each.project, each._history, each._scan, each._pull_history, docs=each._docs)
+            Searchable(each.project, each._history, each._texts, each._pull_history, docs=each._docs)
             for each in (self, *self._siblings)
         ]
         return search_everything(repositories, query, self._encode)
@@ -129,9 +130,6 @@ class FileLibrary:
         for each in self._as_sibling.texts.values():
             texts.put(each)
         return texts
-
-    def _scan(self, scan: Scan) -> set[int]:
-        return self._texts.scan(scan)
 
 
 def read_library(

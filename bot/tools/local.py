@@ -56,7 +56,7 @@ class LocalCopy:
                 self._updated_at = time.monotonic()
                 self._progress("")
             (installed,) = await self._service.store.repositories.all()
-        return StoredLibrary(self._service, Readable(installed))
+        return StoredLibrary(self._service, Readable(await self._service.projects.stored(installed), installed))
 
     async def _update_or_warn(self) -> None:
         self._progress(f"Asking GitHub about {self._name}")

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..domain.errors import UserError
 from ..domain.issue import Thread
-from ..domain.project import Installed
+from ..domain.project import Installed, Project
 from ..domain.pull import PullRequest
 from ..engine import Triage, open_case
 from ..features.case import Case
@@ -20,7 +20,7 @@ from ..jobs.service import Service
 from ..mirror.siblings import siblings_of
 from ..review.inbox import WAITING, load_inbox
 from ..review.queue import load_queue
-from ..search.everything import in_order
+from ..search.everything import merged
 from ..search.query import Query
 from ..search.results import Result
 from . import Missing
@@ -33,6 +33,7 @@ class NotStaff(UserError):
 
 
 class Readable(NamedTuple):
+    project: Project
     installed: Installed
     kinds: Collection[str] = KINDS
 
@@ -44,15 +45,13 @@ class StoredLibrary:
     caller: Client | None = None  # None in a local copy, which holds only what its owner's token brought
 
     async def search(self, query: Query) -> list[Result[Any]]:
-        results = []
-        for installed, kinds in (self.home, *await self._siblings()):
-            project, wanted = await self.service.projects.stored(installed), query.kinds.intersection(kinds)
-            results += await self.service.searcher.everything(project, replace(query, kinds=wanted))
-        return in_order(results, query)
+        found, searcher = [], self.service.searcher
+        for project, _, kinds in (self.home, *await self._siblings()):
+            found.append((project, await searcher.search(project, replace(query, kinds=query.kinds & set(kinds)))))
+        return merged(found, query)
 
     async def read(self, number: int) -> Thread | PullRequest | None:
-        store, repository = self.service.store, self.home.installed.repository.id
-        project = await self.service.projects.stored(self.home.installed)
+        store, repository, project = self.service.store, self.home.installed.repository.id, self.home.project
         if thread := (await store.threads.get(repository, [number])).get(number):
             issue = replace(thread.issue, duplicate_of=(await store.verdicts.ruling(repository, number)).original)
             return replace(thread, issue=project.locate(issue))
@@ -63,8 +62,7 @@ class StoredLibrary:
 
     async def analyze(self, thread: Thread) -> tuple[Case, Triage]:
         """It fetches no attachment, and asks no language model."""
-        installed, siblings = self.home.installed, await self._siblings()
-        project = await self.service.projects.stored(installed)
+        (project, installed, _), siblings = self.home, await self._siblings()
         names = tuple(each.installed.repository.full_name for each in siblings if "pull" in each.kinds)
         project = replace(project, config=project.config.model_copy(update={"siblings": names}))
         ruling = await self.service.store.verdicts.ruling(installed.repository.id, thread.issue.number)
@@ -92,8 +90,7 @@ class StoredLibrary:
     async def _siblings(self) -> Sequence[Readable]:
         if not (caller := self.caller):
             return ()
-        names = (await self.service.projects.stored(self.home.installed)).config.siblings
-        named = await siblings_of(self.service.store, self.home.installed, names)
+        named = await siblings_of(self.service.store, self.home.installed, self.home.project.config.siblings)
         seen = await asyncio.gather(*(_readable(self.service, caller, it.repository.full_name) for it in named))
         return [now for now, it in zip(seen, named, strict=True) if now and now.installed == it]
 
@@ -113,5 +110,6 @@ async def _readable(service: Service, caller: Client, name: str) -> Readable | N
         now = await api.repository()
         kinds = await readable_kinds(api, now)
         installed = await service.store.repositories.get(now.id) if "issue" in kinds else None
-        return Readable(installed, kinds) if installed and service.settings.serves(now.owner) else None
+        if installed and service.settings.serves(now.owner):
+            return Readable(await service.projects.stored(installed), installed, kinds)
     return None

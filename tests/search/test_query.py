@@ -4,8 +4,12 @@ import pytest
 
 from tracetriage.domain.document import Reference
 from tracetriage.domain.issue import Issue
+from tracetriage.domain.project import Project
+from tracetriage.search.digest import digest_of
+from tracetriage.search.everything import Searchable, search_everything
+from tracetriage.search.issues.history import History
 from tracetriage.search.query import BadQuery, parse_query
-from tracetriage.search.results import Result, rank
+from tracetriage.search.texts import Texts
 
 
 def day(number):
@@ -49,7 +53,10 @@ ISSUES = [
 )
 def test_qualifiers_narrow_and_order(text, numbers):
     query = parse_query(text, login="me")
-    results = sorted((Result(each) for each in ISSUES if query.admits(each)), key=lambda each: rank(each, query))
+    history = History()
+    for issue in ISSUES:
+        history.put(issue, digest_of(issue))
+    results = search_everything([Searchable(Project(), history, Texts())], query, None)
     assert (query.text, [each.document.number for each in results]) == ("", numbers)
 
 

@@ -141,7 +141,7 @@ async def _trays(staff: StaffRequest, query: Query | None, reaches_out: bool) ->
     for each in await store.repositories.all() if allowed else ():
         if each.repository.id in allowed.keys() - {staff.repository} and each.repository.takes_issues:
             queues[each.repository] = await load_queue(store, each.repository.id)
-    return [await load_tray(store, *each, query, staff.service.searcher.search) for each in queues.items()]
+    return [await load_tray(store, *each, query, staff.service.searcher.issues) for each in queues.items()]
 
 
 async def _desks(staff: StaffRequest, trays: Sequence[Tray]) -> list[Desk]:
