@@ -3,15 +3,18 @@
 Its text becomes a Config, or an error that names the key, its line and the nearest right key.
 """
 
+import ast
+import inspect
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from difflib import get_close_matches
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Any, cast
 
 from pydantic import ValidationError, create_model
-from pydantic_core import ErrorDetails
+from pydantic.json_schema import GenerateJsonSchema
+from pydantic_core import ErrorDetails, core_schema
 
 from .domain.config import BaseConfig, Rule, Section, When
 from .domain.errors import UserError
@@ -45,9 +48,24 @@ def _compose() -> type[BaseConfig]:
 Config = _compose()
 
 
+class _Described(GenerateJsonSchema):
+    """Each key gets the string below it. Pydantic can do that too, but would read the sources at every start."""
+
+    def model_schema(self, schema: core_schema.ModelSchema) -> dict[str, Any]:
+        described = super().model_schema(schema)
+        for section in schema["cls"].__mro__:
+            is_written = issubclass(section, Section) and section is not Config
+            for pair in pairwise(ast.walk(ast.parse(inspect.getsource(section)))) if is_written else ():
+                match pair:
+                    case ast.AnnAssign(ast.Name(key)), ast.Expr(ast.Constant(str(text))):
+                        described["properties"][key]["description"] = inspect.cleandoc(text)
+        return described
+
+
 def json_schema() -> dict[str, Any]:
     """The schema for editors, as published in docs/tracetriage.schema.json."""
-    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **Config.model_json_schema()}
+    keys = Config.model_json_schema(schema_generator=_Described)
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **keys}
 
 
 def parse_config(text: str | None, defaults: str | None = None) -> BaseConfig:

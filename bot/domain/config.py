@@ -94,7 +94,7 @@ Names = Annotated[tuple[T, ...], BeforeValidator(_split, json_schema_input_type=
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
 
 
 class Ignore(Section):

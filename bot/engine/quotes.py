@@ -1,6 +1,5 @@
 """Records where a comment's quoted words came from, and later finds those that have left their source."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -15,11 +14,12 @@ from ..domain.resources import MODELS
 from ..read.report import Report
 from ..text.citations import mentioned, own_citations
 from ..text.commands import commands_by_line
+from ..text.deferred import deferred
 from ..text.markdown import lines_of
 from .marker import is_marked, read_record, without_markers
 
-_CUT_WORD = re.compile(rf"({WORD.pattern})…")
-_LINK = re.compile(r"\[([^\]\n]*)\]\((https?://[^)\s]*)\)")
+_CUT_WORD = deferred(rf"({WORD.pattern})…")
+_LINK = deferred(r"\[([^\]\n]*)\]\((https?://[^)\s]*)\)")
 
 
 def words_in(*texts: str) -> set[str]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ..domain.config import Labels
+from ..text.deferred import deferred
 from .classifier import LEAST_CHANCE, Classifier, Example, first_tested, fit_classifier
 from .kinds import kind_named, likeliest_kind, own_names
 from .records import LabelRecord, Reason, Result, Trial, records_of
@@ -28,9 +29,9 @@ _STAGES = (
     r"priority|prio|p\d|severity|urgent|critical|wanted|welcome|good first|first timers?|beginner|easy|up for grabs"
     r"|hacktoberfest|bounty|effort|difficulty",
 )
-_STAGE = re.compile(rf"\b({'|'.join(_STAGES)})\b")
+_STAGE = deferred(rf"\b({'|'.join(_STAGES)})\b")
 # Whole groups of labels. The letters stand for blocker, effort, priority and status.
-_GROUP = re.compile(r"[BEPS]-|(?i:stat|status|state|stage|lifecycle|resolution|review) ?[:/_-]")
+_GROUP = deferred(r"[BEPS]-|(?i:stat|status|state|stage|lifecycle|resolution|review) ?[:/_-]")
 
 WINDOW = 3000  # of the newest labelled issues
 PENALTY = 1.5
@@ -38,7 +39,7 @@ IN_USE = 150  # a label that none of so many new issues got is out of use, whate
 HANDLED = 500  # of the issues that staff handled last, which show how often they label at all
 YOUNG = 200  # with fewer, the shipped model helps out
 
-_VERSION = re.compile(r"\d\.[\dx]")  # the next release makes such a label wrong for the same kind of report
+_VERSION = deferred(r"\d\.[\dx]")  # the next release makes such a label wrong for the same kind of report
 
 
 @lru_cache(maxsize=10_000)

@@ -14,6 +14,7 @@ from ..domain.issue import Issue
 from ..domain.resources import read_data
 from ..learning.kinds import request_odds
 from ..learning.terms import terms_of
+from ..text.deferred import deferred
 from .problem import shipped_problems
 from .signs import Hit, Page
 
@@ -30,13 +31,13 @@ MAX_QUOTE = 120  # characters
 DESCRIBED = 0.5  # a symptom that only a phrase speaks for
 IN_PASSING = 2.2  # the same, in a long report whose title is about something else
 
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\.)[.!]\)?\s|(?<=\?)\s(?!(?i:no)\b)|[。！？]")
-_WORD = re.compile(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]{1,20}(?:'[a-z]{1,2})?")
-_PLAIN_WORD = re.compile(r"[(\"'*]*(?:[^\W\d_]+(?:['’-][^\W\d_]+)*|\d{1,4}%?)[)\"'*.,:;?!]*|.*[^\x00-\x7f].*")
-_OUTPUT_START = re.compile(r"^[\s\d\[\]*]*$|(?:Error|Exception|\.so[.\d]*|error|ERROR|\]):?\s*$")
+_SENTENCE_END = deferred(r"(?<!e\.g)(?<!i\.e)(?<!\.)[.!]\)?\s|(?<=\?)\s(?!(?i:no)\b)|[。！？]")
+_WORD = deferred(r"[\u3040-\u30ff\u4e00-\u9fff]|[^\W\d_]{1,20}(?:'[a-z]{1,2})?")
+_PLAIN_WORD = deferred(r"[(\"'*]*(?:[^\W\d_]+(?:['’-][^\W\d_]+)*|\d{1,4}%?)[)\"'*.,:;?!]*|.*[^\x00-\x7f].*")
+_OUTPUT_START = deferred(r"^[\s\d\[\]*]*$|(?:Error|Exception|\.so[.\d]*|error|ERROR|\]):?\s*$")
 
 # For cutting a quote out of a line.
-_LEAD = re.compile(
+_LEAD = deferred(
     r"""
     (?: (?: \A | (?: (?: (?:[A-Z][A-Za-z]+[ ]){1,2} (?:error|exhausted|found)    # labels, such as "CUDA error:",
                        | (?<![\w-]) (?:[A-Z]\w*|fatal|error|panic)               # "ImportError:"
@@ -48,11 +49,11 @@ _LEAD = re.compile(
     """,
     re.VERBOSE,
 )
-_NOISE = re.compile(r"[/\\]|0x|\d{4}|^\*|^[IWEF]\d")
-_MESSAGE_END = re.compile(r"""(?<=dumped\))|["”]|!|\s\.|\s\(required|[;,]\s""")
-_DANGLING = re.compile(r"(?:\s+(?:at|by|in|on|to|with|referenced))*[\s.,:;>]*\Z")
-_CLAUSE_START = re.compile(r"(?<=[,;:] )|(?<=[，；])|(?<= )(?=\(|(?:but|and|while|when|if|because|so|which) )")
-_LEADING = re.compile(r"\A(?:[\s>#*|_-]|\d+[.)]\s|\([^)]*\),?\s|(?:but|and|so|which)\s)+")
+_NOISE = deferred(r"[/\\]|0x|\d{4}|^\*|^[IWEF]\d")
+_MESSAGE_END = deferred(r"""(?<=dumped\))|["”]|!|\s\.|\s\(required|[;,]\s""")
+_DANGLING = deferred(r"(?:\s+(?:at|by|in|on|to|with|referenced))*[\s.,:;>]*\Z")
+_CLAUSE_START = deferred(r"(?<=[,;:] )|(?<=[，；])|(?<= )(?=\(|(?:but|and|while|when|if|because|so|which) )")
+_LEADING = deferred(r"\A(?:[\s>#*|_-]|\d+[.)]\s|\([^)]*\),?\s|(?:but|and|so|which)\s)+")
 _BRACKETS = {"(": ")", "[": "]"}
 
 

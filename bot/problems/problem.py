@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
 from ..domain.resources import MODELS, read_data
 from ..domain.version import VersionText
@@ -13,6 +13,7 @@ from ..text.patterns import compile_pattern, squash
 
 MAX_ITEMS = 100
 MAX_PATTERN = 1000  # characters
+_SHIPPED = "shipped"  # the tests check those files' patterns, so that no command need compile them all
 
 # What `for` and `not_for` can say about a report.
 Tag = Literal[
@@ -28,8 +29,9 @@ Line = Annotated[str, AfterValidator(lambda text: " ".join(text.split())), Field
 Stance = Literal["tell", "route", "silent"]
 
 
-def _checked_pattern(pattern: str) -> str:
-    compile_pattern(pattern)
+def _checked_pattern(pattern: str, info: ValidationInfo) -> str:
+    if info.context != _SHIPPED:
+        compile_pattern(pattern)
     return pattern
 
 
@@ -74,12 +76,12 @@ class Sign(Entry):
     title_only: bool = False
 
     @model_validator(mode="after")
-    def _has_one_form(self) -> Self:
+    def _has_one_form(self, info: ValidationInfo) -> Self:
         if (self.text is None) == (self.pattern is None):
             raise ValueError("needs either text or pattern")
         if self.text is not None and len(squash(self.text.encode())) < 3:
             raise ValueError("needs at least 3 letters or digits")
-        if self.pattern is not None and compile_pattern(self.pattern).search(b""):
+        if self.pattern is not None and info.context != _SHIPPED and compile_pattern(self.pattern).search(b""):
             raise ValueError("the pattern matches an empty text, so it would match every report")
         return self
 
@@ -166,7 +168,5 @@ class ProblemMatch:
 
 @cache
 def shipped_problems() -> dict[str, Problem]:
-    return {
-        path.stem: Problem.model_validate({"id": path.stem, **read_data(str(path.relative_to(MODELS)))})
-        for path in sorted((MODELS / "problems").glob("*/*.yml"))
-    }
+    files = {it.stem: read_data(str(it.relative_to(MODELS))) for it in sorted((MODELS / "problems").glob("*/*.yml"))}
+    return {key: Problem.model_validate({"id": key, **values}, context=_SHIPPED) for key, values in files.items()}

@@ -3,48 +3,49 @@
 import re
 from itertools import groupby
 
+from ..text.deferred import deferred
 from ..text.forms import filled_in
 
 MIN_NAMES = 3  # in a list that nothing calls a stack
 MAX_LINE = 500  # characters that are looked at
 
-_STACK = re.compile(
+_STACK = deferred(
     r"(?<![a-z])(?:(?:back|stack|call)[ _-]?(?:trace|stack)s?|traceback|traces?|stacks?|bt|frames"
     r"|(?:core|mini|thread)?dumps?|crash[ _-]?(?:log|report)|hs_err|tombstone|debugger|gdb|lldb|[cp]db|windbg"
     r"|py-spy|rbspy|[jp]stack|faulthandler|valgrind|asan)(?![a-z])|[堆调]用?栈|スタック|стек|трассировк",
     re.IGNORECASE,
 )
-_HAS_NONE = re.compile(
+_HAS_NONE = deferred(
     rf"(?:\b(?:no|without|how (?:do|can|to)|unable to|cannot)|\bnot|n['’]t) (?:\w+ ){{0,3}}(?:{_STACK.pattern})"
     r"|\b(?:can|could|will|happy to|should i)\b[\w ]{0,12} (?:attach|upload|send|provide)\b",
     re.IGNORECASE,
 )
-_FILE = re.compile(
+_FILE = deferred(
     r"!\[[^\]]*\]\(|<img\b|/user-attachments/|githubusercontent\.com/|/files/\d+/|//(?:[\w-]+\.)?(?:gist|\w*paste\w*|imgur)\."
     r"|://\S+\.(?:txt|log|png|jpe?g|dmp|crash|ips)\b",
     re.IGNORECASE,
 )
-_POINTER = re.compile(
+_POINTER = deferred(
     r"https?://|\b(?:(?<!be )attach(?:ed|ment|ing(?! a debugger))|upload\w+|enclosed|screenshot)|\w\.(?:txt|log|png)\b",
     re.IGNORECASE,
 )
-_NOT_WORDS = re.compile(r"://[^/\s]+|core dumped")  # a host's name and the shell's notice describe nothing
-_SOMETHING_ELSE = re.compile(
+_NOT_WORDS = deferred(r"://[^/\s]+|core dumped")  # a host's name and the shell's notice describe nothing
+_SOMETHING_ELSE = deferred(
     r"\b(?:window|screen(?! shot)|dialog|ui|input|config\w*|settings|sample|project|script|data(?:set)?|video"
     r"|recording|usage|code|example|reproduc\w+|\w*env\w*)\b",
     re.IGNORECASE,
 )
-_FRAME = re.compile(
+_FRAME = deferred(
     r"[\s>*`#\d.):<-]*(?:(?:at|in|from|called from) )?(?P<name>[A-Za-z_~][\w:.$<>~!/]*+)`?"
     r"(?P<call> ?\([\w\s:*&=<>.,]*\))?"
     r"(?: ?\+ ?\w+| +(?:at|in) \S+| +\S+:\d+)?[\s`,]*"
 )
-_FUNCTION = re.compile(
+_FUNCTION = deferred(
     r"(?!.*\.(?:[a-z]{1,2}|txt|cpp|log|json|ya?ml|toml|dll|png)$)(?![A-Z_\d]+$).*(?:\w::~?\w|[a-z][A-Z]|_[a-z]|[a-z]\.[A-Za-z])"
 )
-_NUMBERED_FRAME = re.compile(r"#\d+ .*[0-9a-f]{8}")
-_PLAIN_WORD = re.compile(r"[A-Z][a-z]+\W*|[a-z]+[.!:]|no(?:ne)?")
-_LINK_IN_A_CHAIN = re.compile(r" ?(?:<-+|-+>|=>|[←→]) ?| [<>] |,? (?:which is |was )?called (?:from|by) |, |: ")
+_NUMBERED_FRAME = deferred(r"#\d+ .*[0-9a-f]{8}")
+_PLAIN_WORD = deferred(r"[A-Z][a-z]+\W*|[a-z]+[.!:]|no(?:ne)?")
+_LINK_IN_A_CHAIN = deferred(r" ?(?:<-+|-+>|=>|[←→]) ?| [<>] |,? (?:which is |was )?called (?:from|by) |, |: ")
 
 
 def gives_a_stack(text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from ..text.deferred import deferred
 from .report import Error
 from .stacks import Found, Stack, error_of, last_lines, last_match
 
@@ -25,7 +26,7 @@ _DESCRIBED = {description.lower(): name for name, description in SIGNALS.items()
     "illegal hardware instruction": "SIGILL",
     "segfault": "SIGSEGV",
 }
-_SIGNAL = re.compile(
+_SIGNAL = deferred(
     rf"""
       \b(?P<name>{"|".join(SIGNALS)})\b
     | (?P<description>[Ss]egmentation\ [Ff]ault | [Bb]us\ error | Illegal\ instruction | illegal\ hardware\ instruction
@@ -61,7 +62,7 @@ CAUSES = [
         r"\b(?P<type>EXC_[A-Z_]{3,20}|EXCEPTION_[A-Z_]{5,30})\b\ ?(?P<message>\((?!SIG)[^()\n]{1,80}\))?",
     )
 ]
-KERNEL_FAULT = re.compile(
+KERNEL_FAULT = deferred(
     r"""
     (?: (?P<type> BUG(?=:\ (?:kernel|unable\ to\ handle|soft\ lockup|KASAN|KFENCE|Bad\ page|scheduling|sleeping))
                   | Kernel\ panic )

@@ -6,24 +6,25 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ..text.deferred import deferred
 from .report import Frame, Trace
 from .signature import significant_frames
 
 # Where Python and Lua install modules: what follows is the whole import path.
-_MODULE = re.compile(r".*(?:(?:site|dist)-packages(?:/[^/]+\.egg)?|/share/lua/[\d.]+)/(.+)")
+_MODULE = deferred(r".*(?:(?:site|dist)-packages(?:/[^/]+\.egg)?|/share/lua/[\d.]+)/(.+)")
 # Where other package managers install: a package's name, then a path inside that package.
-_PACKAGE = re.compile(
+_PACKAGE = deferred(
     r".*(?:node_modules/(?:@[^/]+/)?([^/]+)|/gems/([^/]+)-\d[^/]*|/registry/src/[^/]+/([^/]+?)-\d+\.[^/]*"
     r"|package:(\w+)"
     r"|/(?!v\d+@)([^/@]+)(?:/v\d+)?@v\d[^/]*"
     r"|/vendor/[^/]+/([^/]+)(?=/.*\.php$)|/packages/(\w+)/\w{5}(?=/.*\.jl$))/(.+)"
 )
-_RUNTIME = re.compile(
+_RUNTIME = deferred(
     r"/lib(?:64)?/(?:python|pypy|ruby/)\d|/python\d*/lib/|/envs/[^/]+/lib/|conda\d?/lib/|/usr/include/|^/rustc/"
     r"|/go(?:lang)?(?:-?[\d.]+)?/src/(?![^/]+\.[^/]+/)|^node:|^internal/[^.]+\.js|^<|^dart:|/share/julia/",
     re.IGNORECASE,
 )
-_NOT_OURS = re.compile(r"(?:^|/)(?:node_modules|site-packages|_?vendor(?:ed)?|third[_-]?party|3rdparty)/")
+_NOT_OURS = deferred(r"(?:^|/)(?:node_modules|site-packages|_?vendor(?:ed)?|third[_-]?party|3rdparty)/")
 _SOURCE_FOLDERS = {"", "src", "lib", "python", "py", "lua", "source"}
 # Names that reporters give to their own scripts.
 _ANYONES = {"app", "bug", "demo", "example", "foo", "index", "lib", "main", "program", "repro", "run", "script", "test"}

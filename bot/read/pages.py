@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 
 from ..domain.errors import UserError
 from ..domain.section import Section
+from ..text.deferred import deferred
 from ..text.markdown import lines_of
 
 SUFFIXES = (".md", ".markdown", ".mdx", ".rst")
@@ -23,26 +24,24 @@ _MARKDOWN = MarkdownIt("commonmark").enable("table").disable("inline")
 _MDX = MarkdownIt("commonmark").enable("table").disable(["inline", "html_block"])
 _INLINE = MarkdownIt("commonmark").enable("strikethrough")
 
-_FRONT_MATTER = re.compile(
+_FRONT_MATTER = deferred(
     r"\s*(---|\+\+\+)[ \t]*\n((?:#.*\n|[ \t]*\n)*[\w-]+ *[:=].*\n(?:.*\n)*?)(?:\1|\.\.\.)[ \t]*$", re.M
 )
-_FIELD = re.compile(r"^(title|slug|permalink|id) *[:=] *(?![>|])(['\"]?)(.+?)\2 *$", re.MULTILINE)
-_DRAFT = re.compile(
+_FIELD = deferred(r"^(title|slug|permalink|id) *[:=] *(?![>|])(['\"]?)(.+?)\2 *$", re.MULTILINE)
+_DRAFT = deferred(
     r"^(?:draft *[:=] *['\"]?(?:true|yes)|published *[:=] *['\"]?(?:false|no))['\"]?[ \t]*(?:#.*)?$", re.I | re.M
 )
-_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|^\{/\*.*?(?:\*/\}|\Z)", re.DOTALL | re.MULTILINE)
-_MODULE_LINE = re.compile(r"(?:import|export) .*(?:['\"];?|[{(\[;])$|import \{$")
-_HTML_HEADING = re.compile(r"<h([1-6])(\s[^<>]{0,300})?>((?:(?!<h\d).){0,1000}?)</h\1>", re.DOTALL | re.IGNORECASE)
-_TAG = re.compile(r"<[^<>]*>")
-_HTML_ID = re.compile(r"""\s(?:id|name)=["']?([^"'\s<>]+)""", re.IGNORECASE)
-_GIVEN_ID = re.compile(r"(?:\\?\{(?::|/\*)? *#([^\s{}*\\]+)[^{}]*\}|\[#([\w-]+)\])$")
+_HIDDEN = deferred(r"<!--.*?(?:-->|\Z)|^\{/\*.*?(?:\*/\}|\Z)", re.DOTALL | re.MULTILINE)
+_MODULE_LINE = deferred(r"(?:import|export) .*(?:['\"];?|[{(\[;])$|import \{$")
+_HTML_HEADING = deferred(r"<h([1-6])(\s[^<>]{0,300})?>((?:(?!<h\d).){0,1000}?)</h\1>", re.DOTALL | re.IGNORECASE)
+_TAG = deferred(r"<[^<>]*>")
+_HTML_ID = deferred(r"""\s(?:id|name)=["']?([^"'\s<>]+)""", re.IGNORECASE)
+_GIVEN_ID = deferred(r"(?:\\?\{(?::|/\*)? *#([^\s{}*\\]+)[^{}]*\}|\[#([\w-]+)\])$")
 # A line that only names the heading below it, in HTML, MyST or reStructuredText.
-_TARGET = re.compile(
-    r"<(?:a|span|div) [^<>]*?\b(?:id|name)=[\"']([^\"']+)[\"'][^<>]*>(?:</\w+>)?|\((\S+)\)=|\.\. _(.+):"
-)
-_ADORNMENT = re.compile(r"([!-/:-@\[-`{-~])\1+")
-_RST_MARKUP = re.compile(r":[\w:-]+:(?=`)| <[^<>]*>(?=`)|(?<=`)_+\b|[`*\\|]")
-_WORD = re.compile(r"[^\W\d_]{2}")
+_TARGET = deferred(r"<(?:a|span|div) [^<>]*?\b(?:id|name)=[\"']([^\"']+)[\"'][^<>]*>(?:</\w+>)?|\((\S+)\)=|\.\. _(.+):")
+_ADORNMENT = deferred(r"([!-/:-@\[-`{-~])\1+")
+_RST_MARKUP = deferred(r":[\w:-]+:(?=`)| <[^<>]*>(?=`)|(?<=`)_+\b|[`*\\|]")
+_WORD = deferred(r"[^\W\d_]{2}")
 
 
 class PageTooLong(UserError):

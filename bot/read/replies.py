@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..domain.issue import Comment, Thread
 from ..domain.release import Statement, Workaround
 from ..domain.version import DOTTED
+from ..text.deferred import deferred
 from ..text.sentences import LONG_CODE, sentences
 
 MAX_REPLIES = 20  # a longer thread has no one answer
@@ -18,7 +19,7 @@ MIN_QUOTE = 20
 ANSWER_WITHIN = 3  # sentences
 
 # A remedy, an explanation or an outcome.
-_ANSWERS = re.compile(
+_ANSWERS = deferred(
     r"""(?: ^ | [,;:—-]\ | \b(?:think|believe|but|so|then)\ )
         (?: you(?:'ll|'d|\ will|\ would|\ may|\ might)?\ (?:can|could|should|need\ to|have\ to|want\ to|must)
             \ (?!see|find|follow|track|close|read|open|also|help|check|test|look|reach|confirm|do\ something|get\ a)\w
@@ -33,28 +34,28 @@ _ANSWERS = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 # It asks for something, or speaks of work to come.
-_UNSETTLED = re.compile(
+_UNSETTLED = deferred(
     r"\?(?:\s|$)|\b(?:reproduc|repro\b|share|let (?:me|us) know|not sure|(?:open|file|create) an? |logs\b|verbose"
     r"|pull request|PR\b|contribut|we (?:should|could|need)|I'll|we'll|I guess|somehow|maybe|perhaps)",
     re.IGNORECASE,
 )
-_DID_NOT_HELP = re.compile(
+_DID_NOT_HELP = deferred(
     r"\bstill\b|\b(?:did|does|do)(?:n['’]?t| not) (?:work|help|fix|solve)|\bsame (?:error|issue|problem)|\bbut\b",
     re.IGNORECASE,
 )
-_OUTCOME = re.compile(r"\b(?:fixed|resolved|implemented|added|supported|available|released) (?:in|since|as of) ", re.I)
-_PLEASANTRY = re.compile(r"(?:hi|hey|hello|thanks?|sorry|no prob\w*|glad|ah|oh|hm+|ok|okay)\b.{0,50}$", re.IGNORECASE)
-ADDRESS = re.compile(r"^(?:(?:hi|hey|hello) )?(?:@[\w-]+[\s,:.—-]*)+", re.IGNORECASE)
+_OUTCOME = deferred(r"\b(?:fixed|resolved|implemented|added|supported|available|released) (?:in|since|as of) ", re.I)
+_PLEASANTRY = deferred(r"(?:hi|hey|hello|thanks?|sorry|no prob\w*|glad|ah|oh|hm+|ok|okay)\b.{0,50}$", re.IGNORECASE)
+ADDRESS = deferred(r"^(?:(?:hi|hey|hello) )?(?:@[\w-]+[\s,:.—-]*)+", re.IGNORECASE)
 
-_TAKES_BACK = re.compile(
+_TAKES_BACK = deferred(
     r"\b(?:ignore|disregard|scratch|strike) (?:that|this|my|what|the (?:above|previous|last))|\bnever ?mind|\bwrong"
     r"|\bmistake|\bmisread|\bmisspoke|\bincorrect|\bcorrection|\bmy bad|\btake (?:that|it) back|\bspoke too soon",
     re.IGNORECASE,
 )
-_RESERVATION = re.compile(r"n't\b|\b(?:no|not|never|but|however|actually|instead|avoid|stop|careful|warning)\b", re.I)
-_INVITATION = re.compile(r"(?:but )?(?:please )?(?:feel free to|let (?:me|us) know|re-?open\b).*", re.IGNORECASE)
+_RESERVATION = deferred(r"n't\b|\b(?:no|not|never|but|however|actually|instead|avoid|stop|careful|warning)\b", re.I)
+_INVITATION = deferred(r"(?:but )?(?:please )?(?:feel free to|let (?:me|us) know|re-?open\b).*", re.IGNORECASE)
 # Thanks, closing, news of the fix, a link or a command.
-_WRAPS_UP = re.compile(
+_WRAPS_UP = deferred(
     r"/\w|\W*$|https?://\S+$|(?:thanks?|thank you|glad|great|you're welcome|happy to|cheers|see (?:#|http))"
     r"|.*\b(?:clos(?:e|ed|ing)|(?:fix(?:ed)?|resolved|released|merged|shipped|tracked)"
     r"(?: is| this| it)? (?:in|by|via|with|as of|since|on|now))\b",
@@ -86,29 +87,29 @@ _CLAIMS = [
         rf"(?:(?:fixes|fixed|resolves) (?:this|it|the issue)|(?:with|has|includes|contains) (?:a|the|this) fix)",
     )
 ]
-_MORE = re.compile(rf",? ?(?:,|and|&|/) ?(?:backported to |in )?v?({DOTTED})", re.IGNORECASE)
+_MORE = deferred(rf",? ?(?:,|and|&|/) ?(?:backported to |in )?v?({DOTTED})", re.IGNORECASE)
 # Any other word after the number says whose version it is: "5.13 Linux kernel", "24.1 of pip".
-_GOES_ON = re.compile(
+_GOES_ON = deferred(
     r" *(?:$|[^\w\s]|(?:release|version|and|or|by|via|with|which|so|as|now|already|onwards?|in|at|when|where|please"
     r"|thanks|see|closing|today|yesterday|i|we|you|it|this|https?)\b)",
     re.IGNORECASE,
 )
-_DOUBT = re.compile(
+_DOUBT = deferred(
     r"\?|n't\b|'ll\b|\b(?:should|may|might|could|would|will|to be|not|never|if|whether|unless|until|once|but|hope\w*"
     r"|believe|think|thought|guess|assum\w+|suspect|expect\w*|seem\w*|appear\w*|looks?|sounds?|probably|likely|maybe"
     r"|perhaps|possibly|presumably|supposed\w*|apparently|reportedly|afai\w+|iirc|parti\w+|mostly|some|similar|related"
     r"|another|other|different|separate|upstream|internal\w*|an? (?:bug|issue|problem) (?:in|with))\b",
     re.IGNORECASE,
 )
-_ASIDE = re.compile(r"[,;(—-]+ ?(?:so |and |but )?(?:please|feel free|let (?:me|us) know|re-?open)\b.*", re.IGNORECASE)
-_DENIAL = re.compile(
+_ASIDE = deferred(r"[,;(—-]+ ?(?:so |and |but )?(?:please|feel free|let (?:me|us) know|re-?open)\b.*", re.IGNORECASE)
+_DENIAL = deferred(
     r"\bstill (?:\w+ )?(?:happen|occur|see|get|fail|crash|broken|present"
     r"|there|reproduc|exist|persist|the same|an issue)"
     r"|(?:\bnot|n't) (?:\w+ )?(?:fix|resolve|solve)|\bre-?open(?:ing|ed)\b|\breverted\b",
     re.IGNORECASE,
 )
-_CONDITION = re.compile(r"\b(?:if|in case|should)\b", re.IGNORECASE)
-_WORKAROUND = re.compile(
+_CONDITION = deferred(r"\b(?:if|in case|should)\b", re.IGNORECASE)
+_WORKAROUND = deferred(
     r"\bworkaround(?: for now| for this)?(?: is to| would be to|:) \S"
     r"|\byou can work around (?:this|it)\b.{0,12}\b(?:by|with) "
     r"|\b(?:as a (?:\w+ )?workaround|to work around (?:this|it)|in the meantime|until then|for now),?"

@@ -7,6 +7,7 @@ import re
 from typing import Literal
 
 from ..domain.issue import Thread
+from ..text.deferred import deferred
 from ..text.sentences import sentences
 
 Stance = Literal["same", "differs"]
@@ -26,13 +27,13 @@ _END = r"(?= ?[^\w\s'`]|$| (?:because|since|as well|indeed|then|though|but|and|s
 _ALIKE = rf"(?:(?:the )?(?:exact |very )?same(?: {_ISSUE})?(?: as {_OTHER})?|{_DUPLICATE}|covered(?: by {_OTHER})?)"
 _START = r"(?:^|[,;:—-] |\b(?:but|so|yes|no) |@[\w-]+ )"
 
-_SAME = re.compile(
+_SAME = deferred(
     rf"{_START}(?:(?:{_IS} )?(?:indeed |exactly |definitely |basically |pretty much )?{_ALIKE}"
     rf"|(?:closing|closed|I'll close)(?: this| it)?(?: {_ISSUE})? (?:as {_DUPLICATE}|in favou?r of {_OTHER})"
     rf"|(?:sorry|apologies) (?:for|about) {_DUPLICATE}){_END}",
     re.IGNORECASE,
 )
-_DIFFERS = re.compile(
+_DIFFERS = deferred(
     rf"{_START}(?:(?:(?:{_IS} )?not|{_IS}n't|I do(?:n't| not) (?:think|believe)(?: that)? {_IS})"
     rf" (?:quite |really |exactly )?(?:{_ALIKE}|related(?: to {_OTHER})?)"
     rf"|(?:{_IS} )?(?:an? )?(?:actually |a bit |a little |slightly |quite |completely )?"
@@ -40,19 +41,19 @@ _DIFFERS = re.compile(
     rf"|(?:it|{_OTHER}) differs(?: from {_OTHER})?){_END}",
     re.IGNORECASE,
 )
-_YES = re.compile(
+_YES = deferred(
     r"\b(?:yes|yep|yup|yeah|indeed|agreed|exactly|you(?:'re| are) right|that's (?:it|the one)"
     rf"|(?:I )?(?:missed|did(?:n't| not) (?:see|find|spot)) (?:that|it)(?: {_ISSUE})?)\b",
     re.IGNORECASE,
 )
-_NO = re.compile(r"\b(?:no|nope|not quite|not really)\b", re.IGNORECASE)
-_COURTESY = re.compile(
+_NO = deferred(r"\b(?:no|nope|not quite|not really)\b", re.IGNORECASE)
+_COURTESY = deferred(
     r"@[\w-]+|:[\w+]+:"
     r"|\b(?:hi|hello|thanks?(?: you)?(?: a lot| so much)?|thx|sorry|apologies|oops|ah|oh|ok|okay|closing)\b",
     re.IGNORECASE,
 )
-_DOUBT = re.compile(r"\?|\b(?:if|whether|maybe|perhaps|might|may|not sure|unsure)\b", re.IGNORECASE)
-_RESERVATION = re.compile(r"\b(?:but|however|(?:al)?though|except|still|differ\w*|re-?open)\b", re.IGNORECASE)
+_DOUBT = deferred(r"\?|\b(?:if|whether|maybe|perhaps|might|may|not sure|unsure)\b", re.IGNORECASE)
+_RESERVATION = deferred(r"\b(?:but|however|(?:al)?though|except|still|differ\w*|re-?open)\b", re.IGNORECASE)
 
 
 def stance_of(reply: str, is_only_question: bool) -> Stance | None:

@@ -10,26 +10,26 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 
+from ..text.deferred import deferred
+
 _LONGEST_SYMBOL = 2000
-_MANGLED = re.compile(r"(?:_?_[ZR]|_?\$[sS]|\?[\w?$])[\w$.@?]+")
-_EMBOLDENED = re.compile(r"^\*\*\w+(?:\*\*)?")  # Markdown's reading of `__GI_raise`
-_OBJECTIVE_C = re.compile(r"(?:__\d+)?[-+]\[[\w()]+ [\w:.]+\]\w*")
-_LEAD_IN = re.compile(
+_MANGLED = deferred(r"(?:_?_[ZR]|_?\$[sS]|\?[\w?$])[\w$.@?]+")
+_EMBOLDENED = deferred(r"^\*\*\w+(?:\*\*)?")  # Markdown's reading of `__GI_raise`
+_OBJECTIVE_C = deferred(r"(?:__\d+)?[-+]\[[\w()]+ [\w:.]+\]\w*")
+_LEAD_IN = deferred(
     r"(?:(?:non-)?virtual thunk to|(?:public|private|protected):|static"
     r"|specialized|@objc|(?:implicit )?closure #\d+ in|(?:partial apply|protocol witness) for)\s+"  # Swift's
 )
-_PUNCTUATION = re.compile(r"operator(?:\(\)|\ (?:new|delete)|\ ?[-<>=!+*/%&|^~]{1,3})|->|[<({\[\]})>]|\s+")
-_RETURN_TYPE = re.compile(
+_PUNCTUATION = deferred(r"operator(?:\(\)|\ (?:new|delete)|\ ?[-<>=!+*/%&|^~]{1,3})|->|[<({\[\]})>]|\s+")
+_RETURN_TYPE = deferred(
     r"(?:void|bool|char|short|int|long|float|double|unsigned|signed|const|auto|virtual|class|struct|__cdecl)[*&]*"
     r"|decltype.*|.*[*&]"
 )
-_QUALIFIED_NAME = re.compile(r"(?:\(anonymous namespace\)|[A-Za-z_]\w*)(?:::|<)")
-_SUFFIX = re.compile(
-    r"(?:\+(?:0x)?[0-9a-f]+|(?<=[a-z]{3})(?<!operator)\+|@@?[A-Z][\w.]*|@plt|\[abi:\w+\])+$|\[abi:\w+\]"
-)
-_RUST_HASH = re.compile(r"(?:::h[0-9a-f]{16}\w{0,4})?(?:::v?\d[\w.-]*)?$|\[[0-9a-f]{8,16}\]")
-_NAME = re.compile(r"[A-Za-z_~$<{]|\(anonymous|`anonymous")
-_UNKNOWN = re.compile(r"<(?:unknown|redacted|unavailable)|_*lldb_unnamed_symbol|(?i:unknown)$")
+_QUALIFIED_NAME = deferred(r"(?:\(anonymous namespace\)|[A-Za-z_]\w*)(?:::|<)")
+_SUFFIX = deferred(r"(?:\+(?:0x)?[0-9a-f]+|(?<=[a-z]{3})(?<!operator)\+|@@?[A-Z][\w.]*|@plt|\[abi:\w+\])+$|\[abi:\w+\]")
+_RUST_HASH = deferred(r"(?:::h[0-9a-f]{16}\w{0,4})?(?:::v?\d[\w.-]*)?$|\[[0-9a-f]{8,16}\]")
+_NAME = deferred(r"[A-Za-z_~$<{]|\(anonymous|`anonymous")
+_UNKNOWN = deferred(r"<(?:unknown|redacted|unavailable)|_*lldb_unnamed_symbol|(?i:unknown)$")
 
 _PROGRAM = Path(__file__).with_name("demangler.py")
 

@@ -11,6 +11,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ..domain.resources import MODELS
+from .deferred import deferred
 from .masking import MASK, is_random, masked, syllables
 
 GAP = "…"
@@ -21,30 +22,30 @@ MAX_GAPS = 3
 REACH = 4  # words after "password" that may be its value, in a title
 
 _QUOTES = "\"'`“”„‘’‚«»‹›「」『』"
-_WORD = re.compile(rf"(?=\S)((?:[(\[{{<]|(?:\b[bru])?[{_QUOTES}]){{0,4}})(\S+?)([)\]}}>{_QUOTES}.,:;!?]{{0,4}})(?!\S)")
-_QUOTED_WORDS = re.compile(rf"(?<!\w)([bru]?[{_QUOTES}])(?=[^\s{_QUOTES}]+ )(?:[^{_QUOTES}]|(?<=\w)['’](?=\w))+")
-_LABEL = re.compile("error|exception|fatal|panic|warning")
-_NUMBERS = re.compile(r"(?<![\w.])\d++(?:,? \d++)+")
-_OPERATOR = re.compile(r"[<>=!]=|[-<>=:|]|&&|\|\||->")
-_ERROR_TYPE = re.compile(r"(?:[a-z_]+\d?(?:\.|::))*(?:[A-Z][A-Za-z]*(?:Error|Exception|Warning)|SIG[A-Z]{3,6})")
-_LINKER_NAME = re.compile(r"[\w.+-]+\.(?:so(?:\.\d{1,3})*|dll|dylib|pyd)|_?_Z[NTS]\w+|[A-Z]+_\d(?:\.\d\d?){1,3}")
+_WORD = deferred(rf"(?=\S)((?:[(\[{{<]|(?:\b[bru])?[{_QUOTES}]){{0,4}})(\S+?)([)\]}}>{_QUOTES}.,:;!?]{{0,4}})(?!\S)")
+_QUOTED_WORDS = deferred(rf"(?<!\w)([bru]?[{_QUOTES}])(?=[^\s{_QUOTES}]+ )(?:[^{_QUOTES}]|(?<=\w)['’](?=\w))+")
+_LABEL = deferred("error|exception|fatal|panic|warning")
+_NUMBERS = deferred(r"(?<![\w.])\d++(?:,? \d++)+")
+_OPERATOR = deferred(r"[<>=!]=|[-<>=:|]|&&|\|\||->")
+_ERROR_TYPE = deferred(r"(?:[a-z_]+\d?(?:\.|::))*(?:[A-Z][A-Za-z]*(?:Error|Exception|Warning)|SIG[A-Z]{3,6})")
+_LINKER_NAME = deferred(r"[\w.+-]+\.(?:so(?:\.\d{1,3})*|dll|dylib|pyd)|_?_Z[NTS]\w+|[A-Z]+_\d(?:\.\d\d?){1,3}")
 # What follows these is suspect even if its words are common.
-_ANNOUNCES = re.compile(
+_ANNOUNCES = deferred(
     r"(?i)pass(?:w|phrase|code)|\b(?:pwd|(?-i:PIN)|passe|senha|clave)\b|secret|mnemonic|kennwort|contraseña|wachtwoord|hasło"
     r"|парол|密码|密碼|パスワード|비밀번호"
 )
 _NAMES_A_VALUE = {"=", "account", "basic", "bearer", "key", "login", "token", "user", "username"}
 
-_VERSION = re.compile(
+_VERSION = deferred(
     r"(?!(?:\d{1,3}\.){3}\d{1,3}$|\d+\.\d{3,4}\.\d{4}$)"  # an address or a phone number
     r"v?\d{1,4}(?:\.\d{1,5}){1,3}(?:[.+-]?[a-z]{1,7}\d{0,8}){0,2}"
 )
-_CODE_FILE = re.compile(
+_CODE_FILE = deferred(
     r"[\w.+-]+\.(?:so(?:\.\d+)*|dll|dylib|exe|node|jar|py[dxi]?|[ch](?:c|pp|xx|uh?)?|mm?|[mc]?[jt]sx?|go|rs|rb|lua"
     r"|java|kt|scala|cs|php|dart|swift|exs?|erl|jl|R|hs|p[lm]|sh|ps1|vue)(?::\d+){0,2}"
 )
-_GO_FUNCTION = re.compile(r"[a-z]\w*\.(?:\(\*?\w+\)\.\w|[A-Z][a-z])[\w.]*")  # after its import path
-_ADDRESS = re.compile(
+_GO_FUNCTION = deferred(r"[a-z]\w*\.(?:\(\*?\w+\)\.\w|[A-Z][a-z])[\w.]*")  # after its import path
+_ADDRESS = deferred(
     r"""(?<![\w.+-])[a-z][\w+.-]*+://\S+
       | (?<![^\s(\[=,"'`])(?:[A-Za-z]:|~|…|\.\.?)?[/\\][^\s"'`]++(?:\ [^\s/\\]++[/\\]\S*+)*+  # even through "Ann Lee/"
       | (?<![^\s(\[=,"'`])[^\s(\[=,"'`@]++@(?!v?\d+\.\d+(?:\.\d+)?(?![.\d])|latest)\S+
@@ -52,14 +53,14 @@ _ADDRESS = re.compile(
       | (?<![\w:])(?=[a-fA-F:]*\d)(?:[\da-fA-F]{0,4}:){2,7}[\da-fA-F]{1,4}(?![\w:])  # IPv6 or hardware""",
     re.VERBOSE,
 )
-_IN_GROUPS = re.compile(
+_IN_GROUPS = deferred(
     r"""(?<![A-Za-z\d_.-]) (?!CVE-)
         (?: (?:[A-Z]{2}\d\d\ (?:[A-Z]{4}\ )?|\+|\()? \d(?:[ ()/–-]{0,2}\d){6,}+ (?!\.\d)  # an account, card or phone
           | [A-Z\d]{3,}+ (?:-[A-Z\d]{3,}+){2,} )  # a licence key""",
     re.VERBOSE,
 )
-_ASSIGNED = re.compile(r"""( = |(?<![=<>!~])=(?![=>]))(?:"[^"]*"|'[^']*'|\S*[^\s"'`,;:)\]])""")
-_ATOM = re.compile(r"\w(?:[\w.+/\\-]*\w)?", re.ASCII)
+_ASSIGNED = deferred(r"""( = |(?<![=<>!~])=(?![=>]))(?:"[^"]*"|'[^']*'|\S*[^\s"'`,;:)\]])""")
+_ATOM = deferred(r"\w(?:[\w.+/\\-]*\w)?", re.ASCII)
 
 
 class Word(NamedTuple):

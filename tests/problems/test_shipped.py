@@ -12,11 +12,11 @@ from hypothesis import strategies as st
 from benchmarks.problems import CASES
 from tests.needs import sample
 from tracetriage.cli import main
-from tracetriage.domain.resources import MODELS
+from tracetriage.domain.resources import MODELS, read_data
 from tracetriage.problems import explain
 from tracetriage.problems.catalog import THRESHOLD, shipped_catalog
 from tracetriage.problems.mentions import MAX_QUOTE
-from tracetriage.problems.problem import shipped_problems
+from tracetriage.problems.problem import Problem, shipped_problems
 from tracetriage.problems.signs import Page, Scanner
 from tracetriage.problems.training import fit, own_samples, read_labels, written_reports, written_samples
 from tracetriage.read import read_report
@@ -222,3 +222,8 @@ def test_real_issues_of_a_tracker_that_the_model_never_saw(tmp_path):
     result = CliRunner().invoke(main, ["train-problems", str(tmp_path), "--out", str(tmp_path / "weights.tsv")])
     right, stated, due = map(int, re.search(r"uv: (\d+) of (\d+) stated are right, and (\d+)", result.output).groups())
     assert right >= 0.85 * stated and right >= 0.7 * due
+
+
+def test_every_shipped_file_passes_the_checks_of_a_repositorys_own():
+    for path in (MODELS / "problems").glob("*/*.yml"):
+        assert Problem.model_validate({"id": path.stem, **read_data(path)}) == PROBLEMS[path.stem]

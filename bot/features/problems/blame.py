@@ -3,6 +3,7 @@
 import re
 
 from ...read.report import Report
+from ...text.deferred import deferred
 from ...text.markdown import lines_of, own_words
 
 _ARTIFACT = (
@@ -23,19 +24,19 @@ _ABSENT_FROM = (
     r"\b(?:missing|absent|omitted|dropped|left out) (?:\S+ )?(?:from|in|of)|\bforgot to \w+ \S+ (?:in|into|to|with)"
     r"|(?:\bnot|n['’]t|\bno longer) (?:(?:included|bundled|shipped|packaged|present) (?:in|with)|in|part of)"
 )
-_BLAME = re.compile(
+_BLAME = deferred(
     rf"\b{_ARTIFACT} {_WHICH}{_IS}(?:{_FAULT})\b"
     rf"|(?:{_ABSENT_FROM}) (?:\S+ ){{0,4}}?{_ARTIFACT}\b|\A\W*broken (?:\S+ ){{0,2}}?{_ARTIFACT}\b"
     r"|\bpackaging (?:bug|error|mistake|regression)\b",
     re.IGNORECASE,
 )
 # Then the thing is the reporter's own, or the blame is only a guess.
-_NO_BLAME = re.compile(
+_NO_BLAME = deferred(
     rf"\b(?:my|our|own|custom|local|base|system|a|some|any|which) (?:\S+ ){{0,2}}?{_ARTIFACT}\b"
     r"|\b(?:if|whether|maybe|perhaps)\b|\?$",
     re.IGNORECASE,
 )
-_CLAUSE_END = re.compile(r"(?<=[.?!;,])\s+")
+_CLAUSE_END = deferred(r"(?<=[.?!;,])\s+")
 
 
 def blames_a_release(report: Report) -> bool:

@@ -12,6 +12,7 @@ from ...read.product import names_a_build, product_names
 from ...read.report import Report
 from ...read.stances import stances_alone
 from ...read.tags import has_steps
+from ...text.deferred import deferred
 from ...text.forms import field_name, filled_in, form_fields, offered_fields, without_headings
 from ...text.markdown import own_words
 from ...text.quoting import verbatim
@@ -22,33 +23,33 @@ STEPS = "the steps that lead to it"
 ERROR = "the full error message or stack trace, as text"
 USUAL = {"version": VERSION, "os": QUESTIONS["os"], "steps": STEPS}
 
-_ASKS_FOR_STEPS = re.compile(r"\b(?:repro\w*|steps|example|mcve|mre|test case|snippet)\b")
-_ASKS_FOR_A_SYSTEM = re.compile(r"\b(?:os|operating system|platform|distribution|distro)\b")
+_ASKS_FOR_STEPS = deferred(r"\b(?:repro\w*|steps|example|mcve|mre|test case|snippet)\b")
+_ASKS_FOR_A_SYSTEM = deferred(r"\b(?:os|operating system|platform|distribution|distro)\b")
 # Steps in a sentence: "when I save an empty sheet", "after running the installer".
-_TELLS_STEPS = re.compile(
+_TELLS_STEPS = deferred(
     r"\b(?:when(?:ever)?|if|after|while|then) (?:i\b|we\b|you\b|\w+ing\b|[`'\"])|\bi ran\b|\bclick"
     r"|\b(?:tr(?:y|ied|ying)|attempt(?:ed|ing)) to\b"
     r"|\bcrash\w* (?:when|if|while|after|during|(?:on|at) (?:start|launch))",
     re.IGNORECASE,
 )
-_SENTENCE = re.compile(r"(?<!\S)(?:[^\W\d_]{1,30}(?:['’-]\w{1,30})?,? ){6,40}[^\W\d_]{1,30}(?:[.!?]|$)")
-_ENGLISH = re.compile(  # short words that English does not share with its neighbours
+_SENTENCE = deferred(r"(?<!\S)(?:[^\W\d_]{1,30}(?:['’-]\w{1,30})?,? ){6,40}[^\W\d_]{1,30}(?:[.!?]|$)")
+_ENGLISH = deferred(  # short words that English does not share with its neighbours
     r"\b(?:the|and|to|of|for|with|it|is|are|be|not|this|that|when|from|at|on|in an?|my|we|you|but|or|has|have|can"
     r"|\w{3,}(?:ing|ed|ly))\b",
     re.IGNORECASE,
 )
-_OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f]")
+_OTHER_SCRIPT = deferred(r"[^\W\x00-\u024f]")
 _SENTENCE_LETTERS = 12
 
-_REQUEST_TITLE = re.compile(
+_REQUEST_TITLE = deferred(
     r"\b(feature|request|proposal|suggestion|rfc|docs?|documentation|should|could|typo|tests?|when possible)\b"
     r"|^\W*(add|allow|avoid|support|implement|improve|make|handle|prevent|provide|remove|use|fix|how|don'?t|do not)\b",
     re.IGNORECASE,
 )
 # A fault in prose does not depend on anybody's version or system.
-_ABOUT_PROSE = re.compile(r"\b(?:typos?|misspel\w+|spelling|grammar|(?:broken|dead) links?)\b", re.IGNORECASE)
+_ABOUT_PROSE = deferred(r"\b(?:typos?|misspel\w+|spelling|grammar|(?:broken|dead) links?)\b", re.IGNORECASE)
 # The words in which people say that a program misbehaves.
-_FAILURE = re.compile(
+_FAILURE = deferred(
     r"\b(?:fail\w*|error\w*|exceptions?|crash\w*|segfault\w*|segmentation|panic\w*|abort\w*|fault\w*|bug(?:s|gy)?"
     r"|hang(?:s|ing)?|hung|freez\w+|frozen?|stuck|deadlock\w*|unresponsive|time[sd]? ?out|leak\w*|corrupt\w*|los[te]s?"
     r"|br(?:oken?|eaks?)|regress\w+|wrong\w*|incorrect\w*|invalid|unexpected\w*|ignore[sd]|blank|disappear\w*"
@@ -57,7 +58,7 @@ _FAILURE = re.compile(
     re.IGNORECASE,
 )
 # The writer must have met the failure, and have said no more of it. "Better error when ..." only names one.
-_SAW_A_FAILURE = re.compile(
+_SAW_A_FAILURE = deferred(
     r"\b(?:get|gets|got|getting|see|receive[sd]?|gives|gave|throws|threw|shows|fail(?:s|ed) with)(?: me)?"
     r" (?:an|some) (?:error|exception)\b(?!(?: message)?(?: (?:that|saying|about|like)|:))"
     r"|(?<!\bif it )(?<!\bwith )(?<!\bof )(?<!\bfor )(?<!\bthat )"
@@ -66,20 +67,20 @@ _SAW_A_FAILURE = re.compile(
     re.IGNORECASE,
 )
 # A picture, a link, code, quoted output, numbered steps or a crash's trigger in detail give a maintainer a start.
-_SOMETHING_TO_GO_ON = re.compile(
+_SOMETHING_TO_GO_ON = deferred(
     r"://|[`\"“{=]|<img|~~~|^(?: {4}|\t|>|\s{0,3}\d[.)] )|\w\(|(?:error|exception) ?:"
     r"|\bcrash\w* (?:when|if|while|after)(?: [\w'’-]+,?){8}",
     re.IGNORECASE | re.MULTILINE,
 )
 _FEW_WORDS = 50
-_TICKED = re.compile(r"(?m)^\s*[-*] \[[xX]\].*")  # such as "I have searched for this bug"
+_TICKED = deferred(r"(?m)^\s*[-*] \[[xX]\].*")  # such as "I have searched for this bug"
 
-_FILLER = re.compile(
+_FILLER = deferred(
     r"\b(?:an?|the|your?|of|in|on|to|for|from|and|or|if|is|are|do|does|did|has|have|its?|that|this|which|what|whether"
     r"|how|many|much|used?|using|output|contents?|full|exact|name|please)\b"
 )
 _STEM = 5
-_A_VALUE = re.compile(r"\d|[:=] *\S|\b(?:is|are|us(?:e|ing)|with)\b")
+_A_VALUE = deferred(r"\d|[:=] *\S|\b(?:is|are|us(?:e|ing)|with)\b")
 
 
 def phrase_for(name: str) -> str:

@@ -5,15 +5,17 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from ...text.deferred import deferred
+
 Outcome = Literal["works", "fails"]
 
 _REACH = 110
-_SENTENCE_END = re.compile(
+_SENTENCE_END = deferred(
     r"[.!?;](?:\s|$)|\n|\b(?:but|while|whereas|however|though|although|yet|now|until (?:i|we))\b", re.A
 )
-_CLAUSE_END = re.compile(r"[.!?;,](?:\s|$)|\n|[()]|\b(?:but|while|whereas|however|though|yet|and)\b", re.A)
+_CLAUSE_END = deferred(r"[.!?;,](?:\s|$)|\n|[()]|\b(?:but|while|whereas|however|though|yet|and)\b", re.A)
 _NOT = r"(?:not|n['’]?t|never|no longer|stop(?:s|ped)?|cannot)"
-_CUE = re.compile(
+_CUE = deferred(
     r"(?:\b(?=[a-z])|(?=n['’]?t|not|[^ -~])|^)(?:"  # where a cue can start, which is quick to test
     rf"(?P<works>\b(?:{_NOT}|\w+n['’]?t|no|without) (?:\w+ ){{0,2}}?"
     r"(?:happen|occur|reproduc|crash|fail|appear|affected|present|problem|issue|bug|error|segfault|hang|exhibit)\w*+"
@@ -37,18 +39,18 @@ _CUE = re.compile(
     r"|(?:resolved|solved|fixed) (?:\w+ ){0,3}by|pinn(?:ing|ed))\b))",
     re.A,
 )
-_SOON_AFTER = re.compile(r" ?[:=>-]{0,2} ?(?:\w+ ){0,4}?", re.A)
+_SOON_AFTER = deferred(r" ?[:=>-]{0,2} ?(?:\w+ ){0,4}?", re.A)
 # "On the laptop, with 1.9, it works": what opens the sentence is the setting for all of it.
-_SETTING = re.compile(r"[\s*-]*(?:(?:and|so),? )?(?:on|in|with|under|using|when (?:using|running|i use))\b", re.A)
-_PLAIN_WORDS = re.compile(r"[\w ,.'’()/+-]{0,60}")
-_ABOUT_IT = re.compile(r"\)? ?,? (?:(?:and )?(?:there|where|which)|and it) (?:\w+ ){0,2}?", re.A)
-_NO_HELP = re.compile(
+_SETTING = deferred(r"[\s*-]*(?:(?:and|so),? )?(?:on|in|with|under|using|when (?:using|running|i use))\b", re.A)
+_PLAIN_WORDS = deferred(r"[\w ,.'’()/+-]{0,60}")
+_ABOUT_IT = deferred(r"\)? ?,? (?:(?:and )?(?:there|where|which)|and it) (?:\w+ ){0,2}?", re.A)
+_NO_HELP = deferred(
     r"\b(?:still|same|also|persist|no (?:luck|change|diff|effect|avail))|(?:n['’]?t|not) (?:help|fix|solv|work)"
 )
-_HELPED = re.compile(r"work|fix|solv|help|fine|gone|away")
-_LIST_SO_FAR = re.compile(r".{0,40}\d[\w)]{0,5}(?:,| and|, and| \() ?(?:(?:on|in|with) )?")  # "works on 1.8, 1.9 and "
+_HELPED = deferred(r"work|fix|solv|help|fine|gone|away")
+_LIST_SO_FAR = deferred(r".{0,40}\d[\w)]{0,5}(?:,| and|, and| \() ?(?:(?:on|in|with) )?")  # "works on 1.8, 1.9 and "
 _OWN = r"\b(?:i|we|my|our|have|has|found|got|cannot|running|on|when|under)\b"  # the sentence turns to the reporter
-_WANTED_BEFORE = re.compile(
+_WANTED_BEFORE = deferred(
     # These govern a whole list of versions.
     r"\b(?:requires?|required|requirements?|support(?:s|ed|ing)?|minimum|at least|recommend\w*|compatible|compatibility"
     r"|please (?:add|use|install|upgrade|update|provide|publish|make|consider)|(?:wheels?|binaries|builds) for"
@@ -64,7 +66,7 @@ _WANTED_BEFORE = re.compile(
     r"|\b(?:no|not|before) $|(?:n't|\bnot|never) (?:tried|tested|using|use|have) (?:\w+ ){0,2}$",
     re.A,
 )
-_WANTED_AFTER = re.compile(
+_WANTED_AFTER = deferred(
     r"\+(?!\w| ?[a-z]+ ?\d)| ?\(?(?:or|and) (?:later|newer|higher|above|greater|up|lower|older|earlier|below)\b"
     r"|: python3? -c "  # a template's instructions for each version
     r"| (?:support|wheels?|compatibility)\b| (?:is|are|was|will be) (?:required|needed|recommended|out|released|eol)\b",

@@ -7,28 +7,29 @@ from itertools import chain
 from typing import NamedTuple
 
 from ...domain.version import ANY, DOTTED
+from ...text.deferred import deferred
 from .clues import Clue, Trust, outcome
 from .hardware import architecture_in, gpu_in
 from .names import KNOWN_NAME, QUESTION_WORDS, base_package, could_be_package, known, package_clues, plausible
 from .systems import system_in
 
-_BULLET = re.compile(r"\A(?:[\s>*+•·#$%│├└─-]|\d{1,2}[.)] |\[x\]|(?:info|note): (?=[\w ]{1,20}: ))++")
-_PAIR = re.compile(
+_BULLET = deferred(r"\A(?:[\s>*+•·#$%│├└─-]|\d{1,2}[.)] |\[x\]|(?:info|note): (?=[\w ]{1,20}: ))++")
+_PAIR = deferred(
     r"((?:[^:=?\t( ]++|\([^()]{0,90}+\)| (?![-–—] |-+> |→|  (?! *+[:=])))++)"
     r"(?:\?:?|:(?!:)|=>?|\t| [-–—] | -+> | →|   )(.*)"
 )
-_BULLET_IN_MID_LINE = re.compile(r" [-*] (?=[a-z][^:*-]{1,80}:)")
-_RULE = re.compile(r"[\s|:+-]++")
+_BULLET_IN_MID_LINE = deferred(r" [-*] (?=[a-z][^:*-]{1,80}:)")
+_RULE = deferred(r"[\s|:+-]++")
 _LONGEST_LABEL = 130
 _LONGEST_ANSWER = 200
 
-_ASIDE = re.compile(r"\([^()]*+\)|\[[^\]]*+\]")
-_ASKS_VERSION = re.compile(r"versi[oó]n|版本|versão|версия|\bver\b| -{1,2}vv?$")
-_MAY_ASK = re.compile(r"version|\bos\b|system|platform|gpu")  # a long label with none of these is prose or a log
-_VERSION_SUFFIX = re.compile(r"[._/-]++version(?:__)?\b")
-_WORD = re.compile(r"[@.]?[a-z][\w.+#/@-]*+", re.A)
+_ASIDE = deferred(r"\([^()]*+\)|\[[^\]]*+\]")
+_ASKS_VERSION = deferred(r"versi[oó]n|版本|versão|версия|\bver\b| -{1,2}vv?$")
+_MAY_ASK = deferred(r"version|\bos\b|system|platform|gpu")  # a long label with none of these is prose or a log
+_VERSION_SUFFIX = deferred(r"[._/-]++version(?:__)?\b")
+_WORD = deferred(r"[@.]?[a-z][\w.+#/@-]*+", re.A)
 
-_SYSTEM = re.compile(
+_SYSTEM = deferred(
     r"(?:(?:host|desktop|client|server|device|mobile|guest|test|target|python) )?"
     r"(?:(?:os|operating systems?|platforms?|system|distro|distribution|linux distro|linux distribution|pretty_name"
     r"|goos|sys\.platform|os\.name|os_name|osname"
@@ -37,18 +38,16 @@ _SYSTEM = re.compile(
     r"(?:release|build|arch|architecture|processor architecture|browser|kernel)?"
 )
 _SYSTEM_ELSEWHERE = ("系统", "операционная система", "운영체제")
-_ARCHITECTURE = re.compile(
+_ARCHITECTURE = deferred(
     r"(?:(?:cpu|processor|system|os|host) )?(?:arch|architecture)|goarch|machine|cpu|processor|code|abi|chip|host|rid"
 )
-_GPU = re.compile(r"(?:gpus?|graphics|video card|graphics cards?)(?:[ /]++(?:models?|memory|configuration|card|cpu))*")
-_CUDA_AND_CUDNN = re.compile(r"cuda[ /]*+cudnn")
-_NONE = re.compile(r"(?:no|none|not (?:installed|found|used|using)|false|cpu|nope)\b")
-_GIT_DESCRIBE = re.compile(r"v[\d.]++[\w-]{0,12}?-\d++-g[\da-f]++(?=\W{1,5}\d+\.\d)")
-_VERSION = re.compile(
-    rf"(?:(?<![a-z\d.])(?:({KNOWN_NAME})[ _:=@.-]{{0,3}})?(?:[vr]\.? ?)?)(?<!\d)({ANY})(?! ?[gm]i?b\b)"
-)
-_ONLY_VERSION = re.compile(rf"[v^~]?(?=\d+\.\d+\.\d)(?!\d+\.\d+\.\d+\.|\d\d?\.\d\d?\.20\d\d)({DOTTED})(?:$|[ +-])")
-_OTHER_NAME = re.compile(rf"(?<![a-z]){KNOWN_NAME}(?![a-z])")
+_GPU = deferred(r"(?:gpus?|graphics|video card|graphics cards?)(?:[ /]++(?:models?|memory|configuration|card|cpu))*")
+_CUDA_AND_CUDNN = deferred(r"cuda[ /]*+cudnn")
+_NONE = deferred(r"(?:no|none|not (?:installed|found|used|using)|false|cpu|nope)\b")
+_GIT_DESCRIBE = deferred(r"v[\d.]++[\w-]{0,12}?-\d++-g[\da-f]++(?=\W{1,5}\d+\.\d)")
+_VERSION = deferred(rf"(?:(?<![a-z\d.])(?:({KNOWN_NAME})[ _:=@.-]{{0,3}})?(?:[vr]\.? ?)?)(?<!\d)({ANY})(?! ?[gm]i?b\b)")
+_ONLY_VERSION = deferred(rf"[v^~]?(?=\d+\.\d+\.\d)(?!\d+\.\d+\.\d+\.|\d\d?\.\d\d?\.20\d\d)({DOTTED})(?:$|[ +-])")
+_OTHER_NAME = deferred(rf"(?<![a-z]){KNOWN_NAME}(?![a-z])")
 _DISTRIBUTORS = frozenset({"anaconda", "conda", "miniconda", "pip", "docker", "homebrew", "graalvm"})
 
 

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...domain.version import ANY, DOTTED, release
+from ...text.deferred import deferred
 from .clues import Clue, prose_trust
 from .names import EVERYDAY, KNOWN_NAME, could_be_package, has_majors, known, package_clues, plausible
 from .systems import system_in
@@ -29,18 +30,18 @@ _NOT_A_MEASURE = (
     r"(?![%>\d]|[:,/]\d{3}| ?(?:[kmgt]i?b|ms|s|secs?|seconds?|minutes?|hours?|days?|times|x|fps|bits?)\b"
     r"|(?<!\.\d)(?<!\.\d\d) ?(?:gpus?|cores)\b)"
 )
-_KNOWN = re.compile(rf"{_START}(?P<name>{KNOWN_NAME}){_BETWEEN}(?<!\d)(?P<version>{ANY}){_NOT_A_MEASURE}", re.A)
-_HAS_A_DIGIT = re.compile(r"^[^\d\n]*+\d.*", re.M)
-_REVERSED = re.compile(rf"version (?P<version>{DOTTED}) of (?:the )?(?P<name>[a-z][\w.-]{{0,40}}\w)", re.A)
-_ANY_DOTTED = re.compile(rf"[ =@]v?(?!\d+\.\d+\.\d+\.\d)({DOTTED}){_NOT_A_MEASURE}")
-_NAME_BEFORE = re.compile(
+_KNOWN = deferred(rf"{_START}(?P<name>{KNOWN_NAME}){_BETWEEN}(?<!\d)(?P<version>{ANY}){_NOT_A_MEASURE}", re.A)
+_HAS_A_DIGIT = deferred(r"^[^\d\n]*+\d.*", re.M)
+_REVERSED = deferred(rf"version (?P<version>{DOTTED}) of (?:the )?(?P<name>[a-z][\w.-]{{0,40}}\w)", re.A)
+_ANY_DOTTED = deferred(rf"[ =@]v?(?!\d+\.\d+\.\d+\.\d)({DOTTED}){_NOT_A_MEASURE}")
+_NAME_BEFORE = deferred(
     r"(?:^|(?P<cue>\b(?:using|use|with|on|running|run|in|of|to|and|install(?:ed)?|have|under|for)|[,;:(+*./-])) ?"
     r"(?<![\w.-])(?P<name>@?[a-z](?:[\w./-]{0,40}[a-z\d])?)(?: version| ?=?)$",
     re.A,
 )
-_CALLED_VERSION = re.compile(r"(?P<cue>\b(?:the|my|our) (?:[a-z]+ )?)(?P<name>[a-z][\w-]{2,40}) version$", re.A)
-_NAMING = re.compile(r"(?:\b(?:using|with|on|and|running)|\d,) $")
-_ENDS_ITEM = re.compile(r"[,;)]|\.?$|\.\s| (?:and|on|with|/) ", re.M)
+_CALLED_VERSION = deferred(r"(?P<cue>\b(?:the|my|our) (?:[a-z]+ )?)(?P<name>[a-z][\w-]{2,40}) version$", re.A)
+_NAMING = deferred(r"(?:\b(?:using|with|on|and|running)|\d,) $")
+_ENDS_ITEM = deferred(r"[,;)]|\.?$|\.\s| (?:and|on|with|/) ", re.M)
 _MOST_UNLISTED = 200
 
 

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ...domain.version import ANY, DOTTED, is_older, order, release, series
+from ...text.deferred import deferred
 from ..report import Regression
 from ..rules import Rule
 from .clues import Outcome, lead_in, outcome
@@ -33,22 +34,22 @@ _UPGRADE = Rule(
     rf"|\(?v?(?P<left>{DOTTED}) ?(?:->|→|=>) ?v?(?P<right>{DOTTED})"
     rf"|to (?:{_NAME} )??v?(?P<to>{DOTTED}),? \(?from (?:{_NAME} )??v?(?P<origin>{DOTTED}))",
 )
-_NO_REGRESSION = re.compile(
+_NO_REGRESSION = deferred(
     r"\b(?:fix|solv|resolv|help|same|still|also|tried|please|should|could|how|want|plan|need|no (?:luck|change|diff))"
 )
-_BARE = re.compile(rf"[ \n(]v?({DOTTED})(?![\w%]| ?[kmg]?[bs]\b)", re.A)
-_BEFORE_BARE = re.compile(
+_BARE = deferred(rf"[ \n(]v?({DOTTED})(?![\w%]| ?[kmg]?[bs]\b)", re.A)
+_BEFORE_BARE = deferred(
     r"(?:\b(?:on|in|with|under|(?<!compare )(?<!compared )to|since|from|using|at|as of|version|release"
     r"|but(?: not)?|and|while|whereas|only)|[:,;.*\n-]|^) ?\Z"
 )
-_SINCE = re.compile(
+_SINCE = deferred(
     r"\b(?:since|(?:after|when) (?:\w+ ){0,2}(?:upgrad|updat)\w+|starting (?:with|from|in)|as of)"
     r"\b.{0,25}$"
 )
-_REGRESSED_FROM = re.compile(r"(?<!not a )regress\w+ (?:from|compared (?:to|with)|relative to|vs\.?) (?:version )?$")
-_NOW_ON = re.compile(r"\b(?:(?:upgraded|updated) to|(?:i'm|i am|currently) (?:on|using)) (?:version )?$")
+_REGRESSED_FROM = deferred(r"(?<!not a )regress\w+ (?:from|compared (?:to|with)|relative to|vs\.?) (?:version )?$")
+_NOW_ON = deferred(r"\b(?:(?:upgraded|updated) to|(?:i'm|i am|currently) (?:on|using)) (?:version )?$")
 # Also a form's question, with the answer below it.
-_LAST_GOOD = re.compile(
+_LAST_GOOD = deferred(
     r"(?:last|latest|previous(?:ly)?) (?:known )?(?:(?:version|release) (?:that|which|where it|where this) )?"
     r"(?:working|good|worked|version without th\w+ \w+)"
     r"(?: in)?(?: version| release)?(?: of [a-z ]{1,40}\?)?(?: is| was)?"
@@ -62,7 +63,7 @@ _BROKE_BETWEEN = Rule(
 )
 # Reports name several versions of these in passing, so "works with the older one" alone says nothing of the newer.
 _SIDE_BY_SIDE = ("python", "java")
-_PAST = re.compile(r"\b(?:worked|was|were|used to|did|previously|fixe[sd]|(?:re)?solve[sd])\b")
+_PAST = deferred(r"\b(?:worked|was|were|used to|did|previously|fixe[sd]|(?:re)?solve[sd])\b")
 _NEAR = 400  # characters between the two halves of a statement that names no package
 _MOST_VERSIONS = 200
 _MOST_TRIALS = 10

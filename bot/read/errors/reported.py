@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from ...text.deferred import deferred
 from ..environment.clues import lead_in
 from ..report import Error
 from ..rules import Rule, Rules, Sieve
@@ -16,14 +17,14 @@ from .printed import mild_lines
 _MOST_TRIED = 50
 
 # A failure is one wherever it is quoted. A complaint takes an introduction that says a program showed it.
-_FAILURE = re.compile(
+_FAILURE = deferred(
     r"(?i)(?<![\w-])(?:failed|failure|cannot|could not|couldn't|unable to|denied|refused|not found|timed out|went wrong"
     r"|error:? [\[(#-]?\d\w*|error occurred|(?:internal|unknown|unexpected|fatal|encountered an) (?:\w+ )?error)"
     r"\b(?![=-])"
 )
 _SIGNS = ("aile", "ailu", "annot", "ould n", "ouldn", "nable to", "enied", "efused", "ound", "imed ", "rror", "wrong")
 _MAY_FAIL = Sieve([(True, _SIGNS)])
-_COMPLAINT = re.compile(
+_COMPLAINT = deferred(
     rf"{_FAILURE.pattern}|(?<![\w.-])(?:no|not|\w+n't|fail\w*|error(?![.(])|invalid|missing|unknown|un\w+ed(?:ly)?|null"
     r"|nil|unavailable|timeout|expired|exceeded|forbidden|illegal|incorrect|incompatible|corrupt\w*|too \w+|closed)\b"
 )
@@ -33,7 +34,7 @@ _VERB = r"\b(?i:say(?:s|ing)|stat(?:es|ing)|shows|displays|gives|reports|pop-?up
 _SHOWN = ("error", "message", "is shown", "is displayed", "appears", "pops up")
 
 # Below a sentence that calls it the error, or below the labelled lines of a log viewer.
-_ANNOUNCED = re.compile(
+_ANNOUNCED = deferred(
     r"(?:rrors?|xception|essage|ails with|says(?:(?<=[th] says)|(?<=\nsays))|aying|Logger(?=: ))"
     r"(?:(?: [a-z][^\n:.]{1,80})?:|(?: below)?(?=\s+```)|(?=\s+(?:Failed|Unable) to )"
     r"|(?:(?<=following error)|(?<=this error)|(?<=get the error)|(?<=following message)|(?<=this message))\.?"
@@ -48,7 +49,7 @@ _CHAINED = Rule(
 )
 _LINE = Rule(_SIGNS, r"^(?=\s*+\S++ +\S++ )(?P<message>.{10,400})$")
 _STAMPED = Rule(_SIGNS, r"^[\w\[ /.-]{0,24}\d:\d\d:\d\d\S{0,20}+ (?:.{0,80}?[\]:] )?(?P<message>\S+ \S+ .{1,400})$")
-_UNDER_A_HEADING = re.compile(r"\n#+ (?=.{0,40}(?i:\blogs?\b|error|output)).*+((?:\n(?!#).*+)*+)")
+_UNDER_A_HEADING = deferred(r"\n#+ (?=.{0,40}(?i:\blogs?\b|error|output)).*+((?:\n(?!#).*+)*+)")
 _QUOTED = Rule(_SIGNS, _QUOTE)
 _SENTENCES = [
     Rule(('"', "`", " '"), rf"(?:{_NOUN}(?: [a-z]+){{0,3}}|{_VERB}(?: that| an?| the)?)(?: ?[:,.-])? \**{_QUOTE}"),
@@ -62,15 +63,15 @@ _SENTENCES = [
 _IN_A_SENTENCE = Rules((None, rule) for rule in _SENTENCES)
 
 # A person's words, source code, a count of tests, and a step that a tool does without.
-_NO_FAULT = re.compile(
+_NO_FAULT = deferred(
     r"\b(?:I|i|[Ww]e|[Mm]y|me|[Nn]o (?:error|issue|warning|response)s?|logs|log file)\b|[;{=?]$|\s(?://|#) |\w::.*::"
     r"""|^(?:[$>#{!<(*+|^─-]|\[.*\]\(|/[/*]|\d+(?:\.| +\|) )|\w\(f?["']|\b(?:echo|raise|throw|return|assert) """
     r"|\d+ failed|skipping|ignoring|-Message: .*load module|(?:[:\]] |\.\.\. ?)(?i:could not \w+|not found|failed)$"
 )
 # What the reporter would like to see, or has read.
-_WISH = re.compile(r"(?i)\b(?:should|would|could|suggest|instead of|such as|e\.g|rather than|expect\w*|docs|readme)\b")
-_HEADING = re.compile(r"^(?:#+ |\*\*).*", re.MULTILINE)
-_ASKS_FOR_A_WISH = re.compile(r"(?i)expect|should|solution|propos")
+_WISH = deferred(r"(?i)\b(?:should|would|could|suggest|instead of|such as|e\.g|rather than|expect\w*|docs|readme)\b")
+_HEADING = deferred(r"^(?:#+ |\*\*).*", re.MULTILINE)
+_ASKS_FOR_A_WISH = deferred(r"(?i)expect|should|solution|propos")
 
 
 def reported_error(output: str, logs: str, title: str) -> Error | None:

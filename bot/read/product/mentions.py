@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
+from ...text.deferred import deferred
 from ..environment.clues import is_wanted, lead_in, outcome
 from ..environment.names import known
 from ..environment.systems import system_in
@@ -21,40 +22,36 @@ from .numbers import (
     words_before,
 )
 
-_OPENS_A_LINE = re.compile(r"[\s*>#|$❯•+-]*+(?:[\d:./tz\[\] -]{8,40})?(?:\[?(?:debug|info|trace|pip3?)\]?:? ++)?")
-_ENDS_A_LINE = re.compile(r"[\w.+-]*+ *+(?:$|[(|,])", re.M)
-_TRIES_IT = re.compile(r"\btr(?:ying|ied)\b|\b(?:installing|download(?:ed|ing)?)\b")
+_OPENS_A_LINE = deferred(r"[\s*>#|$❯•+-]*+(?:[\d:./tz\[\] -]{8,40})?(?:\[?(?:debug|info|trace|pip3?)\]?:? ++)?")
+_ENDS_A_LINE = deferred(r"[\w.+-]*+ *+(?:$|[(|,])", re.M)
+_TRIES_IT = deferred(r"\btr(?:ying|ied)\b|\b(?:installing|download(?:ed|ing)?)\b")
 # A release that is talked about, and not run.
-_NEWS_BEFORE = re.compile(
+_NEWS_BEFORE = deferred(
     r"^\W*(?:\[\w+\]\W*)?(?:will|when (?:do|does|is|will))\b|\b(?:introduc|includ|add|fix|remov)ed in\b"
 )
-_NEWS_AFTER = re.compile(r" (?:is |was )?released| introduc| will ")
-_PLANS = re.compile(r"\brelease (?:schedule|notes|process|plan)")
+_NEWS_AFTER = deferred(r" (?:is |was )?released| introduc| will ")
+_PLANS = deferred(r"\brelease (?:schedule|notes|process|plan)")
 
 # For a number that comes with no name.
-_A_QUESTION = re.compile(r"(?:(?:(?:^|\n)#|version)[^\n]*+\n|[:?] *+\n|\n\W*version ?:)\W*v?\Z")
-_ANOTHER_TOPIC = re.compile(
+_A_QUESTION = deferred(r"(?:(?:(?:^|\n)#|version)[^\n]*+\n|[:?] *+\n|\n\W*version ?:)\W*v?\Z")
+_ANOTHER_TOPIC = deferred(
     r"kernel|//|already|solution|workaround"
     r"|\b(?:if the|version of(?! th(?:e|is) (?:app|plug|mod\b|exten))|implemented)\b"
 )
-_A_LABEL = re.compile(r"(?:^\W*version\W*|\w ?: ?)v?$")
-_OF = re.compile(" of (?:the )?")
-_OF_IT = re.compile(
-    r" of (?:(?:this|your) \w|the (?:app|program|software|plug-?in|add-?on|mod|extension|integration)\b)"
-)
-_NOT_OURS = re.compile(r"/|\.[^\s.]|-(?:\d+-)?[a-z]{2,}-|-\d+-[a-z]| (?:lts|kernel|drivers?)\b")
-_A_DATE = re.compile(
-    r"\d\d\.(?:04|10)\b|(?:19|20)\d\d\.[01]\d\.[0-3]\d|[0-3]?\d\.[01]?\d\.(?:19|20)\d\d"
-)  # Ubuntu's too
-_CALLED_A_VERSION = re.compile(r"\b(?:v ?|(?:version|ver|release|core|client)(?: is)?\W{1,3})$")
-_A_BUILD = re.compile(r" ?(?:official|stable|qt|binar|client|executable|beta|rc ?\d|self.compiled)")
-_MOVES_TO = re.compile(
+_A_LABEL = deferred(r"(?:^\W*version\W*|\w ?: ?)v?$")
+_OF = deferred(" of (?:the )?")
+_OF_IT = deferred(r" of (?:(?:this|your) \w|the (?:app|program|software|plug-?in|add-?on|mod|extension|integration)\b)")
+_NOT_OURS = deferred(r"/|\.[^\s.]|-(?:\d+-)?[a-z]{2,}-|-\d+-[a-z]| (?:lts|kernel|drivers?)\b")
+_A_DATE = deferred(r"\d\d\.(?:04|10)\b|(?:19|20)\d\d\.[01]\d\.[0-3]\d|[0-3]?\d\.[01]?\d\.(?:19|20)\d\d")  # Ubuntu's too
+_CALLED_A_VERSION = deferred(r"\b(?:v ?|(?:version|ver|release|core|client)(?: is)?\W{1,3})$")
+_A_BUILD = deferred(r" ?(?:official|stable|qt|binar|client|executable|beta|rc ?\d|self.compiled)")
+_MOVES_TO = deferred(
     r"\b(?:upgrad|updat|switch)\w* (?:(?:the|my) app )?(?:from \S+ )?(?:to|auf) (?:the )?(?:version )?v?$"
     r"|(?:升级|更新)[到至] ?v?$"
 )
-_NOT_YET = re.compile(r"(?:\b(?:try|trying|tried|want|able|unable|fails?|failed|how) to|can.?t|cannot|not) $")
-_FROM_ONE_TO = re.compile(r"from v?\d+\.\d+\.\d\S* to v?$")
-_AFTER_ADD_ON = re.compile(
+_NOT_YET = deferred(r"(?:\b(?:try|trying|tried|want|able|unable|fails?|failed|how) to|can.?t|cannot|not) $")
+_FROM_ONE_TO = deferred(r"from v?\d+\.\d+\.\d\S* to v?$")
+_AFTER_ADD_ON = deferred(
     r"(?:and )?\b(?:plug-?in|add-?on|mod|extension|integration|adapter|(?:provider|library|package|module)(?= version))"
     r"(?: version)?(?: is| to| from \S+ to)?[ (]+v?$"
 )

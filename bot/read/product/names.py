@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...domain.resources import read_data
+from ...text.deferred import deferred
 from ...text.forms import field_name
 from ..environment.names import KNOWN_NAME, any_of, known, spellings
 from ..environment.systems import system_in
@@ -18,7 +19,7 @@ PACKAGING = rf"-(?:{'|'.join(sorted(WORDS['packagings']))})\b"
 _PART = rf"(?:{'|'.join(sorted(WORDS['parts']))})\b"
 ADD_ON = rf"(?:{'|'.join(sorted(WORDS['add_ons']))}|add-on|plug-in)"
 BUILD = rf"(?:{'|'.join(sorted(WORDS['builds']))})\b"
-A_KNOWN_NAME = re.compile(rf"\b{KNOWN_NAME}\b")
+A_KNOWN_NAME = deferred(rf"\b{KNOWN_NAME}\b")
 
 
 class Product(NamedTuple):

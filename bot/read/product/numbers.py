@@ -6,31 +6,32 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from ...domain.version import DOTTED, release
+from ...text.deferred import deferred
 from ..environment.names import known
 from .names import WORDS
 
 Numbers = tuple[int, ...]
 _LINKS = frozenset({"version", "versions", "ver", "ver.", "v", "release", "tag", "is", "was"})
-_JOINED = re.compile(r"(?:[=@/\\\"']|\w[-_.])v?$|= $")  # as package managers and paths write a version
+_JOINED = deferred(r"(?:[=@/\\\"']|\w[-_.])v?$|= $")  # as package managers and paths write a version
 
 MOST_NUMBERS = 300
 REACH = 100  # characters before a number that are read
 
-NUMBER = re.compile(rf"(?=\d)(?<!\d)(?<!\d\.){DOTTED}")
-_DIGITS = re.compile(r"[0-9][0-9.]*")  # far quicker to find
-_A_QUANTITY = re.compile(r"\.\d|:\d|%| ?(?:[kmgt]i?b|[mg]hz|m?s|sec(?:ond)?s?|x)\b|[kmg]\b")
-_NO_RELEASE = re.compile(
+NUMBER = deferred(rf"(?=\d)(?<!\d)(?<!\d\.){DOTTED}")
+_DIGITS = deferred(r"[0-9][0-9.]*")  # far quicker to find
+_A_QUANTITY = deferred(r"\.\d|:\d|%| ?(?:[kmgt]i?b|[mg]hz|m?s|sec(?:ond)?s?|x)\b|[kmg]\b")
+_NO_RELEASE = deferred(
     r"[\d.]*?(?:\.99\b|[-.]?(?:dev|nightly|snapshot|canary|git|pre\b)|a(?:0|\d{8})\b"
     r"|(?:rc\d+)?-[1-9]\d*+-g[\da-f]{6}|\+\d++ |\+git|-dirty)"
 )
-_LEFT_BEHIND = re.compile(
+_LEFT_BEHIND = deferred(
     r"\b(?:(?:up|down)grad|updat|mov|migrat|switch|chang)\w+ (?:\S+ ){0,3}from (?:\w+[ -]){0,3}v?$"
     r"|\b(?:pre|post|before|prior to|up to|than|upcoming|previous(?:ly)?|old(?:er)?|earlier)[ -](?:\w+ ){0,2}\(?v?$"
     r"|(?:[<>~^!]=|(?<!-)[<>]) ?v?$"
 )
-_A_BUILD_NUMBER = re.compile(r"\+.*|(?<=\.\d\.\d)\.\d{4,}$")
-_GAP = re.compile(r"[ \t]++")
-_MOVES_ON = re.compile(r" (?:to|->|→) [a-z -]{0,30}\d+\.\d")
+_A_BUILD_NUMBER = deferred(r"\+.*|(?<=\.\d\.\d)\.\d{4,}$")
+_GAP = deferred(r"[ \t]++")
+_MOVES_ON = deferred(r" (?:to|->|→) [a-z -]{0,30}\d+\.\d")
 
 
 class Source(IntEnum):
