@@ -15,5 +15,5 @@ class _Deferred:
 
 
 def deferred(pattern: str, flags: int = 0) -> re.Pattern[str]:
-    """As `re.compile`, for a constant."""
+    """As `re.compile`, for a constant. A match's `re` is the compiled pattern, and not this."""
     return cast(re.Pattern[str], _Deferred(pattern, flags))

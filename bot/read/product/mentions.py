@@ -145,7 +145,9 @@ def _stands_for_the_product(number: re.Match[str], before: str, in_title: bool, 
         leading = before[: move.start()]
         if is_a_platform(leading[-25:]) or _NOT_YET.search(leading):
             return False
-        return move.re is _MOVES_TO or not (has_an_owner(leading) or leading.endswith(("going ", "update ")))
+        return move.re.pattern == _MOVES_TO.pattern or not (
+            has_an_owner(leading) or leading.endswith(("going ", "update "))
+        )
     is_set_apart = in_title and before.endswith(("(", "(v", "[", ": ", "] ", " v"))
     return (is_set_apart or not has_an_owner(before)) and bool(
         re.search(r"\..*\.|rc|beta", number[0])
