@@ -12,8 +12,8 @@ from ..domain.issue import Comment
 from ..domain.verdict import REVIEW
 from ..engine.asking import new_ask, question_note, saved_reply
 from ..engine.marker import read_ask
-from ..executor import Impossible
 from ..executor.fetched import Fetched
+from ..executor.target import Impossible
 from ..features.case import Case
 from ..github.errors import NoPermission, NotFound
 from ..github.repository import RepositoryApi

@@ -30,8 +30,9 @@ from ..domain.seen import Seen, read_seen
 from ..domain.verdict import REVIEW, Kind, Personal, State, Tagging, Verdict
 from ..domain.wait import Ask, snapshot
 from ..engine.marker import ask_marker
-from ..executor import INVALID, SIGNED_OUT, Circular, Impossible
+from ..executor import closing
 from ..executor.fetched import Cases, Fetched
+from ..executor.target import INVALID, SIGNED_OUT, Circular, Impossible
 from ..github.access import Access
 from ..github.errors import Forbidden, GitHubError, NotFound, Refused
 from ..review.fixed import load_fixed
@@ -234,15 +235,15 @@ class Clicks:
             await personal.take_back(
                 fetched, verdict, self._person(verdict), await self._log(fetched.repository, verdict)
             )
-        if verdict.kind == "duplicate" and await executor.closed_for(cause):
+        if verdict.kind == "duplicate" and await closing.closed_for(executor.target, cause):
             await executor.apply(Reopen(), cause)
             if verdict.other and (await self.store.triages.get(fetched.repository, verdict.other)).comment:
                 await self.queue.put(IssueJob.about(fetched.installed, number=verdict.other, force=True))
             await _leave_note(fetched, verdict)
-        if verdict.kind == "elsewhere" and await executor.completed_for(cause, CloseElsewhere.kind):
+        if verdict.kind == "elsewhere" and await closing.completed_for(executor.target, cause, CloseElsewhere.kind):
             await executor.apply(Reopen(), cause)
             await _note(fetched, verdict, _render("closed_elsewhere", fetched, verdict))
-        if verdict.kind == "fixed" and await executor.completed_for(cause):
+        if verdict.kind == "fixed" and await closing.completed_for(executor.target, cause):
             await executor.apply(ReopenCompleted(), cause)
             await _note_fix(fetched, verdict)
         await tags.take_back(self.store, fetched, verdict)
@@ -295,12 +296,13 @@ async def _close(fetched: Fetched, verdict: Verdict, other: Reference) -> None:
     try:
         await actions.close(fetched, other, verdict.author or "", verdict.source)
     except Circular:
-        if await executor.holds_close(verdict.source):  # a person has since closed the original for this one
+        # A person has since closed the original for this one.
+        if await closing.holds_close(executor.target, verdict.source):
             await executor.apply(Reopen(), verdict.source)
             with suppress(NoteRefused):
                 await _leave_note(fetched, replace(verdict, state="undoing"), kept_instead=True)
         raise
-    if not (fetched.issue.state == "open" or await executor.holds_close(verdict.source)):
+    if not (fetched.issue.state == "open" or await closing.holds_close(executor.target, verdict.source)):
         reason = (fetched.issue.state_reason or "completed").replace("_", " ")
         raise Impossible(f"somebody had closed it as {'a duplicate' if reason == 'duplicate' else reason}")
     await _leave_note(fetched, verdict)
@@ -309,7 +311,7 @@ async def _close(fetched: Fetched, verdict: Verdict, other: Reference) -> None:
 async def _leave_note(fetched: Fetched, verdict: Verdict, kept_instead: bool = False) -> None:
     if not verdict.review_id:  # a command speaks for itself
         return
-    original = await fetched.executor.closed_for(verdict.source)
+    original = await closing.closed_for(fetched.executor.target, verdict.source)
     await _note(fetched, verdict, _render("closed", fetched, verdict, original=original, kept_instead=kept_instead))
 
 

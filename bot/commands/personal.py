@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from ..domain.effect import CloseAs, DeleteReply, Person, ReopenAs, Reply
 from ..domain.seen import read_seen
 from ..domain.verdict import Verdict
-from ..executor import Impossible
 from ..executor.fetched import Fetched
+from ..executor.target import Impossible
 from ..github.marks import mark_of
 from ..github.threads import fetch_events
 from ..store.effects import Logged

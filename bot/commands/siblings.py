@@ -5,10 +5,12 @@ from contextlib import suppress
 from ..domain.document import Reference, SiblingKey
 from ..domain.effect import CloseElsewhere
 from ..domain.record import CommentRecord, RecordedQuote, fingerprint
-from ..executor import INVALID, Impossible
+from ..executor import closing
 from ..executor.fetched import Fetched
+from ..executor.target import INVALID, Impossible
 from ..github.errors import Forbidden, NotFound, Refused
 from ..github.repository import RepositoryApi
+from ..mirror.siblings import as_of_now
 from ..store import Store
 from ..text.quoting import foreign_reference
 
@@ -16,7 +18,7 @@ from ..text.quoting import foreign_reference
 async def close_for(store: Store, fetched: Fetched, key: SiblingKey, cause: str) -> tuple[str, CommentRecord | None]:
     """Return how the closing note may name the original, if at all, and the record by which that is taken back."""
     executor, home = fetched.executor, fetched.project
-    if fetched.issue.state == "closed" and not await executor.holds_close_elsewhere(cause):
+    if fetched.issue.state == "closed" and not await closing.holds_close_elsewhere(executor.target, cause):
         raise Impossible("somebody had closed it")
     # One at a time, or two issues could each be closed for the other.
     async with store.database.lock("closes elsewhere"):
@@ -39,12 +41,11 @@ async def close_for(store: Store, fetched: Fetched, key: SiblingKey, cause: str)
 
 async def _original(store: Store, fetched: Fetched, key: SiblingKey) -> tuple[str, bool]:
     """Its repository's name, and whether that is private, as GitHub says now. A refusal names neither."""
-    if installed := await store.repositories.get(key.repository):
-        api = RepositoryApi(fetched.api.client, installed.repository.full_name)
+    client, installed = fetched.api.client, await store.repositories.get(key.repository)
+    if installed and (now := await as_of_now(client, installed.repository)):
         with suppress(NotFound, Forbidden):
-            repository, issue = await api.repository(), await api.issue(key.number)
+            issue = await RepositoryApi(client, now.full_name).issue(key.number)
             if issue.state_reason == "duplicate":
                 raise Impossible("the other issue has been closed as a duplicate itself")
-            if repository.id == key.repository:
-                return repository.full_name, repository.private
+            return now.full_name, now.private
     raise Impossible("the bot can no longer read the other issue")

@@ -16,8 +16,8 @@ from ..domain.verdict import Verdict
 from ..engine.comment import render_reply
 from ..engine.marker import read_note_key
 from ..engine.quotes import Sources, record_quotes
-from ..executor import Impossible
 from ..executor.fetched import Cases, Fetched
+from ..executor.target import Impossible
 from ..features.case import Case
 from ..github.access import Access
 from ..github.threads import transferred_at

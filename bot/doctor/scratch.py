@@ -207,7 +207,7 @@ async def replies(trial: Trial) -> None:
 async def closing_as_duplicate(trial: Trial) -> None:
     """An issue can be closed as a duplicate, and GraphQL then names the original."""
     original, duplicate = trial.pair()
-    await writes.close_as_duplicate(trial.api, duplicate.number, original)
+    await writes.close(trial.api, duplicate.number, "duplicate", original)
     expect((await trial.api.issue(duplicate.number)).state, "closed", "The state")
     if not await trial.eventually(lambda: _is_marked(trial, duplicate.number, original.number)):
         raise CheckFailed("GraphQL names no original, so closes as a duplicate would teach the bot nothing.")
@@ -264,7 +264,7 @@ async def closing_as_not_planned(trial: Trial) -> None:
     if not trial.issues:
         raise CheckSkipped("No issue was opened.")
     for issue in trial.issues:
-        await writes.close_as_not_planned(trial.api, issue.number)
+        await writes.close(trial.api, issue.number, "not_planned")
     expect((await trial.api.issue(trial.issues[0].number)).state_reason, "not_planned", "The reason")
 
 

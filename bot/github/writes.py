@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from typing import Literal
 from urllib.parse import quote
 
+from ..domain.config import CloseReason
 from ..domain.issue import Comment, Issue
 from ..domain.payloads import CommentJson, IssueJson
 from .errors import NotFound
@@ -57,17 +59,11 @@ async def set_type(api: RepositoryApi, number: int, name: str) -> str | None:
     return IssueJson.model_validate((await api.write("PATCH", f"issues/{number}", {"type": name})).json()).type
 
 
-async def close_as_not_planned(api: RepositoryApi, number: int) -> None:
-    await api.write("PATCH", f"issues/{number}", {"state": "closed", "state_reason": "not_planned"})
-
-
-async def close_as_completed(api: RepositoryApi, number: int) -> None:
-    await api.write("PATCH", f"issues/{number}", {"state": "closed", "state_reason": "completed"})
-
-
-async def close_as_duplicate(api: RepositoryApi, number: int, original: Issue | None) -> None:
+async def close(
+    api: RepositoryApi, number: int, reason: CloseReason | Literal["duplicate"], original: Issue | None = None
+) -> None:
     mark = {"duplicate_issue_id": original.id} if original else {}
-    await api.write("PATCH", f"issues/{number}", {"state": "closed", "state_reason": "duplicate", **mark})
+    await api.write("PATCH", f"issues/{number}", {"state": "closed", "state_reason": reason, **mark})
 
 
 async def reopen(api: RepositoryApi, number: int) -> None:

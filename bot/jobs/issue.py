@@ -12,8 +12,9 @@ from ..commands.slash import SlashCommands
 from ..domain.job import IssueJob, Later, LinksJob, Queue, RedactJob, ReviewJob
 from ..domain.project import Installed
 from ..domain.verdict import MARK, State, Verdict
-from ..executor import Impossible
+from ..executor import closing
 from ..executor.fetched import Fetched, Fetcher
+from ..executor.target import Impossible
 from ..github.errors import GitHubError
 from ..mirror.digests import Digests
 from ..mirror.membership import Membership
@@ -160,7 +161,7 @@ class ReviewJobs:
         for verdict in await self.store.verdicts.of(installed.repository.id, [number]):
             if (verdict.kind, verdict.state) == ("duplicate", "standing") and verdict.source != MARK and verdict.other:
                 fetched = await self.fetcher.fetch(installed, number)
-                if fetched and await fetched.executor.is_misdirected(verdict.other, verdict.source):
+                if fetched and await closing.is_misdirected(fetched.executor.target, verdict.other, verdict.source):
                     await self.store.verdicts.move(fetched.repository, verdict, "pending")
 
     async def _settle(self, installed: Installed, verdict: Verdict) -> bool:

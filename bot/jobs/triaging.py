@@ -14,8 +14,8 @@ from ..engine.marker import read_record, without_markers
 from ..engine.output import stored_analysis
 from ..engine.quotes import record_of
 from ..engine.reading import evidence
-from ..executor import Impossible
 from ..executor.fetched import Cases, Fetched
+from ..executor.target import Impossible
 from ..features.case import Case
 from ..features.findings import DUPLICATES, SIBLINGS
 from ..github.errors import Refused

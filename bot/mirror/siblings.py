@@ -13,6 +13,7 @@ from ..domain.pull import PullRequest
 from ..features.case import Case
 from ..features.findings import glance_at, search_sibling, wants_siblings
 from ..github.access import Access
+from ..github.client import Client
 from ..github.errors import Forbidden, NotFound
 from ..github.repository import RepositoryApi
 from ..search.siblings import Searched, Sibling, is_among_nearest
@@ -74,9 +75,11 @@ class SiblingSearch:
         """No event tells that a repository became internal, so GitHub is asked before its text may go anywhere."""
         to_read = [each.number for each in searched.candidates] if case.has_model else []
         may_leave = to_read or any(each.tier != "related" for each in searched.duplicates)
-        if may_leave and not other.repository.private and not await is_public(self.access, home, other.repository):
-            await self.queue.put(AddJob.about(other))
-            return None
+        if may_leave and not other.repository.private:
+            now = await as_of_now(self.access.client(home.installation), other.repository)
+            if now is None or now.private:
+                await self.queue.put(AddJob.about(other))
+                return None
         return replace(searched, texts=await self.store.texts(other.repository.id, to_read)) if to_read else searched
 
 
@@ -90,12 +93,12 @@ async def siblings_of(store: Store, home: Installed, names: Sequence[str]) -> li
     ]
 
 
-async def is_public(access: Access, home: Installed, sibling: Repository) -> bool:
-    """As GitHub says now. The name may have passed to another repository."""
+async def as_of_now(client: Client, known: Repository) -> Repository | None:
+    """None if GitHub hides it from this client, or its name has passed to another repository."""
     with suppress(NotFound, Forbidden):
-        now = await RepositoryApi(access.client(home.installation), sibling.full_name).repository()
-        return now.id == sibling.id and not now.private
-    return False
+        now = await RepositoryApi(client, known.full_name).repository()
+        return now if now.id == known.id else None
+    return None
 
 
 async def quotable(store: Store, keys: Collection[SiblingKey]) -> dict[SiblingKey, Thread | PullRequest]:

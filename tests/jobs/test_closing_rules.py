@@ -4,7 +4,7 @@ import pytest
 
 from tests.reports import CONFIG
 from tracetriage.domain.effect import CloseByRule
-from tracetriage.executor import Impossible
+from tracetriage.executor.target import Impossible
 
 CLOSING = """\
 rules:

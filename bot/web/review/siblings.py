@@ -9,8 +9,7 @@ from ...domain.document import SiblingKey
 from ...domain.issue import Repository
 from ...domain.project import Project
 from ...github.errors import GitHubError
-from ...github.repository import RepositoryApi
-from ...mirror.siblings import siblings_of
+from ...mirror.siblings import as_of_now, siblings_of
 from ...review.findings import Finding
 from ...review.siblings import sibling_findings
 from ...store.siblings import BELONGS, StoredMatch
@@ -60,6 +59,6 @@ async def _as_seen(staff: StaffAction, sibling: Repository) -> Repository | None
     """GitHub is asked every time, with the visitor's own token. If it does not answer, they may not read it."""
     client = staff.service.access.client(staff.installed.installation).acting_as(staff.visitor.session.github_token)
     with suppress(GitHubError, TimeoutError):
-        now = await asyncio.wait_for(RepositoryApi(client, sibling.full_name).repository(), GITHUB_SECONDS)
-        return now if now.id == sibling.id and now.has_issues else None
+        now = await asyncio.wait_for(as_of_now(client, sibling), GITHUB_SECONDS)
+        return now if now and now.has_issues else None
     return None
