@@ -18,6 +18,9 @@ _VARIABLE = re.compile(
     r"""(?: +or +(?P<quote>["'])(?P<default>.*?)(?P=quote))? *\}\}(?P<after>[,:]? ?)"""
 )
 _OPENING = re.compile(r"(?<![$\\])\{\{.{0,40}")
+_DROPPED = "\0"  # stands where a sentence has lost its first word
+# Only a plain word takes the capital: not an address, a file's name or "macOS".
+_NEW_START = re.compile(rf"{_DROPPED}(?P<word>[a-z]+(?=['’]|[,.:;!?]?(?:\s|$)))?")
 
 
 class ReplyTemplate(str):
@@ -48,6 +51,8 @@ def filled(reply: str, values: Mapping[str, str | None]) -> str:
             return before + (match["lead"] or "") + value + after
         if match["default"] is None and (words := VARIABLES[name]):  # with no lead: not "version your version"
             return before + (words.capitalize() if opens_sentence else words) + after
-        return before if opens_sentence else after  # "Thanks, @ann." becomes "Thanks."
+        return before + _DROPPED if opens_sentence else after  # "Thanks, @ann." becomes "Thanks."
 
-    return _VARIABLE.sub(fill, reply) if isinstance(reply, ReplyTemplate) else reply
+    if not isinstance(reply, ReplyTemplate):
+        return reply
+    return _NEW_START.sub(lambda match: (match["word"] or "").capitalize(), _VARIABLE.sub(fill, reply))

@@ -21,7 +21,11 @@ def reply(written, conversation, **fields):
     [
         ("Thanks, {{ reporter }}. Bye.", "Thanks, @reporter. Bye.", "Thanks. Bye."),
         ("Hi @{{reporter}}, welcome", "Hi @reporter, welcome", "Hi, welcome"),
-        ("{{ Reporter }}: see below", "@reporter: see below", "see below"),
+        ("{{ Reporter }}: see below", "@reporter: see below", "See below"),
+        ("Hi. {{ reporter }}, it's {{ version }}.", "Hi. @reporter, it's 2.9.3.", "Hi. It's your version."),
+        ("{{ reporter }}, {{ os }} is old", "@reporter, Windows 11 is old", "Your system is old"),
+        ("{{ reporter }}: setup.py moved", "@reporter: setup.py moved", "setup.py moved"),
+        ("{{ reporter }}, macOS works", "@reporter, macOS works", "macOS works"),
         (
             "In version {{ version }}? v{{ latest_release }}",
             "In version 2.9.3? v2.10.0",
