@@ -29,6 +29,8 @@ def stored_analysis(case: Case, result: Triage) -> dict[str, Any]:
     apart = ("duplicates", "siblings", "belongs_in")
     findings: dict[str, Any] = {name: value for name, value in result.analysis.items() if name not in apart}
     findings |= {name: _untitled(findings.get(name, [])) for name in ("pulls", "discussions")}
+    if read := findings.get("language_model"):
+        findings["language_model"] = read | {"verdicts": [it for it in read["verdicts"] if "repository" not in it]}
     if suspects := findings.get("suspects"):
         findings["suspects"] = suspects | {"pulls": _untitled(suspects["pulls"])}
     return (

@@ -149,6 +149,8 @@ def test_the_language_model_has_the_last_word_on_docs_that_it_may_read(folder, m
     line = analyzed(folder, PROXY, environment=model.environment(llm_private=True))
     assert [each["basis"] for each in line["docs"] if each["shown"]] == [basis] * bool(basis)
     assert (TOLD in (line["comment"] or "")) == (basis == "model")
+    judged = {f"{each['path']}#{each['anchor']}": each["verdict"] for each in line["language_model"]["verdicts"]}
+    assert judged[BEHIND_PROXY] == verdict
 
 
 def test_a_report_gets_the_docs_in_its_own_language_and_no_copies(folder):

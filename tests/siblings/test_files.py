@@ -200,7 +200,9 @@ def test_only_a_file_that_says_that_it_is_public_goes_to_a_language_model(model,
     engine = save("engine.jsonl", line(1, LOST_EVENTS, **{"private": False} if is_stated_public else {}))
     home = save("home.jsonl", line(2, LOST_EVENTS_REWORDED, private=False))
     told = json.loads(run("replay", home, f"--sibling=acme/engine={engine}").stdout)["siblings_told"]
-    comment = json.loads(run("analyze", home, "--json", f"--sibling=acme/engine={engine}").stdout)["comment"]
+    analysis = json.loads(run("analyze", home, "--json", f"--sibling=acme/engine={engine}").stdout)
+    comment, verdicts = analysis["comment"], analysis["language_model"]["verdicts"]
+    assert [(each["repository"], each["number"]) for each in verdicts] == [("acme/engine", 1)] * is_stated_public
     assert (told, "Reported in" in (comment or "")) == (["acme/engine#1"] * is_stated_public, is_stated_public)
     assert ("Lisbon" in json.dumps(model.calls)) == is_stated_public
 

@@ -8,6 +8,7 @@ from ...domain.config import CAUTIONS
 from ...domain.document import Document
 from ...domain.lookup import Compare, Compared
 from ...domain.opinion import Opinion, Opinions
+from ...domain.section import Section
 from ...read.replies import Answer
 from ...search.digest import Digest
 from ...search.issues.matching import Duplicate
@@ -29,6 +30,7 @@ class SecondOpinion:
     opinions: Opinions
     earlier: EarlierIssues  # as they change it
     has_chance: bool
+    candidates: tuple[Document, ...]
 
 
 class LanguageModel(Feature[SecondOpinion | None]):
@@ -58,10 +60,11 @@ class LanguageModel(Feature[SecondOpinion | None]):
             yield Compare(report, candidates, _has_chance(case, found), case.project.issue_templates, texts)
 
     def find(self, case: Case, found: Findings) -> SecondOpinion | None:
-        opinions = next(map(case.answer, self.lookups(case, found)), None)
-        if opinions is None:
+        lookup = next(self.lookups(case, found), None)
+        if lookup is None or (opinions := case.answer(lookup)) is None:
             return None
-        return SecondOpinion(opinions, reconsidered(found[DUPLICATES], opinions, case), _has_chance(case, found))
+        candidates = tuple(each.document for each in lookup.candidates)
+        return SecondOpinion(opinions, reconsidered(found[DUPLICATES], opinions, case), lookup.has_chance, candidates)
 
     def amendments(self, found: Findings) -> dict[str, object]:
         return {DUPLICATES.name: finding.earlier} if (finding := found[self]) else {}
@@ -81,15 +84,17 @@ class LanguageModel(Feature[SecondOpinion | None]):
         if not (finding := found[self]):
             return {"language_model": None}
         verdicts = [
-            {"kind": each.kind, "number": each.number, "verdict": opinion.relation, "confidence": opinion.confidence}
-            for each in (
-                *(it.issue for it in finding.earlier.shortlist),
-                *(it.pull for it in found[PULL_SEARCH].possible),
-                *(it.discussion for it in found[DISCUSSION_SEARCH]),
-            )
+            {"kind": each.kind, **_place(each), "verdict": opinion.relation, "confidence": opinion.confidence}
+            for each in finding.candidates
             if (opinion := finding.opinions.of(each))
         ]
         return {"language_model": {"verdicts": verdicts, "note": finding.opinions.note}}
+
+
+def _place(document: Document) -> Values:
+    if isinstance(document, Section):
+        return {"path": document.path, "anchor": document.anchor}
+    return {"number": document.number} | ({"repository": document.repository} if document.is_sibling else {})
 
 
 def _has_chance(case: Case, found: Findings) -> bool:
