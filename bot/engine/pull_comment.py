@@ -1,6 +1,6 @@
 """The optional comment on a pull request: whether it may be written, and its text. It links and closes nothing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
 from ..domain.document import Document
@@ -34,14 +34,12 @@ def as_thread(pull: PullRequest) -> Thread:
     return Thread(Issue(pull.title, text, author=pull.author, author_is_bot=pull.author_is_bot, labels=pull.labels))
 
 
-def write_pull_comment(
-    found: Sequence[tuple[Link, Sequence[int]]], documents: Mapping[int, Document], sources: Sources
-) -> Note:
-    """`found` has each issue's link, and the other pull requests for it. `documents` has all of those by number."""
+def write_pull_comment(found: Sequence[tuple[Link, Sequence[int]]], sources: Sources) -> Note:
+    """`found` has each issue's link, and the other pull requests for it. `sources` has all of those by number."""
     project, quotes, issues = sources.project, [], []
 
     def named(number: int) -> dict[str, object]:
-        document = project.locate(documents[number])
+        document = project.locate(sources.document(number))
         quotes.append(Quote(document.title, document.reference, "title"))
         return {"link": _link_to(document), "title": plain(document.title)}
 
@@ -50,7 +48,7 @@ def write_pull_comment(
         # The index may be a moment behind an edit.
         reasons = [reason for reason in link.reasons if words_in(*reason.quotes) <= own | theirs]
         words = words_in(*(quote for reason in reasons for quote in reason.quotes))
-        source = project.locate(documents[link.number]).reference
+        source = project.locate(sources.document(link.number)).reference
         quotes += [Quote(" ".join(words - own), source), Quote(" ".join(words & own))]
         facts = {"is_named": link.is_named, "reasons": reasons_text(reasons)}
         issues.append(named(link.number) | facts | {"others": [named(each) for each in others[:MAX_OTHERS]]})

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from ..domain.discussion import Discussion
-from ..domain.document import SiblingKey
+from ..domain.document import Document, SiblingKey
 from ..domain.issue import Thread
 from ..domain.project import Project
 from ..domain.pull import PullRequest
@@ -40,6 +40,9 @@ class Sources:
     report: Report | None = None  # without it, whatever only reading brings out counts as gone
     beside: Mapping[int, PullRequest | Discussion] = field(default_factory=dict)  # they share their numbers with issues
     siblings: Mapping[SiblingKey, Thread | PullRequest] = field(default_factory=dict)  # of public ones alone
+
+    def document(self, number: int) -> Document:
+        return self.others[number].issue if number in self.others else self.beside[number]
 
     def words(self, number: int, part: Part) -> set[str]:
         match self.beside.get(number):

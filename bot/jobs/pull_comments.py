@@ -1,9 +1,8 @@
 """Keeps the optional comment on each pull request in line with its links, as the mode and the caps allow."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..domain.document import Document
 from ..domain.issue import Comment
 from ..domain.job import Later, PullCommentJob, Queue
 from ..domain.project import Installed, Project
@@ -60,13 +59,16 @@ class PullCommenter:
             return
 
         record = (earlier and read_record(earlier.body)) or CommentRecord()
-        documents, sources = await self._sources(project, job.repository, pull, {*numbers_in(found), *record.named})
+        named = job.repository, {*numbers_in(found), *record.named}
+        sources = Sources(
+            project, as_thread(pull), await store.threads.get(*named), beside=await store.pulls.get(*named)
+        )
         removed = sources.removed(record)
         if not (may_add or removed):
             return
         if earlier is None:
             await self._spend(job, pull)
-        note = write_pull_comment([(it.own.link, [o.link.pull for o in it.others]) for it in found], documents, sources)
+        note = write_pull_comment([(it.own.link, [o.link.pull for o in it.others]) for it in found], sources)
         # Listed before the edit: after a crash, the rewritten comment would no longer tell.
         if is_exposed := bool(removed - fingerprints(words_in(note.text))):
             await store.pull_comments.save(*key, exposure="revision")
@@ -79,17 +81,6 @@ class PullCommenter:
     async def _own(self, comments: Sequence[Comment]) -> Comment | None:
         own = [each for each in comments if read_note_key(each.body) == KEY and await self.access.wrote(each)]
         return next(iter(own), None)
-
-    async def _sources(
-        self, project: Project, repository: int, pull: PullRequest, numbers: Collection[int]
-    ) -> tuple[dict[int, Document], Sources]:
-        threads, pulls = (
-            await self.store.threads.get(repository, numbers),
-            await self.store.pulls.get(repository, numbers),
-        )
-        documents: dict[int, Document] = {**pulls, **{number: thread.issue for number, thread in threads.items()}}
-        others = {**threads, **{number: as_thread(each) for number, each in pulls.items()}}
-        return documents, Sources(project, as_thread(pull), others)
 
     async def _spend(self, job: PullCommentJob, pull: PullRequest) -> None:
         settings = self.settings

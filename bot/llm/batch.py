@@ -11,14 +11,12 @@ from typing import Any, TypeVar
 from pydantic import SecretStr
 from sqlalchemy.exc import DatabaseError
 
-from ..domain.discussion import Discussion
 from ..domain.document import Document
 from ..domain.errors import UserError, writing
-from ..domain.issue import Thread
+from ..domain.issue import Issue, Thread
 from ..domain.lookup import Compare, Compared, Lookup
 from ..domain.opinion import Opinions
 from ..domain.pull import PullRequest
-from ..domain.section import Section
 from ..engine import Triage
 from ..engine.lookups import fetch_offline, triage_with_lookups
 from ..features.case import Case
@@ -80,9 +78,13 @@ def request_from_file(lookup: Compare, threads: Mapping[int, Thread], pulls: Map
     """A public report does not make its history public: only the history's own lines do."""
 
     def is_private(document: Document) -> bool:
-        if document.is_sibling or isinstance(document, Section | Discussion):
-            return document.private
-        return (pulls[document.number] if isinstance(document, PullRequest) else threads[document.number].issue).private
+        """The engine gave the repository's own issues and pull requests the visibility of the report's repository."""
+        match document:
+            case Issue(kind=Issue.kind, is_sibling=False):
+                return threads[document.number].issue.private
+            case PullRequest(is_sibling=False):
+                return pulls[document.number].private
+        return document.private
 
     candidates = tuple(Compared(replace(it, private=is_private(it)), error) for it, error in lookup.candidates)
     return request_for(replace(lookup, candidates=candidates), threads, others=pulls)

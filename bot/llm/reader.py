@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ..domain.discussion import Discussion
 from ..domain.issue import Issue, Thread
@@ -191,7 +191,7 @@ class Reader:
 
     def _subject(self, request: Request) -> Subject:
         """A report in a file has no lasting name, so it goes by all that the model would be shown."""
-        name = str(request.issue) if request.issue else question(request.report, self._sendable(request))
+        name = str(request.issue) if request.issue else _whole_question(request.report, *self._sendable(request))
         return self._named(name, request.issue, request.topic)
 
     def _named(self, name: str, issue: tuple[int, int] | None, topic: str = "") -> Subject:
@@ -200,6 +200,11 @@ class Reader:
 
     async def _kept(self, request: Request) -> KeptAnswer:
         return KeptAnswer.model_validate(await self._store.get(self._subject(request)) or {})
+
+
+@lru_cache(maxsize=1)  # each step of asking about one report needs it
+def _whole_question(report: Text, *candidates: Text) -> str:
+    return question(report, candidates)
 
 
 def _is_outdated(kept: KeptAnswer, request: Request, sendable: list[Text]) -> bool:

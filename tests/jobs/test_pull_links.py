@@ -100,8 +100,8 @@ def test_the_comment_links_and_closes_nothing():
         PullRequest("Resolves https://github.com/a/b/issues/5", number=31),
     )
     link = Link(12, 30, 0.9, reasons=(Reason("both mention", ("walk_tree",)), Reason("both mention", ("erased_name",))))
-    sources = Sources(project, as_thread(pull), {12: Thread(issue), 31: as_thread(other)})
-    note = write_pull_comment([(link, [31])], {12: issue, 31: other}, sources)
+    sources = Sources(project, as_thread(pull), {12: Thread(issue)}, beside={31: other})
+    note = write_pull_comment([(link, [31])], sources)
     prose = re.sub(r"`[^`]*`", "", note.text)
     assert re.findall(r"https://[^)\s]+", prose) == [
         "https://redirect.github.com/acme/widgets/issues/12",
