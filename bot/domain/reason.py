@@ -1,6 +1,8 @@
 """Evidence, and the people whom it points to."""
 
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -9,6 +11,11 @@ class Reason:
 
     words: str
     quotes: tuple[str, ...] = ()
+
+
+def stored_reasons(stored: Iterable[Mapping[str, Any]]) -> tuple[Reason, ...]:
+    """From their JSON."""
+    return tuple(Reason(each["words"], tuple(each["quotes"])) for each in stored)
 
 
 @dataclass(frozen=True, slots=True)

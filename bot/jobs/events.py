@@ -21,6 +21,7 @@ from ..domain.job import (
 )
 from ..domain.payloads import CommentJson, Id, IssueJson, Moment, RepositoryJson, UserJson
 from ..engine.marker import is_marked
+from ..store.repositories import Repositories
 
 OLDEST_DELIVERY = timedelta(days=7)  # no GitHub redelivers anything older
 _PULL_CHANGES = (
@@ -179,6 +180,17 @@ def jobs_for(event: str, payload: object, delivery: str | None = None) -> list[J
     if event not in _EVENTS:
         return []
     return [job.but(delivery=delivery) for job in _EVENTS[event].model_validate(payload).jobs()]
+
+
+async def with_installations(jobs: list[Job], repositories: Repositories) -> list[Job]:
+    """GitHub names none when a discussion loses its answer, so that one's comes from the store."""
+    placed: list[Job] = []
+    for job in jobs:
+        if job.installation or not isinstance(job, DiscussionJob):
+            placed.append(job)
+        elif installed := await repositories.get(job.repository):
+            placed.append(job.but(installation=installed.installation))
+    return placed
 
 
 def _believable(moment: datetime | None = None) -> datetime:

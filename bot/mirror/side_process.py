@@ -65,6 +65,7 @@ def _deaf_to_signals() -> Iterator[None]:
 
 
 def _begin(log_level: str) -> None:
+    os.nice(10)  # where cores are few, webhooks and pages go first
     start_logging(log_level)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -4,15 +4,15 @@ A kind of finding is one function in FINDERS. The page needs nothing else to lis
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 from urllib.parse import quote
 
 from ..domain.issue import Issue
 from ..domain.project import Project
 from ..domain.pull import PullRequest
-from ..domain.reason import Reason
+from ..domain.reason import Reason, stored_reasons
 from ..domain.section import Section
 from ..engine.asking import reply_text
 from ..learning.replies import was_given
@@ -141,7 +141,9 @@ async def _pull_leads(opened: Opened) -> list[Finding]:
             score = (LIKELY if is_read else GUESS) + lead["confidence"]
             badges = [Badge("Language model")] * is_read
             buttons = [Button("No", "not-duplicate", pull.number)] * (kind != "Suspect")
-            found.append(_pull(opened, kind, pull, score, badges, [*through, *stored_reasons(lead)], buttons))
+            found.append(
+                _pull(opened, kind, pull, score, badges, [*through, *stored_reasons(lead["reasons"])], buttons)
+            )
     return found
 
 
@@ -157,7 +159,7 @@ async def _discussions(opened: Opened) -> list[Finding]:
             text = f"**Answer**\n\n{discussion.answer}\n\n---\n\n**Question**\n\n{discussion.body}"
             badges = [Badge(f"Answered{by}", "good"), *[Badge("Language model")] * is_read]
             through = [Reason(f"staff sent #{lead['through']} there")] if lead["through"] else []
-            reasons = [*through, *stored_reasons(lead)]
+            reasons = [*through, *stored_reasons(lead["reasons"])]
             found.append(Finding("Discussion", name, discussion.title, name, score, url, text, None, badges, reasons))
     return found
 
@@ -266,10 +268,6 @@ FINDERS: list[Callable[[Opened], Awaitable[list[Finding]]]] = [
 
 def percent(confidence: float) -> str:
     return f"{min(round(confidence * 100), 99)}%"
-
-
-def stored_reasons(found: Mapping[str, Any]) -> list[Reason]:
-    return [Reason(each["words"], tuple(each["quotes"])) for each in found["reasons"]]
 
 
 def tier_badges(tier: str, confidence: float, basis: str) -> list[Badge]:

@@ -130,8 +130,9 @@ class Index(Generic[D]):
 
     def best(self, scores: Scores, count: int) -> list[Any]:
         """The keys of the rows with the highest scores above zero."""
-        cut = np.partition(scores, -count)[-count] if len(scores) > count else 0
-        rows = np.flatnonzero((scores >= cut) & (scores > 0))
+        rows = np.flatnonzero(scores > 0)  # first, as a partition is slow where most are equal
+        if len(rows) > count:
+            rows = rows[scores[rows] >= np.partition(scores[rows], -count)[-count]]
         order = np.lexsort((np.array(self.numbers)[rows], -scores[rows]))
         return [self._keys[row] for row in rows[order[:count]].tolist()]
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, delete, exists, select
 
-from ..domain.reason import Reason
+from ..domain.reason import Reason, stored_reasons
 from ..search.issues.matching import Duplicate
 from .backlog import Unmatched
 from .database import Queries
@@ -133,7 +133,7 @@ class Suggestions(Queries):
     async def reasons(self, repository: int, number: int) -> dict[int, tuple[Reason, ...]]:
         """By the suggested issue."""
         rows = await self._database.rows(select(suggestions).where(is_issue(repository, number, suggestions)))
-        return {row.other: tuple(Reason(each["words"], tuple(each["quotes"])) for each in row.reasons) for row in rows}
+        return {row.other: stored_reasons(row.reasons) for row in rows}
 
     async def matched(self, repository: int) -> set[int]:
         query = select(matched.c.number).filter_by(repository_id=repository)

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Select, and_, delete, exists, or_, select,
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.link import Link
-from ..domain.reason import Reason
+from ..domain.reason import stored_reasons
 from .database import Queries
 from .tables import is_issue, issues, linked, links, pull_comments, pulls, same_issue, verdicts
 
@@ -142,7 +142,7 @@ class Links(Queries):
 
 
 def _link(row: Any) -> Link:
-    reasons = tuple(Reason(each["words"], tuple(each["quotes"])) for each in row.reasons)
+    reasons = stored_reasons(row.reasons)
     return Link(row.number, row.pull, row.confidence, row.is_shown, row.is_named, reasons, row.opinion, row.model)
 
 

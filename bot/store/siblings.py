@@ -11,7 +11,7 @@ from sqlalchemy import and_, delete, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.document import SiblingKey
-from ..domain.reason import Reason
+from ..domain.reason import Reason, stored_reasons
 from ..features.findings import InSiblings
 from .database import Queries
 from .tables import is_issue, repositories, sibling_matches, sibling_quotes, triages
@@ -40,6 +40,8 @@ class SiblingMatches(Queries):
     async def save(self, repository: int, number: int, found: InSiblings) -> None:
         key = {"repository_id": repository, "number": number}
         matches = stored_matches(found)
+        if not (matches or await self.of(repository, number)):  # as in most repositories
+            return
         present = select(repositories.c.id).where(repositories.c.id.in_([each.key.repository for each in matches]))
         async with self._database.transaction() as connection:
             await connection.execute(delete(sibling_matches).filter_by(**key))
@@ -59,7 +61,7 @@ class SiblingMatches(Queries):
                 row.tier,
                 row.basis,
                 row.confidence,
-                tuple(Reason(each["words"], tuple(each["quotes"])) for each in row.reasons),
+                stored_reasons(row.reasons),
             )
             for row in await self._database.rows(query.order_by(sibling_matches.c.place))
         ]

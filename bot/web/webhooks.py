@@ -9,9 +9,9 @@ from aiohttp import web
 from pydantic import ValidationError
 
 from ..domain.errors import first_fault
-from ..domain.job import DiscussionJob, Job
+from ..domain.job import Job
 from ..github.app import WEBHOOK_PATH
-from ..jobs.events import jobs_for
+from ..jobs.events import jobs_for, with_installations
 from ..jobs.service import Service
 from .pages import SERVICE, same_secret
 
@@ -51,12 +51,7 @@ async def _jobs(request: web.Request, service: Service, delivery: str) -> list[J
         jobs = jobs_for(event, payload := _payload(body), delivery)
     except ValidationError as error:
         raise web.HTTPBadRequest(text=first_fault(error)) from None
-    if (event, payload.get("action")) == ("discussion", "unanswered"):  # GitHub describes it with no installation
-        jobs = [
-            DiscussionJob.about(it, number=job.number, delivery=delivery)
-            for job in jobs
-            if isinstance(job, DiscussionJob) and (it := await service.store.repositories.get(job.repository))
-        ]
+    jobs = await with_installations(jobs, service.store.repositories)
     if not all(job.installation for job in jobs):
         raise web.HTTPBadRequest(text="installation: missing; the webhook must be the App's, not a repository's")
     if (event, payload.get("action")) == ("installation", "unsuspend"):  # meanwhile, none was sent
