@@ -1,9 +1,10 @@
 """Each active repository's history, in memory. An index catches up from the store before it answers."""
 
 import asyncio
+import gc
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping, Sized
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -18,6 +19,7 @@ from ..search.pulls.history import PullHistory
 from ..search.texts import Parts, Texts
 from ..search.vectors import Vectors
 from ..store import Store, documents
+from ..store.database import BATCH
 from ..store.docs import Docs, Page
 from ..store.issues import Change
 from ..store.texts import StoredTexts
@@ -36,6 +38,7 @@ class _Index:
     docs: DocsIndex = field(default_factory=DocsIndex)
     texts: Texts = field(default_factory=Texts)  # empty until somebody searches
     revision: int = 0
+    latest: Mapping[str, int] = field(default_factory=dict)  # the store's revisions, when the lock was taken
     source_revisions: dict[object, int] = field(default_factory=dict)
     rejected: dict[int, frozenset[int]] = field(default_factory=dict)  # as the history was told
     nbytes: int = 0  # the histories', which may be read only under the lock
@@ -93,9 +96,9 @@ class Indexes:
 
     async def _catch_up(self, repository: int, index: _Index, source: _Source, apply: Callable[[Any], None]) -> None:
         known = index.source_revisions.get(source, 0)
-        if (revision := await source.revision(repository)) != known:
+        if (revision := index.latest[source.counter]) != known:
             async for changes in source.changes(repository, after=known):
-                await asyncio.to_thread(apply, changes)
+                await _in_thread(apply, changes)
             index.source_revisions[source] = revision
             index.weigh()
             self._make_room()
@@ -117,12 +120,13 @@ class Indexes:
         index = self._indexes[repository]
         index.used_at = time.monotonic()
         async with index.lock:
-            if (revision := await self._store.issues.revision(repository)) != index.revision:
+            index.latest = await self._store.repositories.revisions(repository)
+            if (revision := index.latest["revision"]) != index.revision:
                 async for changes in self._store.issues.changes(repository, after=index.revision):
                     rulings = await self._store.verdicts.rulings(repository, [each.issue.number for each in changes])
-                    await asyncio.to_thread(_apply, index, changes, rulings)
+                    await _in_thread(partial(_apply, index, rulings), changes)
                 async for stored in self._store.vectors.changes(repository, after=index.revision):
-                    await asyncio.to_thread(_apply_vectors, index.history, stored)
+                    await _in_thread(partial(_apply_vectors, index.history), stored)
                 index.revision = revision
             index.weigh()
             self._make_room()
@@ -153,7 +157,15 @@ class Indexes:
         return len(self._indexes)
 
 
-def _apply(index: _Index, changes: list[Change], rulings: Mapping[int, Ruling]) -> None:
+async def _in_thread(apply: Callable[[Any], None], changes: Sized) -> None:
+    await asyncio.to_thread(apply, changes)
+    if len(changes) == BATCH:
+        # Walking a large index would stop the whole service for half a second. It has no cycles, so it is still freed.
+        gc.collect()
+        gc.freeze()
+
+
+def _apply(index: _Index, rulings: Mapping[int, Ruling], changes: list[Change]) -> None:
     history = index.history
     for change in changes:
         ruling = rulings[change.issue.number]

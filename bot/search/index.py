@@ -5,6 +5,8 @@ their sentence vectors. Each kind's ranker then orders those by their similariti
 """
 
 from array import array
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from math import inf
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -101,6 +103,21 @@ class Index(Generic[D]):
         """Add the entry to the statistics that weigh terms and vectors, or take it out."""
         self.frequencies.count(entry.digest, change)
         self.embeddings.count(entry.vectors, change)
+
+    @contextmanager
+    def counting(self, report: Entry[Any]) -> Iterator[None]:
+        """Count the report once in the term weights, whether or not it has been put yet."""
+        stored = self.entries.get(report.document.key)
+        changes = [(report, 1), (stored, -1)] if stored else [(report, 1)]
+        if stored and (stored.digest, stored.vectors) == (report.digest, report.vectors):
+            changes = []
+        for counted, change in changes:
+            self.count(counted, change)
+        try:
+            yield
+        finally:
+            for counted, change in changes:
+                self.count(counted, -change)
 
     def retrieve(self, query: Entry[Any], weights: Scores, frequencies: Frequencies | None = None) -> list[list[Any]]:
         """The keys of the nearest by words, by replies and by vectors. A row's weight multiplies its scores."""

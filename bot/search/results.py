@@ -12,6 +12,7 @@ from .digest import digest_of
 from .index import D, Entry, Index, Scores
 from .query import Query
 from .similarity import Column, Columns, similarities
+from .texts import Numbers
 from .vectors import Encode
 
 MAX_SIMILAR = 20
@@ -25,7 +26,7 @@ TITLE_WORDS = 6  # it was fitted on reports, so it counts for less on fewer word
 VOUCHED_FOR = 0.5  # of the closeness, which will do for one of its first
 
 Mask = NDArray[np.bool_]  # by row of the index
-Having = Callable[[list[int], Iterable[str], Collection[str]], list[int]]  # `Texts.having`, for the index's kind
+Having = Callable[[Numbers, Iterable[str], Collection[str]], list[int]]  # `Texts.having`, for the index's kind
 
 
 class Result(NamedTuple, Generic[D]):
@@ -52,8 +53,8 @@ def search(
     def with_all(texts: Sequence[str], among: Mask) -> Mask:
         if not texts:
             return among
-        found, listed = among.copy(), numbers[among].astype(int)
-        found[among] = np.isin(listed, having(listed.tolist(), texts, query.places))
+        found, listed = among.copy(), numbers[among].astype(np.int64)
+        found[among] = np.isin(listed, having(listed, texts, query.places))
         return found
 
     allowed = with_all(query.phrases, _admitted(index, query))
@@ -88,7 +89,9 @@ def _scored_rows(
     index: Index[D], query: Query, sought: Entry[Issue], literal: Mask, allowed: Mask, matched: Sequence[int]
 ) -> tuple[Mask, Scores]:
     """The rows to show, and their scores. Only the nearest are compared closely."""
-    numbers, near = np.array(index.numbers), index.near(sought)
+    numbers = np.array(index.numbers)
+    with index.counting(sought):  # as the ranker did, so the index remembers its vectors' products
+        near = index.near(sought)
     placed = [row for key in matched if allowed[row := index.entries[key].row]]
     places = np.full(len(numbers), inf)
     places[placed] = np.arange(len(placed))

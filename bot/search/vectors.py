@@ -80,8 +80,10 @@ class VectorIndex:
         self._blocks: list[NDArray[np.float32]] = []
         self._total = np.zeros((2, DIMENSIONS))
         self._count = 0
+        self._last: tuple[bytes, NDArray[np.float32]] | None = None  # a query and its products, as it often comes again
 
     def put(self, row: int, vectors: Vectors | None) -> None:
+        self._last = None
         while vectors and row >= len(self._blocks) * BLOCK:
             self._blocks.append(np.zeros((BLOCK, DIMENSIONS), np.float32))
         if row < len(self._blocks) * BLOCK:
@@ -104,6 +106,10 @@ class VectorIndex:
     def search(self, vectors: Vectors, rows: int) -> NDArray[np.float64]:
         """A score for every row: 0 for one that has no vectors or points away, and at most 1."""
         query = _whole((unpacked([vectors])[0] - self.centre).sum(axis=0))
-        beyond = np.zeros(max(rows - len(self._blocks) * BLOCK, 0))
-        scores = np.concatenate([*(block @ query for block in self._blocks), beyond])
+        if not self._last or self._last[0] != query.tobytes():
+            self._last = (
+                query.tobytes(),
+                np.concatenate([np.zeros(0, np.float32), *(it @ query for it in self._blocks)]),
+            )
+        scores = np.concatenate([self._last[1], np.zeros(max(rows - len(self._last[1]), 0))])
         return (scores[:rows] / _LENGTH**2).clip(0)

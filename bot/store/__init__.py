@@ -64,9 +64,9 @@ class Store:
         self.inbox = Inbox(database)
         self.backlogs = Backlogs(database)
         self.whole_texts = (
-            StoredTexts(database, "issue", self.issues.revision),
-            StoredTexts(database, "pull", self.pulls.revision),
-            StoredTexts(database, "discussion", self.discussions.revision),
+            StoredTexts(database, "issue", "revision"),
+            StoredTexts(database, "pull", self.pulls.counter),
+            StoredTexts(database, "discussion", self.discussions.counter),
         )
 
     async def beside_issues(self, repository: int, numbers: Collection[int]) -> dict[int, PullRequest | Discussion]:

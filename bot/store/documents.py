@@ -50,16 +50,19 @@ class Revised(Queries):
     table: Table
     prefix: str  # of its columns in `repositories`
 
+    @property
+    def counter(self) -> str:
+        return f"{self.prefix}_revision"
+
     async def revision(self, repository: int) -> int:
         """It grows with every change to one of the repository's rows."""
-        counter = repositories.c[f"{self.prefix}_revision"]
-        return await self._database.value(select(counter).filter_by(id=repository)) or 0
+        return await self._database.value(select(repositories.c[self.counter]).filter_by(id=repository)) or 0
 
     async def count(self, repository: int) -> int:
         return int(await self._database.value(select(func.count()).where(self._living(repository))))
 
     async def _next_revision(self, connection: AsyncConnection, repository: int) -> int:
-        return await next_revision(connection, repository, f"{self.prefix}_revision")
+        return await next_revision(connection, repository, self.counter)
 
     async def _replace(self, connection: AsyncConnection, rows: list[dict[str, Any]]) -> None:
         if rows:

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import asdict, fields
 from datetime import UTC, datetime
+from itertools import repeat
 from typing import Any
 
 from sqlalchemy import Text, cast, delete, func, select, update
@@ -12,6 +13,8 @@ from ..domain.issue import Repository
 from ..domain.project import ConfigFiles, Installed, Progress
 from .database import AnyRow, Queries
 from .tables import removed_repositories, repositories
+
+_COUNTERS = ("revision", "pull_revision", "discussion_revision", "docs_revision")
 
 
 class Repositories(Queries):
@@ -25,7 +28,14 @@ class Repositories(Queries):
             query = query.where(repositories.c.installation_id == installation)
         return [_installed(row) for row in await self._database.rows(query)]
 
+    async def revisions(self, repository: int) -> dict[str, int]:
+        """Of each kind of its documents, by the counter's name."""
+        row = await self._database.row(select(*repositories.c[*_COUNTERS]).filter_by(id=repository))
+        return dict(zip(_COUNTERS, row or repeat(0), strict=False))
+
     async def named(self, names: Collection[str]) -> list[Installed]:
+        if not names:
+            return []
         query = select(repositories).where(func.lower(repositories.c.full_name).in_([name.lower() for name in names]))
         return [_installed(row) for row in await self._database.rows(query.order_by(repositories.c.full_name))]
 

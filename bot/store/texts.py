@@ -1,6 +1,6 @@
 """The whole texts of issues, pull requests and discussions, for the copy in memory that a search reads."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, Table, func, literal, select
@@ -21,7 +21,7 @@ _SOURCES: dict[str, tuple[Table, ColumnElement[str]]] = {
 class StoredTexts:
     database: Database
     kind: str
-    revision: Callable[[int], Awaitable[int]]  # of a repository's documents of that kind
+    counter: str  # of the changes to documents of that kind
 
     async def changes(self, repository: int, after: int) -> AsyncIterator[list[tuple[int, Parts]]]:
         """By number, in batches. Those of a deleted document are empty."""

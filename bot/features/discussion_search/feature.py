@@ -42,7 +42,7 @@ class DiscussionSearch(Feature[tuple[DiscussionMatch, ...]]):
 
 def _nearest(case: Case, discussions: History, known: set[int]) -> Iterator[DiscussionMatch]:
     home, issue = case.history or History(), case.thread.issue
-    with home.counting(report := Entry(issue, case.reading.digest, case.vectors)):
+    with home.index.counting(report := Entry(issue, case.reading.digest, case.vectors)):
         matches = discussions.match_from(home, report, case.project.config.caution, known, case.has_model, crowding=0)
     for each in (*matches.duplicates, *(matches.shortlist if matches.has_chance else ())):
         assert isinstance(each.issue, Discussion)

@@ -65,7 +65,7 @@ def _with_issues(
     seen: Searched, case: Case, sibling: Sibling, report: Entry[Issue], known: set[int], doubt: float
 ) -> Searched:
     home, there = case.history or History(), replace(case, history=sibling.history)
-    with home.counting(_report(case)):
+    with home.index.counting(_report(case)):
         matches = sibling.history.match_from(home, report, case.project.config.caution, known, case.has_model, doubt)
 
     def placed(duplicate: Duplicate) -> Duplicate:

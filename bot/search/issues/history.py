@@ -1,7 +1,6 @@
 """One repository's issues in memory, and which of them a report repeats."""
 
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable
 
 from ...domain.config import Caution
 from ...domain.issue import Issue
@@ -159,7 +158,7 @@ class History:
     def compare(self, issue: Issue, digest: Digest, vectors: Vectors | None = None) -> Comparison | None:
         """The candidates and their features, which training reads too. None if no older issue is anything like it."""
         entry = Entry(issue, digest, vectors or self.vectors(issue.number))
-        with self.counting(entry):
+        with self._index.counting(entry):
             return self._compare(entry, self.frequencies, self.frequencies.issues)
 
     def _compare(self, entry: Entry[Issue], frequencies: Frequencies, issues: int) -> Comparison | None:
@@ -175,21 +174,6 @@ class History:
 
     def pattern(self, issue: Issue, digest: Digest) -> Pattern | None:
         return find_pattern(_facts(issue, digest), self.reports())
-
-    @contextmanager
-    def counting(self, report: Entry[Issue]) -> Iterator[None]:
-        """Count the report once in the term weights, whether or not it has been put yet."""
-        stored = self._index.entries.get(report.document.number)
-        changes = [(report, 1), (stored, -1)] if stored else [(report, 1)]
-        if stored and (stored.digest, stored.vectors) == (report.digest, report.vectors):
-            changes = []
-        for counted, change in changes:
-            self._index.count(counted, change)
-        try:
-            yield
-        finally:
-            for counted, change in changes:
-                self._index.count(counted, -change)
 
 
 def _facts(issue: Issue, digest: Digest) -> ReportFacts:
