@@ -104,6 +104,7 @@ async def test_an_interrupted_copy_goes_on_where_it_stopped(github, repo, tmp_pa
 
 
 async def test_near_the_rate_limit_it_searches_what_it_has_and_says_so(github, repo, caplog):
+    repo.issues[2].created_at -= 60  # a pull request of this very second would meet the limit before any issue is read
     github.faults.add("primary-403", on="graphql", seconds=3600)
     assert 1 in await found("power cut")
     assert "not whole yet, as GitHub's rate limit is near" in caplog.text
