@@ -14,6 +14,7 @@ from ..domain.errors import UserError
 
 # The matrices are small, so more threads would only spin. NumPy reads this when a subcommand first imports it.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+YOUNG_OBJECTS = 20_000  # between collections; at Python's 700, they take a twentieth of a replay
 
 
 class Subcommands(click.Group):
@@ -29,6 +30,7 @@ class Subcommands(click.Group):
         command: click.Command = importlib.import_module(f".{cmd_name.replace('-', '_')}", __name__).command
         gc.freeze()
         gc.enable()
+        gc.set_threshold(YOUNG_OBJECTS)
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

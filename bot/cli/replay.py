@@ -6,8 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
-from rich.console import Console
-from rich.progress import track
 
 from ..domain.config import CAUTIONS, Caution
 from ..domain.errors import UserError, writing
@@ -24,6 +22,7 @@ from ..llm import optional_reader
 from ..search.issues.weights import Model
 from ..settings import load_settings
 from ._options import docs_option, pulls_option, releases_option, sibling_option
+from ._progress import shown_progress
 
 
 @click.command()
@@ -87,11 +86,14 @@ def command(
     settings = load_settings()
     simulation = Simulation(project, model, batch_encoder(settings, fetch=True), published, siblings=others, docs=pages)
     steps = with_learning(simulation.play(file.threads, requests))
-    console = Console(stderr=True)
-    quiet = not console.is_terminal or str(out) == "-"
     faults = Counter[str | None]()
-    with writing(out), click.open_file(out, "w", encoding="utf-8") as predictions, optional_reader(settings) as reader:
-        for step in track(steps, "Replaying", len(file.threads) + len(requests), console=console, disable=quiet):
+    with (
+        writing(out),
+        click.open_file(out, "w", encoding="utf-8") as predictions,
+        optional_reader(settings) as reader,
+        shown_progress(bars=not predictions.isatty()) as progress,
+    ):
+        for step in progress.track(steps, len(file.threads) + len(requests), description="Replaying"):
             if isinstance(step, PullStep):
                 predictions.write(json.dumps({"number": step.final.number, **step.prediction}) + "\n")
                 continue
@@ -99,7 +101,7 @@ def command(
             result = reader.triage(case, step.known, step.known_pulls, fixes=False) if reader else triage(case)
             predictions.write(json.dumps({"number": step.final.issue.number, **result.prediction}) + "\n")
             if (fault := LANGUAGE_MODEL.fault(result.found)) and not faults[fault]:
-                click.echo(f"#{step.final.issue.number}: {fault}", err=True)
+                progress.console.print(f"#{step.final.issue.number}: {fault}")
             faults[fault] += 1
     if unread := faults.total() - faults[None]:
         click.echo(f"Issues that were predicted without the language model: {unread:,}.", err=True)

@@ -52,8 +52,10 @@ def blaming(feature: Feature[Any]) -> Iterator[None]:
 def from_each(features: Features, ask: Callable[[Feature[Any]], Iterable[T]]) -> list[T]:
     answers: list[T] = []
     for feature in features:
-        with blaming(feature):
+        try:  # not `blaming`, which would cost more than most answers
             answers += ask(feature)
+        except Exception as error:
+            raise FeatureFailed(feature) from error
     return answers
 
 

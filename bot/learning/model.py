@@ -85,7 +85,8 @@ def learn(samples: Sequence[Sample]) -> Learned:
 
 def learn_replies(samples: Sequence[Sample]) -> tuple[tuple[Group, ...], Classifier | None]:
     """What staff repeat, and which reports get each."""
-    groups = groups_of([reply for each in samples for reply in each.replies])
+    if not (groups := groups_of([reply for each in samples for reply in each.replies])):
+        return (), None
     names = {member: str(place) for place, group in enumerate(groups) for member in group.replies}
     examples = [
         Example(

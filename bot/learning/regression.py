@@ -13,6 +13,8 @@ HABIT, HABIT_FADING = 0.1, 400  # issues are a little alike just for being close
 NEIGHBOURS = 15
 
 CANDIDATES = 6
+CONFIDENCE_PENALTY = 1 / 3
+MAX_STEPS, TOLERANCE = 30, 1e-3
 OWN_BIAS = 0.15  # the scale of each name's own column: the smaller, the more guesses it takes to stand out
 HORIZONS = np.array([[40], [200], [1000], [300], [400], [400]], np.float32)  # in issues, of the trends below
 
@@ -107,14 +109,24 @@ def candidates(scores: Scores, trend: Floats, given: Flags, named: Flags, labell
 
 def fit_confidence(past: Candidates, got: Flags, first: int) -> Floats | None:
     """From the issues at `first` and after. None where the guesses were all right or all wrong."""
-    from sklearn.linear_model import LogisticRegression  # slow to import
-
     counted = past.open & (np.arange(len(got)) >= first)[:, np.newaxis]
     right = np.take_along_axis(got, past.names, 1)[counted]
     if right.all() or not right.any():
         return None
     own = np.eye(got.shape[1], dtype=np.float32)[past.names[counted]] * OWN_BIAS
-    model = LogisticRegression(C=3, solver="newton-cholesky", fit_intercept=False, tol=1e-3)
-    weights: Floats = model.fit(np.hstack([past.features[counted], own]), right).coef_[0].astype(np.float32)
+    weights = _logistic_regression(np.hstack([past.features[counted], own]), right)
     weights[-got.shape[1] :] *= OWN_BIAS
+    return weights
+
+
+def _logistic_regression(features: Floats, right: Flags) -> Floats:
+    """By Newton's method. Importing scikit-learn for it would take longer than a hundred fits."""
+    weights, penalty = np.zeros(features.shape[1], np.float32), CONFIDENCE_PENALTY * np.eye(features.shape[1])
+    for _ in range(MAX_STEPS):
+        chances = scipy.special.expit(features @ weights)
+        gradient = (chances - right) @ features + CONFIDENCE_PENALTY * weights
+        if np.abs(gradient).max() < TOLERANCE * len(right):
+            break
+        scaled = features * np.sqrt(chances * (1 - chances))[:, np.newaxis]
+        weights -= np.linalg.solve(scaled.T @ scaled + penalty, gradient)
     return weights

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 from zlib import crc32
 
 import numpy as np
@@ -29,8 +29,8 @@ _PLAIN_WORD = re.compile(r"[^\W\d]+|\?")
 
 def terms_of(issue: Issue, facts: Iterable[str] = ()) -> Terms:
     """Sorted hashes. `facts` are what is known beside the text, such as the labels that the form set."""
-    return np.union1d(
-        _text_terms(issue.title[:MAX_TITLE], issue.body[: 4 * MAX_BODY]), _tagged({FACTS: _hashes(facts)})
+    return _distinct(
+        [_text_terms(issue.title[:MAX_TITLE], issue.body[: 4 * MAX_BODY]), _tagged({FACTS: _hashes(facts)})]
     )
 
 
@@ -52,16 +52,22 @@ def title_terms(words: str) -> Terms:
 
 
 def _tagged(parts: dict[int, list[int]]) -> Terms:
-    found = {part << PART_SHIFT | term % (1 << PART_SHIFT) for part, terms in parts.items() for term in terms}
-    return np.array(sorted(found), np.uint32)
+    tagged = [np.array(terms, np.uint32) % (1 << PART_SHIFT) | part << PART_SHIFT for part, terms in parts.items()]
+    return _distinct(tagged)
+
+
+def _distinct(parts: list[Terms]) -> Terms:
+    """Sorted. `np.unique` goes through a hash table, which takes several times as long."""
+    terms = np.sort(np.concatenate(parts))
+    return np.concatenate([terms[:1], terms[1:][terms[1:] != terms[:-1]]])
 
 
 def _stems(text: str) -> Iterator[int]:
-    return (stem for token in set(tokens(text)) for stem in stems(token))
+    return chain.from_iterable(map(stems, set(tokens(text))))
 
 
 def _hashes(texts: Iterable[str]) -> list[int]:
-    return [crc32(text.encode(errors="replace")) for text in texts]
+    return [crc32(text.encode("utf-8", "replace")) for text in texts]
 
 
 def _wording(text: str) -> Iterator[str]:

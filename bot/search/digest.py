@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -111,8 +111,8 @@ def _with_words(words: bytes, text: str) -> bytes:
         return words
     counts = Counter(dict(np.frombuffer(words, REPLY).tolist()))
     lines = (line.text for line in read_lines(text) if not line.text.startswith(">"))
-    counts.update(stem for line in lines for token in tokens(line) for stem in stems(token))
-    kept = sorted((term, min(count, 255)) for term, count in islice(counts.items(), MAX_WORDS))
+    counts.update(chain.from_iterable(map(stems, tokens(" ".join(lines)))))
+    kept = [(term, min(counts[term], 255)) for term in sorted(islice(counts, MAX_WORDS))]
     return np.array(kept, REPLY).tobytes()
 
 

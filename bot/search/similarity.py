@@ -25,6 +25,7 @@ class _Stack:
 
     def __init__(self, arrays: Sequence[bytes], dtype: np.dtype[np.void], frequencies: Frequencies) -> None:
         self.entries, self.rows = stacked(arrays, dtype)
+        self._starts = np.searchsorted(self.rows, np.arange(len(arrays) + 1))
         self.terms = np.ascontiguousarray(self.entries["term"])
         self.size = len(arrays)
         self.rarity = frequencies.rarity(self.terms)
@@ -37,36 +38,39 @@ class _Stack:
         found = np.searchsorted(own, self.terms[maybe]).clip(max=len(own) - 1)
         shared = own[found] == self.terms[maybe]
         self.theirs, self.ours = maybe[shared], found[shared]  # the entries of each term in common
+        self._sharing = self.rows[self.theirs]
 
     def total(self, values: Column) -> Column:
-        return np.bincount(self.rows, values, self.size) + _TINY
+        """For each issue."""
+        totals, has_terms = np.full(self.size, _TINY), self._starts[:-1] < self._starts[1:]
+        totals[has_terms] += np.add.reduceat(values, self._starts[:-1][has_terms])
+        return totals
+
+    def length(self, weights: Column) -> Column:
+        return np.sqrt(self.total(weights * weights))
 
     def shared(self, ours: Column, theirs: Column) -> Column:
-        return np.bincount(self.rows[self.theirs], ours[self.ours] * theirs[self.theirs], self.size).astype(float)
-
-    def unit(self, weights: Column) -> Column:
-        unit: Column = weights / np.sqrt(self.total(weights * weights))[self.rows]
-        return unit
+        return np.bincount(self._sharing, ours.take(self.ours) * theirs.take(self.theirs), self.size).astype(float)
 
 
-def _text_weights(stack: _Stack) -> Column:
-    title, prose, code = (stack.entries[field].astype(np.float32) for field in ("title", "prose", "code"))
-    weights: Column = np.log1p(4 * title + prose + 0.5 * code) * stack.rarity
-    return weights
+def text_weights(words: NDArray[np.void]) -> Column:
+    """Before rarity. `words` are of the type WORD."""
+    return np.log1p(np.float32(4) * words["title"] + words["prose"] + np.float32(0.5) * words["code"])
 
 
 def text_similarity(query: Digest, candidates: Sequence[Digest], frequencies: Frequencies) -> Column:
     """Only the column "text" of `similarities`."""
     stack = _Stack([digest.words for digest in (query, *candidates)], WORD, frequencies)
-    unit = stack.unit(_text_weights(stack))
-    return stack.shared(unit, unit)[1:]
+    text = text_weights(stack.entries) * stack.rarity
+    lengths = stack.length(text)
+    return (stack.shared(text, text) / lengths[0] / lengths)[1:]
 
 
 def _word_similarities(digests: Sequence[Digest], groups: NDArray[np.intp], frequencies: Frequencies) -> Columns:
     """Each column has a value for every digest, the first included. `groups` numbers their duplicate groups."""
     stack = _Stack([digest.words for digest in digests], WORD, frequencies)
     title, prose, code = (stack.entries[field].astype(np.float32) for field in ("title", "prose", "code"))
-    rarity, text = stack.rarity, _text_weights(stack)
+    rarity, text = stack.rarity, text_weights(stack.entries) * stack.rarity
     in_title = np.minimum(title, 1) * rarity
     weights = {
         "text": text,
@@ -75,25 +79,25 @@ def _word_similarities(digests: Sequence[Digest], groups: NDArray[np.intp], freq
         "code": np.log1p(code) * rarity,
         "rare": text * rarity,
     }
-    unit = {name: stack.unit(values) for name, values in weights.items()}
-    columns = {name: stack.shared(values, values) for name, values in unit.items()}
-    columns["title_to_text"] = stack.shared(unit["title"], unit["text"])
-    columns["text_to_title"] = stack.shared(unit["text"], unit["title"])
+    lengths = {name: stack.length(values) for name, values in weights.items()}
+    products = {name: stack.shared(values, values) for name, values in weights.items()}
+    columns = {name: products[name] / lengths[name][0] / lengths[name] for name in weights}
+    columns["title_to_text"] = stack.shared(in_title, text) / lengths["title"][0] / lengths["text"]
+    columns["text_to_title"] = stack.shared(text, in_title) / lengths["text"][0] / lengths["title"]
 
-    anywhere = np.ones_like(rarity)
     title_mass = stack.total(in_title * rarity)
     ours_found, theirs_found = stack.shared(in_title, rarity), stack.shared(rarity, in_title)
     columns["our_title_found"] = ours_found / title_mass[0]
     columns["their_title_found"] = theirs_found / title_mass
     columns["our_title_missing"] = np.sqrt(np.maximum(title_mass[0] - ours_found, 0))
     columns["their_title_missing"] = np.sqrt(np.maximum(title_mass - theirs_found, 0))
-    columns["title_mass"] = np.sqrt(stack.shared(in_title, in_title))
-    columns["description_mass"] = np.log1p(stack.shared(weights["description"], weights["description"]))
-    columns["rare_mass"] = np.log1p(stack.shared(rarity**3, anywhere))
+    columns["title_mass"] = np.sqrt(products["title"])
+    columns["description_mass"] = np.log1p(products["description"])
+    columns["rare_mass"] = np.log1p(stack.shared(rarity * rarity * rarity, np.ones_like(rarity)))
     for name, values in {"prose_length": np.minimum(prose, 1), "code_length": np.minimum(code, 1)}.items():
         columns[f"their_{name}"] = np.log1p(stack.total(values * rarity))
         columns[f"our_{name}"] = np.full(stack.size, columns[f"their_{name}"][0])
-    columns["class"] = _class_similarity(stack, unit["text"], columns["text"], groups)
+    columns["class"] = _class_similarity(stack, text / lengths["text"][stack.rows], columns["text"], groups)
     return columns
 
 
@@ -114,15 +118,15 @@ def _reply_similarities(digests: Sequence[Digest], frequencies: Frequencies) -> 
     own = np.zeros(len(words), REPLY)
     own["term"] = words["term"]
     stack = _Stack([own.tobytes(), *(digest.discussion.words for digest in digests[1:])], REPLY, frequencies)
-    theirs = stack.unit(np.log1p(stack.entries["count"].astype(np.float32)) * stack.rarity)
-    rarity = stack.rarity[: len(own)]
+    theirs = np.log1p(stack.entries["count"].astype(np.float32)) * stack.rarity
+    rarity, lengths = stack.rarity[: len(own)], stack.length(theirs)
     title = np.minimum(words["title"], 1) * rarity
-    text = np.log1p(4.0 * words["title"] + words["prose"] + 0.5 * words["code"]) * rarity
+    text = text_weights(words) * rarity
     return {
-        "replies_text": stack.shared(text / (np.linalg.norm(text) + _TINY), theirs),
-        "replies_title": stack.shared(title / (np.linalg.norm(title) + _TINY), theirs),
+        "replies_text": stack.shared(text / (np.linalg.norm(text) + _TINY), theirs) / lengths,
+        "replies_title": stack.shared(title / (np.linalg.norm(title) + _TINY), theirs) / lengths,
         "replies_title_found": stack.shared(title, stack.rarity) / (title @ rarity + _TINY),
-        "replies_rare_mass": np.log1p(stack.shared(rarity**3, np.ones_like(theirs))),
+        "replies_rare_mass": np.log1p(stack.shared(rarity * rarity, stack.rarity)),
     }
 
 
@@ -132,11 +136,12 @@ def _clue_similarities(digests: Sequence[Digest], frequencies: Frequencies) -> C
     kinds = len(_CLUE_KINDS)
     cells = stack.rows * kinds + (stack.terms >> KIND_SHIFT)
     rarity = stack.rarity
-    mass = np.bincount(cells, rarity * rarity, stack.size * kinds).reshape(-1, kinds)
+    starts, mass = np.flatnonzero(np.diff(cells, prepend=-1)), np.zeros((stack.size, kinds))
+    mass.flat[cells[starts]] = np.add.reduceat(rarity * rarity, starts)
     products = rarity[stack.ours] * rarity[stack.theirs]
     shared = np.bincount(cells[stack.theirs], products, stack.size * kinds).reshape(-1, kinds)
     cosine = shared / np.sqrt(mass * mass[0] + _TINY)
-    unshared = np.sqrt(np.log1p(np.minimum(mass, mass[0]) - shared + _TINY))
+    unshared = np.sqrt(np.log1p((np.minimum(mass, mass[0]) - shared).clip(0) + _TINY))
     columns: Columns = {}
     for kind in _CLUE_KINDS:
         name = kind.name.lower()

@@ -54,6 +54,33 @@ def test_a_reply_that_rejects_a_match_does_not_bear_it_out():
     assert history.past_scores.record(np.inf).is_borne_out.tolist() == [False]
 
 
+def test_the_record_follows_each_later_reply_mark_and_deletion():
+    history, (issue, digest) = history_of(STORY, OTHERS[1]), filed(3, STORY_AGAIN)
+
+    def is_borne_out():
+        return history.past_scores.record(np.inf).is_borne_out.item()
+
+    history.put(issue, replace(digest, discussion=Discussion(pointers=(9,))))
+    history.past_scores.note(3, BestMatch(1, 2.0))
+    assert not is_borne_out()
+    history.put(issue, replace(digest, discussion=Discussion(pointers=(9, 2))))
+    history.past_scores.note(3, BestMatch(2, 2.0))
+    assert is_borne_out()
+    history.put(issue, replace(digest, discussion=Discussion(pointers=(1,))))
+    assert not is_borne_out()
+    for number in (1, 2):  # both repeat an issue that is not there yet
+        history.put(replace(history.get(number), duplicate_of=7), history.digest(number))
+    assert not is_borne_out()
+    history.put(*filed(7, OTHERS[0]))
+    assert is_borne_out()
+    history.put(replace(history.get(1), duplicate_of=None), history.digest(1))
+    assert not is_borne_out()
+    history.put(replace(history.get(1), duplicate_of=7), history.digest(1))
+    assert is_borne_out()
+    history.remove(7)
+    assert not is_borne_out()
+
+
 def test_later_reports_move_nothing():
     assert change(5, report=2) == 0
 

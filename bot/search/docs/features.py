@@ -11,7 +11,7 @@ from ...domain.project import Project
 from ..frequencies import Frequencies
 from ..index import Entry
 from ..issues.index import IssueIndex, position
-from ..similarity import Column, Columns, text_similarity
+from ..similarity import Column, Columns, text_similarity, text_weights
 from ..terms import CLUE, KIND_SHIFT, REPLY, WORD, Kind
 from ..vectors import OPENING, unit, unpacked
 from .table import Bag, Table
@@ -72,7 +72,7 @@ def _by_words(report: Entry[Issue], table: Table, frequencies: Frequencies) -> C
     of_words, of_pairs = (
         frequencies.rarity(it["term"]) * ~frequencies.is_template(it["line"]) for it in (words, pairs)
     )
-    text = _unit(Bag(words["term"], np.log1p(4.0 * words["title"] + words["prose"] + 0.5 * words["code"]) * of_words))
+    text = _unit(Bag(words["term"], text_weights(words) * of_words))
     return {
         "words": table.bm25 @ text,
         "heading": table.headings @ text,

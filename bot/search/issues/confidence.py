@@ -47,9 +47,14 @@ def calibrated(thresholds: Thresholds, record: TrackRecord) -> Thresholds:
         # A match may well be related to a report that people linked to another issue.
         false_alarms = record.odds[~(record.is_linked if name == "related" else record.is_borne_out)]
         if passing := len(false_alarms) * share:
-            step = np.clip(np.quantile(false_alarms, 1 - share) - thresholds[name], -MAX_DOWN, MAX_UP)
-            moved[name] += float(step) * passing / (passing + PRIOR_ALARMS)
+            step = min(max(_quantile(false_alarms, 1 - share) - thresholds[name], -MAX_DOWN), MAX_UP)
+            moved[name] += step * passing / (passing + PRIOR_ALARMS)
     return _in_order(moved)
+
+
+def _quantile(values: Column, share: float) -> float:
+    """As `np.quantile`, in a tenth of the time."""
+    return float(np.interp(share * (len(values) - 1), np.arange(len(values)), np.sort(values)))
 
 
 def lowered(thresholds: Thresholds, record: TrackRecord) -> Thresholds:
@@ -57,10 +62,11 @@ def lowered(thresholds: Thresholds, record: TrackRecord) -> Thresholds:
 
     Only those count, so sure matches can't pay for doubtful ones. A lack of marks says nothing, and moves nothing.
     """
-    order = np.argsort(-record.odds, kind="stable")
+    related = np.flatnonzero(record.odds >= thresholds["related"])
+    order = related[np.argsort(-record.odds[related], kind="stable")]
     odds, is_marked, moved = record.odds[order], record.is_marked[order], dict(thresholds)
     for caution, share in MARKED.items():
-        held_back = (odds < thresholds[caution]) & (odds >= thresholds["related"])
+        held_back = odds < thresholds[caution]
         spare = np.cumsum(is_marked[held_back] - share)
         if spare.max(initial=0) >= SPARE_MARKS:
             moved[caution] = float(odds[held_back][spare.argmax()])

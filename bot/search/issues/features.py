@@ -181,6 +181,6 @@ def _siblings(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
         same_author=sibling,
         same_batch=sibling & (age < 2),
         same_tags=[not ours.tags.isdisjoint(other.tags) for other in theirs],
-        other_tags=[ours.has_other_tags(other) for other in theirs],
-        other_numbers=[ours.swaps_a_number(other) for other in theirs],
+        other_tags=list(map(ours.has_other_tags, theirs)),
+        other_numbers=list(map(ours.swaps_a_number, theirs)),
     )

@@ -48,7 +48,11 @@ class History:
         """Add or replace an issue. Its `duplicate_of` is staff's mark. Given no vectors, it keeps those it has."""
         if vectors:
             self._vectors[issue.number] = vectors
+        old = self.get(issue.number)
         self._index.put(issue, digest, self._vectors.get(issue.number))
+        self.past_scores.forget(issue.number)
+        if old.duplicate_of != issue.duplicate_of if old else issue.number in self._index.groups:
+            self.past_scores.forget_all()
         self._reports[issue.number] = _facts(issue, digest)
 
     def set_vectors(self, number: int, vectors: Vectors | None) -> None:
@@ -59,6 +63,7 @@ class History:
 
     def remove(self, number: int) -> None:
         self._index.remove(number)
+        self.past_scores.forget_all()
         self._reports.pop(number, None)
         self._vectors.pop(number, None)
 
@@ -81,10 +86,12 @@ class History:
         """Staff said that these two are no duplicates."""
         self._rejected.setdefault(number, set()).add(other)
         self._rejected.setdefault(other, set()).add(number)
+        self.past_scores.forget_all()
 
     def unreject(self, number: int, other: int) -> None:
         self._rejected[number].discard(other)
         self._rejected[other].discard(number)
+        self.past_scores.forget_all()
 
     def rank(self, issue: Issue, digest: Digest) -> list[int]:
         """Older issues, best first: one from each duplicate group."""

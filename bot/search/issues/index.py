@@ -16,10 +16,11 @@ from ..index import Entry, Index
 from ..terms import fault_of
 from ..vectors import Vectors
 
-_NONE: frozenset[int] = frozenset()
+NOBODY: frozenset[int] = frozenset()
 
 
 RECENT = 3000  # reports
+UNKNOWN, MARKED, CITED = -1, 1, 2
 
 
 class Groups:
@@ -47,6 +48,8 @@ class Groups:
 
     def canonical(self, number: int) -> int:
         """The last issue of the chain that exists, or the lowest number of the loop that it ends in."""
+        if number not in self._target:
+            return number
         chain: dict[int, None] = {}
         while number not in chain:
             chain[number] = None
@@ -85,7 +88,7 @@ class Citations:
             self._citing[cited].discard(number)
 
     def citing(self, number: int) -> Set[int]:
-        return self._citing.get(number, _NONE)
+        return self._citing.get(number, NOBODY)
 
 
 def position(issue: Document) -> tuple[float, float]:
@@ -167,13 +170,24 @@ class PastScores:
     def __init__(self, index: IssueIndex, rejected: Mapping[int, Set[int]]) -> None:
         self._index, self._rejected = index, rejected
         self._odds, self._matches = array("d"), array("q")  # by row
+        self._outcomes = array("b")  # by row: MARKED and CITED, or UNKNOWN if it must be worked out
 
     def note(self, number: int, best: BestMatch | None) -> None:
         if entry := self._index.entries.get(number):
             missing = entry.row + 1 - len(self._odds)
             self._odds.extend([nan] * missing)
             self._matches.extend([0] * missing)
+            self._outcomes.extend([UNKNOWN] * missing)
             self._matches[entry.row], self._odds[entry.row] = best or (0, nan)
+            self.forget(number)
+
+    def forget(self, number: int) -> None:
+        """How that report turned out may have changed."""
+        if (entry := self._index.entries.get(number)) and entry.row < len(self._outcomes):
+            self._outcomes[entry.row] = UNKNOWN
+
+    def forget_all(self) -> None:
+        self._outcomes = array("b", [UNKNOWN]) * len(self._outcomes)
 
     def record(self, before: float) -> TrackRecord:
         """Of the latest reports, by the marks and replies that the index has now."""
@@ -182,14 +196,16 @@ class PastScores:
         rows = np.flatnonzero(~np.isnan(odds) & (opened < before))
         since = np.partition(opened[rows], -RECENT)[-RECENT] if len(rows) > RECENT else -np.inf
         rows = rows[opened[rows] >= since]
-        is_linked, outcomes = linked[rows] > 0, np.zeros((len(rows), 2), bool)
-        outcomes[is_linked] = np.reshape([self._outcome(row) for row in rows[is_linked].tolist()], (-1, 2))
-        is_marked, is_cited = outcomes.T
-        return TrackRecord(odds[rows], is_linked, is_marked | is_cited, is_marked)
+        is_linked = linked[rows] > 0
+        for row in rows[is_linked & (np.array(self._outcomes)[rows] == UNKNOWN)].tolist():
+            self._outcomes[row] = self._outcome(row)
+        outcomes = np.array(self._outcomes)[rows] * is_linked
+        return TrackRecord(odds[rows], is_linked, outcomes > 0, outcomes & MARKED > 0)
 
-    def _outcome(self, row: int) -> tuple[bool, bool]:
+    def _outcome(self, row: int) -> int:
         """Whether it was marked as a duplicate of its match, and whether it was pointed there."""
         number, canonical = int(self._index.numbers[row]), self._index.groups.canonical
         match, pointers = canonical(self._matches[row]), self._index.entries[number].digest.discussion.pointers
-        rejected = self._rejected.get(number, _NONE)  # a reply that rejects a match cites it too
-        return canonical(number) == match, any(canonical(each) == match for each in pointers if each not in rejected)
+        rejected = self._rejected.get(number, NOBODY)  # a reply that rejects a match cites it too
+        is_cited = any(canonical(each) == match for each in pointers if each not in rejected)
+        return MARKED * (canonical(number) == match) | CITED * is_cited

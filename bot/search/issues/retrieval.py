@@ -13,7 +13,7 @@ from ..frequencies import Frequencies
 from ..index import Entry, Scores
 from ..terms import fault_of, masked
 from ..vectors import Vectors
-from .index import IssueIndex, cited_by, position
+from .index import NOBODY, IssueIndex, cited_by, position
 from .titles import read_title, words_of
 
 FOLLOWED = 12  # of the nearest by words, replies and vectors, whose citations are followed
@@ -38,39 +38,36 @@ class Candidate(NamedTuple):
     canonical: Issue
     group_size: int = 1
     last_report: datetime | None = None  # of its group
-    citing: frozenset[int] = frozenset()  # the older threads that cite it or its canonical issue
+    citing: frozenset[int] = NOBODY  # the older threads that cite it or its canonical issue
     last_cited: datetime | None = None  # when the newest of those was opened
 
 
 def candidates(index: IssueIndex, report: Entry[Issue], frequencies: Frequencies) -> list[Candidate]:
-    now = position(report.document)
+    now, entries, citations = position(report.document), index.entries, index.citations
     groups: dict[int, list[Issue]] = {}  # the older members, by canonical issue
     chosen: dict[int, int] = {}
     for number in _retrieve(index, report, frequencies):
         if number not in index.groups:
-            chosen[number], groups[number] = number, [index.entries[number].document]
+            chosen[number], groups[number] = number, [entries[number].document]
             continue
         canonical = chosen[number] = index.groups.canonical(number)
         if canonical not in groups:
-            members = (index.entries[member].document for member in index.groups.members(canonical))
+            members = (entries[member].document for member in index.groups.members(canonical))
             groups[canonical] = sorted((each for each in members if position(each) < now), key=position)
     limit = len(chosen) + RELATIVES
     for canonical, older in groups.items():
         if len(older) > 1 and len(chosen) < limit:
             chosen |= {each.number: canonical for each in (older[0], *older[1 - RELATIVES_OF_EACH :])}
 
-    def candidate(entry: Entry[Issue], canonical: Issue, group: list[Issue]) -> Candidate:
-        citing = index.citations.citing(entry.document.number) | index.citations.citing(canonical.number)
-        citing = frozenset(number for number in citing if number < now[1])
-        last_cited = index.entries[max(citing)].document.created_at if citing else None
-        return Candidate(
-            entry.document, entry.digest, entry.vectors, canonical, len(group), group[-1].created_at, citing, last_cited
-        )
-
-    return [
-        candidate(index.entries[number], index.entries[canonical].document, groups[canonical])
-        for number, canonical in chosen.items()
-    ]
+    found = []
+    for number, canonical in chosen.items():
+        entry, group, citing, last_cited = entries[number], groups[canonical], NOBODY, None
+        if cites := citations.citing(number) | citations.citing(canonical):
+            citing = frozenset([each for each in cites if each < now[1]])
+            last_cited = entries[max(citing)].document.created_at if citing else None
+        known = entries[canonical].document, len(group), group[-1].created_at, citing, last_cited
+        found.append(Candidate(entry.document, entry.digest, entry.vectors, *known))
+    return found
 
 
 def same_error(index: IssueIndex, report: Entry[Issue]) -> list[int]:
