@@ -41,9 +41,10 @@ def played(parts: Sequence[Sequence[Thread]], name: str, wanted: Container[int])
         Sibling(Project(Repository(0, f"part/{place}")), each.history, each.pulls)
         for place, each in enumerate(simulations)
     ]
+    steps = [each.play(part) for each, part in zip(simulations, parts, strict=True)]
     placed = ((thread, home) for home, part in enumerate(parts) for thread in part)
     for thread, home in sorted(placed, key=lambda pair: position(pair[0].issue)):
-        step = simulations[home].open(thread, encode and encode(thread.issue))
+        step = next(steps[home])
         if isinstance(step, Step) and thread.issue.number in wanted:
             for each in simulations:
                 each.advance(thread.issue.created_at and thread.issue.created_at - TICK)

@@ -9,21 +9,17 @@ from typing import Any, TypeVar
 
 from ..domain.discussion import Discussion
 from ..domain.document import Document
-from ..domain.issue import Comment, Repository, Thread
+from ..domain.issue import Thread
 from ..domain.project import Project
 from ..domain.pull import PullRequest
 from ..domain.release import Release
 from ..embeddings import encoded
-from ..engine import open_case
-from ..engine.reading import brings_fault
 from ..features.case import Case
 from ..files.docs import PageVersion
 from ..files.siblings import SiblingFile
 from ..learning.model import RECENT, Learned, learn, learn_people
 from ..learning.replies import staff_replies
 from ..learning.samples import Opened, Sample, outcome_of, sample_of
-from ..read.replies import answer_of
-from ..search.digest import Digest, with_reply
 from ..search.discussions import discussion_digest
 from ..search.issues.history import History
 from ..search.issues.index import position
@@ -32,7 +28,8 @@ from ..search.pulls.history import PullHistory
 from ..search.pulls.index import pull_digest
 from ..search.siblings import Sibling
 from ..search.vectors import Encode, Vectors
-from .timeline import TICK, Change, DocsTimeline, PullTimeline, Timeline
+from .readings import END, Readings, Update, released_by
+from .timeline import TICK, DocsTimeline, PullTimeline
 
 # Issues between one fit and the next. The service learns every hour, which a replay can't afford with many labels.
 MIN_GAP, GAP_SHARE = 30, 0.05  # the share is of the labelled issues that a fit takes in
@@ -95,31 +92,29 @@ class Simulation:
         discussions: Iterable[Discussion] = (),
     ) -> None:
         """`pulls` is an empty one, where it is to have other weights than the shipped."""
-        self.project, self._is_named, self._encode = project, project.repository is not None, encode
+        self.project, self._encode = project, encode
         self.history, self.pulls = History(model), PullHistory() if pulls is None else pulls
         self.history.frequencies.expand()
         self.pulls.frequencies.expand()
         self.known: dict[int, Thread] = {}
         self.known_pulls: dict[int, PullRequest] = {}
-        self._timeline, self._pull_timeline, self._releases = Timeline(), PullTimeline(releases), releases
+        self._pull_timeline, self._releases = PullTimeline(releases), releases
+        self._readings = Readings((), project, releases)
         self._docs = DocsTimeline(docs, encode)
         self.discussions = History(model)
         self._unanswered = sorted(discussions, key=_answered, reverse=True)
-        self._digests: dict[int, Digest] = {}
         self._changed: dict[int, Thread] = {}  # since the last issue opened
         self._siblings = [_SiblingSimulation(each, model, encode) for each in siblings]
 
     def play(self, threads: Iterable[Thread], pulls: Sequence[PullRequest] = ()) -> Iterator[Step | PullStep]:
         """In the order of their openings."""
         order = _in_order(threads, pulls)
-        return map(self.open, order, encoded(self._encode, map(_document, order)))
-
-    def open(self, final: Thread | PullRequest, vectors: Vectors | None) -> Step | PullStep:
-        return self._open_issue(final, vectors) if isinstance(final, Thread) else self._open_pull(final, vectors)
+        self._readings = Readings((it for it in order if isinstance(it, Thread)), self.project, self._releases)
+        return map(self._open, order, encoded(self._encode, map(_document, order)))
 
     def advance(self, moment: datetime | None) -> None:
         """Let all that had happened by then become known."""
-        self._apply(self._timeline.until(moment))
+        self._apply(self._readings.until(moment))
         for pull in self._pull_timeline.until(moment):
             self.known_pulls[pull.number] = pull
             self.pulls.put(pull, pull_digest(pull, self.project.full_name), self.pulls.vectors(pull.number))
@@ -127,23 +122,22 @@ class Simulation:
             each = self._unanswered.pop()
             digest = discussion_digest(each, self.project.full_name)
             self.discussions.put(each, digest, self._encode(each) if self._encode else None)
-        if self._releases and moment:
-            out = tuple(each for each in self._releases if each.published_at and each.published_at <= moment)
-            self.project = replace(self.project, releases=out)
+        self.project = released_by(moment, self.project, self._releases)
+
+    def _open(self, final: Thread | PullRequest, vectors: Vectors | None) -> Step | PullStep:
+        return self._open_issue(final, vectors) if isinstance(final, Thread) else self._open_pull(final, vectors)
 
     def _open_issue(self, final: Thread, vectors: Vectors | None) -> Step:
         self.advance(final.issue.created_at and final.issue.created_at - TICK)
-        opening = self._timeline.open(final)
-        if opening.repository and not self._is_named:
-            self.project = replace(self.project, repository=Repository(0, opening.repository))
-        self._apply(opening.changes)
-        issue = opening.thread.issue
-        case = replace(open_case(opening.thread, self.project), history=self.history, vectors=vectors)
-        case = replace(case, discussions=self.discussions)
-        self._digests[issue.number], self.known[issue.number] = case.reading.digest, opening.thread
+        self._apply(self._readings.until(END))
+        thread, case = self._readings.open()
+        issue, self.project, self.known[thread.issue.number] = thread.issue, case.project, thread
         self.history.put(issue, case.reading.digest, vectors)
         changed, self._changed = tuple(self._changed.values()), {}
-        case = replace(case, pulls=self.pulls if self.known_pulls else None, docs=self._docs.until(issue.created_at))
+        pulls, docs = self.pulls if self.known_pulls else None, self._docs.until(issue.created_at)
+        case = replace(
+            case, history=self.history, vectors=vectors, discussions=self.discussions, pulls=pulls, docs=docs
+        )
         siblings = [each.before(issue.created_at) for each in self._siblings]
         return Step(final, case, changed, self.known, self.known_pulls, siblings)
 
@@ -154,16 +148,10 @@ class Simulation:
         self.pulls.put(pull, pull_digest(pull, self.project.full_name), vectors)
         return PullStep(final, self.pulls, self.history)
 
-    def _apply(self, changes: Iterable[Change]) -> None:
-        changed = {}
-        for change in changes:
-            number = change.thread.issue.number
-            changed[number] = change.thread
-            self._digests[number] = _digest_after(change, self._digests[number], self.project)
-        for number, thread in changed.items():
-            self.history.put(thread.issue, self._digests[number])
-        self.known |= changed
-        self._changed |= changed
+    def _apply(self, updates: Iterable[Update]) -> None:
+        for number, (_, thread, digest) in {each.thread.issue.number: each for each in updates}.items():
+            self.history.put(thread.issue, digest)
+            self.known[number] = self._changed[number] = thread
 
 
 class _SiblingSimulation:
@@ -198,18 +186,6 @@ def _document(opened: Thread | PullRequest) -> Document:
 
 def _answered(discussion: Discussion) -> float:
     return discussion.answered_at.timestamp() if discussion.answered_at else inf
-
-
-def _digest_after(change: Change, digest: Digest, project: Project) -> Digest:
-    """For matching, the same as reading the whole thread again, which few replies make necessary."""
-    thread, discussion = change.thread, digest.discussion
-    if isinstance(change.event, Comment):
-        if brings_fault(thread, project.config.command):
-            return open_case(thread, project).reading.digest
-        discussion = with_reply(discussion, change.event, thread, project.full_name)
-    if thread.issue.state == "closed":  # an open issue's answer is never shown
-        discussion = replace(discussion, answer=answer_of(thread))
-    return replace(digest, discussion=discussion)
 
 
 class Learner:

@@ -35,6 +35,7 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    moment: datetime
     event: Event
     thread: Thread  # with that event
 
@@ -59,12 +60,12 @@ class Timeline:
         """What has happened since the last call, oldest first."""
         changes = []
         while self._waiting and moment and self._waiting[0][0] <= moment:
-            _, _, number, event = heapq.heappop(self._waiting)
+            at, _, number, event = heapq.heappop(self._waiting)
             self._staff.note(event, self._known[number])
             if isinstance(event, Comment):
                 self._links.note(event.body)
             self._known[number] = self._staff.named_in(_with(self._known[number], event))
-            changes.append(Change(event, self._known[number]))
+            changes.append(Change(at, event, self._known[number]))
         return changes
 
     def open(self, final: Thread) -> Opening:

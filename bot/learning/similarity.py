@@ -51,11 +51,10 @@ class Similarity:
         """Some rows at a time of the past issues' similarity to each other, as far as the diagonal."""
         _, holders, words = self._words
         is_common = holders * COMMON > len(self.lengths)
-        dense, rare = np.hstack([words[:, is_common].toarray(), self._embeddings]), words[:, ~is_common]
-        by_issue = scipy.sparse.csr_array(rare)
+        dense, rare = np.hstack([words[:, is_common].toarray(), self._embeddings]), words[:, ~is_common].tocsr()
         for start in range(0, len(dense), BLOCK):
             rows = slice(start, min(start + BLOCK, len(dense)))
-            yield rows, dense[rows] @ dense[: rows.stop].T + (by_issue[rows] @ rare.T).toarray()[:, : rows.stop]
+            yield rows, dense[rows] @ dense[: rows.stop].T + (rare[: rows.stop] @ rare[rows].T).toarray().T
 
     @cached_property
     def _words(self) -> tuple[Terms, NDArray[np.intp], "scipy.sparse.csc_array"]:

@@ -5,7 +5,7 @@ import sys
 from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from ..domain.issue import Repository, Thread
 from ..domain.project import Project
 from ..domain.pull import PullRequest
 from ..evaluate.pull_truth import PullTruth
+from ..evaluate.readings import END
 from ..evaluate.simulator import Simulation, Step
 from ..evaluate.timeline import TICK
 from ..search.pulls import features
@@ -26,7 +27,6 @@ from .trackers import Track, Tracker
 UNLINKED = 2000  # for each question, those with no known answer that are drawn from a tracker
 WINDOW = timedelta(days=10)  # of merges on each side of a blamed one, in place of two releases
 OLD = timedelta(days=30)
-END = datetime.max.replace(tzinfo=UTC)
 
 
 @dataclass(frozen=True, slots=True)

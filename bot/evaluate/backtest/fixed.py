@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 
 from ...domain.issue import Issue
 from ...domain.link import Link, version_of
@@ -13,6 +12,7 @@ from ...llm.batch import BatchReader
 from ...llm.reader import Request, request_for
 from ...read.releases import release_lookup
 from ...review.fixed import comparison_of, judged, likeliest, possible_fixes
+from ..readings import END
 from ..simulator import Simulation
 from .past import Past
 
@@ -65,7 +65,7 @@ def find_fixed(
     past: Past, played: Simulation, track: Callable[[Sequence[Issue]], Iterable[Issue]] = iter
 ) -> MaybeFixed:
     """As of today, once the whole past has been played."""
-    played.advance(datetime.max.replace(tzinfo=UTC))
+    played.advance(END)
     today = (thread.issue for thread in past.threads)
     issues = {it.number: it for it in today if it.state == "open" and not (it.duplicate_of or it.locked)}
     # Where the history does not tell, an issue that outlived the pull request that names it was most likely reopened.
