@@ -16,8 +16,11 @@ def shown_progress(bars: bool = True) -> Iterator[Progress]:
     """Print through its `console` meanwhile. Give `bars=False` if something else writes to the terminal."""
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     columns = TextColumn("{task.description}", markup=False), BarColumn(), _Count(), TimeRemainingColumn()
-    progress = Progress(*columns, console=console, refresh_per_second=4, transient=True, redirect_stdout=False)
-    if bars and console.is_interactive:
+    bars = bars and console.is_interactive  # with `auto_refresh` and no bars, `track` would not count
+    progress = Progress(
+        *columns, console=console, auto_refresh=bars, refresh_per_second=4, transient=True, redirect_stdout=False
+    )
+    if bars:
         with progress:
             yield progress
         return

@@ -54,6 +54,15 @@ def test_a_long_run_gives_a_pipe_plain_lines(monkeypatch):
     assert stream.getvalue() == "Replaying: 1,500 of 2,000\nCopying: 7\n"
 
 
+def test_a_pipe_is_told_how_many_are_done(monkeypatch):
+    monkeypatch.setattr(_progress, "LINE_SECONDS", 0.001)
+    monkeypatch.setattr(sys, "stderr", stream := Stream(is_terminal=False))
+    with shown_progress() as progress:
+        for done in progress.track(range(3), description="Replaying"):
+            stream.wait_for(f"Replaying: {done} of 3")
+    assert stream.getvalue().startswith("Replaying: 0 of 3\nReplaying: 1 of 3\nReplaying: 2 of 3\n")
+
+
 def test_a_terminal_that_is_anothers_gets_lines_too(monkeypatch):
     monkeypatch.setattr(_progress, "LINE_SECONDS", 0.001)
     monkeypatch.setattr(sys, "stderr", stream := Stream(is_terminal=True))
