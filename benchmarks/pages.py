@@ -148,7 +148,7 @@ async def _run(history: Path, store: Path, screenshots: Path | None) -> None:
         github.limits.enabled = False
         repo = github.create_repository(files={".github/tracetriage.yml": "mode: review"})
         github.seed(repo, lines[:-NEW_ISSUES])
-        pulls, releases, *_ = files_beside(history)
+        pulls, releases, *_ = files_beside(history).values()
         github.seed(repo, _lines(pulls) if pulls.exists() else [])
         github.seed_releases(repo, _lines(releases) if releases.exists() else [])
         github.install(repo)

@@ -10,6 +10,7 @@ from platformdirs import user_cache_path
 
 from ..domain.errors import UserError
 from ..embeddings import batch_encoder
+from ..files.cache import Cache
 from ..files.project import named_repository, read_project
 from ..settings import checked_settings
 from ..tools import Call
@@ -29,6 +30,10 @@ _OPTIONS = (
     docs_option,
     sibling_option,
 )
+
+
+def user_cache() -> Cache:
+    return Cache(user_cache_path("tracetriage") / "files")
 
 
 def library_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -58,7 +63,8 @@ async def opened_library(
             cache.mkdir(mode=0o700, parents=True, exist_ok=True)  # it gets the vectors of private texts
         settings = settings.model_copy(update={"data_dir": cache})
     if has_files:
-        yield read_library(project, batch_encoder(settings, fetch=True), history, pulls, releases, docs, siblings).call
+        encode = batch_encoder(settings, fetch=True)
+        yield read_library(project, encode, history, pulls, releases, docs, siblings, user_cache(), progress).call
     else:
         from ..tools.local import local_copy  # the store and the HTTP libraries are slow to import
 

@@ -1,7 +1,8 @@
 """How far a long command is, on standard error: bars on a terminal, and a line now and then in a pipe or a log."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from threading import Event, Thread
 
 from rich.console import Console
@@ -39,6 +40,22 @@ def shown_status(bars: bool = True) -> Iterator[Callable[[str], None]]:
     with shown_progress(bars) as progress:
         task = progress.add_task("", total=None)
         yield lambda line: progress.update(task, description=line)
+
+
+@contextmanager
+def passing_status() -> Iterator[Callable[[str], None]]:
+    """As `shown_status`, but each empty line frees the terminal for the command's own output."""
+    with ExitStack() as stack:
+        shown = cache(lambda: stack.enter_context(shown_status()))
+
+        def say(line: str) -> None:
+            if line:
+                shown()(line)
+            else:
+                shown.cache_clear()
+                stack.close()
+
+        yield say
 
 
 def _print_lines(progress: Progress, ended: Event) -> None:

@@ -2,8 +2,8 @@
 
 import asyncio
 import json
-from collections.abc import Iterator
-from contextlib import nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +11,6 @@ import click
 
 from ..domain.errors import UserError
 from ..domain.project import Project
-from ..embeddings import batch_encoder
 from ..engine import Triage, explain, open_case
 from ..engine.lookups import triage_offline
 from ..engine.output import to_json
@@ -19,9 +18,6 @@ from ..features.case import Case
 from ..features.findings import LANGUAGE_MODEL
 from ..files.histories import read_reports
 from ..files.project import named_repository, read_project
-from ..llm import optional_reader
-from ..settings import load_settings
-from ..tools.files import read_library
 from ._options import docs_option, pulls_option, releases_option, sibling_option
 
 
@@ -58,23 +54,50 @@ def command(
     input, or the address of an issue on GitHub. Nothing is posted.
     """
     project = replace(read_project(config), repository=named_repository(repository))
-    is_searching = history or pulls or docs or siblings
-    encode = batch_encoder(load_settings(), fetch=False) if is_searching else None
-    library = read_library(project, encode, history, pulls, releases, docs, siblings)
-    project, threads = library.project, library.threads
     failed = False
-    with optional_reader(load_settings()) if is_searching else nullcontext() as reader:
+    with _triager(project, history, pulls, releases, docs, siblings) as (project, run):
         for found in (found for source in sources for found in _cases(source, project, keep_config=config is not None)):
             if isinstance(found, UserError):
                 click.echo(f"Error: {found}", err=True)
                 failed = True
-                continue
-            where, case = found
-            case = library.with_sources(replace(case, asked=ask, has_model=reader is not None))
-            result = reader.triage(case, threads, library.pulls) if reader else triage_offline(case, threads)
-            _show(where, case, result, as_json)
+            else:
+                _show(found[0], *run(replace(found[1], asked=ask)), as_json)
     if failed:
         raise SystemExit(1)
+
+
+@contextmanager
+def _triager(
+    project: Project,
+    history: Path | None,
+    pulls: Path | None,
+    releases: Path | None,
+    docs: Path | None,
+    siblings: tuple[str, ...],
+) -> Iterator[tuple[Project, Callable[[Case], tuple[Case, Triage]]]]:
+    """The project with what the files say of it, and a function that triages a case with them."""
+    if not (history or pulls or releases or docs or siblings):
+        yield project, lambda case: (case, triage_offline(case, {}))
+        return
+    # A report alone needs none of these, and they are slow to import.
+    from ..embeddings import batch_encoder
+    from ..llm import optional_reader
+    from ..settings import load_settings
+    from ..tools.files import read_library
+    from ._library import user_cache
+    from ._progress import passing_status
+
+    settings = load_settings() if history or pulls or docs or siblings else None
+    encode = batch_encoder(settings, fetch=False) if settings else None
+    with passing_status() as say:
+        library = read_library(project, encode, history, pulls, releases, docs, siblings, user_cache(), say)
+        with optional_reader(settings) if settings else nullcontext() as reader:
+
+            def run(case: Case) -> tuple[Case, Triage]:
+                case, threads = library.with_sources(replace(case, has_model=reader is not None)), library.threads
+                return case, reader.triage(case, threads, library.pulls) if reader else triage_offline(case, threads)
+
+            yield library.project, run
 
 
 def _cases(source: str, project: Project, keep_config: bool) -> Iterator[tuple[str, Case] | UserError]:

@@ -72,7 +72,7 @@ def command(
     settings = load_settings()
     if sample and not settings.has_llm:
         raise UserError("--sample is for a language model: set LLM_URL and LLM_MODEL")
-    saved = [save_history, *files_beside(save_history)] if save_history else []
+    saved = [save_history, *files_beside(save_history).values()] if save_history else []
     inputs = [
         Path(source) if is_file else None,
         config,

@@ -4,7 +4,7 @@ import heapq
 import logging
 import re
 from collections import defaultdict, deque
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from itertools import count
@@ -116,9 +116,11 @@ class PullTimeline:
 
 
 class DocsTimeline:
-    def __init__(self, pages: Iterable[PageVersion], encode: Encode | None) -> None:
+    def __init__(
+        self, pages: Iterable[PageVersion], encode: Encode | None, warn: Callable[[str], None] = log.warning
+    ) -> None:
         """`pages` are oldest first."""
-        self._waiting, self._encode = deque(pages), encode
+        self._waiting, self._encode, self._warn = deque(pages), encode, warn
         self._index, self._skipped = DocsIndex(), set[str]()
 
     def until(self, moment: datetime | None) -> DocsIndex:
@@ -131,7 +133,7 @@ class DocsTimeline:
             self._index.remove(path)
         full = [path for path, page in due.items() if not self._put(page)]
         for sentence in past_the_limit(full, f"{MAX_SECTIONS:,} sections"):
-            log.warning("%s", sentence)
+            self._warn(sentence)
         return self._index
 
     def _put(self, page: PageVersion) -> bool:
@@ -140,7 +142,7 @@ class DocsTimeline:
             sections = [replace(each, private=page.private) for each in read_page(page.path, page.text or "")]
         except PageTooLong as error:
             if page.path not in self._skipped:
-                log.warning("%s", error)
+                self._warn(str(error))
             self._skipped.add(page.path)
             return True
         if has_room := len(self._index) + len(sections) <= MAX_SECTIONS:

@@ -61,10 +61,10 @@ def read_history(path: Path | str) -> HistoryFile:
     return HistoryFile(list(threads.values()), frozenset(leaks), address, has_pulls, says_private)
 
 
-def files_beside(history: Path) -> list[Path]:
-    """For NAME.jsonl.gz they are NAME.pulls.jsonl.gz, and likewise the releases, docs and discussions."""
+def files_beside(history: Path) -> dict[str, Path]:
+    """By kind. For NAME.jsonl.gz they are NAME.pulls.jsonl.gz, and likewise the releases, docs and discussions."""
     ((name, suffix), *_) = re.findall(r"(?is)(.*?)((?:\.jsonl)?(?:\.gz)?)$", history.name)
-    return [history.parent / f"{name}.{kind}{suffix}" for kind in ("pulls", "releases", "docs", "discussions")]
+    return {kind: history.parent / f"{name}.{kind}{suffix}" for kind in ("pulls", "releases", "docs", "discussions")}
 
 
 def read_lines(path: Path | str) -> Iterator[tuple[str, Line]]:

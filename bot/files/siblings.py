@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +33,10 @@ def sibling_paths(options: Sequence[str]) -> Iterator[tuple[str, Path]]:
 
 
 def read_siblings(options: Sequence[str], home: Project) -> list[SiblingFile]:
+    return [read_sibling(name, paths, home.server_url) for name, paths in named_siblings(options, home)]
+
+
+def named_siblings(options: Sequence[str], home: Project) -> list[tuple[str, list[Path]]]:
     """A repository that is named twice has the issues and pull requests of both files."""
     files: dict[str, list[tuple[str, Path]]] = {}
     for name, path in sibling_paths(options):
@@ -41,18 +45,23 @@ def read_siblings(options: Sequence[str], home: Project) -> list[SiblingFile]:
         raise UserError(f"--sibling should name another repository than {home.full_name}, whose issues these are")
     if len(files) > MAX_SIBLINGS:
         raise UserError(f"--sibling should name at most {MAX_SIBLINGS} repositories")
-    return [_read(named[0][0], [path for _, path in named], home.server_url) for named in files.values()]
+    return [(named[0][0], [path for _, path in named]) for named in files.values()]
 
 
-def _read(name: str, paths: Sequence[Path], server_url: str) -> SiblingFile:
+def pulls_beside(paths: Sequence[Path]) -> list[Path]:
+    return [each for path in paths if (each := files_beside(path)["pulls"]).is_file()]
+
+
+def read_sibling(
+    name: str, paths: Sequence[Path], server_url: str, warn: Callable[[str], None] = log.warning
+) -> SiblingFile:
     """Pull requests may be among the issues, as GitHub lists them, or beside them, as `backtest` saves them."""
     files = {path: read_history(path) for path in paths}
     for path, file in files.items():
         if file.address and file.address[1].lower() != name.lower():
-            log.warning("--sibling names %s, but the addresses in %s are those of %s", name, path, file.address[1])
+            warn(f"--sibling names {name}, but the addresses in {path} are those of {file.address[1]}")
     threads = {thread.issue.number: thread for file in files.values() for thread in file.threads}
-    beside = (each for each, *_ in map(files_beside, paths) if each.is_file())
-    with_pulls = dict.fromkeys([*(path for path, file in files.items() if file.has_pulls), *beside])
+    with_pulls = dict.fromkeys([*(path for path, file in files.items() if file.has_pulls), *pulls_beside(paths)])
     pulls = {pull.number: pull for path in with_pulls for pull in read_pulls(path, threads.values(), name)}
     server_url = next((file.address[0] for file in files.values() if file.address), server_url)
     repository = Repository(0, name, private=any(file.says_private for file in files.values()))

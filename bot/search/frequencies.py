@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..domain.resources import MODELS
 from .digest import Digest
+from .saving import Saved
 from .terms import CLUE, WORD, error_term
 
 BACKGROUND_FILE = MODELS / "duplicates" / "background.npy"
@@ -54,6 +55,16 @@ class Frequencies:
     @property
     def nbytes(self) -> int:
         return self._counts.nbytes
+
+    def save(self) -> Saved:
+        counts = self._counts[np.arange(SLOTS, dtype=np.int32)]
+        used = np.flatnonzero(counts).astype(np.int32)
+        return {"issues": self.issues, "slots": used.tobytes(), "counts": counts[used].tobytes()}
+
+    def load(self, saved: Saved) -> None:
+        self.issues = saved["issues"]
+        self._counts.expand()
+        self._counts.add(np.frombuffer(saved["slots"], np.int32), np.frombuffer(saved["counts"], np.float32))
 
     def holders(self, where: NDArray[np.int32]) -> Floats:
         return self._counts[where]
@@ -107,7 +118,7 @@ class Counts:
         counts: NDArray[np.float32] = self._counts.take(places) * (self._listed.take(places) == slots)
         return counts
 
-    def add(self, slots: NDArray[np.int32], change: int) -> None:
+    def add(self, slots: NDArray[np.int32], change: int | Floats) -> None:
         """A slot that is given twice changes once."""
         if self._listed is None:
             self._counts[slots] = self._counts.take(slots) + change

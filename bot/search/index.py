@@ -8,6 +8,7 @@ from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from math import inf
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -18,6 +19,7 @@ from ..domain.document import Document
 from .digest import Digest
 from .frequencies import Frequencies
 from .postings import Postings, post_terms, reply_terms
+from .saving import Saved, adapter, in_place_of_dict, pack
 from .vectors import VectorIndex, Vectors
 
 D = TypeVar("D", bound=Document)
@@ -51,6 +53,8 @@ class Entry(Generic[D]):
 
 class Index(Generic[D]):
     """Results depend only on what it holds, not on the order in which that came. For one thread at a time."""
+
+    kind: type[D]
 
     def __init__(self) -> None:
         self.entries: dict[Any, Entry[D]] = {}  # by the document's key
@@ -98,6 +102,23 @@ class Index(Generic[D]):
             self.opened[entry.row] = self.numbers[entry.row] = inf
             self._held -= entry.nbytes
             self.count(entry, -1)
+
+    def save(self) -> Saved:
+        """Its keys must be numbers."""
+        return {
+            "entries": pack({key: _to_bytes(entry) for key, entry in self.entries.items()}),
+            "keys": self._keys,
+            "columns": [each.tobytes() for each in (self.opened, self.closed, self.numbers)],
+            "parts": [each.save() for each in (self.frequencies, self.embeddings, self._posts, self._replies)],
+        }
+
+    def load(self, saved: Saved) -> None:
+        """Into a new one, which can then be searched but not changed."""
+        self.entries, self._keys = in_place_of_dict(saved["entries"], partial(_from_bytes, self.kind)), saved["keys"]
+        self.opened, self.closed, self.numbers = (array("d", each) for each in saved["columns"])
+        parts = self.frequencies, self.embeddings, self._posts, self._replies
+        for part, values in zip(parts, saved["parts"], strict=True):
+            part.load(values)
 
     def count(self, entry: Entry[Any], change: int) -> None:
         """Add the entry to the statistics that weigh terms and vectors, or take it out."""
@@ -156,3 +177,15 @@ class Index(Generic[D]):
     def _position(self, document: D) -> tuple[float, float]:
         """When it was opened, and its number, which breaks ties."""
         return document.created_at.timestamp() if document.created_at else -inf, document.number
+
+
+def _to_bytes(entry: Entry[Any]) -> bytes:
+    document, vectors = adapter(type(entry.document)).dump_json(entry.document), entry.vectors or b""
+    return b"%d %d %b\n%b%b" % (entry.row, len(vectors), document, vectors, entry.digest.to_bytes())
+
+
+def _from_bytes(kind: type[D], data: bytes) -> Entry[D]:
+    header, _, rest = data.partition(b"\n")
+    row, size, document = header.split(b" ", 2)
+    vectors, digest = Vectors(rest[: int(size)]), Digest.from_bytes(rest[int(size) :])
+    return Entry(adapter(kind).validate_json(document), digest, vectors or None, int(row))

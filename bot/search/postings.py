@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from .digest import Digest
 from .frequencies import Floats, Frequencies, Hashes
+from .saving import Saved, in_place_of_dict, pack
 from .terms import CLUE, KIND_SHIFT, REPLY, WORD, Kind, stacked
 
 INDEXED_TERMS = 120
@@ -66,6 +67,15 @@ class Postings:
         self._waiting.append(digest)
         if len(self._waiting) == BATCH:
             self._index_waiting()
+
+    def save(self) -> Saved:
+        if self._waiting:
+            self._index_waiting()
+        return {"postings": pack(self._postings), "indexed": self._indexed, "documents": self._documents.tobytes()}
+
+    def load(self, saved: Saved) -> None:
+        self._postings = in_place_of_dict(saved["postings"], bytes)
+        self._indexed, self._documents = saved["indexed"], array("q", saved["documents"])
 
     def _index_waiting(self) -> None:
         owners, terms, _, weights = self._terms_of(self._waiting)

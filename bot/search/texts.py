@@ -11,6 +11,7 @@ from stringzilla import contains  # five times as quick as `in`
 
 from ..domain.issue import Thread
 from ..domain.pull import PullRequest
+from .saving import Saved, in_place_of_dict, pack
 
 PLACES = ("title", "body", "comments")
 SIGNATURE_BITS = 2**12
@@ -71,6 +72,18 @@ class Texts:
         self.nbytes += len(text) - len(texts[number]) if number in texts else len(text) + OBJECT_BYTES
         texts[number] = text
         self.signatures[kind].put(number, text)
+
+    def save(self) -> Saved:
+        return {
+            kind: [pack(self.by_kind[kind]), each.numbers.tobytes(), bytes(each.bits)]
+            for kind, each in self.signatures.items()
+        }
+
+    def load(self, saved: Saved) -> None:
+        """The kinds that it has can then be searched, but not changed."""
+        for kind, (texts, numbers, bits) in saved.items():
+            self.by_kind[kind] = in_place_of_dict(texts, bytes)
+            self.signatures[kind].numbers, self.signatures[kind].bits = array("q", numbers), bytearray(bits)
 
     def having(self, kind: str, among: Numbers, wanted: Iterable[str], places: Collection[str]) -> list[int]:
         """Those of the numbers that have all the texts. `places` are those of GitHub's `in:`, or none for anywhere."""

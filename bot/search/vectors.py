@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..domain.document import Document
+from .saving import Saved
 from .terms import read_lines
 
 # Vectors of different models can't be compared, so whatever keeps one also keeps this name.
@@ -93,6 +94,14 @@ class VectorIndex:
         if vectors:
             self._total += change * _whole(unpacked([vectors])[0])
             self._count += change
+
+    def save(self) -> Saved:
+        blocks = np.array(self._blocks, np.int16).tobytes()
+        return {"blocks": blocks, "total": self._total.tolist(), "count": self._count}
+
+    def load(self, saved: Saved) -> None:
+        self._blocks = list(np.frombuffer(saved["blocks"], np.int16).astype(np.float32).reshape(-1, BLOCK, DIMENSIONS))
+        self._total, self._count = np.array(saved["total"]), saved["count"]
 
     @property
     def nbytes(self) -> int:

@@ -1,54 +1,46 @@
-"""A repository from files, held in memory. Each index is built when it is first needed."""
+"""A repository from files, as the tools and `analyze` see it."""
 
-from collections.abc import Iterable, Sequence
+import logging
+from collections import ChainMap
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from pydantic import BaseModel
 
-from ..domain.issue import Thread
+from ..domain.issue import Repository, Thread
 from ..domain.project import Project
 from ..domain.pull import PullRequest
 from ..engine import Triage, open_case
 from ..engine.lookups import fetch_offline, triage_with_lookups
-from ..evaluate.simulator import learn_from
-from ..evaluate.timeline import DocsTimeline, with_staff
+from ..evaluate.timeline import with_staff
 from ..features.case import Case
 from ..features.findings import with_siblings
-from ..files.docs import PageVersion, read_docs, with_generator
-from ..files.histories import read_history
+from ..files.cache import Cache
+from ..files.docs import read_docs, with_generator
+from ..files.documents import Documents, save_documents
+from ..files.histories import HistoryFile, read_history
 from ..files.pulls import read_pulls, read_releases
-from ..files.siblings import read_siblings
-from ..learning.model import Learned
-from ..search.docs.index import DocsIndex
+from ..files.siblings import named_siblings, pulls_beside, read_sibling
 from ..search.everything import Searchable, search_everything
-from ..search.issues.history import History
 from ..search.issues.index import position
-from ..search.pulls.history import PullHistory
-from ..search.pulls.index import pull_digest
 from ..search.query import Query
 from ..search.results import Result
+from ..search.saving import Saved
 from ..search.siblings import Sibling
-from ..search.texts import Texts
 from ..search.vectors import Encode
 from . import Arguments, Missing, Tool
+from .indexes import Indexes
+
+log = logging.getLogger(__name__)
 
 
 class FileLibrary:
-    def __init__(
-        self,
-        project: Project,
-        encode: Encode | None,
-        threads: Iterable[Thread],
-        pulls: Iterable[PullRequest],
-        pages: Sequence[PageVersion] = (),
-        siblings: Sequence["FileLibrary"] = (),
-    ) -> None:
-        self.project, self._encode, self._pages, self._siblings = project, encode, pages, siblings
-        self.threads = {thread.issue.number: thread for thread in with_staff(list(threads))}
-        self.pulls = {pull.number: pull for pull in pulls}
+    def __init__(self, indexes: Indexes, siblings: Sequence["FileLibrary"] = ()) -> None:
+        self._indexes, self._siblings = indexes, siblings
+        self.project, self.threads, self.pulls = indexes.project, indexes.threads, indexes.pulls
 
     async def call(self, tool: Tool, arguments: Arguments) -> BaseModel:
         return await tool.run(self._named(arguments.repository), arguments)
@@ -63,22 +55,27 @@ class FileLibrary:
         return self
 
     def with_sources(self, case: Case) -> Case:
+        own = self._indexes
         case = replace(
             case,
-            history=self._history if self.threads else None,
-            pulls=self._pull_history if self.pulls else None,
-            docs=self._docs if self._pages else None,
-            vectors=self._encode(case.thread.issue) if self._encode else None,
-            learned=self._learned,
+            history=own.history if own.threads else None,
+            pulls=own.pull_history if own.pulls else None,
+            docs=own.docs if own.pages else None,
+            vectors=own.encode(case.thread.issue) if own.encode else None,
+            learned=own.learned,
         )
-        return with_siblings(case, [each._as_sibling for each in self._siblings])
+        return with_siblings(case, [each._as_sibling() for each in self._siblings])
+
+    def _as_sibling(self) -> Sibling:
+        texts = ChainMap[int, Any](cast(Any, self.pulls), cast(Any, self.threads))
+        return Sibling(self.project, self._indexes.history, self._indexes.pull_history, texts)
 
     async def search(self, query: Query) -> list[Result[Any]]:
         repositories = [
-            Searchable(each.project, each._history, each._texts, each._pull_history, docs=each._docs)
-            for each in (self, *self._siblings)
+            Searchable(each.project, each.history, each.texts, each.pull_history, docs=each.docs)
+            for each in (library._indexes for library in (self, *self._siblings))
         ]
-        return search_everything(repositories, query, self._encode)
+        return search_everything(repositories, query, self._indexes.encode)
 
     async def read(self, number: int) -> Thread | PullRequest | None:
         if thread := self.threads.get(number):
@@ -97,40 +94,6 @@ class FileLibrary:
         )
         return [(issue.number, "new") for issue in sorted(new, key=position, reverse=True) if not issue.duplicate_of]
 
-    @cached_property
-    def _history(self) -> History:
-        history, encode = History(), self._encode
-        for thread in self.threads.values():
-            digest = open_case(thread, self.project).reading.digest
-            history.put(thread.issue, digest, encode(thread.issue) if encode else None)
-        return history
-
-    @cached_property
-    def _pull_history(self) -> PullHistory:
-        history, encode = PullHistory(), self._encode
-        for pull in self.pulls.values():
-            history.put(pull, pull_digest(pull, self.project.full_name), encode(pull) if encode else None)
-        return history
-
-    @cached_property
-    def _docs(self) -> DocsIndex:
-        return DocsTimeline(self._pages, self._encode).until(None)
-
-    @cached_property
-    def _learned(self) -> Learned | None:
-        return learn_from(list(self.threads.values()), self._encode) if self.threads else None
-
-    @cached_property
-    def _as_sibling(self) -> Sibling:
-        return Sibling(self.project, self._history, self._pull_history, {**self.threads, **self.pulls})
-
-    @cached_property
-    def _texts(self) -> Texts:
-        texts = Texts()
-        for each in self._as_sibling.texts.values():
-            texts.put(each)
-        return texts
-
 
 def read_library(
     project: Project,
@@ -140,14 +103,56 @@ def read_library(
     releases: Path | None,
     docs: Path | None,
     siblings: Sequence[str],
+    cache: Cache,
+    progress: Callable[[str], None],
 ) -> FileLibrary:
     """From the options that name them."""
-    project, threads = replace(project, releases=read_releases(releases)) if releases else project, []
-    if history:
-        file = read_history(history)
-        project, threads = file.placed(project), file.threads
-    requests = read_pulls(pulls, with_staff(threads), project.full_name) if pulls else ()
+    project = replace(project, releases=read_releases(releases)) if releases else project
+    project, threads = _history(history, project, cache) if history else (project, Documents(Thread))
+    requests = _pulls(pulls, threads, project.full_name, cache) if pulls else Documents(PullRequest)
     pages = read_docs(docs, project.config.docs) if docs else ()
+    others = [
+        FileLibrary(Indexes(*_sibling(name, paths, project.server_url, cache), encode, cache, progress))
+        for name, paths in named_siblings(siblings, project)
+    ]
     project = with_generator(project, docs, pages)
-    others = [FileLibrary(each.project, encode, each.threads, each.pulls) for each in read_siblings(siblings, project)]
-    return FileLibrary(project, encode, threads, requests, pages, others)
+    return FileLibrary(Indexes(project, threads, requests, encode, cache, progress, pages, docs), others)
+
+
+def _history(path: Path, project: Project, cache: Cache) -> tuple[Project, Documents[Thread]]:
+    def read() -> Saved:
+        file = read_history(path)
+        return {"threads": save_documents(with_staff(file.threads)), "address": file.address}
+
+    saved = cache.from_files("history", [path], None, read)
+    project = HistoryFile([], frozenset(), saved["address"]).placed(project)
+    return project, Documents(Thread, [path], saved["threads"])
+
+
+def _pulls(path: Path, threads: Documents[Thread], repository: str, cache: Cache) -> Documents[PullRequest]:
+    def read() -> Saved:
+        return save_documents(read_pulls(path, threads.values(), repository))
+
+    return Documents(PullRequest, [path], cache.from_files("pulls", [path], [repository, list(threads)], read))
+
+
+def _sibling(
+    name: str, paths: list[Path], server_url: str, cache: Cache
+) -> tuple[Project, Documents[Thread], Documents[PullRequest]]:
+    def read() -> Saved:
+        warnings: list[str] = []
+        file = read_sibling(name, paths, server_url, warnings.append)
+        assert file.project.repository
+        return {
+            "threads": save_documents(with_staff(file.threads)),
+            "pulls": save_documents(file.pulls),
+            "private": file.project.repository.private,
+            "server": file.project.server_url,
+            "warnings": warnings,
+        }
+
+    saved = cache.from_files("sibling", [*paths, *pulls_beside(paths)], [name, paths, server_url], read)
+    for warning in saved["warnings"]:
+        log.warning("%s", warning)
+    project = Project(Repository(0, name, private=saved["private"]), server_url=saved["server"])
+    return project, Documents(Thread, paths, saved["threads"]), Documents(PullRequest, paths, saved["pulls"])

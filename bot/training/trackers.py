@@ -11,7 +11,7 @@ from ..domain.issue import Issue, Thread
 from ..domain.project import Project
 from ..domain.pull import PullRequest
 from ..evaluate.timeline import timeline
-from ..files.histories import read_history, read_lines
+from ..files.histories import files_beside, read_history, read_lines
 from ..files.pulls import read_pulls
 from ..problems.training import Answers
 
@@ -54,9 +54,9 @@ class Tracker(NamedTuple):
 
 
 def with_file_beside(kind: str, *paths: Path) -> Iterator[tuple[str, Path, Path]]:
-    """The name and both files of each history that has such a file, as uv.jsonl.gz has uv.pulls.jsonl.gz."""
+    """The name and both files of each history that has such a file."""
     for name, path in files_in(*paths).items():
-        if (beside := path.with_name(f"{name}.{kind}{path.name.removeprefix(name)}")).exists():
+        if (beside := files_beside(path)[kind]).exists():
             yield name, path, beside
 
 

@@ -12,6 +12,7 @@ from tests.tools.project import BODY, FIX, LOCKED, OTHERS, PAGE, names
 from tracetriage.cli import main
 from tracetriage.domain.errors import UserError
 from tracetriage.domain.project import Project
+from tracetriage.files.cache import Cache
 from tracetriage.files.project import named_repository
 from tracetriage.tools import TOOLS
 from tracetriage.tools.answers import as_json
@@ -147,7 +148,7 @@ def test_faults_are_named(text, arguments, message, monkeypatch):
 def call(tmp_path):
     project = Project(named_repository("acme/widgets"))
     paths = tmp_path / "issues.jsonl", tmp_path / "pulls.jsonl", None, tmp_path / "docs"
-    library = read_library(project, None, *paths, SIBLING[1:])
+    library = read_library(project, None, *paths, SIBLING[1:], Cache(tmp_path / "cache"), lambda _: None)
 
     async def call(name, **arguments):
         return as_json(await library.call(TOOLS[name], TOOLS[name].parse(arguments)))

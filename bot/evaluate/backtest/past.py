@@ -45,14 +45,14 @@ def read_past(path: Path, project: Project) -> Past:
     file = read_history(path)
     project = file.placed(project)
     past = Past(project.full_name or path.name, file.threads, project, file.leaks)
-    pulls, releases, docs, discussions = (each if each.is_file() else None for each in files_beside(path))
+    pulls, releases, docs, discussions = (each if each.is_file() else None for each in files_beside(path).values())
     past = replace(past, discussions=read_discussions(discussions)) if discussions else past
     return with_files(past, pulls, releases, docs)
 
 
 def write_past(past: Past, path: Path) -> None:
     """A file that would be empty is written only to replace an earlier one."""
-    pulls, releases, docs, discussions = files_beside(path)
+    pulls, releases, docs, discussions = files_beside(path).values()
     write_history(past.threads, past.url, path)
     if past.pulls or pulls.exists():
         write_pulls(past.pulls, pulls)

@@ -1,11 +1,15 @@
 """One repository's docs in memory, by section."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
+from itertools import chain, islice
+
+import numpy as np
 
 from ...domain.section import Section
+from ..saving import Packed, Saved, adapter, pack
 from ..vectors import Encode, Vectors
-from .table import Row, Table, is_foreign, row_of
+from .table import TERM, Row, Table, is_foreign, row_of
 
 MAX_SECTIONS = 10_000  # of one repository; whoever fills an index leaves out the pages past that
 ROW_BYTES, WORD_BYTES, PAIR_BYTES = 4000, 36, 16  # each with its share of the table
@@ -43,8 +47,7 @@ class DocsIndex:
         """Add or replace a page, given its `read_page`, and its `section_vectors` if there are any."""
         self.remove(path)
         if rows := list(map(row_of, sections, vectors or [None] * len(sections))):
-            self._pages[path] = rows, is_foreign("\n".join(each.body for each in sections)[:SAMPLED])
-            self._count(rows, 1)
+            self._add(path, rows, is_foreign("\n".join(each.body for each in sections)[:SAMPLED]))
 
     def remove(self, path: str) -> None:
         if page := self._pages.pop(path, None):
@@ -54,6 +57,30 @@ class DocsIndex:
         """With its body."""
         rows, _ = self._pages.get(key) or self._pages.get(key.rpartition("#")[0], ([], False))
         return next((row.section for row in rows if row.section.key == key), None)
+
+    def save(self) -> Saved:
+        rows = [row for page, _ in self._pages.values() for row in page]
+        arrays = ((it.vectors or b"", it.words.tobytes(), it.heading.tobytes(), it.pairs.tobytes()) for it in rows)
+        return {
+            "pages": [(path, len(page), foreign) for path, (page, foreign) in self._pages.items()],
+            "sections": [asdict(row.section) for row in rows],
+            "arrays": pack(dict(enumerate(chain.from_iterable(arrays)))),
+        }
+
+    @classmethod
+    def load(cls, saved: Saved) -> "DocsIndex":
+        index, arrays = cls(), iter(Packed(saved["arrays"], bytes).values())
+        rows = (
+            Row(section, Vectors(next(arrays)) or None, *(np.frombuffer(next(arrays), it) for it in (TERM, "u4", "u4")))
+            for section in adapter(list[Section]).validate_python(saved["sections"])
+        )
+        for path, size, foreign in saved["pages"]:
+            index._add(path, list(islice(rows, size)), foreign)
+        return index
+
+    def _add(self, path: str, rows: list[Row], foreign: bool) -> None:
+        self._pages[path] = rows, foreign
+        self._count(rows, 1)
 
     def _count(self, rows: list[Row], change: int) -> None:
         sizes = (

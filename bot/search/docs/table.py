@@ -28,7 +28,7 @@ _HISTORY = re.compile(
 )
 # Those that few other languages have.
 _ENGLISH = frozenset(re.findall(r"\w+", "the and of with that this for are you be it not from or when by can if have"))
-_TERM = np.dtype([("term", "<u4"), ("count", "<f4")])
+TERM = np.dtype([("term", "<u4"), ("count", "<f4")])
 
 
 class Bag(NamedTuple):
@@ -40,7 +40,7 @@ class Bag(NamedTuple):
 class Row:
     section: Section
     vectors: Vectors | None
-    words: NDArray[np.void]  # of _TERM
+    words: NDArray[np.void]  # of TERM
     heading: Hashes
     pairs: Hashes
 
@@ -55,7 +55,7 @@ def row_of(section: Section, vectors: Vectors | None) -> Row:
             counts[word] += 1 if line.is_prose else CODE
         neighbours.update(pairs(words) if line.is_prose else ())
     unique = (np.array(sorted(each), np.uint32) for each in (set(heading), neighbours))
-    return Row(section, vectors, np.array(list(counts.items()), _TERM), *unique)
+    return Row(section, vectors, np.array(list(counts.items()), TERM), *unique)
 
 
 def _stems(text: str) -> list[int]:

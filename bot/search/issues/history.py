@@ -7,6 +7,7 @@ from ...domain.issue import Issue
 from ..digest import Digest
 from ..frequencies import Frequencies, Pooled
 from ..index import Entry
+from ..saving import Saved
 from ..vectors import Vectors
 from .confidence import doubt
 from .features import describe
@@ -67,6 +68,20 @@ class History:
         self._reports.pop(number, None)
         self._vectors.pop(number, None)
 
+    def save(self) -> Saved:
+        """Its issues, without rejections or past scores."""
+        return self._index.save() | {"reports": list(self._reports.values())}
+
+    @classmethod
+    def load(cls, saved: Saved) -> "History":
+        """It can be searched, but not changed."""
+        (history := cls())._index.load(saved)
+        history._reports = {
+            number: ReportFacts(number, problem, signature, tuple(facts), author)
+            for number, problem, signature, facts, author in saved["reports"]
+        }
+        return history
+
     def get(self, number: int) -> Issue | None:
         """The issue, without its body."""
         entry = self._index.entries.get(number)
@@ -77,7 +92,8 @@ class History:
         return entry.digest if entry else None
 
     def vectors(self, number: int) -> Vectors | None:
-        return self._vectors.get(number)
+        entry = self._index.entries.get(number)
+        return entry.vectors if entry else self._vectors.get(number)
 
     def canonical(self, number: int) -> int:
         return self._index.groups.canonical(number)

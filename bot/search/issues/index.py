@@ -4,7 +4,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Set
 from math import inf, nan
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from ...domain.document import Document
 from ...domain.issue import Issue
 from ..digest import Digest
 from ..index import Entry, Index
+from ..saving import Saved, as_sets, listed
 from ..terms import fault_of
 from ..vectors import Vectors
 
@@ -87,6 +88,12 @@ class Citations:
         for cited in cited_by(digest):
             self._citing[cited].discard(number)
 
+    def save(self) -> list[Any]:
+        return listed(self._citing)
+
+    def load(self, saved: list[Any]) -> None:
+        self._citing = as_sets(saved)
+
     def citing(self, number: int) -> Set[int]:
         return self._citing.get(number, NOBODY)
 
@@ -97,6 +104,7 @@ def position(issue: Document) -> tuple[float, float]:
 
 
 class IssueIndex(Index[Issue]):
+    kind = Issue
     entries: dict[int, Entry[Issue]]
 
     def __init__(self) -> None:
@@ -125,6 +133,27 @@ class IssueIndex(Index[Issue]):
     def remove(self, key: int) -> None:
         self._unlink(key)
         super().remove(key)
+
+    def save(self) -> Saved:
+        marks = ((number, entry.document.duplicate_of) for number, entry in self.entries.items())
+        return super().save() | {
+            "marks": [(number, original) for number, original in marks if original is not None],
+            "citations": self.citations.save(),
+            "faults": listed(self.faults),
+            "authors": list(self.authors.items()),
+            "linked": self.linked.tobytes(),
+            "linking": list(self.linking.items()),
+        }
+
+    def load(self, saved: Saved) -> None:
+        super().load(saved)
+        self.groups = Groups(self.entries)
+        for number, original in saved["marks"]:
+            self.groups.mark(number, original)
+        self.citations.load(saved["citations"])
+        self.faults, self.authors = as_sets(saved["faults"]), Counter(dict(saved["authors"]))
+        self.linked = array("d", saved["linked"])
+        self.linking = {number: tuple(place) for number, place in saved["linking"]}
 
     def sent_to(self, canonical: int, before: tuple[float, float]) -> set[int]:
         """The reports that staff marked as its duplicates, or pointed to its group in a first reply."""

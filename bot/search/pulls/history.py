@@ -16,6 +16,7 @@ from ..index import Entry
 from ..issues.history import History
 from ..issues.matching import Duplicate
 from ..issues.reasons import MAX_REASONS, in_common
+from ..saving import Saved
 from ..vectors import Vectors
 from . import features
 from .features import Pairs
@@ -60,6 +61,15 @@ class PullHistory:
 
     def remove(self, number: int) -> None:
         self.index.remove(number)
+
+    def save(self) -> Saved:
+        return self.index.save()
+
+    @classmethod
+    def load(cls, saved: Saved) -> "PullHistory":
+        """It can be searched, but not changed."""
+        (history := cls()).index.load(saved)
+        return history
 
     def get(self, number: int) -> PullRequest | None:
         """Without its body."""

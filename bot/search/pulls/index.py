@@ -15,6 +15,7 @@ from ...text.citations import own_citations
 from ..digest import MAX_WORDS, Digest, Discussion, digest
 from ..index import Index
 from ..issues.index import Citations
+from ..saving import Saved, as_sets, listed
 from ..terms import REPLY, stems, tokens
 from ..vectors import HIDDEN, Vectors
 
@@ -42,6 +43,8 @@ def pull_digest(pull: PullRequest, repository: str = "") -> Digest:
 
 
 class PullIndex(Index[PullRequest]):
+    kind = PullRequest
+
     def __init__(self) -> None:
         super().__init__()
         self.closing: defaultdict[int, set[int]] = defaultdict(set)  # by issue
@@ -63,6 +66,20 @@ class PullIndex(Index[PullRequest]):
     def remove(self, key: int) -> None:
         self._unlink(key)
         super().remove(key)
+
+    def save(self) -> Saved:
+        return super().save() | {
+            "closing": listed(self.closing),
+            "citations": self.citations.save(),
+            "authors": list(self.authors.items()),
+            "merged": self.merged.tobytes(),
+        }
+
+    def load(self, saved: Saved) -> None:
+        super().load(saved)
+        self.citations.load(saved["citations"])
+        self.closing, self.authors = as_sets(saved["closing"]), Counter(dict(saved["authors"]))
+        self.merged = array("d", saved["merged"])
 
     def _unlink(self, number: int) -> None:
         if entry := self.entries.get(number):
