@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
 
-from markdown_it import MarkdownIt
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
-_BLOCKS = MarkdownIt("commonmark").disable("inline")
 _CODE_SPAN = re.compile(r"(?<![`\\])(`+)(?!`).*?(?<!`)\1(?!`)", re.DOTALL)
 _HTML = re.compile(r"<!--.*?(?:-->|\Z)|<(pre|code|blockquote)(?=[\s>]).*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _BLANK = "\ufffc"  # stands in for what is hidden, so the words after it do not move to the start of the line
@@ -36,7 +38,14 @@ def quoted_lines(text: str) -> set[int]:
 
 
 def _blocks(text: str) -> Iterator[tuple[str, int, int]]:
-    return ((token.type, token.map[0], token.map[1]) for token in _BLOCKS.parse(text) if token.map)
+    return ((token.type, token.map[0], token.map[1]) for token in _parser().parse(text) if token.map)
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # slow to import, and most reports need none
+
+    return MarkdownIt("commonmark").disable("inline")
 
 
 def _blanked(match: re.Match[str]) -> str:

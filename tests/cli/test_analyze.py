@@ -1,6 +1,8 @@
 import asyncio
 import gzip
 import json
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -175,3 +177,22 @@ async def test_an_address_that_is_no_issues_or_on_an_unknown_server_is_not_visit
     unknown = await asyncio.to_thread(analyze, f"{github.web_url}/acme/widgets/issues/1", env={"GITHUB_API_URL": None})
     assert "set GITHUB_API_URL" in unknown.stderr
     assert github.requests == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [
+        (["analyze", "report.md"], set()),
+        (["check-config", "tracetriage.yml"], set()),
+        (["problems", "list"], set()),
+        (["--help"], {"numpy", "pydantic"}),
+    ],
+)
+def test_a_small_command_imports_no_slow_library(arguments, unwanted, tmp_path):
+    (tmp_path / "report.md").write_text(OUT_OF_MEMORY + CRASH)
+    (tmp_path / "tracetriage.yml").write_text("caution: high")
+    command = [sys.executable, "-X", "importtime", "-m", "tracetriage", *arguments]
+    lines = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr.splitlines()
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    slow = {"aiohttp", "cryptography", "githubkit", "onnxruntime", "pydantic_settings", "rich", "scipy.linalg", "scipy.sparse", "scipy.special", "sklearn", "sqlalchemy"}  # fmt: skip
+    assert "click" in imported and not imported & (slow | unwanted)
