@@ -9,6 +9,7 @@ import hmac
 import json
 import multiprocessing
 import signal
+import sys
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -96,9 +97,11 @@ async def _bare(secret: str, bodies: list[bytes], rate: int) -> Answers:
         server.kill()
 
 
-async def _run(history: list[dict[str, object]], folder: Path, database: str, rate: int, seconds: int) -> int:
+async def _run(
+    history: list[dict[str, object]], folder: Path, python: str, database: str, rate: int, seconds: int
+) -> int:
     """Return how many deliveries were lost. Each is a new issue, in a repository that is being imported too."""
-    async with FakeGitHub() as github, Process(github, folder, DATABASE_URL=database) as service:
+    async with FakeGitHub() as github, Process(github, folder, python=python, DATABASE_URL=database) as service:
         github.limits.enabled = False
         large, busy = github.create_repository("acme/large"), github.create_repository("other/busy")
         github.seed(large, history)
@@ -111,7 +114,7 @@ async def _run(history: list[dict[str, object]], folder: Path, database: str, ra
         github.webhook_url = service.webhook_url
         github.install(large)
         await github.until(lambda: len(github.calls("issues/list-for-repo")) > 1, seconds=120)
-        click.echo(f"tracetriage:  {await send_apart(service.webhook_url, github.webhook_secret, bodies, rate)}")
+        click.echo(f"{python}: {await send_apart(service.webhook_url, github.webhook_secret, bodies, rate)}")
         await service.end(signal.SIGKILL)
 
         async with open_store(Settings(data_dir=folder / "data", database_url=database or None)) as (store, queue):
@@ -121,7 +124,8 @@ async def _run(history: list[dict[str, object]], folder: Path, database: str, ra
             imported, besides = await store.issues.count(large.id), await store.issues.count(busy.id)
         lost = len(busy.issues.keys() - kept)
         click.echo(f"  after kill -9, lost: {lost}; imported: {imported} of {len(history)}, and {besides} new ones")
-        click.echo(f"bare aiohttp: {await _bare(github.webhook_secret, bodies, rate)}")
+        if python == sys.executable:
+            click.echo(f"bare aiohttp: {await _bare(github.webhook_secret, bodies, rate)}")
         return lost
 
 
@@ -130,11 +134,16 @@ async def _run(history: list[dict[str, object]], folder: Path, database: str, ra
 @click.option("--database", type=click.Choice(["sqlite", "postgresql"]), default="sqlite")
 @click.option("--rate", default=200)
 @click.option("--seconds", default=60)
-def main(trackers: Path, database: str, rate: int, seconds: int) -> None:
+@click.option("--beside", multiple=True, help="The Python of another release, whose service is measured first.")
+def main(trackers: Path, database: str, rate: int, seconds: int, beside: tuple[str, ...]) -> None:
     with gzip.open(trackers / "titanium.jsonl.gz", "rt", encoding="utf-8") as lines:
         history = [json.loads(line) for line in islice(lines, HISTORY)]
-    with tempfile.TemporaryDirectory() as folder, Postgres() if database == "postgresql" else nullcontext() as postgres:
-        lost = asyncio.run(_run(history, Path(folder), postgres.new_database() if postgres else "", rate, seconds))
+    lost = 0
+    with Postgres() if database == "postgresql" else nullcontext() as postgres:
+        for python in (*beside, sys.executable):
+            with tempfile.TemporaryDirectory() as folder:
+                url = postgres.new_database() if postgres else ""
+                lost += asyncio.run(_run(history, Path(folder), python, url, rate, seconds))
     raise SystemExit(1 if lost else 0)
 
 

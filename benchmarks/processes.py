@@ -16,12 +16,14 @@ UNPACED = {"WRITE_INTERVAL_SECONDS": "0", "CAP_PER_REPOSITORY": "1000000", "CAP_
 
 
 class Process:
-    def __init__(self, github: FakeGitHub, folder: Path, command: str = "serve", **settings: str) -> None:
+    def __init__(
+        self, github: FakeGitHub, folder: Path, command: str = "serve", python: str = sys.executable, **settings: str
+    ) -> None:
         port = str(free_port())
         self.url = f"http://127.0.0.1:{port}"
         self.webhook_url = f"{self.url}/api/github/webhooks"
         self.log = folder / f"{command}-{port}.log"
-        self._folder = folder
+        self._folder, self._python = folder, python
         self._arguments = [command, "--listen"] if command == "worker" else [command]
         place = {"HOST": "127.0.0.1", "PORT": port, "DATA_DIR": str(folder / "data"), "DATABASE_URL": ""}
         self._environment = {**os.environ, **github.environment(), **place, **settings}
@@ -41,7 +43,7 @@ class Process:
     async def start(self) -> None:
         with self.log.open("a") as log:
             self.process = await asyncio.create_subprocess_exec(
-                sys.executable, "-m", "tracetriage", *self._arguments,
+                self._python, "-m", "tracetriage", *self._arguments,
                 env=self._environment, cwd=self._folder, stdout=log, stderr=log,
             )  # fmt: skip
 

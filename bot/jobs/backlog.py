@@ -107,8 +107,7 @@ class Backlog:
             # Only a triage reads attachments, so where there are some, what it found is worth more.
             if not (each.triaged and attachment_links(evidence(case.thread), project.server_url)):
                 found = {name: value for name, value in stored_analysis(case, result).items() if name in FOR_THE_INBOX}
-                earlier = await self.store.analyses.get(repository, each.number) or {}
-                await self.store.analyses.save(repository, each.number, earlier | found, read_at=each.revision)
+                await self.store.analyses.add(repository, each.number, found, read_at=each.revision)
 
     async def _group(self, installed: Installed) -> None:
         repository, project = installed.repository.id, await self.projects.stored(installed)

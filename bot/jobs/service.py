@@ -160,7 +160,7 @@ async def working(service: Service, *chores: Coroutine[None, None, None]) -> Asy
     async with asyncio.TaskGroup() as tasks:
         worker = tasks.create_task(_work(service))
         others = [
-            tasks.create_task(chore) for chore in (_load_models(), _read_backlog(service), _tidy(service), *chores)
+            tasks.create_task(chore) for chore in (_warm_up(service), _read_backlog(service), _tidy(service), *chores)
         ]
         try:
             yield
@@ -183,9 +183,13 @@ async def _work(service: Service) -> None:
     await service.queue.work(service.run_job)
 
 
-async def _load_models() -> None:
-    """They take seconds, which the first issue should not wait for."""
+async def _warm_up(service: Service) -> None:
+    """Models and a large index take seconds to load, which the first issue or search should not wait for."""
     await asyncio.to_thread(lambda: shipped_catalog().recognise(read_report("Hang", "Segmentation fault")))
+    try:
+        await service.indexes.load_largest()
+    except Exception:  # whoever needs it tries again
+        log.exception("the largest index can't be loaded")
 
 
 async def _read_backlog(service: Service) -> None:

@@ -26,6 +26,7 @@ from ..store.texts import StoredTexts
 from ..store.vectors import Stored
 
 IDLE_SECONDS = 1800
+LARGE = 10_000  # issues; loading that many takes seconds, which nobody should wait for after a quiet hour
 
 _Source = documents.Documents[Any] | Docs | StoredTexts
 
@@ -142,12 +143,18 @@ class Indexes:
             if excess > 0 and not self._indexes[repository].lock.locked():
                 excess -= self._indexes.pop(repository).nbytes
 
+    async def load_largest(self) -> None:
+        """If it is large. The budget always has room for that one."""
+        if repository := await self._store.issues.largest(at_least=LARGE):
+            async with self.whole(repository):
+                pass
+
     def drop(self, repository: int) -> None:
         self._indexes.pop(repository, None)
 
     def drop_idle(self, seconds: float = IDLE_SECONDS) -> None:
         for repository, index in list(self._indexes.items()):
-            if time.monotonic() - index.used_at >= seconds:
+            if time.monotonic() - index.used_at >= seconds and len(index.history) < LARGE:
                 self.drop(repository)
 
     def __contains__(self, repository: int) -> bool:

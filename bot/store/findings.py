@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, exists, select
+from sqlalchemy import ColumnElement, Executable, delete, exists, select
 
 from ..domain.reason import Reason, stored_reasons
 from ..search.issues.matching import Duplicate
@@ -32,16 +32,21 @@ class Analyses(Queries):
         row = await self._database.row(select(analyses.c.analysis).where(is_issue(repository, number, analyses)))
         return row.analysis.get("label_reasons", {}) if row else {}
 
-    async def save(self, repository: int, number: int, analysis: Analysis, read_at: int | None = None) -> None:
-        """It is dropped if the issue has changed since the revision `read_at`, as it might quote removed text."""
-        revision = select(issues.c.revision).where(is_issue(repository, number)).with_for_update()
-        if reasons := await self.label_reasons(repository, number):
-            analysis = analysis | {"label_reasons": reasons | analysis.get("label_reasons", {})}
-        values = {"analysis": analysis, "saved_at": datetime.now(UTC)}
+    async def save(self, repository: int, number: int, analysis: Analysis) -> None:
+        reasons = await self.label_reasons(repository, number) | analysis.get("label_reasons", {})
+        await self._database.change(self._upsert(repository, number, analysis | {"label_reasons": reasons}))
+
+    async def add(self, repository: int, number: int, fields: Analysis, read_at: int) -> None:
+        """They are dropped if the issue has changed since the revision `read_at`, as they might quote removed text."""
+        stored = select(analyses.c.analysis).where(is_issue(repository, number, analyses)).scalar_subquery()
+        unchanged = select(stored).select_from(issues).where(is_issue(repository, number), issues.c.revision == read_at)
         async with self._database.transaction() as connection:
-            if read_at is None or await connection.scalar(revision) == read_at:
-                key = {"repository_id": repository, "number": number}
-                await connection.execute(self._database.upsert(analyses, **key, **values))
+            if row := (await connection.execute(unchanged.with_for_update())).first():
+                await connection.execute(self._upsert(repository, number, (row[0] or {}) | fields))
+
+    def _upsert(self, repository: int, number: int, analysis: Analysis) -> Executable:
+        values = {"analysis": analysis, "saved_at": datetime.now(UTC)}
+        return self._database.upsert(analyses, repository_id=repository, number=number, **values)
 
 
 @dataclass(frozen=True, slots=True)

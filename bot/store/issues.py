@@ -44,6 +44,11 @@ class Issues(Queries):
     async def count(self, repository: int) -> int:
         return int(await self._database.value(select(func.count()).where(_living(repository))))
 
+    async def largest(self, at_least: int) -> int | None:
+        """The repository that has had the most issues, unless those are too few."""
+        query = select(issues.c.repository_id).group_by(issues.c.repository_id).having(func.count() >= at_least)
+        return (await self._database.value(query.order_by(func.count().desc()).limit(1))) or None
+
     async def comment_counts(self, repository: int, numbers: Collection[int]) -> dict[int, int]:
         query = select(issues.c.number, issues.c.comment_count).where(_living(repository), issues.c.number.in_(numbers))
         return {row.number: row.comment_count for row in await self._database.rows(query)}

@@ -1,9 +1,10 @@
 """A mirrored repository, in the service or in a person's local copy, and what their token may see of it."""
 
 import asyncio
-from collections.abc import Collection, Sequence
+from collections.abc import Awaitable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from ..domain.errors import UserError
@@ -46,7 +47,7 @@ class StoredLibrary:
 
     async def search(self, query: Query) -> list[Result[Any]]:
         found, searcher = [], self.service.searcher
-        for project, _, kinds in (self.home, *await self._siblings()):
+        for project, _, kinds in (self.home, *await self._siblings):
             found.append((project, await searcher.search(project, replace(query, kinds=query.kinds & set(kinds)))))
         return merged(found, query)
 
@@ -62,7 +63,7 @@ class StoredLibrary:
 
     async def analyze(self, thread: Thread) -> tuple[Case, Triage]:
         """It fetches no attachment, and asks no language model."""
-        (project, installed, _), siblings = self.home, await self._siblings()
+        (project, installed, _), siblings = self.home, await self._siblings
         names = tuple(each.installed.repository.full_name for each in siblings if "pull" in each.kinds)
         project = replace(project, config=project.config.model_copy(update={"siblings": names}))
         ruling = await self.service.store.verdicts.ruling(installed.repository.id, thread.issue.number)
@@ -87,7 +88,12 @@ class StoredLibrary:
             return False
         return await self.service.access.api(self.home.installed).is_staff(login)
 
-    async def _siblings(self) -> Sequence[Readable]:
+    @cached_property
+    def _siblings(self) -> Awaitable[Sequence[Readable]]:
+        """GitHub is asked once in a call, however many reports that analyses."""
+        return asyncio.create_task(self._find_siblings())
+
+    async def _find_siblings(self) -> Sequence[Readable]:
         if not (caller := self.caller):
             return ()
         named = await siblings_of(self.service.store, self.home.installed, self.home.project.config.siblings)

@@ -205,36 +205,28 @@ def public_page(handler: Handler) -> Handler:
 
 def visitor_page(handler: Callable[[web.Request, Visitor], Awaitable[web.Response]]) -> Handler:
     async def handle(request: web.Request) -> web.Response:
-        token = request.cookies.get(COOKIE, "")
-        session = await _session(request, token)
-        if session is None:
-            advice = "Confirm suggested duplicates, approve comments and see why the bot did what it did."
-            raise Refusal(200 if request.path == "/review" else 401, "Review your issues", advice, offer_sign_in=True)
-        visitor = Visitor(session, token, await _form(request))
-        if request.method == "POST" and not same_secret(visitor.form.get("token", ""), visitor.form_token):
-            raise Refusal(403, "That form is not valid", "It is out of date, or from another site. Reload the page.")
+        visitor = await _visitor(request)
+        if request.path != "/review/logout":  # which must work while GitHub is down
+            await _check_grant(request, visitor)
         return await handler(request, visitor)
 
     return public_page(handle)
 
 
 def staff_action(handler: Callable[[StaffAction], Awaitable[web.Response]]) -> Handler:
-    async def handle(request: web.Request, visitor: Visitor) -> web.Response:
-        service, name = request.app[SERVICE], "{owner}/{name}".format_map(request.match_info).lower()
-        repositories = visitor.session.repositories
-        if name not in map(str.lower, repositories.values()):
-            repositories = await current_repositories(service, visitor)
-        for repository, full_name in repositories.items():
-            if full_name.lower() == name and (found := await staff_access(service, visitor, repository)):
-                staff = StaffAction(request, service, visitor, *found)
-                try:
-                    return await handler(staff)
-                except Outdated as outdated:
-                    return staff.back(notice=outdated.notice)
-        advice = "The App is not installed there, or you lack the triage role."
-        raise Refusal(404, "No such repository", advice, offer_sign_in=True)
+    async def handle(request: web.Request) -> web.Response:
+        visitor = await _visitor(request)
+        checking = asyncio.create_task(_check_grant(request, visitor))
+        try:  # GitHub is asked both questions at once, and a revoked grant outranks any other refusal
+            staff = await _as_staff(request, visitor)
+        finally:
+            await checking
+        try:
+            return await handler(staff)
+        except Outdated as outdated:
+            return staff.back(notice=outdated.notice)
 
-    return visitor_page(handle)
+    return public_page(handle)
 
 
 def staff_page(handler: Callable[[StaffRequest], Awaitable[web.Response]]) -> Handler:
@@ -262,14 +254,38 @@ async def staff_access(service: Service, visitor: Visitor, repository: int) -> t
     return (installed, role) if installed and role else None
 
 
-async def _session(request: web.Request, token: str) -> Session | None:
+async def _visitor(request: web.Request) -> Visitor:
+    token = request.cookies.get(COOKIE, "")
+    if not (session := await request.app[SERVICE].store.sessions.get(token)):
+        raise _not_signed_in(request)
+    visitor = Visitor(session, token, await _form(request))
+    if request.method == "POST" and not same_secret(visitor.form.get("token", ""), visitor.form_token):
+        raise Refusal(403, "That form is not valid", "It is out of date, or from another site. Reload the page.")
+    return visitor
+
+
+async def _check_grant(request: web.Request, visitor: Visitor) -> None:
     service = request.app[SERVICE]
-    session = await service.store.sessions.get(token)
-    is_leaving = request.path == "/review/logout"  # which must work while GitHub is down
-    if session and not is_leaving and await is_revoked(service.access.connection, session.github_token):
-        await service.store.sessions.end(token)
-        return None
-    return session
+    if await is_revoked(service.access.connection, visitor.session.github_token):
+        await service.store.sessions.end(visitor.token)
+        raise _not_signed_in(request)
+
+
+def _not_signed_in(request: web.Request) -> Refusal:
+    advice = "Confirm suggested duplicates, approve comments and see why the bot did what it did."
+    return Refusal(200 if request.path == "/review" else 401, "Review your issues", advice, offer_sign_in=True)
+
+
+async def _as_staff(request: web.Request, visitor: Visitor) -> StaffAction:
+    service, name = request.app[SERVICE], "{owner}/{name}".format_map(request.match_info).lower()
+    repositories = visitor.session.repositories
+    if name not in map(str.lower, repositories.values()):
+        repositories = await current_repositories(service, visitor)
+    for repository, full_name in repositories.items():
+        if full_name.lower() == name and (found := await staff_access(service, visitor, repository)):
+            return StaffAction(request, service, visitor, *found)
+    advice = "The App is not installed there, or you lack the triage role."
+    raise Refusal(404, "No such repository", advice, offer_sign_in=True)
 
 
 def _check_settings(service: Service) -> None:
