@@ -1,12 +1,17 @@
 """What is stored comes and goes with the installation."""
 
 import asyncio
+import gc
 import subprocess
+import weakref
 
 from sqlalchemy import select
 
+from tests.harness import sqlite_only
 from tests.reports import DEVICE_ASSERT, DEVICE_ASSERT_REWORDED, HANG
 from tracetriage.domain.job import AddJob, IssueJob
+from tracetriage.jobs.service import open_service
+from tracetriage.mirror import indexes
 from tracetriage.store.tables import metadata
 
 
@@ -72,3 +77,21 @@ async def test_an_idle_index_leaves_memory_and_comes_back_from_the_store(bot):
     assert len(bot.service.indexes) == 0
     second = await bot.open_issue(repo, *DEVICE_ASSERT_REWORDED, by="second-reporter")
     assert "#1" in second.bot_comments[0].body
+
+
+@sqlite_only
+async def test_a_large_index_is_loaded_at_the_start_and_kept_until_it_is_dropped(bot, github, monkeypatch):
+    repo = await bot.install(history=[{"title": title, "body": body} for title, body in (HANG, DEVICE_ASSERT)])
+    await bot.stop()
+    monkeypatch.setattr(indexes, "LARGE", 2)
+    monkeypatch.setattr(indexes, "BATCH", 2)  # so the collector is told to pass over it
+    async with open_service(bot.service.settings) as service:
+        await service.indexes.load_largest()
+        service.indexes.drop_idle(seconds=0)
+        assert repo.id in service.indexes
+        async with service.indexes.with_texts(repo.id) as (sources, texts):
+            held = [weakref.ref(each) for each in (sources.history.index, sources.pulls.index, texts)]
+        del sources, texts
+        service.indexes.drop(repo.id)
+        await github.until(lambda: not any(each() for each in held))
+    gc.unfreeze()

@@ -159,3 +159,19 @@ async def test_the_sdks_client_over_http(bot, github, mode):
                 result = await client.call_tool(tool.name, {"repository": "acme/widgets", **ARGUMENTS[tool.name]})
                 assert (result.is_error, LOCKED in result.content[0].text) == (is_refused, not is_refused)
             assert (await client.call_tool("close_issue", {})).is_error
+
+
+async def test_a_search_follows_edits_and_applies_qualifiers_to_every_kind(bot, github, call):
+    repo, token = await installed(bot), github.personal_token("maintainer")
+
+    async def found(text, **arguments):
+        return names((await call(bot, token, "search", text=text, **arguments)).json()["hits"])
+
+    assert (await found('"outlived its"'), await found('"run unlatch"')) == ([2], [3])
+    assert set(await found('"cache" no:assignee is:unlocked -author:asker')) == {1, 2}
+    assert await found('"cache" sort:created-asc author:helper,nobody comments:0') == [2]
+    assert await found("cache lock", limit=2) == (await found("cache lock"))[:2]
+    github.edit_issue(repo.issues[2], body="It now goes with its process.")
+    github.unanswer(repo.discussions[3])
+    await bot.settle()
+    assert [await found(text) for text in ('"outlived its"', '"goes with its"', '"run unlatch"')] == [[], [2], []]
