@@ -4,6 +4,7 @@ import click
 
 from ..embeddings import model_folder
 from ..settings import load_settings
+from ._progress import shown_status
 
 
 @click.command()
@@ -12,4 +13,7 @@ def command() -> None:
 
     On another machine, SENTENCE_MODEL can name a copy of that folder.
     """
-    click.echo(model_folder(load_settings(), fetch=True))
+    with shown_status(bars=False) as say:  # on a terminal, the hub's client draws its own
+        say("Fetching the sentence model")
+        folder = model_folder(load_settings(), fetch=True)
+    click.echo(folder)

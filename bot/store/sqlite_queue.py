@@ -58,13 +58,14 @@ class SqliteQueue:
                 self._wake.clear()
                 pause: float = POLL_SECONDS
                 try:
-                    pause = await self._start_due_jobs(handler, tasks)
+                    pause = await self._start_due_jobs(handler, tasks, until_idle)
                 except SQLAlchemyError:
                     log.exception("can't read the queue")
                 if until_idle and not self._running and not self._wake.is_set():
                     return
                 with suppress(TimeoutError):
-                    await asyncio.wait_for(self._wake.wait(), pause)
+                    async with asyncio.timeout(pause):  # on Python 3.11, `wait_for` may swallow a cancellation
+                        await self._wake.wait()
 
     def stop(self) -> None:
         self._stopping = True
@@ -80,7 +81,7 @@ class SqliteQueue:
         ((count, oldest),) = await self._database.rows(query)
         return count, (now - (oldest or now)).total_seconds()
 
-    async def _start_due_jobs(self, handler: Handler, tasks: asyncio.TaskGroup) -> float:
+    async def _start_due_jobs(self, handler: Handler, tasks: asyncio.TaskGroup, until_idle: bool) -> float:
         """Return the seconds until it is worth looking again."""
         pause: float = POLL_SECONDS
         if len(self._running) >= self._concurrency:
@@ -93,7 +94,7 @@ class SqliteQueue:
                 is_first = lane not in self._last_turn
                 self._last_turn[lane] = time.monotonic()
                 self._running[lane] = job
-                tasks.create_task(self._run(lane, job, handler, is_first))
+                tasks.create_task(self._run(lane, job, handler, is_first, until_idle))
         return pause
 
     def _has_room(self, lane: str) -> bool:
@@ -111,7 +112,7 @@ class SqliteQueue:
         row = await self._database.row(due.order_by(jobs.c.due_at, jobs.c.id).limit(1))
         return load_job(row.job) if row else None
 
-    async def _run(self, lane: str, job: Job, handler: Handler, is_first: bool) -> None:
+    async def _run(self, lane: str, job: Job, handler: Handler, is_first: bool, until_idle: bool) -> None:
         """A job that ends the process is its lane's first after each start, so only that one is counted beforehand."""
         try:
             if is_first:
@@ -121,6 +122,8 @@ class SqliteQueue:
             await handler(job)
             await self._database.change(delete(jobs).where(jobs.c.key == job.key, jobs.c.id <= newest))
         except Exception:
+            if until_idle:  # somebody waits, and a damaged file or a full disk would keep them waiting for ever
+                raise
             log.exception("job %s stays in the queue", job.key)
             await asyncio.sleep(POLL_SECONDS)
         finally:

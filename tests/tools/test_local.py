@@ -3,7 +3,9 @@ import json
 import math
 import os
 import shutil
+import sqlite3
 import stat
+from contextlib import closing
 
 import pytest
 from click.testing import CliRunner
@@ -79,6 +81,18 @@ async def test_an_outage_a_bad_token_and_a_damaged_copy(github, repo, tmp_path, 
     for damaged in (file.read_bytes()[:20_000], b"not a database" * 100):
         file.write_bytes(damaged)
         assert f"damaged: delete {file.parent}" in (await search("zeppelin")).stderr
+
+
+async def test_damage_that_only_a_job_meets_ends_the_search(github, repo, tmp_path):
+    await found("zeppelin")
+    (file,) = tmp_path.glob("cache/tracetriage/repositories/*/copy.db")
+    with closing(sqlite3.connect(file)) as database:
+        ((page,),) = database.execute("SELECT rootpage FROM sqlite_master WHERE name = 'issues_by_stale_thread'")
+        ((size,),) = database.execute("PRAGMA page_size")
+    with file.open("r+b") as opened:
+        opened.seek((page - 1) * size)
+        opened.write(b"\xaa" * size)
+    assert f"damaged: delete {file.parent}" in (await search("zeppelin")).stderr
 
 
 @pytest.mark.parametrize("how", ["outage", pytest.param("killed", marks=pytest.mark.slow)])
