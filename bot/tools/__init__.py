@@ -15,7 +15,7 @@ from ..search.query import Query, as_report, checked_text, read_search
 from ..search.results import Result
 from .answers import Analysis, Hits, Inbox, Post, Waiting, findings_of, hit_of, post_of
 
-MAX_HITS, MAX_WAITING = 100, 20
+MAX_HITS, MAX_WAITING, NEAREST = 100, 20, 5
 NO_SDK = "MCP needs an extra: install tracetriage[mcp], as with `pip install '.[mcp]'` in a clone"
 
 
@@ -85,9 +85,12 @@ async def read_thread(library: Library, asked: ThreadArguments) -> Post:
 
 async def analyze(library: Library, asked: AnalyzeArguments) -> Analysis:
     """Analyse a report that has not been filed: its error, known problems, likely duplicates, the pull requests and
-    docs that may answer it, and what it lacks. Nothing is posted or stored."""
+    docs that may answer it, and what it lacks. The findings hold only good guesses, so read the nearest documents too.
+    Nothing is posted or stored."""
     report = as_report(checked_text(asked.text))
-    return Analysis(findings=findings_of(*await library.analyze(Thread(report))))
+    findings = findings_of(*await library.analyze(Thread(report)))
+    nearest = await library.search(Query(report=report, limit=NEAREST))
+    return Analysis(findings=findings, nearest=[hit_of(each.document) for each in nearest])
 
 
 async def inbox(library: Library, asked: InboxArguments) -> Inbox:

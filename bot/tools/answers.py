@@ -85,6 +85,7 @@ class Findings(BaseModel):
 
 class Analysis(Answer):
     findings: Findings
+    nearest: list[Hit]
 
 
 class Waiting(BaseModel):

@@ -174,6 +174,8 @@ async def test_analysis_and_inbox(call):
     known = (await call("analyze", text="\n\n".join(DEVICE_ASSERT)))["findings"]
     assert "device-side assert" in known["error"] and known["problems"][0]["advice"]
     assert names((await call("analyze", text=f"{LOCKED}\n\n{BODY}"))["findings"]["duplicates"]) == [1]
+    unsure = await call("analyze", text="Export is slow\n\nIt takes a minute.")
+    assert not unsure["findings"]["duplicates"] and "Export" in unsure["nearest"][0]["title"]
     waiting = await call("inbox", limit=2, start=1)
     assert (waiting["total"], [each["issue"]["number"] for each in waiting["issues"]]) == (4, [4, 3])
 

@@ -77,7 +77,9 @@ async def test_a_token_without_access_cannot_tell_that_a_private_repository_exis
     assert [(await call(bot, only_issues, "read_thread", number=n)).status_code for n in (1, 2, 3)] == [200, 404, 404]
     assert (await call(bot, only_issues, "inbox")).status_code == 403
     for token, kinds in ((github.personal_token("maintainer"), True), (only_issues, False)):
-        found = (await call(bot, token, "analyze", text="How do I clear the cache lock?\n\nIt is stuck.")).json()["findings"]  # fmt: skip
+        answer = (await call(bot, token, "analyze", text="How do I clear the cache lock?\n\nIt is stuck.")).json()
+        assert any(each["kind"] != "issue" for each in answer["nearest"]) == kinds
+        found = answer["findings"]
         assert bool(found["docs"] or found["discussions"] or found["pulls"]) == kinds
 
 
@@ -158,6 +160,9 @@ async def test_the_sdks_client_over_http(bot, github, mode):
             for tool in (await client.list_tools()).tools:
                 result = await client.call_tool(tool.name, {"repository": "acme/widgets", **ARGUMENTS[tool.name]})
                 assert (result.is_error, LOCKED in result.content[0].text) == (is_refused, not is_refused)
+                if is_refused:
+                    absent = await client.call_tool(tool.name, {"repository": "acme/absent", **ARGUMENTS[tool.name]})
+                    assert result == absent
             assert (await client.call_tool("close_issue", {})).is_error
 
 
