@@ -93,6 +93,7 @@ bench-service: .venv/installed
 	$(BENCH).organisation memory $(TRACKERS)
 	$(BENCH).organisation polling
 	$(BENCH).limits
+	$(BENCH).large $(TRACKERS) --store .cache/large
 	$(BENCH).pages $(TRACKERS)/uv.jsonl.gz --store .cache/pages
 
 # Needs uv, on any system but Alpine. Pins are by version alone.

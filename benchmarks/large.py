@@ -1,6 +1,6 @@
 """Times searches, the other API calls and the pages, in a running service that holds one large repository.
 
-python -m benchmarks.large TRACKERS --store .cache/large
+python -m benchmarks.large TRACKERS [PART]... --store .cache/large
 
 The documents are a random sample of all the trackers' issues and pull requests, each once, under new numbers. One in
 fifty gets its own sentence vectors, and the others get those with noise. The searches are made from further issues.
@@ -27,7 +27,7 @@ from tests.reports import CONFIG
 from tracetriage.domain import issue as domain
 from tracetriage.domain.issue import Issue, Thread
 from tracetriage.domain.job import BacklogJob
-from tracetriage.domain.project import Installed, Progress
+from tracetriage.domain.project import Progress
 from tracetriage.domain.pull import PullRequest
 from tracetriage.domain.verdict import MARK, Verdict
 from tracetriage.embeddings import Encoder, model_folder
@@ -50,8 +50,10 @@ HELD_OUT = 600  # issues, from which the searches are made
 BATCH = 1000
 MATCHED_BATCHES = 10  # of the backlog, so that the pages have something to show
 FILTERS = ("is:open", "is:closed label:bug", "is:pr", "in:title", "created:>2020-01-01", "-windows", "sort:created")
-PAGES = ("/inbox", "/inbox?show=all", "", "/fixed", "/pulls", "/held", "/groups", "/groups?kind=problem", "/apply")
-PAGES += ("/scoreboard", "/issues", "/replies", "/try")
+PAGES = (
+    *("/inbox", "/inbox?show=all", "", "/fixed", "/pulls", "/held", "/groups", "/groups?kind=problem", "/apply"),
+    *("/scoreboard", "/issues", "/replies", "/try"),
+)
 
 
 class Sample(NamedTuple):
@@ -90,7 +92,7 @@ def batches(items: Sequence[Any]) -> Iterator[Sequence[Any]]:
 async def copy(store: Store, repository: int, documents: Sample) -> None:
     encode, noise, own = Encoder(model_folder(load_settings(), fetch=True)), np.random.default_rng(0), None
 
-    def with_vectors(document: Any) -> tuple[Any, bytes]:
+    def with_vectors(document: Any) -> tuple[Any, Any]:
         nonlocal own
         if not own or document.number % 50 == 0:
             own = encode(document) or encode(Issue("Unreadable"))
@@ -118,7 +120,7 @@ async def fill(service: Service, repo: Repository, installation: int, documents:
     if await store.pulls.count(repo.id) < len(documents.pulls):
         await copy(store, repo.id, documents)
     await store.repositories.save_progress(repo.id, Progress(listed=True, imported_at=datetime.now(UTC)))
-    installed: Installed = await store.repositories.get(repo.id)
+    (installed,) = await store.repositories.all()
     while await service.digests.read_some(installed) or await service.digests.read_some_of(store.pulls, installed):
         pass
     for _ in range(0 if await store.installations.pause_left(installation) else MATCHED_BATCHES):
@@ -178,7 +180,7 @@ class Caller(NamedTuple):
 
 async def time_searches(caller: Caller, texts: dict[str, list[str]]) -> None:
     times = [await timed(kind, [caller.api("search", text=it) for it in each]) for kind, each in texts.items()]
-    report("all those searches", np.concatenate(times))
+    report("all those searches", [each for kind in times for each in kind])
     await timed("a filter alone", [caller.api("search", text=each) for each in FILTERS])
 
 
@@ -245,7 +247,8 @@ async def measure(folder: Path, documents: Sample, parts: Sequence[str], each: i
         async with httpx.AsyncClient(base_url=process.url, headers=headers, timeout=600, follow_redirects=True) as http:
             caller = Caller(http)
             click.echo(f"{'ms':32} calls      p50      p95     most")
-            await timed("the first search after a start", [caller.api("search", text="error")])
+            await timed("a call right after the start", [caller.api("analyze", text="It waits for the index")])
+            await timed("the first search", [caller.api("search", text="error")])
             measures = {
                 "searches": partial(time_searches, caller, texts),
                 "calls": partial(time_calls, caller, texts, numbers),

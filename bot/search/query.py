@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cache
+from itertools import compress
 from math import inf
 from typing import Any
 
@@ -21,6 +22,7 @@ from ..text.citations import reference_of
 from .texts import PLACES
 
 MAX_LENGTH = 1000
+MAX_FILTERS = 50  # each takes a pass over all documents
 MAX_TITLE, MAX_BODY = 256, 65_536  # GitHub's own limits
 FEW_WORDS = 8  # a longer line was hardly typed as a search
 
@@ -96,7 +98,8 @@ class Query:
     def admits(self, documents: Sequence[Any]) -> NDArray[np.bool_]:
         admitted = np.ones(len(documents), bool)
         for tests, is_wanted in self.tests:
-            admitted &= np.any([[test(each) for each in documents] for test in tests], axis=0) == is_wanted
+            left = list(compress(documents, admitted.tolist()))
+            admitted[admitted] = np.any([np.fromiter(map(test, left), bool) for test in tests], axis=0) == is_wanted
         return admitted
 
     def covers(self, repository: str) -> bool:
@@ -176,6 +179,8 @@ def parse_query(text: str, login: str = "") -> Query:
             _qualify(query, name.lower(), [login.lower() if it == "@me" else it for it in values], not negation)
         else:
             _add_text(query, f"{name}:{value}" if name else value, not negation)
+    if len(query.excluded) + sum(len(tests) for tests, _ in query.tests) > MAX_FILTERS:
+        raise BadQuery(f"A search takes {MAX_FILTERS} exclusions and values of qualifiers at most.")
     return query
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from math import inf
+from operator import attrgetter
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
@@ -81,7 +82,8 @@ def _admitted(index: Index[D], query: Query) -> Mask:
     admitted = np.array(index.numbers) < inf
     if query.tests:
         entries = index.entries.values()
-        admitted[[each.row for each in entries]] = query.admits([each.document for each in entries])
+        rows = np.fromiter(map(attrgetter("row"), entries), int)
+        admitted[rows] = query.admits(list(map(attrgetter("document"), entries)))
     return admitted
 
 

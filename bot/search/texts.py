@@ -89,9 +89,10 @@ class Texts:
         """Those of the numbers that have all the texts. `places` are those of GitHub's `in:`, or none for anywhere."""
         texts, folded = self.by_kind[kind], set(map(_folded, wanted))
         found: list[int] = among[np.isin(among, self.signatures[kind].candidates(folded))].tolist()
+        parts = sorted(map(PLACES.index, places))
         for typed in sorted(folded, key=len, reverse=True):  # the longest is the rarest, as a rule
             if places:
-                found = [number for number in found if _has_in(places, texts[number], typed)]
+                found = [number for number in found if _has_in(parts, texts[number], typed)]
             else:
                 found = [number for number in found if contains(texts[number], typed)]
         return found
@@ -101,10 +102,10 @@ def _folded(text: str) -> bytes:
     return text.lower().replace("\0", " ").encode(errors="replace")
 
 
-def _has_in(places: Collection[str], text: bytes, typed: bytes) -> bool:
+def _has_in(parts: list[int], text: bytes, typed: bytes) -> bool:
     end = -1
-    for place in PLACES:
+    for part in range(parts[-1] + 1):
         start, end = end + 1, text.index(0, end + 1)
-        if place in places and contains(text, typed, start, end):
+        if part in parts and contains(text, typed, start, end):
             return True
     return False

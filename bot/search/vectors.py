@@ -116,9 +116,7 @@ class VectorIndex:
         """A score for every row: 0 for one that has no vectors or points away, and at most 1."""
         query = _whole((unpacked([vectors])[0] - self.centre).sum(axis=0))
         if not self._last or self._last[0] != query.tobytes():
-            self._last = (
-                query.tobytes(),
-                np.concatenate([np.zeros(0, np.float32), *(it @ query for it in self._blocks)]),
-            )
-        scores = np.concatenate([self._last[1], np.zeros(max(rows - len(self._last[1]), 0))])
+            products = [np.zeros(0, np.float32), *(block @ query for block in self._blocks)]
+            self._last = query.tobytes(), np.concatenate(products)
+        scores: NDArray[np.float64] = np.concatenate([self._last[1], np.zeros(max(rows - len(self._last[1]), 0))])
         return (scores[:rows] / _LENGTH**2).clip(0)

@@ -105,6 +105,7 @@ def test_it_says_which_repositories_to_search(text, covered):
         ("created:yesterday", "Write created:2025-01-31"),
         ("comments:many", "comments:>2"),
         ("mentions:ann", "mentions: is not supported"),
+        ("-mac label:" + "bug," * 50, "50 exclusions and values"),
         ("word " * 300, "1,000 characters"),
     ],
 )
