@@ -69,7 +69,11 @@ class Index(Generic[D]):
 
     @property
     def nbytes(self) -> int:
-        return self._held + sum(part.nbytes for part in (self.frequencies, self._posts, self._replies, self.embeddings))
+        return self._held + sum(part.nbytes for part in self._parts)
+
+    @property
+    def _parts(self) -> list[Frequencies | Postings | VectorIndex]:
+        return [self.frequencies, self._posts, self._replies, self.embeddings]
 
     def put(self, document: D, digest: Digest, vectors: Vectors | None = None) -> None:
         old = self.entries.get(document.key)
@@ -109,15 +113,14 @@ class Index(Generic[D]):
             "entries": pack({key: _to_bytes(entry) for key, entry in self.entries.items()}),
             "keys": self._keys,
             "columns": [each.tobytes() for each in (self.opened, self.closed, self.numbers)],
-            "parts": [each.save() for each in (self.frequencies, self.embeddings, self._posts, self._replies)],
+            "parts": [each.save() for each in self._parts],
         }
 
     def load(self, saved: Saved) -> None:
         """Into a new one, which can then be searched but not changed."""
         self.entries, self._keys = in_place_of_dict(saved["entries"], partial(_from_bytes, self.kind)), saved["keys"]
         self.opened, self.closed, self.numbers = (array("d", each) for each in saved["columns"])
-        parts = self.frequencies, self.embeddings, self._posts, self._replies
-        for part, values in zip(parts, saved["parts"], strict=True):
+        for part, values in zip(self._parts, saved["parts"], strict=True):
             part.load(values)
 
     def count(self, entry: Entry[Any], change: int) -> None:

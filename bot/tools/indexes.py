@@ -91,7 +91,8 @@ class Indexes:
             return texts.save()
 
         texts = Texts()
-        for each in filter(None, (self.threads, self.pulls)):
+        kinds: list[Documents[Any]] = [self.threads, self.pulls]
+        for each in filter(None, kinds):
             texts.load(self.cache.get(["texts", each.name], each.fingerprint, partial(build, each)))
         return texts
 

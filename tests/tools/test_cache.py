@@ -31,6 +31,7 @@ from tracetriage.search.frequencies import SLOTS, Counts
 from tracetriage.search.issues.history import History
 from tracetriage.search.pulls.history import PullHistory
 from tracetriage.search.pulls.index import pull_digest
+from tracetriage.search.texts import Texts
 from tracetriage.search.vectors import DIMENSIONS, Vectors
 from tracetriage.tools import files, indexes
 from tracetriage.tools.files import read_library
@@ -128,6 +129,11 @@ def test_loaded_indexes_hold_what_the_built_ones_do(folder):
     for built in (issues, pulls, docs):
         saved = Cache(folder).get(type(built), None, lambda _, built=built: built.save())
         assert state(type(built).load(saved)) == state(built)
+    texts, loaded = Texts(), Texts()
+    for whole in (*read_history("issues.jsonl").threads, *read_pulls("pulls.jsonl")):
+        texts.put(whole)
+    loaded.load(Cache(folder).get("texts", None, lambda _: texts.save()))
+    assert state(loaded) == state(texts) | {"nbytes": 0}
 
 
 @pytest.mark.parametrize("command", [SEARCH, ["analyze", "report.md", "--json"]])
