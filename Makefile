@@ -94,6 +94,7 @@ bench-service: .venv/installed
 	$(BENCH).organisation polling
 	$(BENCH).limits
 	$(BENCH).large $(TRACKERS) --store .cache/large
+	$(BENCH).commands --history $(TRACKERS)/uv.jsonl.gz --replay $(TRACKERS)/shellcheck.jsonl.gz
 	$(BENCH).pages $(TRACKERS)/uv.jsonl.gz --store .cache/pages
 
 # Needs uv, on any system but Alpine. Pins are by version alone.

@@ -14,6 +14,8 @@ from ..domain.errors import UserError
 
 # The matrices are small, so more threads would only spin. NumPy reads this when a subcommand first imports it.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Pydantic would look through every installed package for plugins, and show them the private texts that it checks.
+os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
 YOUNG_OBJECTS = 20_000  # between collections; at Python's 700, they take a twentieth of a replay
 
 

@@ -94,7 +94,8 @@ Names = Annotated[tuple[T, ...], BeforeValidator(_split, json_schema_input_type=
 
 
 class Section(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+    # Defaults are made with `model_construct`, so that a run with no config file builds no validator.
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, defer_build=True)
 
 
 class Ignore(Section):
@@ -241,9 +242,9 @@ class When(Section):
 class Rule(Section):
     name: Word | None = None
     """What to call it in pings, explanations and the backtest."""
-    when: When = When()
+    when: When = When.model_construct()
     """Each condition must hold. In a list, one entry is enough."""
-    unless: When = When()
+    unless: When = When.model_construct()
     """The same keys. The rule does not fire where each of these holds."""
     labels: Words = ()
     """Labels to add. They must exist in the repository."""
@@ -333,7 +334,7 @@ class BaseConfig(Section):
         tuple[Lower[Extra], ...], BeforeValidator(_split, json_schema_input_type=Extra | list[Extra])
     ] = ()
     """Findings that alone are reason to comment, beyond the usual ones."""
-    ignore: Ignore = Ignore()
+    ignore: Ignore = Ignore.model_construct()
     """Issues that get no comment unless someone asks."""
     product: Words = ()
     """What reporters call the product, where the repository's name is not it. It finds their version."""
@@ -343,17 +344,17 @@ class BaseConfig(Section):
     """Markdown below the comment."""
     caution: Lower[Caution] = "medium"
     """How sure the bot must be before it calls a duplicate likely."""
-    ping: Ping = Ping()
+    ping: Ping = Ping.model_construct()
     """Who is told."""
-    labels: Labels = Labels()
+    labels: Labels = Labels.model_construct()
     """Labels to add. They must exist in the repository."""
-    releases: ReleaseRules = ReleaseRules()
+    releases: ReleaseRules = ReleaseRules.model_construct()
     """The product's versions."""
-    pull_requests: PullRequestRules = PullRequestRules()
+    pull_requests: PullRequestRules = PullRequestRules.model_construct()
     """What the bot does on pull requests."""
     siblings: Annotated[Names[RepositoryName], AfterValidator(_few_siblings)] = ()
     """Other repositories, as owner/repository, whose issues and pull requests are searched too."""
-    docs: DocsRules = DocsRules()
+    docs: DocsRules = DocsRules.model_construct()
     """The project's own docs."""
 
     advice: dict[str, Markdown] = {}
@@ -394,4 +395,4 @@ class BaseConfig(Section):
 
 @cache
 def _defaults(section: type[Section]) -> Section:
-    return section()
+    return section.model_construct()

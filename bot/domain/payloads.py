@@ -38,7 +38,11 @@ Moment = Annotated[datetime, AfterValidator(_in_utc)]
 Id = Annotated[int, Field(ge=0, lt=2**63)]
 
 
-class UserJson(BaseModel):
+class _Json(BaseModel, defer_build=True):
+    """Its validator is built when it is first used, as a command needs few of them."""
+
+
+class UserJson(_Json):
     login: Text = "ghost"
     type: str | None = None
 
@@ -52,7 +56,7 @@ class UserJson(BaseModel):
         return self.type == "Bot" or self.login.endswith("[bot]")
 
 
-class AppJson(BaseModel):
+class AppJson(_Json):
     id: Id
 
 
@@ -61,7 +65,7 @@ def _login(user: UserJson | None) -> str | None:
     return None if user is None or user.login == "ghost" else user.login
 
 
-class IssueJson(BaseModel):
+class IssueJson(_Json):
     title: Text | None = None
     body: Text | None = None
     number: Id | None = None
@@ -108,7 +112,7 @@ class IssueJson(BaseModel):
         )
 
 
-class _MergeJson(BaseModel):
+class _MergeJson(_Json):
     merged_at: Moment | None = None
 
 
@@ -144,13 +148,13 @@ class PullJson(IssueJson):
         )
 
 
-class ReactionsJson(BaseModel):
+class ReactionsJson(_Json):
     total_count: int = 0
     thumbs_up: int = Field(0, alias="+1")
     thumbs_down: int = Field(0, alias="-1")
 
 
-class CommentJson(BaseModel):
+class CommentJson(_Json):
     id: Id
     author_association: Text | None = None
     body: Text | None = None
@@ -201,7 +205,7 @@ class DiscussionJson(IssueJson):
         )
 
 
-class LabelEventJson(BaseModel):
+class LabelEventJson(_Json):
     event: Literal["labeled", "unlabeled"] = "labeled"
     label: LabelName = None
     created_at: Moment
@@ -244,7 +248,7 @@ class ThreadJson(IssueJson):
         return replace(thread, staff=thread.apparent_staff())
 
 
-class RepositoryJson(BaseModel):
+class RepositoryJson(_Json):
     id: Id
     full_name: Annotated[str, Field(pattern=r"^[\w.-]+/[\w.-]+$")]
     private: bool = False

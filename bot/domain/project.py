@@ -32,7 +32,7 @@ class ConfigFiles(BaseModel):
 @dataclass(frozen=True, slots=True)
 class Project:
     repository: Repository | None = None
-    config: BaseConfig = field(default_factory=BaseConfig)
+    config: BaseConfig = field(default_factory=BaseConfig.model_construct)
     problem_files: ProblemFiles = ()
     codeowners: str = ""
     tree: frozenset[str] = frozenset()  # the paths of the default branch's files

@@ -70,7 +70,9 @@ def write_comment(case: Case, stated: Findings, features: Features, pings: Seque
     values["reasons"] = [trigger.words for trigger in triggers if trigger.needs is None]
     sections = []
     for feature in features:
-        if feature.template:
+        # Compiling a template is slow, and only an operator's can have something to say about nothing.
+        may_speak = stated[feature] != feature.nothing or feature.shares_section or case.project.templates
+        if feature.template and may_speak:
             with blaming(feature):
                 sections.append(render(feature.template, case.project.templates, values, _FEATURE_FOLDERS))
     return render("comment.md.j2", case.project.templates, values | {"sections": sections}, _FEATURE_FOLDERS)

@@ -47,6 +47,7 @@ class Feature(ABC, Generic[F]):
     nothing: F  # the finding where there is none, or where the feature failed
     config: type[Section] | None = None  # its fields become top-level keys of the config file
     template: str | None = None  # its section of the comment, in templates/ or in its own folder
+    shares_section = False  # with other findings, so that it is rendered even where this feature has none
     for_staff = False  # whether it is also stated on issues that staff opened
 
     @abstractmethod

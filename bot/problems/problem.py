@@ -56,7 +56,7 @@ Regex = Annotated[str, Field(min_length=1, max_length=MAX_PATTERN), AfterValidat
 
 
 class Strict(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", str_strip_whitespace=True, defer_build=True)
 
 
 class Entry(Strict):

@@ -42,7 +42,7 @@ _NOTICE_WORDS = {
 _REST = r"(?P<message>(?:(?!\*\*\*\ |Exception\ raised\ from)[^\n]){0,500})"
 # The most telling first.
 CAUSES = [
-    re.compile(pattern.replace("REST", _REST), re.VERBOSE)
+    deferred(pattern.replace("REST", _REST), re.VERBOSE)
     for pattern in (
         r"terminate\ called\ after\ throwing\ an\ instance\ of\ '(?P<type>[^'\n]{1,200})'(?:\s+what\(\):\s*REST)?",
         r"terminating\ (?:with|due\ to)\ uncaught\ exception\ of\ type\ (?P<type>[\w:]*\w)(?::\ REST)?",

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from ..text.deferred import deferred
 from .report import Error
 from .stacks import FENCE, Found, Stack, error_of, last_lines
 
@@ -11,18 +12,18 @@ _SUFFIXES = (
 )
 _MODULES = r"(?:[\w<>]{1,60}\.){0,12}"
 _ASIDE = r"(?: \(see above for traceback\)| in \w{1,40}(?=:))?"  # TensorFlow's and Starlark's
-_USUAL = re.compile(
+_USUAL = deferred(
     rf"(?<![^\s`*)^])(?P<type>{_MODULES}(?=_?[A-Z])\w{{0,80}}?(?:{_SUFFIXES}))\**(?:{_ASIDE}(?P<colon> ?:)|(?!\S))"
 )
-_UNUSUAL = re.compile(rf"(?P<type>{_MODULES}_?[A-Z]\w*[a-z]\w*|(?:\w+\.)+\w+|error)(?:(?P<colon>:)(?: |$)|$)")
-_UNUSUAL_IN_MID_LINE = re.compile(r"(?<!\S)(?P<type>(?:\w{1,60}\.){1,12}\w{1,80}|(?:[A-Z][a-z]{1,20}){2,6}): ")
-_SOURCE_BEFORE = re.compile(r"(?:\b(?:raise|except|class|import|as|from|is|or|return)|[=,#└]|-> ?\d*) +$")
+_UNUSUAL = deferred(rf"(?P<type>{_MODULES}_?[A-Z]\w*[a-z]\w*|(?:\w+\.)+\w+|error)(?:(?P<colon>:)(?: |$)|$)")
+_UNUSUAL_IN_MID_LINE = deferred(r"(?<!\S)(?P<type>(?:\w{1,60}\.){1,12}\w{1,80}|(?:[A-Z][a-z]{1,20}){2,6}): ")
+_SOURCE_BEFORE = deferred(r"(?:\b(?:raise|except|class|import|as|from|is|or|return)|[=,#└]|-> ?\d*) +$")
 _HEADINGS = ("Note", "Node", "Message", "Arguments", "Edit", "Code", "Version", "Environment", "Versions")
-_MARGIN = re.compile(r"^ *(?:\| ?|E {2,})")
-_NEXT_TRACEBACK = re.compile(r"During handling of the above|The above exception was|(?<=\S )Traceback \(most recent")
-_STARLARK_FAILURE = re.compile(r"\s*fail\(.*\n+(?P<message>.+)")
-_LAMBDA_FIELD = re.compile(r'error(Type|Message)(?:": ?"|\n)([^"\n]{1,500})')
-_CHAINED = re.compile(r"(?P<cause>was the direct cause of)|During handling of the above")
+_MARGIN = deferred(r"^ *(?:\| ?|E {2,})")
+_NEXT_TRACEBACK = deferred(r"During handling of the above|The above exception was|(?<=\S )Traceback \(most recent")
+_STARLARK_FAILURE = deferred(r"\s*fail\(.*\n+(?P<message>.+)")
+_LAMBDA_FIELD = deferred(r'error(Type|Message)(?:": ?"|\n)([^"\n]{1,500})')
+_CHAINED = deferred(r"(?P<cause>was the direct cause of)|During handling of the above")
 
 
 def exception_below(after: str, *, strict: bool = False) -> Error | None:

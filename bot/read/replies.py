@@ -70,7 +70,7 @@ _WHICH = (
     r"(?:(?:the|our|latest|newest|new|recent|current|upcoming|next|just|released|release|version|stable)[ ,:(-]+){0,5}"
 )
 _CLAIMS = [
-    re.compile(pattern, re.IGNORECASE)
+    deferred(pattern, re.IGNORECASE)
     for pattern in (
         rf"\b(?:fixed|resolved|solved|addressed|corrected)"
         rf"(?: now| already| this| it| that| and no (?:more|longer) \w+)?,?"
@@ -212,7 +212,7 @@ def _versions(sentence: str, names: Collection[str]) -> tuple[str, ...]:
         versions, end = [claim["version"]], claim.end("version")
         while more := _MORE.match(sentence, end):
             versions, end = [*versions, more[1]], more.end()
-        is_own = claim.re is _CLAIMS[-1] or _GOES_ON.match(sentence, end)
+        is_own = claim.re.pattern == _CLAIMS[-1].pattern or _GOES_ON.match(sentence, end)
         if is_own and not any(version.lower().endswith(".x") for version in versions):
             return tuple(versions)
     return ()

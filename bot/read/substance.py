@@ -2,25 +2,26 @@
 
 import re
 
+from ..text.deferred import deferred
 from ..text.sentences import MAX_READ, without_quotes
 
-_CODE = re.compile(r"(^ *```(?s:.*?)^ *```)", re.MULTILINE)
-_SIGNATURE = re.compile(r"\n(?:-- ?|\n[-_]{3,})\n+(?:.+\n){0,2}.+\Z|\n(?:Sent from my|Get Outlook for) .*\Z")
-_PIECE = re.compile(
+_CODE = deferred(r"(^ *```(?s:.*?)^ *```)", re.MULTILINE)
+_SIGNATURE = deferred(r"\n(?:-- ?|\n[-_]{3,})\n+(?:.+\n){0,2}.+\Z|\n(?:Sent from my|Get Outlook for) .*\Z")
+_PIECE = deferred(
     r"""( ^\ *```(?s:.*?)(?:^\ *```|\Z)
         | (?:`[^`\n]*`|.)+? (?: (?<=[.!?])(?<!^\d\.)(?<![Ee]\.g\.)(?<!i\.e\.)(?=\ ) | $ )
     ) (\s*)""",
     re.MULTILINE | re.VERBOSE,
 )
-_THANKS = re.compile(
+_THANKS = deferred(
     r"(?i)\W*(?:(?:@[\w-]+|\{\{.*?\}\})\W*)?(?:hi|hey|hello|dear|thanks?|sorry|no problem|glad)\b.{0,60}$"
 )
-_PROMISE = re.compile(
+_PROMISE = deferred(
     r"(?i)\b(?:feel free|let (?:me|us) (?:know|check)|(?:I|we)(?:['’]ll| will)|stay tuned|if you have any)\b"
     r"(?!.*(?:\bdue to|\bbecause|://))"
 )
 # A question, a request, advice, code, a link, or a reason.
-_USEFUL = re.compile(
+_USEFUL = deferred(
     r"(?i)[?`]|://|#\d|^(?:try|use|see|run|check|read)\b|\b(?:please|you (?:can|could|should|need|must|might)"
     r"|recommend|due to|because)|(?:\bnot|no longer|n['’]t) (?:\w+ )?(?:support|plan)"
 )

@@ -13,6 +13,7 @@ class Covered(Feature[None]):
     name = "covered"
     nothing = None
     template = "comment/covered_by.md.j2"
+    shares_section = True
     for_staff = True
 
     def find(self, case: Case, found: Findings) -> None:

@@ -42,6 +42,7 @@ class Problems(Feature[tuple[ProblemMatch, ...]]):
     name = "problems"
     nothing = ()
     template = "comment/verdict.md.j2"
+    shares_section = True
 
     def find(self, case: Case, found: Findings) -> tuple[ProblemMatch, ...]:
         return tuple(

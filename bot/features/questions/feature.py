@@ -23,6 +23,7 @@ class Questions(Feature[Gaps]):
     name = "questions"
     nothing = Gaps()
     template = "comment/observations.md.j2"
+    shares_section = True
 
     def find(self, case: Case, found: Findings) -> Gaps:
         problems = told(found[PROBLEMS])

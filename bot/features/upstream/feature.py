@@ -25,7 +25,7 @@ class Upstream(Section):
 
 
 class UpstreamConfig(Section):
-    upstream: Upstream = Upstream()
+    upstream: Upstream = Upstream.model_construct()
     """Other projects' trackers."""
 
 

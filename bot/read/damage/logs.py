@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter, defaultdict
 
+from ...text.deferred import deferred
 from ..rules import Sieve
 
 _CLOCK = r"\d\d?:\d\d:\d\d(?:[.,:]\d{1,9})?"
@@ -37,14 +38,14 @@ _AT_LINE_START = rf"""
     | \#\#\[\w+\]
     | npm\ (?:ERR!|error)(?:\ stack)? | remote: | flutter: | \#>
 """
-_PREFIX = re.compile(rf"\ {{0,4}}(?:{_UNMISTAKABLE}|{_AT_LINE_START})\ ?", re.VERBOSE)
-_PREFIX_IN_MID_LINE = re.compile(rf"\ (?={_UNMISTAKABLE})", re.VERBOSE)
-_MAY_HOLD_PREFIX = re.compile(r"[\d(\[=][\d:\])=]|\|")
+_PREFIX = deferred(rf"\ {{0,4}}(?:{_UNMISTAKABLE}|{_AT_LINE_START})\ ?", re.VERBOSE)
+_PREFIX_IN_MID_LINE = deferred(rf"\ (?={_UNMISTAKABLE})", re.VERBOSE)
+_MAY_HOLD_PREFIX = deferred(r"[\d(\[=][\d:\])=]|\|")
 _FLATTENED_LENGTH = 200
 _PROCESS_GROUPS = ("rank", "mpi", "ray", "compose", "syslog", "valgrind", "host", "pod")
 
 # What stands before these, on several lines alike, is some other logger's prefix.
-_LANDMARK = re.compile(
+_LANDMARK = deferred(
     r"""
       Traceback\ \(most | File\ "[^"\n]{1,400}",\ line | (?<!\S)at\ (?:async\ |new\ )?[\w$.<>/`]{3,300}\ ?\(
     | goroutine\ \d+\ \[ | (?<!\S)\S{1,300}\.go:\d+\ \+0x | (?:frame\ )?\#\d+:?\ +(?:0x|pc\ )
@@ -55,12 +56,12 @@ _LANDMARK = re.compile(
 )
 _LANDMARK_HINTS = ('File "', "\tat ", "  at ", ".java:", ".js:", ".go:", ".rs:", ".rb:", ": in ", " 0x", " pc ")
 _HAS_LANDMARK = Sieve([(True, _LANDMARK_HINTS)])
-_MAY_BE_FRAME = re.compile(r'[(#"]|:\d|\d \[|ack:|ace:')
-_ENDS_LIKE_PREFIX = re.compile(r"(?:[\]|:>)#│-]|\d|\b[A-Z]{3,})$")
+_MAY_BE_FRAME = deferred(r'[(#"]|:\d|\d \[|ack:|ace:')
+_ENDS_LIKE_PREFIX = deferred(r"(?:[\]|:>)#│-]|\d|\b[A-Z]{3,})$")
 # A service's name, a task's number or a tag is a prefix only where it comes back on the lines that follow.
-_LABEL = re.compile(r" {0,8}([A-Za-z][\w.-]{0,60} +\|(?!.*\|$)|\d{1,4}:|\[(?!C\])[\w .:/@-]{1,60}\]:?)(?: |$)")
+_LABEL = deferred(r" {0,8}([A-Za-z][\w.-]{0,60} +\|(?!.*\|$)|\d{1,4}:|\[(?!C\])[\w .:/@-]{1,60}\]:?)(?: |$)")
 _LABEL_REACH = 4
-_PYTHON_LINE = re.compile(r' +File "')  # or before this, however many other tasks wrote in between
+_PYTHON_LINE = deferred(r' +File "')  # or before this, however many other tasks wrote in between
 _LONGEST_PREFIX = 160
 _MOST_LEARNED = 8
 

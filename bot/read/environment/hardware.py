@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ...domain.resources import read_data
+from ...text.deferred import deferred
 from ..rules import Rule, Rules
 from .clues import Clue, Trust, prose_trust
 
@@ -25,13 +26,13 @@ _NAME = Rule(
     r"(?<![a-z\d])(?:" + "|".join(f"(?P<{name}>{pattern})" for name, pattern in _SPELLINGS.items()) + r")(?![a-z\d])",
 )
 _MOST_LINES = 20
-_GPU_BEFORE = re.compile(
+_GPU_BEFORE = deferred(
     r"\b(?:nvidia|geforce|gpus?|card|colab|kaggle)(?: is)?[ :(,-]{1,3}(?:an? )?$|(?:显卡|gpu)[是为: ]{0,3}$|[张卡] ?$"
     r"|\b(?:(?:on|with|using|have) (?:an?|one|two|four|eight|my|a single|dual)|[1-8] ?[x×*]) ?$",
     re.A,
 )
-_GPU_AFTER = re.compile(r" \(?(?:gpus?|cards?|\d\d ?gb?)\b")
-_NO_GPU = re.compile(r"cpu[ -]only|only (?:on |use |using )?(?:the )?cpu|no gpu\b|without (?:a )?gpu")
+_GPU_AFTER = deferred(r" \(?(?:gpus?|cards?|\d\d ?gb?)\b")
+_NO_GPU = deferred(r"cpu[ -]only|only (?:on |use |using )?(?:the )?cpu|no gpu\b|without (?:a )?gpu")
 _TITLE_CASE = frozenset(
     {"ti", "super", "ada", "pro", "xp", "xe", "arc", "iris", "plus", "mali", "nano", "orin", "thor"}
 )

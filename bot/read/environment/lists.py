@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...domain.version import DOTTED
+from ...text.deferred import deferred
 from ..rules import Rule, Rules
 from .clues import Clue, Trust, is_wanted
 from .names import could_be_package, known, package_clues
@@ -38,14 +39,14 @@ _RULES = [
     Rule("packagereference", rf'include="{_NAME}" version="{_VERSION}'),
 ]
 _LISTS = Rules((None, rule) for rule in _RULES)
-_CARGO_SECTION = re.compile(r"dependencies\]\n([^\[]*+(?:(?<!\n)\[[^\[]*+)*+)")
-_CARGO_LINE = re.compile(rf'^{_NAME} = "=?{_VERSION}"', re.M)
-_TWO_LINES = re.compile(
+_CARGO_SECTION = deferred(r"dependencies\]\n([^\[]*+(?:(?<!\n)\[[^\[]*+)*+)")
+_CARGO_LINE = deferred(rf'^{_NAME} = "=?{_VERSION}"', re.M)
+_TWO_LINES = deferred(
     rf'(?:name: |name = "|<artifactid>){_NAME}(?:"|</artifactid>)?'
     rf'\s{{1,40}}(?:version: |version = "|<version>){_VERSION}'
 )
 # pip list, conda list, dotnet list package. A name and a number make a row only among other such rows.
-_ROW = re.compile(
+_ROW = deferred(
     rf"^(?:\[(?:conda|pip3?)\] |[ >]{{0,6}}){_NAME}(?P<gap>[ \t]++){_VERSION}[\w.+-]*+"
     rf"(?:[ \t]++\S++){{0,2}}[ \t]*+$",
     re.M,

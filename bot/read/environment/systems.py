@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from ...domain.resources import read_data
+from ...text.deferred import deferred
 from ...text.forms import field_name
 from .clues import Clue, Trust, lead_in, prose_trust
 from .names import any_of, squeezed
@@ -44,27 +45,27 @@ _CODENAMES = {squeezed(code): (s, code) for s in reversed(_SYSTEMS.values()) for
 _ANY_CODENAME = any_of(code for _, code in _CODENAMES.values())
 _MAC_RELEASE = any_of(_SYSTEMS["macOS"].codenames)
 
-_NAME = re.compile(
+_NAME = deferred(
     rf"(?<![a-z\d.])(?:{any_of(_SPELLINGS)}(?![a-z])|{_MAC_RELEASE}(?= \(?[12]\d\.\d)|(?<=\b[oi]n ){_MAC_RELEASE}\b)"
 )
-_CODENAME = re.compile(rf"[ :(\"'-]{{0,3}}({_ANY_CODENAME})\b\)?")
-_LONE_CODENAME = re.compile(rf"\b({_ANY_CODENAME})\b")
-_COMPILER_BUILD = re.compile(r" \d+\.\d+\.\d+-\d")  # "gcc (Ubuntu 11.4.0-1ubuntu1)"
-_RUNS_ON = re.compile(
+_CODENAME = deferred(rf"[ :(\"'-]{{0,3}}({_ANY_CODENAME})\b\)?")
+_LONE_CODENAME = deferred(rf"\b({_ANY_CODENAME})\b")
+_COMPILER_BUILD = deferred(r" \d+\.\d+\.\d+-\d")  # "gcc (Ubuntu 11.4.0-1ubuntu1)"
+_RUNS_ON = deferred(
     r"(?:\b(?:on|under|using|use|running|in|os(?: is)?|system (?:is|ist)"
     r"|sistema [eé]s?|sous|sur|unter|auf|en|em)|环境|系统):? ?"
     r"(?:(?:a|an|my|our|both|the latest) )?(?:(?:m[1-5]|intel|arm|64[ -]bit|x64) )?$|\[x\] $|(?:^|[,(\[]|^[*-]) ?$",
     re.A,
 )
-_PRODUCT = re.compile(
+_PRODUCT = deferred(
     r" ?(?:studio|toolchain|sdk|ndk|gradle|forms|terminal|defender|api|subsystem|address)\b|[._:/=-]\w|::"
 )
-_ENDS_ITEM = re.compile(r" ?(?:$|[,()\]]|x64|x86|arm64|64|(?:pro|air|m[1-5]|unstable|rolling|testing|lts)\b)", re.M)
-_MACHINE = re.compile(r" (?:container|vm|machine|box|laptop|workstation)\b")
-_SCREEN_WINDOWS = re.compile(r"windows|Windows (?:are|do|don't|get|have|open|close|keep|not)\b")
+_ENDS_ITEM = deferred(r" ?(?:$|[,()\]]|x64|x86|arm64|64|(?:pro|air|m[1-5]|unstable|rolling|testing|lts)\b)", re.M)
+_MACHINE = deferred(r" (?:container|vm|machine|box|laptop|workstation)\b")
+_SCREEN_WINDOWS = deferred(r"windows|Windows (?:are|do|don't|get|have|open|close|keep|not)\b")
 _WINDOWS_KERNELS = {"5.1": "XP", "6.0": "Vista", "6.1": "7", "6.2": "8", "6.3": "8.1", "10.0": "10"}
 _NAMED_VERSIONS = {"xp": "XP", "vista": "Vista"}
-_A_RELEASE = re.compile(r"\d\.\d")
+_A_RELEASE = deferred(r"\d\.\d")
 _MOST_MENTIONS = 200
 _FIRST_WINDOWS_11 = 22000
 

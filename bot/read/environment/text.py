@@ -4,12 +4,14 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from ...text.deferred import deferred
+
 _EXAMPLE = r"(?:e\. ?g\b\.?|eg[.:,]|for example|example:|ex[.:]|such as|例如)"
 _TRAILS_OFF = r"[^()\[\]\n]{1,80}, (?:etc\.?|\.\.\.|…)[)\]](?=:|[ \t]*+(?:\n|\Z))"  # a list of examples
 _SYSTEM = r"(?:windows|linux|mac ?os|mac|osx)"
 # Apart, because a pattern that opens with plain text is searched for far more quickly.
 _NOT_ANSWERS = [
-    re.compile(pattern)
+    deferred(pattern)
     for pattern in (
         rf"\({_EXAMPLE}(?:[^()]|\([^()\n]{{0,40}}\)){{0,160}}+\)|\[{_EXAMPLE}[^\]\n]{{0,160}}+\]"
         rf"|\({_TRAILS_OFF}|\[{_TRAILS_OFF}"
@@ -20,15 +22,15 @@ _NOT_ANSWERS = [
         r"e\.g\b[.:,]{0,2}(?:[^\n:;).]|\.(?=\w)){0,100}+",
     )
 ]
-_CHOICE_NOT_MADE = re.compile(rf"{_SYSTEM}(?: ?[/,|] ?(?:or )?{_SYSTEM}){{2}}")
-_FENCE = re.compile(r"```[\w+-]*+$", re.M)
-_MARKUP = re.compile(r"\*\*|`|</?(?:b|i|em|strong|code|pre|p|details|summary|li|ul)>")
-_CELL_TAG = re.compile(r"</t[dh]>\s*+(?:<t[dh]\b[^<>]{0,200}>)?|<t[dh]\b[^<>]{0,200}>")
-_ROW_TAG = re.compile(r"</?(?:tr|table|thead|tbody)\b[^<>]{0,200}>")
-_FRAME = re.compile(r'[ \t]*+(?:file "|at \S++(?:$| ?\()|#\d++ |frame #|from \S+:\d+:in |\[?\d++ ?/ ?\d++(?!/))')
-_PATH = re.compile(r"(?<![^\s\"'(=\[])(?:(?:~|\.\.?)?/[\w.@]|[a-z]:[\\/]|(?:[\w.@+-]++[/\\]){3})[^\s\"',)]*+")
+_CHOICE_NOT_MADE = deferred(rf"{_SYSTEM}(?: ?[/,|] ?(?:or )?{_SYSTEM}){{2}}")
+_FENCE = deferred(r"```[\w+-]*+$", re.M)
+_MARKUP = deferred(r"\*\*|`|</?(?:b|i|em|strong|code|pre|p|details|summary|li|ul)>")
+_CELL_TAG = deferred(r"</t[dh]>\s*+(?:<t[dh]\b[^<>]{0,200}>)?|<t[dh]\b[^<>]{0,200}>")
+_ROW_TAG = deferred(r"</?(?:tr|table|thead|tbody)\b[^<>]{0,200}>")
+_FRAME = deferred(r'[ \t]*+(?:file "|at \S++(?:$| ?\()|#\d++ |frame #|from \S+:\d+:in |\[?\d++ ?/ ?\d++(?!/))')
+_PATH = deferred(r"(?<![^\s\"'(=\[])(?:(?:~|\.\.?)?/[\w.@]|[a-z]:[\\/]|(?:[\w.@+-]++[/\\]){3})[^\s\"',)]*+")
 _MACHINE = r"(?:machine|environment|env|system|set-?up|config(?:uration)?|host|computer|pc)s?"
-_SECTION = re.compile(
+_SECTION = deferred(
     rf"^[#* -]{{0,8}}(?:(?:(?P<works>working|worked|good)"
     rf"|(?:non|not)[ -]working|failing|failed|broken|bad|affected) {_MACHINE}"
     rf"|(?:the )?{_MACHINE} (?:where it|that|on which it) (?:(?P<too>works)|fails|does(?:n't| not) work)) ?:? *$",

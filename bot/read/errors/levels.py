@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ...text.deferred import deferred
 from ..rules import Rule
 
 
@@ -34,7 +35,7 @@ MILD = _levels(_MILD, "WID", "mild")
 
 # A level of one letter counts only in the layouts of glog, logcat and their like.
 _LETTER = r"(?=\d{4,8}\ \d\d:|/[\w.$-]{1,40}\ *[(:]|(?<=\[.)[\] ]|(?<=[\d:]\ .)\ \S+\ ?[:\]]|(?<=^W):)"
-_LEVEL = re.compile(
+_LEVEL = deferred(
     rf"""
     (?: (?<![^\s\[(<|:/="*-]) | (?<=\.)(?=[A-Z]{{4,8}}:\ ) )
     (?: (?P<severe> (?i:{_SEVERE.replace(" ", "|")}) (?![\w/]|[.-]\w) | [EF]{_LETTER} )
@@ -43,21 +44,21 @@ _LEVEL = re.compile(
     re.VERBOSE,
 )
 _LONGEST_HEADER = 260
-_TIME = re.compile(r"\d:\d\d|\d{4}[-/]\d\d|^\W*[\da-f]{4}:$|\[ *\d+\.\d+\]")
-_TIME_FOLLOWS = re.compile(r" +(?:[\d/-]{8,10}[ T])?\d\d:\d\d:\d\d")
+_TIME = deferred(r"\d:\d\d|\d{4}[-/]\d\d|^\W*[\da-f]{4}:$|\[ *\d+\.\d+\]")
+_TIME_FOLLOWS = deferred(r" +(?:[\d/-]{8,10}[ T])?\d\d:\d\d:\d\d")
 _BRACKETED = r"\[[^\[\]]{0,100}(?:\[[^\[\]]{0,60}\][^\[\]]{0,60})?\]|\([^()]{0,80}\)|<[^<>]{1,60}>"
 # What is left of a header without these is the words of a sentence, or a host's or a logger's plain name.
-_NO_WORDS = re.compile(
+_NO_WORDS = deferred(
     rf"""
       {_BRACKETED} | \[[^\]]*$ | \w+="[^"]*" | (?<!\S)(?=\S*?(?:[\d_=/\\:]|\w\.(?:\w|$)|\w-\w))\S+ | \w+\ +\|
     | \b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec|[A-Z]{{2,4}}|[ap]m|npm)\b
     """,
     re.VERBOSE,
 )
-_SET_APART = re.compile(r" *[\])>|:!\t\"]|  | \[| - ")
-_KEYED = re.compile(r'\b(?:level|lvl|severity)"?[=:] ?"?$', re.IGNORECASE)
-_VALUE = re.compile(r'\b(?:msg|message|err|error)"?[=:] ?"((?:[^"\\]|\\.)+)', re.IGNORECASE)
-_REST_OF_HEADER = re.compile(
+_SET_APART = deferred(r" *[\])>|:!\t\"]|  | \[| - ")
+_KEYED = deferred(r'\b(?:level|lvl|severity)"?[=:] ?"?$', re.IGNORECASE)
+_VALUE = deferred(r'\b(?:msg|message|err|error)"?[=:] ?"((?:[^"\\]|\\.)+)', re.IGNORECASE)
+_REST_OF_HEADER = deferred(
     rf"""
     (?: (?:{_BRACKETED}) (?![\w.]) | [\s:|*!>\])-]++ | \d[\d:.,/#@TZ+-]*+ (?=[\s\]:])
       | [\w./\\:-]{{1,200}}:\d+\]                                 # a place in a file
@@ -67,7 +68,7 @@ _REST_OF_HEADER = re.compile(
     """,
     re.VERBOSE,
 )
-_GRAVER = re.compile(r":\ task |.{0,20}?(?:\bFATAL|\bERROR\b|Error in )")  # a wrapper's level, before its child's
+_GRAVER = deferred(r":\ task |.{0,20}?(?:\bFATAL|\bERROR\b|Error in )")  # a wrapper's level, before its child's
 
 
 def log_lines(text: str, levels: Levels) -> Iterator[LogLine]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
+from ...text.deferred import deferred
 from ..crashes import CAUSES, KERNEL_FAULT, signal_in
 from ..report import Error
 from ..rules import Rule, Rules, Sieve
@@ -20,7 +21,7 @@ _CAUSE_SIGNS = (
 )
 _KERNEL_SIGNS = ("BUG", "Kernel panic", "protection fault", "blocked for more")
 _CRASHES = Sieve([(CAUSES, _CAUSE_SIGNS), ([KERNEL_FAULT], _KERNEL_SIGNS)])
-_SUMMARY = re.compile(
+_SUMMARY = deferred(
     r"""
       aborting\ due | [Cc]ould\ not\ compile | (?:linker|[Bb]uild)\ command\ failed | ld\ returned | exited-with-error
     | did\ not\ (?:run|complete)\ successfully | ^(?:Process\ completed|[Cc]ommand\ .*(?:failed|exited)|Sub-process)
@@ -40,7 +41,7 @@ _DEATH = Rule(
     """,
 )
 # Windows translates the labels, but keeps the order: the module with its version and time stamp, then the code.
-_EVENT_LOG = re.compile(
+_EVENT_LOG = deferred(
     r"""
     (?: Fault(?:ing\ module\ n|\ Module\ N)ame:\s+(?P<module>[^,\s]{1,100}) .{0,200}? Exception\ [Cc]ode:\s+(?:0x)?
       | [:：]\ ?(?P<translated>[^,，\s]{1,100}) [,，][^\n]{1,120}0x\w{8}\ *\n{1,2} [^\n:：]{1,40}[:：]\ ?0x(?=[c8e]) )
@@ -48,23 +49,23 @@ _EVENT_LOG = re.compile(
     """,
     re.DOTALL | re.VERBOSE,
 )
-_MAY_BE_EVENT = Sieve([(True, ("ault Module", "aulting module", re.compile(r"0x\w{8} *\n")))])
-_INDENTED = re.compile(r"\n{1,2}(?:  +| (?=Problem))(?!at )\S")
-_REASON = re.compile(r"\s{1,20}(?:Problem 1\s{1,20})?(?:- |(?<= ))(\w.{0,300})")
+_MAY_BE_EVENT = Sieve([(True, ("ault Module", "aulting module", deferred(r"0x\w{8} *\n")))])
+_INDENTED = deferred(r"\n{1,2}(?:  +| (?=Problem))(?!at )\S")
+_REASON = deferred(r"\s{1,20}(?:Problem 1\s{1,20})?(?:- |(?<= ))(\w.{0,300})")
 _MOST_OF_A_SHAPE = 100
 
-_CAUSE = re.compile(r"[\s\d.]{0,16}?(?:(?i:caused by):|[├╰]─[▶>]|[|`]->)\s*")
-_LISTED_CAUSE = re.compile(r"\s*(?:>|\d:) ")  # Gradle's, and anyhow's under one "Caused by:"
-_WRAPPED = re.compile(r" {2,}(?:[│|] +)?(?=\S)")
-_END = re.compile(r"```|\s*(?:(?i:hint|help|note|warning|error)\b|(?:TRACE|DEBUG|INFO|WARN) |\[std|\* )")
+_CAUSE = deferred(r"[\s\d.]{0,16}?(?:(?i:caused by):|[├╰]─[▶>]|[|`]->)\s*")
+_LISTED_CAUSE = deferred(r"\s*(?:>|\d:) ")  # Gradle's, and anyhow's under one "Caused by:"
+_WRAPPED = deferred(r" {2,}(?:[│|] +)?(?=\S)")
+_END = deferred(r"```|\s*(?:(?i:hint|help|note|warning|error)\b|(?:TRACE|DEBUG|INFO|WARN) |\[std|\* )")
 _REACH = 1500  # characters
 
-_RUNS_ON = re.compile(
+_RUNS_ON = deferred(
     r"\n(?![ \t]*(?:error|fatal|panic|terminate|thread|File |at |\S*: error|[×╰├]))(?:[a-z]|  +[\w(]).*"
 )
 _WRAPPED_FROM = 79  # characters; the rest of a shorter line was not cut off
 _MOST_LOGGED = 3
-_SAYS_SOMETHING = re.compile(r"(?!at |code |path |errno )(?:[\"'/]?[^\W\d]\S* \S+ .|\w+ (?:failed|error)|.*[一-鿿]{4})")
+_SAYS_SOMETHING = deferred(r"(?!at |code |path |errno )(?:[\"'/]?[^\W\d]\S* \S+ .|\w+ (?:failed|error)|.*[一-鿿]{4})")
 
 
 class Placed(NamedTuple):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...domain.errors import UserError
 from ...domain.version import release
+from ...text.deferred import deferred
 from ...text.forms import Templates, field_name
 from ...text.yaml_document import Document
 from ..environment.names import has_majors, known, plausible
@@ -30,23 +31,21 @@ from .numbers import (
 _ANSWER_LINES = 4
 _IN_OTHER_LANGUAGES = "|".join(sorted(WORDS["version"]))
 # A search is far quicker if each alternative opens with a letter.
-_ASKS = re.compile(r"versions?(?![eó])|ver\b(?<!\wver)|release|build(?<=affected build)|" + _IN_OTHER_LANGUAGES)
+_ASKS = deferred(r"versions?(?![eó])|ver\b(?<!\wver)|release|build(?<=affected build)|" + _IN_OTHER_LANGUAGES)
 _UNSPACED = "|".join(word for word in sorted(WORDS["question"] | WORDS["add_ons"]) if word > "\u3000")
-_WORD = re.compile(rf"{_UNSPACED}|[^\W_]+?(?={_UNSPACED}|[\W_]|$)")
-_OF_WHAT = re.compile(
+_WORD = deferred(rf"{_UNSPACED}|[^\W_]+?(?={_UNSPACED}|[\W_]|$)")
+_OF_WHAT = deferred(
     r"(?: numbers?)? (?:of|for|de[lrs]?|d[uaoi]|von) (.*?)(?: (?:are|do|did|does|is|ha[sd]|you|that|where)\b|$)"
 )
-_ANOTHER_TIME = re.compile(
-    r"\b(?:work(?:s|ed|ing)|good|previous\w*|prior|old|last|fix\w*|expected|minimum|available)\b"
-)
-_ASIDE = re.compile(r"\([^()]{0,90}\)")
-_LEVEL = re.compile(r"^\[?(?:info|debug|note)\]?:? +(?=version)")
-_LABEL_END = re.compile(r"[:?|]|[ =\[-]+(?=\"?v?\d+\.\d\S*(?: \(.*\))?$)")
-_RULE = re.compile(r"[ :|]*+-[ :|-]++")
-_A_BRANCH = re.compile(r"\b(?:master|main|trunk|nightly|head|commit|(?=[a-f]*+\d)(?=\d*+[a-f])[\da-f]{7,40})\b")
-_A_SIDE = re.compile(r"\W*(?:client|server|engine):(?: docker.*)?$")  # in the output of `docker version`
-_NO_OWNER = re.compile(rf"\b(?:docker )?{BUILD}|v?\d\S* (?:to|->|→) ")
-_IN_A_LISTING = re.compile(r"(?:package|(?:file)?name|product|vendor|source|description|id)\s*[:=]")
+_ANOTHER_TIME = deferred(r"\b(?:work(?:s|ed|ing)|good|previous\w*|prior|old|last|fix\w*|expected|minimum|available)\b")
+_ASIDE = deferred(r"\([^()]{0,90}\)")
+_LEVEL = deferred(r"^\[?(?:info|debug|note)\]?:? +(?=version)")
+_LABEL_END = deferred(r"[:?|]|[ =\[-]+(?=\"?v?\d+\.\d\S*(?: \(.*\))?$)")
+_RULE = deferred(r"[ :|]*+-[ :|-]++")
+_A_BRANCH = deferred(r"\b(?:master|main|trunk|nightly|head|commit|(?=[a-f]*+\d)(?=\d*+[a-f])[\da-f]{7,40})\b")
+_A_SIDE = deferred(r"\W*(?:client|server|engine):(?: docker.*)?$")  # in the output of `docker version`
+_NO_OWNER = deferred(rf"\b(?:docker )?{BUILD}|v?\d\S* (?:to|->|→) ")
+_IN_A_LISTING = deferred(r"(?:package|(?:file)?name|product|vendor|source|description|id)\s*[:=]")
 
 
 class Field(NamedTuple):
