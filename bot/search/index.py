@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from ..domain.document import Document
 from .digest import Digest
 from .frequencies import Frequencies
-from .postings import Postings, post_terms, reply_terms
+from .postings import Postings, post_terms, reply_terms, searched_terms
 from .saving import Saved, adapter, in_place_of_dict, pack
 from .vectors import VectorIndex, Vectors
 
@@ -150,22 +150,22 @@ class Index(Generic[D]):
     def near(self, query: Entry[Any], frequencies: Frequencies | None = None) -> Near:
         frequencies, rows = frequencies or self.frequencies, len(self.numbers)
         cosines = self.embeddings.search(query.vectors, rows) if query.vectors else np.zeros(rows)
-        words, replies = (each.search(query.digest, frequencies) for each in (self._posts, self._replies))
-        return Near(words, replies, cosines)
+        terms = searched_terms(query.digest, frequencies)
+        return Near(self._posts.search(terms), self._replies.search(terms), cosines)
 
     def nearest(self, near: Near, weights: NDArray[Any]) -> list[list[Any]]:
         return [
             self.best(near.words * weights, BY_WORDS),
             self.best(near.replies * weights, BY_REPLIES),
             # Cosines lie close together. Cubed, they are spread as the words' scores are, and weights count as much.
-            self.best(near.vectors**3 * weights, BY_VECTORS),
+            self.best(near.vectors**2 * near.vectors * weights, BY_VECTORS),
         ]
 
     def nearness(self, query: Entry[Any], frequencies: Frequencies) -> tuple[float, float]:
         """How near the nearest earlier document is, by words and by vectors. It is quick, and says where to search."""
         written = query.document.created_at
         existed = (np.array(self.opened) <= (written.timestamp() if written else inf)) & (np.array(self.numbers) < inf)
-        words = self._posts.search(query.digest, frequencies) * existed
+        words = self._posts.search(searched_terms(query.digest, frequencies)) * existed
         vectors = self.embeddings.search(query.vectors, len(existed)) * existed if query.vectors else words * 0
         return float(words.max(initial=0)), float(vectors.max(initial=0))
 

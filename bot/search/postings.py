@@ -47,6 +47,19 @@ def reply_terms(digests: Sequence[Digest]) -> _Terms:
     return _Terms(owners, words["term"], np.zeros(len(words), np.uint32), np.log1p(words["count"].astype(np.float32)))
 
 
+class Searched(NamedTuple):
+    terms: list[int]
+    weights: Floats
+
+
+def searched_terms(digest: Digest, frequencies: Frequencies) -> Searched:
+    """A query's heaviest terms."""
+    _, terms, lines, weights = post_terms([digest])
+    weights *= frequencies.rarity(terms) ** 2 * ~frequencies.is_template(lines)
+    kept = np.argsort(-weights, kind="stable")[:SEARCHED_TERMS]
+    return Searched(terms[kept].tolist(), weights[kept])
+
+
 class Postings:
     """An issue's weights do not depend on the other issues, so adding one touches nothing else."""
 
@@ -95,17 +108,12 @@ class Postings:
         self._indexed += len(self._waiting)
         self._waiting.clear()
 
-    def search(self, digest: Digest, frequencies: Frequencies) -> NDArray[np.float64]:
+    def search(self, query: Searched) -> NDArray[np.float64]:
         """A score for every row."""
         if self._waiting:
             self._index_waiting()
-        _, terms, lines, weights = post_terms([digest])
-        weights *= frequencies.rarity(terms) ** 2 * ~frequencies.is_template(lines)
-        kept = np.argsort(-weights, kind="stable")[:SEARCHED_TERMS]
-        lists = [self._postings.get(term, b"") for term in terms[kept].tolist()]
+        lists = [self._postings.get(term, b"") for term in query.terms]
         postings = np.frombuffer(b"".join(lists), np.uint32)
-        products = np.repeat(weights[kept], [len(each) // postings.itemsize for each in lists]) * (
-            postings & _MAX_WEIGHT
-        )
-        by_document = np.bincount(postings >> _WEIGHT_BITS, products, self._indexed).astype(np.float64)
-        return by_document.take(self._documents)
+        weights = np.repeat(query.weights, [len(each) // postings.itemsize for each in lists])
+        scores = np.bincount(postings >> _WEIGHT_BITS, weights * (postings & _MAX_WEIGHT), self._indexed)
+        return scores.take(self._documents).astype(np.float64)

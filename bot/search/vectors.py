@@ -47,7 +47,7 @@ def unpacked(vectors: Sequence[Vectors]) -> NDArray[np.float32]:
 
 
 def unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., np.newaxis]
+    lengths = np.sqrt(np.vecdot(vectors, vectors))[..., np.newaxis]
     scaled: NDArray[np.float32] = vectors / (lengths + np.float32(1e-6))
     return scaled
 

@@ -12,7 +12,7 @@ from ..frequencies import Frequencies
 from ..index import Index
 from ..similarity import Column, Columns, as_columns, similarities
 from ..terms import error_term, fault_of, shape, stems
-from ..vectors import OPENING, TITLE, Vectors, unit, unpacked
+from ..vectors import DIMENSIONS, OPENING, TITLE, Vectors, unit, unpacked
 from .index import IssueIndex, cited_by
 from .retrieval import DAY, Candidate
 from .titles import read_title
@@ -45,9 +45,9 @@ def describe(
     columns = similarities(report.digest, digests, frequencies, [each.canonical.number for each in candidates])
     for name in _RELATIVE:
         columns[f"{name}_relative"] = columns[name] / (columns[name].max() + 0.05)
-    columns |= (
-        _activity(report, candidates) | _crash(report.digest, digests, frequencies) | _siblings(report, candidates)
-    )
+    age = _days(report.issue.created_at, [candidate.issue.created_at for candidate in candidates])
+    columns |= _activity(report, candidates, age.clip(0)) | _crash(report.digest, digests, frequencies)
+    columns |= _siblings(report, candidates, age)
     columns["confirmed_class"] = columns["class"] * [candidate.group_size >= CLASS_SIZE for candidate in candidates]
     citing = _citing(candidates)
     columns |= _votes("text", columns["text_relative"], citing) | _links(report, candidates)
@@ -63,7 +63,7 @@ def embedding_similarities(
 ) -> Columns:
     known = np.array([each is not None for each in candidates])
     vectors = unit(unpacked([query, *filter(None, candidates)]) - index.embeddings.centre)
-    cosines = vectors[1:] @ vectors[0].T
+    cosines = (vectors[1:].reshape(-1, DIMENSIONS) @ vectors[0].T).reshape(-1, 2, 2)  # one product, not one for each
     pairs = {
         "title": (TITLE, TITLE),
         "opening": (OPENING, OPENING),
@@ -72,9 +72,10 @@ def embedding_similarities(
     }
     columns = {}
     for name, (theirs, ours) in pairs.items():
-        # A candidate whose vectors are not made yet stands as high by them as by its words.
-        values = np.interp(text, np.sort(text[known]), np.sort(cosines[:, theirs, ours]))
+        values = np.empty(len(candidates))
         values[known] = cosines[:, theirs, ours]
+        if len(cosines) < len(candidates):  # one whose vectors are not made yet stands as high by them as by its words
+            values[~known] = np.interp(text[~known], np.sort(text[known]), np.sort(values[known]))
         columns[f"{EMBEDDING}_{name}"] = values
         columns[f"{EMBEDDING}_{name}_relative"] = values.clip(0) / (max(values.max(), 0) + 0.05)
     return columns
@@ -85,8 +86,9 @@ def _citing(candidates: Sequence[Candidate]) -> Column:
     places = {candidate.issue.number: place for place, candidate in enumerate(candidates)}
     citing = np.zeros((len(candidates), len(candidates)))
     for place, candidate in enumerate(candidates):
-        for number in candidate.citing & places.keys():
-            citing[place, places[number]] = 1
+        for number in candidate.citing:
+            if number in places:
+                citing[place, places[number]] = 1
     return citing
 
 
@@ -116,22 +118,21 @@ def _regulars(report: Candidate, candidates: Sequence[Candidate], index: IssueIn
     return as_columns(our_regular=np.full(len(candidates), np.log1p(ours)), their_regular=np.log(theirs))
 
 
-def _days(now: datetime | None, moments: Sequence[datetime | None]) -> list[float]:
-    return [(now - moment).total_seconds() / DAY if now and moment else UNKNOWN_AGE for moment in moments]
+def _days(now: datetime | None, moments: Sequence[datetime | None]) -> Column:
+    return np.array([(now - it).total_seconds() if now and it else UNKNOWN_AGE * DAY for it in moments]) / DAY
 
 
-def _activity(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
+def _activity(report: Candidate, candidates: Sequence[Candidate], age: Column) -> Columns:
     """How alive each candidate was: most duplicates repeat an issue that is open, recent or often reported."""
     now = report.issue.created_at
     canonical = [candidate.canonical for candidate in candidates]
-    closed_for = np.array(_days(now, [issue.closed_at for issue in canonical]))
+    closed_for = _days(now, [issue.closed_at for issue in canonical])
     is_closed = np.array([issue.state == "closed" for issue in canonical]) & (closed_for > 0)
-    age = np.array(_days(now, [candidate.issue.created_at for candidate in candidates])).clip(0)
-    quiet_for = np.array(_days(now, [candidate.last_report for candidate in candidates])).clip(0)
+    quiet_for = _days(now, [candidate.last_report for candidate in candidates]).clip(0)
     said = [candidate.digest.discussion for candidate in candidates]
     since_reply = ((now.timestamp() if now else np.nan) - np.array([each.last_reply or np.nan for each in said])) / DAY
     silent_for = np.where(since_reply >= 0, since_reply, age)  # a reply after the report says nothing of that day
-    cited_ago = np.array(_days(now, [each.last_cited or each.issue.created_at for each in candidates])).clip(0)
+    cited_ago = _days(now, [each.last_cited or each.issue.created_at for each in candidates]).clip(0)
     return {
         "replies": np.log1p([each.replies for each in said]),
         "silent_for": np.log1p(silent_for),
@@ -167,14 +168,13 @@ def _distinctiveness(error: str, frequencies: Frequencies) -> float:
     return min(weight * float((frequencies.rarity(words) ** 2).sum()), MAX_DISTINCTIVENESS)
 
 
-def _siblings(report: Candidate, candidates: Sequence[Candidate]) -> Columns:
+def _siblings(report: Candidate, candidates: Sequence[Candidate], age: Column) -> Columns:
     """Signs of sibling tasks and recurring chores, which read alike and are no duplicates."""
     ours, theirs = read_title(report.issue.title), [read_title(each.issue.title) for each in candidates]
     same_title = np.array([ours == other for other in theirs])
     author = report.issue.author
     own = np.array([author is not None and author == each.issue.author for each in candidates])
     sibling = own & ~same_title
-    age = np.array(_days(report.issue.created_at, [candidate.issue.created_at for candidate in candidates]))
     return as_columns(
         same_title=same_title,
         own_repeat=own & same_title,

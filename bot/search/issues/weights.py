@@ -25,7 +25,8 @@ class Linear:
     bias: float
 
     def __call__(self, columns: Columns) -> Column:
-        scores: Column = np.array(list(self.weights.values())) @ np.array([columns[name] for name in self.weights])
+        table = np.concatenate([columns[name] for name in self.weights]).reshape(len(self.weights), -1)
+        scores: Column = np.array(list(self.weights.values())) @ table
         return scores + self.bias
 
 
