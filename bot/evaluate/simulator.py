@@ -25,7 +25,7 @@ from ..search.issues.history import History
 from ..search.issues.index import position
 from ..search.issues.weights import Model
 from ..search.pulls.history import PullHistory
-from ..search.pulls.index import pull_digest
+from ..search.pulls.index import pull_digest, with_files
 from ..search.siblings import Sibling
 from ..search.vectors import Encode, Vectors
 from .readings import END, Readings, Update, released_by
@@ -116,8 +116,8 @@ class Simulation:
         """Let all that had happened by then become known."""
         self._apply(self._readings.until(moment))
         for pull in self._pull_timeline.until(moment):
-            self.known_pulls[pull.number] = pull
-            self.pulls.put(pull, pull_digest(pull, self.project.full_name), self.pulls.vectors(pull.number))
+            self.known_pulls[pull.number], opened = pull, self.pulls.index.entries[pull.number]
+            self.pulls.put(pull, with_files(opened.digest, pull), opened.vectors)
         while self._unanswered and moment and _answered(self._unanswered[-1]) <= moment.timestamp():
             each = self._unanswered.pop()
             digest = discussion_digest(each, self.project.full_name)

@@ -1,8 +1,7 @@
 """Which parts of a Markdown text are its writer's own words, and which are code, quotes or hidden."""
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -37,8 +36,9 @@ def quoted_lines(text: str) -> set[int]:
     return {index for quote in quotes for index in quote if lines[index].lstrip().startswith(">")}
 
 
-def _blocks(text: str) -> Iterator[tuple[str, int, int]]:
-    return ((token.type, token.map[0], token.map[1]) for token in _parser().parse(text) if token.map)
+@lru_cache(maxsize=8)  # citations, links and commands are each looked for in the text in hand
+def _blocks(text: str) -> tuple[tuple[str, int, int], ...]:
+    return tuple((token.type, token.map[0], token.map[1]) for token in _parser().parse(text) if token.map)
 
 
 @cache

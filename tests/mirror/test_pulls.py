@@ -338,7 +338,7 @@ async def test_vectors_are_made_in_the_background_and_follow_edits(start_bot, gi
 
     async def vectors():
         async with bot.service.indexes.with_pulls(repo.id) as (_, pulls):
-            return pulls.vectors(1)
+            return pulls.index.entries[1].vectors
 
     before = await vectors()
     github.edit_issue(repo.issues[1], title="Start faster")

@@ -76,10 +76,6 @@ class PullHistory:
         entry = self.index.entries.get(number)
         return entry.document if entry else None
 
-    def vectors(self, number: int) -> Vectors | None:
-        entry = self.index.entries.get(number)
-        return entry.vectors if entry else None
-
     def closing(self, issue: int) -> list[PullRequest]:
         """Those that say that they fix the issue, oldest first."""
         return [self.index.entries[number].document for number in sorted(self.index.closing.get(issue, ()))]

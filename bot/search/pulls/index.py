@@ -32,14 +32,19 @@ _PARTIAL = re.compile(
 
 
 def pull_digest(pull: PullRequest, repository: str = "") -> Digest:
-    """No traces are parsed, which makes it quick. The words of its files stand where an issue has its replies'."""
+    """No traces are parsed, which makes it quick."""
     body = HIDDEN.sub("", pull.body)[:MAX_BODY]
     cited = own_citations([pull.title, body], repository) - {pull.number}
-    paths = Counter(stem for path in pull.files[:MAX_FILES] for token in tokens(path) for stem in stems(token))
-    words = np.array(sorted((term, 1) for term, _ in paths.most_common(MAX_WORDS)), REPLY).tobytes()
     read = digest(replace(pull, body=body), Report(pull.title, body), None, cited)
     facts = (PARTIAL,) if _PARTIAL.search(f"{pull.title} {body}") else ()
-    return replace(read, facts=facts, discussion=Discussion(words=words))
+    return with_files(replace(read, facts=facts), pull)
+
+
+def with_files(read: Digest, pull: PullRequest) -> Digest:
+    """The words of its files stand where an issue has its replies'."""
+    paths = Counter(stem for path in pull.files[:MAX_FILES] for token in tokens(path) for stem in stems(token))
+    words = np.array(sorted((term, 1) for term, _ in paths.most_common(MAX_WORDS)), REPLY).tobytes()
+    return replace(read, discussion=Discussion(words=words))
 
 
 class PullIndex(Index[PullRequest]):
