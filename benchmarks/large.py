@@ -247,8 +247,7 @@ async def measure(folder: Path, documents: Sample, parts: Sequence[str], each: i
         async with httpx.AsyncClient(base_url=process.url, headers=headers, timeout=600, follow_redirects=True) as http:
             caller = Caller(http)
             click.echo(f"{'ms':32} calls      p50      p95     most")
-            await timed("a call right after the start", [caller.api("analyze", text="It waits for the index")])
-            await timed("the first search", [caller.api("search", text="error")])
+            await timed("the first search after a start", [caller.api("search", text="error")])
             measures = {
                 "searches": partial(time_searches, caller, texts),
                 "calls": partial(time_calls, caller, texts, numbers),

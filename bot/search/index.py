@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..domain.document import Document
+from .columns import Field, FieldColumn
 from .digest import Digest
 from .frequencies import Frequencies
 from .postings import Postings, post_terms, reply_terms, searched_terms
@@ -65,6 +66,7 @@ class Index(Generic[D]):
         self._keys: list[Any] = []
         # By row. A removed document counts as opened at infinity, and an undated one as always there.
         self.opened, self.closed, self.numbers = array("d"), array("d"), array("d")
+        self._columns: dict[Field, FieldColumn] = {}  # those that a search has asked for
         self._held = 0  # bytes
 
     @property
@@ -99,6 +101,8 @@ class Index(Generic[D]):
         self.closed[row] = closed_at if document.state == "closed" else inf
         entry = Entry(replace(document, body="") if document.body else document, digest, vectors, row)
         self.entries[document.key] = entry
+        for field, values in self._columns.items():
+            values.put(row, field(document))
         self._held += entry.nbytes - (old.nbytes if old else 0)
 
     def remove(self, key: Any) -> None:
@@ -142,6 +146,13 @@ class Index(Generic[D]):
         finally:
             for counted, change in changes:
                 self.count(counted, -change)
+
+    def column(self, field: Field) -> FieldColumn:
+        if field not in self._columns:
+            column = self._columns[field] = FieldColumn(len(self.numbers))
+            for entry in self.entries.values():
+                column.put(entry.row, field(entry.document))
+        return self._columns[field]
 
     def retrieve(self, query: Entry[Any], weights: Scores, frequencies: Frequencies | None = None) -> list[list[Any]]:
         """The keys of the nearest by words, by replies and by vectors. A row's weight multiplies its scores."""

@@ -1,16 +1,11 @@
 """A search as people type it on GitHub: words, quoted phrases, exclusions, qualifiers, or one issue's number."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cache
-from itertools import compress
 from math import inf
 from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from ..domain.document import Reference
 from ..domain.errors import UserError
@@ -19,15 +14,16 @@ from ..domain.pull import PullRequest
 from ..read import read_report
 from ..read.severity import main_error
 from ..text.citations import reference_of
+from .columns import Field
 from .texts import PLACES
 
 MAX_LENGTH = 1000
-MAX_FILTERS = 50  # each takes a pass over all documents
+MAX_FILTERS = 50  # each may take a pass over all documents
 MAX_TITLE, MAX_BODY = 256, 65_536  # GitHub's own limits
 FEW_WORDS = 8  # a longer line was hardly typed as a search
 
 Listed = Issue | PullRequest
-Test = Callable[[Listed], bool]
+Test = tuple[Field, Callable[[Any], bool]]  # an index keeps a column for each field, so those are never made anew
 
 _TERM = re.compile(r'(-(?=[\w"]\S)|NOT )?(?:([A-Za-z]+):(?![:/\s]|$))?((?:"[^"]*"|\S)+)')
 _VALUE = re.compile(r'(?:"[^"]*"|[^,])+')
@@ -42,7 +38,7 @@ _NAMES: dict[str, Callable[[Listed], tuple[str | None, ...]]] = {
     "milestone": lambda issue: (getattr(issue, "milestone", None),),
     "type": lambda issue: (getattr(issue, "type", None),),
 }
-_STATES: dict[str, Test] = {
+_FLAGS: dict[str, Field] = {
     "open": lambda issue: issue.state == "open",
     "closed": lambda issue: issue.state == "closed",
     "locked": lambda issue: getattr(issue, "locked", False),
@@ -94,13 +90,6 @@ class Query:
     def is_exact(self) -> bool:
         """Whether it shows no documents that are only similar."""
         return bool(self.places or self.order or self.reference)
-
-    def admits(self, documents: Sequence[Any]) -> NDArray[np.bool_]:
-        admitted = np.ones(len(documents), bool)
-        for tests, is_wanted in self.tests:
-            left = list(compress(documents, admitted.tolist()))
-            admitted[admitted] = np.any([np.fromiter(map(test, left), bool) for test in tests], axis=0) == is_wanted
-        return admitted
 
     def covers(self, repository: str) -> bool:
         if self.reference and self.reference.repository:
@@ -207,27 +196,27 @@ def _qualify(query: Query, name: str, values: list[str], is_wanted: bool) -> Non
 
 def _test(name: str, value: str) -> Test:
     if name in ("is", "state") or (name, value) == ("type", "issue"):
-        return _STATES[_one_of(_STATES, name, value)]
+        return _FLAGS[_one_of(_FLAGS, name, value)], bool
     if name == "reason":
         reason = _one_of(_REASONS, name, re.sub("[_-]", " ", value)).replace(" ", "_")
-        return lambda issue: issue.state == "closed" and _reason(issue) == reason
+        return _reason, lambda found: found == reason
     if name in ("no", "has"):
-        names = _NAMES[_one_of(_NAMES, name, value)]
-        return lambda issue: any(names(issue)) == (name == "has")
+        return _NAMES[_one_of(_NAMES, name, value)], lambda names: any(names) == (name == "has")
     if name in _MEASURES:
-        measure, (low, high) = _MEASURES[name], _bounds(name, value)
-        return lambda issue: (measured := measure(issue)) is not None and low <= measured <= high
+        low, high = _bounds(name, value)
+        return _MEASURES[name], lambda measured: measured is not None and low <= measured <= high
     if value == "*":
         return _test("has", name)
     value = value if name == "label" else value.removeprefix("@")
-    names, is_among = _NAMES[name], cache(lambda found: any(each and each.lower() == value for each in found))
-    return lambda issue: is_among(names(issue))
+    return _NAMES[name], lambda names: any(each and each.lower() == value for each in names)
 
 
-def _reason(closed: Listed) -> str:
-    if isinstance(closed, PullRequest):
-        return "completed" if closed.merged_at else "not_planned"
-    return closed.state_reason or "completed"
+def _reason(issue: Listed) -> str | None:
+    if issue.state == "open":
+        return None
+    if isinstance(issue, PullRequest):
+        return "completed" if issue.merged_at else "not_planned"
+    return issue.state_reason or "completed"
 
 
 def _bounds(name: str, value: str) -> tuple[float, float]:

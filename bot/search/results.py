@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 from math import inf
-from operator import attrgetter
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
@@ -80,10 +79,8 @@ def search(
 def _admitted(index: Index[D], query: Query) -> Mask:
     """Those that pass the qualifiers."""
     admitted = np.array(index.numbers) < inf
-    if query.tests:
-        entries = index.entries.values()
-        rows = np.fromiter(map(attrgetter("row"), entries), int)
-        admitted[rows] = query.admits(list(map(attrgetter("document"), entries)))
+    for tests, is_wanted in query.tests:
+        admitted &= np.any([index.column(field).where(accepts) for field, accepts in tests], axis=0) == is_wanted
     return admitted
 
 

@@ -178,5 +178,8 @@ async def test_a_search_follows_edits_and_applies_qualifiers_to_every_kind(bot, 
     assert await found("cache lock", limit=2) == (await found("cache lock"))[:2]
     github.edit_issue(repo.issues[2], body="It now goes with its process.")
     github.unanswer(repo.discussions[3])
+    added = github.open_pull_request(repo, "Cache less", "", by="helper")
+    github.lock(repo.issues[1])
     await bot.settle()
+    assert set(await found('"cache" is:unlocked')) == {2, added.number}
     assert [await found(text) for text in ('"outlived its"', '"goes with its"', '"run unlatch"')] == [[], [2], []]
