@@ -26,6 +26,7 @@ from tracetriage.domain.project import Project
 from tracetriage.embeddings import batch_encoder
 from tracetriage.engine import triage
 from tracetriage.evaluate.pull_truth import PullTruth
+from tracetriage.evaluate.readings import END
 from tracetriage.evaluate.simulator import PullStep, Simulation, Step
 from tracetriage.files.pulls import read_releases
 from tracetriage.read.signature import main_trace
@@ -36,7 +37,7 @@ from tracetriage.search.vectors import Encode
 from tracetriage.settings import load_settings
 from tracetriage.text.citations import own_citations
 from tracetriage.training.provenance import write_weights
-from tracetriage.training.pull_examples import END, Example, pull_examples
+from tracetriage.training.pull_examples import Example, pull_examples
 from tracetriage.training.pulls import fit_pull_model
 from tracetriage.training.trackers import Tracker, with_pulls
 

@@ -52,8 +52,8 @@ def title_terms(words: str) -> Terms:
 
 
 def _tagged(parts: dict[int, list[int]]) -> Terms:
-    tagged = [np.array(terms, np.uint32) % (1 << PART_SHIFT) | part << PART_SHIFT for part, terms in parts.items()]
-    return _distinct(tagged)
+    tagged = (np.array(terms, np.int64) % (1 << PART_SHIFT) | part << PART_SHIFT for part, terms in parts.items())
+    return _distinct([each.astype(np.uint32) for each in tagged])
 
 
 def _distinct(parts: list[Terms]) -> Terms:

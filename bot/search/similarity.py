@@ -55,7 +55,8 @@ class _Stack:
 
 def text_weights(words: NDArray[np.void]) -> Column:
     """Before rarity. `words` are of the type WORD."""
-    return np.log1p(np.float32(4) * words["title"] + words["prose"] + np.float32(0.5) * words["code"])
+    weights: Column = np.log1p(np.float32(4) * words["title"] + words["prose"] + np.float32(0.5) * words["code"])
+    return weights
 
 
 def text_similarity(query: Digest, candidates: Sequence[Digest], frequencies: Frequencies) -> Column:
@@ -63,7 +64,8 @@ def text_similarity(query: Digest, candidates: Sequence[Digest], frequencies: Fr
     stack = _Stack([digest.words for digest in (query, *candidates)], WORD, frequencies)
     text = text_weights(stack.entries) * stack.rarity
     lengths = stack.length(text)
-    return (stack.shared(text, text) / lengths[0] / lengths)[1:]
+    cosines: Column = stack.shared(text, text) / lengths[0] / lengths
+    return cosines[1:]
 
 
 def _word_similarities(digests: Sequence[Digest], groups: NDArray[np.intp], frequencies: Frequencies) -> Columns:

@@ -70,7 +70,7 @@ def embedding_similarities(
         "ours": (OPENING, TITLE),
         "theirs": (TITLE, OPENING),
     }
-    columns = {}
+    columns: Columns = {}
     for name, (theirs, ours) in pairs.items():
         values = np.empty(len(candidates))
         values[known] = cosines[:, theirs, ours]
@@ -119,7 +119,7 @@ def _regulars(report: Candidate, candidates: Sequence[Candidate], index: IssueIn
 
 
 def _days(now: datetime | None, moments: Sequence[datetime | None]) -> Column:
-    return np.array([(now - it).total_seconds() if now and it else UNKNOWN_AGE * DAY for it in moments]) / DAY
+    return np.array([(now - it).total_seconds() / DAY if now and it else UNKNOWN_AGE for it in moments])
 
 
 def _activity(report: Candidate, candidates: Sequence[Candidate], age: Column) -> Columns:
