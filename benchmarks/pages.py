@@ -24,7 +24,7 @@ from tracetriage.settings import Settings
 from tracetriage.web.server import serving
 
 LOADS = 5
-SEARCHES = [  # each is made once, as the service remembers a search
+SEARCHES = [
     *("error install", "hardlink", "cache too big", "how do I upgrade all my dependencies", "proxy -windows"),
     *(
         '"permission denied" is:open',
