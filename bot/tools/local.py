@@ -102,6 +102,10 @@ class LocalCopy:
         await service.queue.put(SyncJob.about(installed))
         if await drain(service, handle, lambda job: isinstance(job, COPYING)):
             log.warning("The local copy is not whole yet, as GitHub's rate limit is near. A later search goes on.")
+        elif not installed.progress.synced_until:
+            # Calibrating waits for the replies, and would otherwise be left to the second search.
+            await service.queue.put(VectorsJob.about(installed))
+            await drain(service, handle, lambda _: False)
         await service.store.database.scrub()
 
     async def _find_deleted_replies(self, installed: Installed) -> None:
