@@ -77,7 +77,8 @@ class Candidates:
     def chances(self, weights: Floats) -> Floats:
         """`weights` are the features', then each name's own."""
         shared, own = np.split(weights, [self.features.shape[2]])
-        chances: Floats = scipy.special.expit(self.features @ shared + own[self.names]) * self.open
+        odds = self.features @ shared + own[self.names]
+        chances: Floats = np.exp(-np.logaddexp(0, -odds)) * self.open  # SciPy's `expit` is slow to import
         return chances
 
 
