@@ -56,7 +56,7 @@ class Bench:
     def run(self, program: Path, *arguments: object) -> tuple[float, float] | None:
         """Wall and CPU time, with that of its own processes. None if it fails, as where it lacks the command."""
         caches = dict.fromkeys(("DATA_DIR", "XDG_CACHE_HOME"), self._caches[program])
-        command, start = [program, *map(str, arguments)], perf_counter()
+        command, start = [str(each) for each in (program, *arguments)], perf_counter()
         before = os.times()
         done = subprocess.run(command, cwd=self._folder, env=self._environment | caches, capture_output=True)
         wall, after = perf_counter() - start, os.times()
