@@ -12,7 +12,7 @@ from ..domain.verdict import Ruling
 from ..features.case import Case, Reading
 from ..problems.catalog import catalog_of
 from ..problems.problem import ProblemMatch
-from ..read import holds_fault, read_report
+from ..read import holds_fault, read_faults, read_report
 from ..read.product import product_names, product_version, with_product
 from ..read.releases import own_releases
 from ..read.report import Report
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 
 def open_case(thread: Thread, project: Project, ruling: Ruling | None = None) -> Case:
-    thread = replace(thread, issue=replace(thread.issue, title=without_colours(thread.issue.title)))
+    thread = _with_plain_title(thread)
     issue, texts, ruling = thread.issue, evidence(thread, project.config.command), ruling or Ruling()
     report = read_report(issue.title, *texts, *thread.attachments)
     problems = _problems(report, project, ruling)
@@ -54,6 +54,18 @@ def _digest(thread: Thread, repository: str, report: Report, problem: str | None
     issue = thread.issue
     cited = own_citations([issue.title, issue.body], repository)
     return replace(digest(issue, report, problem, cited), discussion=discussion_of(thread, repository))
+
+
+def digest_of_faults(thread: Thread, project: Project) -> Digest:
+    """That of `open_case` without the environment, by which no duplicate is matched."""
+    thread = _with_plain_title(thread)
+    report = read_faults(thread.issue.title, *evidence(thread, project.config.command))
+    problem = next((each.problem.id for each in _problems(report, project, Ruling())), None)
+    return _digest(thread, project.full_name, report, problem)
+
+
+def _with_plain_title(thread: Thread) -> Thread:
+    return replace(thread, issue=replace(thread.issue, title=without_colours(thread.issue.title)))
 
 
 def brings_fault(thread: Thread, word: str) -> bool:

@@ -11,7 +11,7 @@ from ..domain.issue import Comment, Repository, Thread
 from ..domain.project import Project
 from ..domain.release import Release
 from ..engine import open_case
-from ..engine.reading import brings_fault
+from ..engine.reading import brings_fault, digest_of_faults
 from ..features.case import Case
 from ..read.replies import answer_of
 from ..search.digest import Digest, with_reply
@@ -91,7 +91,7 @@ def _digest_after(change: Change, digest: Digest, project: Project) -> Digest:
     thread, discussion = change.thread, digest.discussion
     if isinstance(change.event, Comment):
         if brings_fault(thread, project.config.command):
-            return open_case(thread, project).reading.digest
+            return replace(digest_of_faults(thread, project), facts=digest.facts)
         discussion = with_reply(discussion, change.event, thread, project.full_name)
     if thread.issue.state == "closed":  # an open issue's answer is never shown
         discussion = replace(discussion, answer=answer_of(thread))

@@ -6,28 +6,31 @@ from dataclasses import replace
 from .damage import bare_output, repair
 from .environment import read_environment
 from .errors import frameless_errors
-from .report import Environment, Report
+from .report import Report
 from .severity import weigh
 from .traces import read_traces
 
-__all__ = ["holds_fault", "read_report"]
+__all__ = ["holds_fault", "read_faults", "read_report"]
 
 log = logging.getLogger(__name__)
 
 
 def read_report(title: str, *texts: str) -> Report:
     """Read the body, then replies and attachments. A parser that fails costs only its own part."""
-    repaired = [repair(text) for text in texts]
-    outputs = [bare_output(text) for text in repaired]
-    text = "\n\n".join(repaired)
-    traces = read_traces(outputs)
+    report = read_faults(title, *texts)
     try:
-        environment = read_environment(title, text, traces)
+        return replace(report, environment=read_environment(title, report.text, report.traces))
     except Exception:
         log.exception("Could not read the environment")
-        environment = Environment()
-    report = weigh(title, text, traces, frameless_errors(title, text, outputs, traces))
-    return replace(report, environment=environment)
+        return report
+
+
+def read_faults(title: str, *texts: str) -> Report:
+    """All but the environment, which takes more than half of the time."""
+    repaired = [repair(text) for text in texts]
+    outputs = [bare_output(text) for text in repaired]
+    text, traces = "\n\n".join(repaired), read_traces(outputs)
+    return weigh(title, text, traces, frameless_errors(title, text, outputs, traces))
 
 
 def holds_fault(text: str) -> bool:
