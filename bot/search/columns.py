@@ -20,4 +20,4 @@ class FieldColumn:
         self._codes[row : row + 1] = array("i", [self._values.setdefault(value, len(self._values))])
 
     def where(self, accepts: Callable[[Any], bool]) -> NDArray[np.bool_]:
-        return np.fromiter(map(accepts, self._values), bool)[np.array(self._codes)]
+        return np.fromiter(map(accepts, self._values), bool).take(np.array(self._codes, np.intp))
