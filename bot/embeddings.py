@@ -4,17 +4,16 @@ import asyncio
 import logging
 import os
 import sqlite3
-import threading
 import time
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from hashlib import file_digest, sha256
 from importlib.util import find_spec
 from itertools import islice
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,8 +31,11 @@ SHA256 = {
 }
 FETCH_AGAIN_SECONDS = 3600
 MAX_TOKENS = 128
-MAX_THREADS = 4  # more would only wait for the caller
-AHEAD = 64  # documents; an interrupted command waits for no more
+MAX_THREADS = 3  # more would only wait for the caller
+BATCH = 64  # documents
+
+Inputs = dict[str, NDArray[np.int64]]
+Outputs = list[NDArray[np.float32]]  # for each text, a vector for each token
 
 log = logging.getLogger(__name__)
 
@@ -57,30 +59,44 @@ class Encoder:
 
     def __call__(self, document: Document) -> Vectors | None:
         texts = passages(document)
-        return self.encode(*texts) if is_readable(*texts) else None
+        return _averaged(self.run(self.inputs(texts))) if is_readable(*texts) else None
 
-    def encode(self, title: str, opening: str) -> Vectors | None:
+    def inputs(self, texts: Iterable[str]) -> list[Inputs]:
+        tokens = (
+            np.array([self._tokenizer.encode(it.encode(errors="replace").decode()).ids], np.int64) for it in texts
+        )
+        return [
+            {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+            for ids in tokens
+        ]
+
+    def run(self, inputs: Iterable[Inputs]) -> Outputs | None:
+        """One text at a time: in a batch, a quantised model's result depends on the other texts."""
         try:
-            return packed(self._vector(title), self._vector(opening))
+            return [self._session.run(None, each)[0][0] for each in inputs]
         except Exception as error:  # the runtime's errors have no common base
             if not self._has_failed:
                 log.warning("matching by words alone where the sentence model fails: %s", error)
             self._has_failed = True
             return None
 
-    def _vector(self, text: str) -> NDArray[np.float32]:
-        """One text at a time: in a batch, a quantised model's result depends on the other texts."""
-        ids = np.array([self._tokenizer.encode(text.encode(errors="replace").decode()).ids], np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        vector: NDArray[np.float32] = self._session.run(None, inputs)[0][0].mean(axis=0)
-        return vector
+
+def _averaged(outputs: Outputs | None) -> Vectors | None:
+    return packed(*(each.mean(axis=0) for each in outputs)) if outputs else None
+
+
+class _Started(NamedTuple):
+    key: bytes
+    stored: Vectors | None = None
+    running: Future[Outputs | None] | None = None
 
 
 class CachedEncoder:
-    """Threads and processes may share the file. If it can't be opened, read or written, the run goes on without it."""
+    """Several processes may share the file. If it can't be opened, read or written, the run goes on without it."""
 
     def __init__(self, encoder: Encoder, path: Path) -> None:
-        self._encoder, self._path, self._lock = encoder, path, threading.Lock()
+        self._encoder, self._path = encoder, path
+        self._pool = ThreadPoolExecutor(min(max((os.cpu_count() or 1) - 1, 1), MAX_THREADS))
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(mode=0o600)  # vectors tell much of their texts, which may be private
@@ -89,25 +105,39 @@ class CachedEncoder:
             self._do_without_file(error)
 
     def __call__(self, document: Document) -> Vectors | None:
-        texts = passages(document)
-        return self._cached(*texts) if is_readable(*texts) else None
+        return self._finish(self._start(document))
 
-    def _cached(self, *texts: str) -> Vectors | None:
+    def each(self, documents: Iterable[Document]) -> Iterator[Vectors | None]:
+        """The model runs a batch ahead, on other cores. Only it does, as a thread's Python would hold up the caller."""
+        started = map(self._start, documents)
+        batch = list(islice(started, BATCH))
+        while batch:
+            following = list(islice(started, BATCH))
+            yield from list(map(self._finish, batch))
+            batch = following
+
+    def _start(self, document: Document) -> _Started:
+        texts = passages(document)
         key = sha256("\n".join([SENTENCE_MODEL, *texts]).encode(errors="replace")).digest()[:16]
+        if not is_readable(*texts):
+            return _Started(key)
         if row := self._execute("SELECT vectors FROM vectors WHERE key = ?", key):
-            return Vectors(row[0])
-        if vectors := self._encoder.encode(*texts):
-            self._execute("INSERT OR IGNORE INTO vectors VALUES (?, ?)", key, vectors)
-        return vectors
+            return _Started(key, Vectors(row[0]))
+        return _Started(key, running=self._pool.submit(self._encoder.run, self._encoder.inputs(texts)))
+
+    def _finish(self, started: _Started) -> Vectors | None:
+        if started.running and (vectors := _averaged(started.running.result())):
+            self._execute("INSERT OR IGNORE INTO vectors VALUES (?, ?)", started.key, vectors)
+            return vectors
+        return started.stored
 
     def _execute(self, statement: str, *values: bytes) -> tuple[bytes] | None:
-        row = None
-        with self._lock:
-            try:
-                row = self._database.execute(statement, values).fetchone()
-            except sqlite3.Error as error:
-                self._database.close()
-                self._do_without_file(error)
+        try:
+            row: tuple[bytes] | None = self._database.execute(statement, values).fetchone()
+        except sqlite3.Error as error:
+            self._database.close()
+            self._do_without_file(error)
+            return None
         return row
 
     def _do_without_file(self, error: Exception) -> None:
@@ -116,7 +146,7 @@ class CachedEncoder:
 
 
 def _opened(path: Path | str) -> sqlite3.Connection:
-    database = sqlite3.connect(path, timeout=60, isolation_level=None, check_same_thread=False)
+    database = sqlite3.connect(path, timeout=60, isolation_level=None)
     database.executescript(
         "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
         "CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vectors BLOB NOT NULL)"
@@ -185,16 +215,9 @@ def batch_encoder(settings: Settings, *, fetch: bool) -> Encode | None:
 
 
 def encoded(encode: Encode | None, documents: Iterable[Document]) -> Iterator[Vectors | None]:
-    """Each one's vectors in turn. They are made ahead, on other cores, while the caller works on the one before."""
-    if encode is None:
-        yield from (None for _ in documents)
-        return
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS))  # its threads end when it is let go
-    submitted = (pool.submit(encode, each) for each in documents)
-    waiting = deque(islice(submitted, AHEAD))
-    while waiting:
-        yield waiting.popleft().result()
-        waiting.extend(islice(submitted, 1))
+    if isinstance(encode, CachedEncoder):
+        return encode.each(documents)
+    return (encode(each) if encode else None for each in documents)
 
 
 def _is_right(folder: Path, name: str) -> bool:

@@ -68,7 +68,8 @@ class Indexes:
             before, now = Packed(old["hashes"], bytes) if old else {}, Packed(wholes.hashes, bytes)
             known = kind.load(old["index"]).index.entries if old else {}
             same = {number for number in wholes if before.get(number) == now[number]}
-            vectors = encoded(self._encode, (document_of(wholes[it]) for it in wholes if it not in same))
+            changed = [document_of(wholes[it]) for it in wholes if it not in same]
+            vectors = map(self._checked, changed, encoded(self.encode, changed))
             history: Any = kind()
             for done, (number, whole) in enumerate(wholes.items()):
                 self.progress(f"Indexing {plural}: {done:,} of {len(wholes):,}")
@@ -100,8 +101,10 @@ class Indexes:
     def docs(self) -> DocsIndex:
         def build(_: Saved | None) -> Saved:
             self.progress("Indexing the docs")
-            warnings: list[str] = []
-            index = DocsTimeline(self.pages, self._encode, warnings.append).until(None)
+            encode, warnings = self.encode, list[str]()
+            index = DocsTimeline(
+                self.pages, encode and (lambda it: self._checked(it, encode(it))), warnings.append
+            ).until(None)
             return {"index": index.save(), "warnings": warnings}
 
         if not self.pages:
@@ -136,12 +139,7 @@ class Indexes:
 
         return self.cache.get([*name, self.encode is not None], source, built)
 
-    @property
-    def _encode(self) -> Encode | None:
-        def checked(document: Document) -> Vectors | None:
-            assert self.encode
-            if not (vectors := self.encode(document)) and is_readable(*passages(document)):
-                self.cache.is_saving = False  # the model failed, and may work the next time
-            return vectors
-
-        return checked if self.encode else None
+    def _checked(self, document: Document, vectors: Vectors | None) -> Vectors | None:
+        if self.encode and not vectors and is_readable(*passages(document)):
+            self.cache.is_saving = False  # the model failed, and may work the next time
+        return vectors

@@ -95,10 +95,12 @@ def test_the_model_reads_only_text_that_is_mostly_in_latin_letters(title, body, 
     assert is_readable(*passages(Issue(title, body))) == readable
 
 
-def test_an_unreadable_text_gets_no_vectors_though_the_cache_has_some(tmp_path):
+def test_an_unreadable_text_gets_no_vectors_though_the_cache_has_some(tmp_path, monkeypatch):
     encoder, issue = Encoder(sentence_model()), Issue("导出很慢")
     cached = CachedEncoder(encoder, tmp_path / "cache")
-    assert cached._cached(*passages(issue))
+    with monkeypatch.context() as patch:
+        patch.setattr("tracetriage.embeddings.is_readable", lambda *texts: True)
+        assert cached(issue)
     assert (encoder(issue), cached(issue)) == (None, None)
 
 
@@ -126,7 +128,7 @@ def test_telemetry_is_off_before_the_runtime_loads(tmp_path):
 
 
 def test_vectors_made_ahead_come_in_the_order_of_their_documents(tmp_path, monkeypatch):
-    monkeypatch.setattr("tracetriage.embeddings.AHEAD", 3)
+    monkeypatch.setattr("tracetriage.embeddings.BATCH", 3)
     encoder = Encoder(sentence_model())
     issues = [Issue(f"Export stops after {count} rows", "It hangs. " * count) for count in range(12, 0, -1)]
     issues.insert(4, Issue("导出很慢"))
