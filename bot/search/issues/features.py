@@ -174,13 +174,13 @@ def _siblings(report: Candidate, candidates: Sequence[Candidate], age: Column) -
     same_title = np.array([ours == other for other in theirs])
     author = report.issue.author
     own = np.array([author is not None and author == each.issue.author for each in candidates])
-    sibling = own & ~same_title
+    sibling, never = own & ~same_title, np.zeros(len(candidates))
     return as_columns(
         same_title=same_title,
         own_repeat=own & same_title,
         same_author=sibling,
         same_batch=sibling & (age < 2),
-        same_tags=[not ours.tags.isdisjoint(other.tags) for other in theirs],
-        other_tags=list(map(ours.has_other_tags, theirs)),
+        same_tags=[not ours.tags.isdisjoint(other.tags) for other in theirs] if ours.tags else never,
+        other_tags=list(map(ours.has_other_tags, theirs)) if ours.tags else never,
         other_numbers=list(map(ours.swaps_a_number, theirs)),
     )
