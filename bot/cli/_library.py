@@ -12,7 +12,7 @@ from ..domain.errors import UserError
 from ..embeddings import batch_encoder
 from ..files.cache import Cache
 from ..files.project import named_repository, read_project
-from ..settings import checked_settings
+from ..settings import Settings, checked_settings
 from ..tools import Call
 from ..tools.files import read_library
 from ._options import docs_option, pulls_option, releases_option, sibling_option
@@ -36,6 +36,16 @@ def user_cache() -> Cache:
     return Cache(user_cache_path("tracetriage") / "files")
 
 
+def in_user_cache(settings: Settings) -> Settings:
+    """With the sentence model and its vectors there, unless DATA_DIR is set."""
+    if "data_dir" in settings.model_fields_set or settings.sentence_model == "off":
+        return settings
+    folder = user_cache_path("tracetriage")
+    with suppress(OSError):  # a search can do without
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it gets the vectors of private texts
+    return settings.model_copy(update={"data_dir": folder})
+
+
 def library_options(function: Callable[..., None]) -> Callable[..., None]:
     for option in reversed(_OPTIONS):
         function = option(function)
@@ -57,16 +67,12 @@ async def opened_library(
     if not (has_files := bool(history or pulls or docs or siblings)) and (config or releases or not repository):
         raise UserError("say what to search: --repository OWNER/NAME alone, or files, such as --history FILE")
     # These run in other people's clones, whose .env must not say where the token goes.
-    settings, cache = checked_settings({}), user_cache_path("tracetriage")
-    if "data_dir" not in settings.model_fields_set and settings.sentence_model != "off":
-        with suppress(OSError):  # the search can do without
-            cache.mkdir(mode=0o700, parents=True, exist_ok=True)  # it gets the vectors of private texts
-        settings = settings.model_copy(update={"data_dir": cache})
+    settings = in_user_cache(checked_settings({}))
     if has_files:
         encode = batch_encoder(settings, fetch=True)
         yield read_library(project, encode, history, pulls, releases, docs, siblings, user_cache(), progress).call
     else:
         from ..tools.local import local_copy  # the store and the HTTP libraries are slow to import
 
-        async with local_copy(project.full_name, cache, settings, progress) as copy:
+        async with local_copy(project.full_name, user_cache_path("tracetriage"), settings, progress) as copy:
             yield copy.call

@@ -84,11 +84,13 @@ def _triager(
     from ..llm import optional_reader
     from ..settings import load_settings
     from ..tools.files import read_library
-    from ._library import user_cache
+    from ._library import in_user_cache, user_cache
     from ._progress import passing_status
 
     settings = load_settings() if history or pulls or docs or siblings else None
-    encode = batch_encoder(settings, fetch=False) if settings else None
+    encode = None
+    if settings:  # a folder of its own might get committed, so it makes none
+        encode = batch_encoder(settings if settings.data_dir.exists() else in_user_cache(settings), fetch=False)
     with passing_status() as say:
         library = read_library(project, encode, history, pulls, releases, docs, siblings, user_cache(), say)
         with optional_reader(settings) if settings else nullcontext() as reader:

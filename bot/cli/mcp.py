@@ -1,6 +1,7 @@
 """`tracetriage mcp`: the tools for a coding agent, on standard input and output."""
 
 import asyncio
+import signal
 from importlib.util import find_spec
 from typing import Any
 
@@ -18,6 +19,8 @@ def command(**sources: Any) -> None:
     """Serve search, threads, analysis and the inbox to a coding agent, over MCP. Nothing is written to GitHub."""
     if not find_spec("mcp"):
         raise UserError(NO_SDK)
+    # The SDK reads in a thread that nothing can interrupt. Whatever is on disk outlasts being killed.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     asyncio.run(_serve(sources))
 
 

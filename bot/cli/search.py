@@ -14,7 +14,16 @@ from ._library import library_options, opened_library
 from ._progress import shown_status
 
 
-@click.command()
+class Search(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)
+        except click.NoSuchOption as error:
+            hint = "If that is part of the text, put the options first, then --, then the text."
+            raise click.UsageError(f"{error.format_message()} {hint}", ctx) from None
+
+
+@click.command(cls=Search)
 @click.argument("words", metavar="TEXT...", nargs=-1, required=True)
 @click.option("--json", "wants_json", is_flag=True, help="Print one line of JSON for each hit.")
 @click.option(

@@ -116,6 +116,8 @@ def read_search(text: str) -> Query:
         elif is_pasted and not _is_qualifier(term[0]):
             query.words += filter(None, (word.strip("\"'`,;:.?!()") for word in term[0].split()))
         else:
+            for each in value.split(",") if name == "is" else ():
+                _one_of(_FLAGS | _KINDS, name, each.strip('"'))
             rest.append(term[0])
     typed = parse_query(" ".join(rest))
     return replace(typed, words=typed.words + query.words, kinds=query.kinds & (kinds or query.kinds))

@@ -18,6 +18,7 @@ from .vectors import Encode
 MAX_SIMILAR = 20
 NEAR = 0.3  # the cosine from which a text means much the same
 NEAR_IN_WORDS = 0.3
+SAME_TEXT = 0.9  # the cosine, by words, from which a document is the very text that was pasted
 MOST_WORDS = 0.6  # of the search's, weighed by their rarity
 WEIGHTS = {"description": 1, "meaning": 2, "our_title_found": 0.5, "replies_title_found": 0.25}
 LITERAL = 0.5  # for having every word as it was typed
@@ -101,6 +102,7 @@ def _scored_rows(
         columns = similarities(sought.digest, [each.digest for each in entries], index.frequencies)
         compared, closeness[rows] = scored(columns | {"meaning": near.vectors[rows]})
         scores[rows] += compared
+        places[np.array(rows)[columns["text"] >= SAME_TEXT]] = 0  # the ranker lists only one issue of each group
     trust = MATCHED * (1 if query.report else min(len(query.text.split()) / TITLE_WORDS, 1))
     merits = scores + trust / (1 + places / HALVED_AT)
 

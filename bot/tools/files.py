@@ -122,9 +122,12 @@ def read_library(
 def _history(path: Path, project: Project, cache: Cache) -> tuple[Project, Documents[Thread]]:
     def read() -> Saved:
         file = read_history(path)
-        return {"threads": save_documents(with_staff(file.threads)), "address": file.address}
+        threads = save_documents(with_staff(file.threads))
+        return {"threads": threads, "address": file.address, "only_pulls": file.has_pulls and not file.threads}
 
     saved = cache.from_files("history", [path], None, read)
+    if saved["only_pulls"]:
+        log.warning("%s holds only pull requests, which are read with --pulls", path)
     project = HistoryFile([], frozenset(), saved["address"]).placed(project)
     return project, Documents(Thread, [path], saved["threads"])
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
@@ -8,7 +9,8 @@ from tracetriage.domain.project import Project
 from tracetriage.search.digest import digest_of
 from tracetriage.search.everything import Searchable, search_everything
 from tracetriage.search.issues.history import History
-from tracetriage.search.query import BadQuery, parse_query
+from tracetriage.search.query import BadQuery, Query, parse_query
+from tracetriage.search.results import search, sought_by
 from tracetriage.search.texts import Texts
 
 
@@ -112,3 +114,13 @@ def test_it_says_which_repositories_to_search(text, covered):
 def test_a_mistake_is_named(text, message):
     with pytest.raises(BadQuery, match=message):
         parse_query(text)
+
+
+def test_the_very_text_that_was_pasted_comes_before_the_rankers_choice():
+    pasted = Issue("Export hangs on large tables", "The export to a spreadsheet never ends with many rows.")
+    others = [Issue("Export hangs", "It never ends.", 1), Issue("Large tables: export is slow", "With many rows.", 2)]
+    history, query = History(), Query(report=pasted)
+    for each in (*others, replace(pasted, number=3)):
+        history.put(each, digest_of(each))
+    found = search(history.index, query, lambda *_: [], sought_by(query, None), matched=[1, 2])
+    assert [each.document.number for each in found][:1] == [3] and len(found) == 3

@@ -1,5 +1,8 @@
+import asyncio
 import json
+import signal
 import sys
+from asyncio.subprocess import PIPE
 
 import pytest
 from click.testing import CliRunner
@@ -118,6 +121,26 @@ def test_other_words_find_it_by_meaning(tmp_path, monkeypatch):
     assert (tmp_path / "cache").stat().st_mode & 0o077 == 0 and not (tmp_path / "data").exists()
 
 
+def test_analyze_makes_no_folder_where_it_runs(tmp_path, monkeypatch):
+    monkeypatch.setenv("SENTENCE_MODEL", str(needs.sentence_model()))
+    monkeypatch.setattr("tracetriage.cli._library.user_cache_path", lambda name: tmp_path / "cache")
+    assert CliRunner().invoke(main, ["analyze", "-", "--history", "issues.jsonl"], input=LOCKED).exit_code == 0
+    assert (tmp_path / "cache" / "vectors.sqlite").exists() and not (tmp_path / "data").exists()
+
+
+def test_a_word_with_a_dash_is_told_apart_from_an_option():
+    assert "then --, then the text" in search("cache", "-stuck", *FILES).stderr
+    assert "#6" in search(*FILES, "cache").stdout
+    found = search(*FILES, "--", "cache", "-stuck").stdout
+    assert "#1" in found and "#6" not in found
+
+
+def test_pull_requests_given_as_the_history_are_named(caplog):
+    for _ in range(2):  # the second time from the cache
+        assert not search("cache", "--history", "pulls.jsonl").stdout
+    assert caplog.text.count("only pull requests, which are read with --pulls") == 2
+
+
 def test_the_readable_list_sends_no_control_to_the_terminal():
     assert search("stuck", "cache", "--limit", "1", *FILES).stdout == (
         "#6  Stuck cache lock\n    closed issue (duplicate of #1), 2024-01-06, https://github.com/acme/widgets/issues/6\n"
@@ -131,7 +154,7 @@ def test_the_readable_list_sends_no_control_to_the_terminal():
         ("a" * 70_000, FILES, "longer than 65,536 characters"),
         (b"\x7fELF\x02\x01\x01\x00\x00\x00\x03", FILES, "not text"),
         ("author:@me", FILES, "your login"),
-        ("is:nice", FILES, "is: takes one of"),
+        ("is:nice", FILES, "is: takes one of open, closed, locked, unlocked, issue, pr, merged, discussion, docs"),
         ("lock", [], "say what to search"),
         ("lock", ["--repository", "acme/widgets"], "set GITHUB_TOKEN"),
     ],
@@ -190,3 +213,16 @@ async def test_the_sdks_client_over_standard_input(tmp_path):
         assert names(found.structured_content["hits"]) == [1]
         missing = await client.call_tool("read_thread", {"number": 77})
         assert missing.is_error and "#77" in missing.content[0].text
+
+
+async def test_ctrl_c_ends_the_server_that_waits_for_its_client(tmp_path):
+    program = [sys.executable, "-m", "tracetriage", "mcp", "--history", "issues.jsonl"]
+    server = await asyncio.create_subprocess_exec(*program, cwd=tmp_path, stdin=PIPE, stdout=PIPE)
+    try:
+        server.stdin.write(b'{"jsonrpc": "2.0", "id": 1, "method": "ping"}\n')
+        async with asyncio.timeout(180):
+            assert json.loads(await server.stdout.readline())["id"] == 1
+            server.send_signal(signal.SIGINT)
+            assert await server.wait() == -signal.SIGINT
+    finally:
+        server.stdin.close()
