@@ -8,7 +8,6 @@ from math import inf
 from typing import Any, TypeVar
 
 from ..domain.discussion import Discussion
-from ..domain.document import Document
 from ..domain.issue import Thread
 from ..domain.project import Project
 from ..domain.pull import PullRequest
@@ -16,6 +15,7 @@ from ..domain.release import Release
 from ..embeddings import encoded
 from ..features.case import Case
 from ..files.docs import PageVersion
+from ..files.documents import document_of
 from ..files.siblings import SiblingFile
 from ..learning.model import RECENT, Learned, learn, learn_people
 from ..learning.replies import staff_replies
@@ -110,7 +110,7 @@ class Simulation:
         """In the order of their openings."""
         order = _in_order(threads, pulls)
         self._readings = Readings((it for it in order if isinstance(it, Thread)), self.project, self._releases)
-        return map(self._open, order, encoded(self._encode, map(_document, order)))
+        return map(self._open, order, encoded(self._encode, map(document_of, order)))
 
     def advance(self, moment: datetime | None) -> None:
         """Let all that had happened by then become known."""
@@ -177,11 +177,7 @@ def _in_order(threads: Iterable[Thread], pulls: Iterable[PullRequest]) -> list[T
 
 
 def _position(opened: Thread | PullRequest) -> tuple[float, float]:
-    return position(_document(opened))
-
-
-def _document(opened: Thread | PullRequest) -> Document:
-    return opened.issue if isinstance(opened, Thread) else opened
+    return position(document_of(opened))
 
 
 def _answered(discussion: Discussion) -> float:
@@ -232,4 +228,4 @@ def with_learning(steps: Iterable[S]) -> Iterator[S]:
 def learn_from(threads: Sequence[Thread], encode: Encode | None) -> Learned:
     """From a whole history, as it is today."""
     recent = sorted(threads, key=lambda thread: position(thread.issue))[-RECENT:]
-    return learn(list(map(sample_of, recent, encoded(encode, map(_document, recent)))))
+    return learn(list(map(sample_of, recent, encoded(encode, map(document_of, recent)))))
