@@ -16,7 +16,7 @@ from ._progress import shown_status
 @click.command()
 @library_options
 def command(**sources: Any) -> None:
-    """Serve search, threads, analysis and the inbox to a coding agent, over MCP. Nothing is written to GitHub."""
+    """Serve search, threads, docs, analysis and the inbox to a coding agent, over MCP. It writes nothing to GitHub."""
     if not find_spec("mcp"):
         raise UserError(NO_SDK)
     # The SDK reads in a thread that nothing can interrupt. Whatever is on disk outlasts being killed.

@@ -98,9 +98,17 @@ def _sections(repository: Searchable, query: Query, sought: Entry[Issue]) -> lis
         words, phrases, excluded = (map(has, map(str.lower, it)) for it in (query.words, query.phrases, query.excluded))
         is_literal = not query.report and all(words)
         if (is_literal or is_close) and all(phrases) and not any(excluded):
-            found.append(Result(section, score + LITERAL * is_literal, is_literal))
+            found.append(Result(_with_text(section, repository.docs), score + LITERAL * is_literal, is_literal))
     best_first = sorted((each.score for each in found), reverse=True)
     return [each._replace(score=score) for each, score in zip(found, best_first, strict=True)]
+
+
+def _with_text(section: Section, docs: DocsIndex) -> Section:
+    """A bare heading is shown with what stands below it."""
+    if section.body:
+        return section
+    below = "\n\n".join(f"{each.title}\n\n{each.body}".strip() for each in docs.under(section.path, section.anchor))
+    return replace(section, body=below)
 
 
 def _matched(issues: History, sought: Entry[Issue]) -> list[int]:

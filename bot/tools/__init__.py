@@ -9,11 +9,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ..domain.errors import UserError, first_fault
 from ..domain.issue import Thread
 from ..domain.pull import PullRequest
+from ..domain.section import Section
 from ..engine import Triage
 from ..features.case import Case
 from ..search.query import Query, as_report, checked_text, read_search
 from ..search.results import Result
-from .answers import Analysis, Hits, Inbox, Post, Waiting, findings_of, hit_of, post_of
+from .answers import Analysis, Hits, Inbox, Page, Post, Waiting, findings_of, hit_of, page_of, post_of
 
 MAX_HITS, MAX_WAITING, NEAREST = 100, 20, 5
 NO_SDK = "MCP needs an extra: install tracetriage[mcp], as with `pip install '.[mcp]'` in a clone"
@@ -29,6 +30,9 @@ class Library(Protocol):
     async def search(self, query: Query) -> list[Result[Any]]: ...
 
     async def read(self, number: int) -> Thread | PullRequest | None: ...
+
+    async def sections(self, path: str, anchor: str) -> Sequence[Section]:
+        """As `DocsIndex.under`."""
 
     async def analyze(self, thread: Thread) -> tuple[Case, Triage]: ...
 
@@ -60,6 +64,12 @@ class ThreadArguments(Arguments):
     start: int = Field(0, ge=0, description="How many replies to pass over.")
 
 
+class DocsArguments(Arguments):
+    path: str = Field(description="The page's, as a hit gives it.")
+    anchor: str = Field("", description="The section's, as a hit gives it. Leave it out for the whole page.")
+    start: int = Field(0, ge=0, description="How many sections to pass over.")
+
+
 class AnalyzeArguments(Arguments):
     text: str = Field(description="The report: its title, an empty line, and its body.")
 
@@ -81,6 +91,13 @@ async def read_thread(library: Library, asked: ThreadArguments) -> Post:
     if not (whole := await library.read(asked.number)):
         raise Missing(f"There is no issue, pull request or answered discussion #{asked.number}.")
     return post_of(whole, asked.start)
+
+
+async def read_docs(library: Library, asked: DocsArguments) -> Page:
+    """Read a section of the docs with its subsections, or a whole page."""
+    if not (sections := await library.sections(asked.path, asked.anchor)):
+        raise Missing("The docs have no such page or section. Give the path and the anchor of a hit.")
+    return page_of(sections, asked.start)
 
 
 async def analyze(library: Library, asked: AnalyzeArguments) -> Analysis:
@@ -125,6 +142,7 @@ Call = Callable[[Tool, Arguments], Awaitable[BaseModel]]  # runs it on the libra
 TOOLS = {
     "search": Tool(search, SearchArguments, Hits),
     "read_thread": Tool(read_thread, ThreadArguments, Post),
+    "read_docs": Tool(read_docs, DocsArguments, Page),
     "analyze": Tool(analyze, AnalyzeArguments, Analysis),
     "inbox": Tool(inbox, InboxArguments, Inbox),
 }

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from ..domain.issue import Repository, Thread
 from ..domain.project import Project
 from ..domain.pull import PullRequest
+from ..domain.section import Section
 from ..engine import Triage, open_case
 from ..engine.lookups import fetch_offline, triage_with_lookups
 from ..evaluate.timeline import with_staff
@@ -24,6 +25,7 @@ from ..files.documents import Documents, save_documents
 from ..files.histories import HistoryFile, read_history
 from ..files.pulls import read_pulls, read_releases
 from ..files.siblings import named_siblings, pulls_beside, read_sibling
+from ..search.docs.addresses import located
 from ..search.everything import Searchable, search_everything
 from ..search.issues.index import position
 from ..search.query import Query
@@ -81,6 +83,9 @@ class FileLibrary:
         if thread := self.threads.get(number):
             return replace(thread, issue=self.project.locate(thread.issue))
         return self.project.locate(self.pulls[number]) if number in self.pulls else None
+
+    async def sections(self, path: str, anchor: str) -> list[Section]:
+        return [located(each, self.project) for each in self._indexes.docs.under(path, anchor)]
 
     async def analyze(self, thread: Thread) -> tuple[Case, Triage]:
         case = self.with_sources(open_case(thread, self.project))

@@ -11,6 +11,7 @@ from ..domain.errors import UserError
 from ..domain.issue import Thread
 from ..domain.project import Installed, Project
 from ..domain.pull import PullRequest
+from ..domain.section import Section
 from ..engine import Triage, open_case
 from ..features.case import Case
 from ..github.client import Client, FixedToken
@@ -21,6 +22,7 @@ from ..jobs.service import Service
 from ..mirror.siblings import siblings_of
 from ..review.inbox import WAITING, load_inbox
 from ..review.queue import load_queue
+from ..search.docs.addresses import located
 from ..search.everything import merged
 from ..search.query import Query
 from ..search.results import Result
@@ -60,6 +62,13 @@ class StoredLibrary:
         if other is None or other.kind not in self.home.kinds:
             return None
         return project.locate(other) if isinstance(other, PullRequest) else Thread(project.locate(other))
+
+    async def sections(self, path: str, anchor: str) -> list[Section]:
+        project, installed, kinds = self.home
+        if "docs" not in kinds:
+            return []
+        async with self.service.indexes.whole(installed.repository.id) as sources:
+            return [located(each, project) for each in sources.docs.under(path, anchor)]
 
     async def analyze(self, thread: Thread) -> tuple[Case, Triage]:
         """It fetches no attachment, and asks no language model."""

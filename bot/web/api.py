@@ -32,7 +32,7 @@ REFUSALS = {
     400: "The arguments are wrong.",
     401: "Send a GitHub token that is valid, as `Authorization: Bearer TOKEN`.",
     403: "The caller lacks the triage role.",
-    404: "There is no such repository or thread, or the token can't read it.",
+    404: "There is no such repository, thread or section, or the token can't read it.",
     413: f"A request may have {MAX_BYTES:,} bytes at most.",
     429: "Too many requests. Try again in a minute.",
     503: "The service is busy, or GitHub can't be asked. Try again shortly.",

@@ -193,6 +193,38 @@ async def test_a_thread_is_short_clean_and_marked(call):
         await call("read_thread", number=1, repository="acme/other")
 
 
+@pytest.fixture
+def long_page(tmp_path):
+    steps = "".join(f"### Step {n}\n\n{'Turn the crank. ' * 300 * n}\n\n" for n in (1, 2, 3))
+    page = f"# Manual\n\n## Winding\n\n{steps}## Oiling\n\nUse\u200b {SECRET}\n\n## Storage\n"
+    (tmp_path / "docs" / "manual.md").write_text(page)
+
+
+async def test_a_section_is_read_with_its_subsections_a_part_at_a_time(long_page, call):
+    async def read(**arguments):
+        page = await call("read_docs", path="manual.md", **arguments)
+        assert "untrusted" in page["notice"]
+        return [each["anchor"] + "…" * each["is_cut"] for each in page["sections"]], page["next_start"]
+
+    assert await read(anchor="winding") == (["winding", "step-1", "step-2…"], 3)
+    assert await read(anchor="winding", start=3) == (["step-3…"], None)
+    assert await read(anchor="step-1") == (["step-1"], None)
+    assert await read(start=4) == (["step-3…", "oiling", "storage"], None)
+    assert await read(start=99) == ([], None)
+    (first,), (oiling,) = [(await call("read_docs", path="manual.md", anchor=it))["sections"] for it in ("step-1", "oiling")]
+    assert first["untrusted_text"].count("Turn the crank.") == 300
+    assert oiling["untrusted_text"].startswith("Use ") and SECRET not in oiling["untrusted_text"]
+    for missing in ({"path": "manual.md", "anchor": "nowhere"}, {"path": "../issues.jsonl"}):
+        with pytest.raises(UserError, match="no such page or section"):
+            await call("read_docs", **missing)
+
+
+@pytest.mark.parametrize(("heading", "excerpt"), [("winding", "Winding\n\nStep 1\n\nTurn the"), ("storage", "Storage")])
+def test_a_bare_heading_has_an_excerpt(long_page, heading, excerpt):
+    (hit,) = (each for each in hits(f"{heading} is:docs") if each["anchor"] == heading)
+    assert hit["excerpt"].startswith(excerpt)
+
+
 async def test_analysis_and_inbox(call):
     known = (await call("analyze", text="\n\n".join(DEVICE_ASSERT)))["findings"]
     assert "device-side assert" in known["error"] and known["problems"][0]["advice"]

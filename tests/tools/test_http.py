@@ -12,7 +12,7 @@ from tests.tools.project import BODY, LOCKED, fill, names
 from tracetriage.tools import TOOLS
 from tracetriage.web import api
 
-ARGUMENTS = {"search": {"text": "cache lock"}, "read_thread": {"number": 1}, "analyze": {"text": f"{LOCKED}\n\n{BODY}"}, "inbox": {}}  # fmt: skip
+ARGUMENTS = {"search": {"text": "cache lock"}, "read_thread": {"number": 1}, "read_docs": {"path": "docs/guide.md", "anchor": "cache-lock"}, "analyze": {"text": f"{LOCKED}\n\n{BODY}"}, "inbox": {}}  # fmt: skip
 
 
 @pytest.fixture
@@ -48,6 +48,9 @@ async def test_each_tool_answers_as_described(bot, github, http, call):
         assert "untrusted" in answers[tool]["notice"]
     assert set(names(answers["search"]["hits"])) == {1, 2, 3, repeat.number, "docs/guide.md"}
     assert "zeppelin" in answers["read_thread"]["replies"][0]["untrusted_text"]
+    (section,) = answers["read_docs"]["sections"]
+    assert section["untrusted_text"].startswith("Delete") and section["url"].endswith("docs/guide.md#cache-lock")
+    assert (await call(bot, token, "read_docs", path="a\0b")).status_code == 404
     assert 1 in names(answers["analyze"]["findings"]["duplicates"])
     waiting = {each["issue"]["number"]: each["findings"] for each in answers["inbox"]["issues"]}
     assert names(waiting[repeat.number]["duplicates"]) == [1]
@@ -66,7 +69,7 @@ async def test_a_token_without_access_cannot_tell_that_a_private_repository_exis
     assert {(each.status_code, each.text) for each in answers} == {(404, answers[0].text)}
 
     repo.roles["stranger"] = "read"
-    assert [(await call(bot, stranger, tool)).status_code for tool in TOOLS] == [200, 200, 200, 403]
+    assert [(await call(bot, stranger, tool)).status_code for tool in TOOLS] == [200, 200, 200, 200, 403]
     repo.roles["stranger"] = "triage"
     assert (await call(bot, stranger, "inbox")).status_code == 200
     del repo.roles["stranger"]
@@ -75,7 +78,7 @@ async def test_a_token_without_access_cannot_tell_that_a_private_repository_exis
     only_issues = github.actions_token(repo, {"issues": "read"})
     assert names((await call(bot, only_issues, "search")).json()["hits"]) == [1]
     assert [(await call(bot, only_issues, "read_thread", number=n)).status_code for n in (1, 2, 3)] == [200, 404, 404]
-    assert (await call(bot, only_issues, "inbox")).status_code == 403
+    assert [(await call(bot, only_issues, tool)).status_code for tool in ("read_docs", "inbox")] == [404, 403]
     for token, kinds in ((github.personal_token("maintainer"), True), (only_issues, False)):
         answer = (await call(bot, token, "analyze", text="How do I clear the cache lock?\n\nIt is stuck.")).json()
         assert any(each["kind"] != "issue" for each in answer["nearest"]) == kinds
@@ -159,7 +162,8 @@ async def test_the_sdks_client_over_http(bot, github, mode):
         ):
             for tool in (await client.list_tools()).tools:
                 result = await client.call_tool(tool.name, {"repository": "acme/widgets", **ARGUMENTS[tool.name]})
-                assert (result.is_error, LOCKED in result.content[0].text) == (is_refused, not is_refused)
+                expected = "Delete the cache lock" if tool.name == "read_docs" else LOCKED
+                assert (result.is_error, expected in result.content[0].text) == (is_refused, not is_refused)
                 if is_refused:
                     absent = await client.call_tool(tool.name, {"repository": "acme/absent", **ARGUMENTS[tool.name]})
                     assert result == absent

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice, takewhile
 
 import numpy as np
 
@@ -57,6 +57,14 @@ class DocsIndex:
         """With its body."""
         rows, _ = self._pages.get(key) or self._pages.get(key.rpartition("#")[0], ([], False))
         return next((row.section for row in rows if row.section.key == key), None)
+
+    def under(self, path: str, anchor: str) -> list[Section]:
+        """A section and its subsections, or with no anchor the whole page. Empty if there is no such thing."""
+        page = [row.section for row in self._pages.get(path, ([], False))[0]]
+        if not anchor:
+            return page
+        rest = list(dropwhile(lambda it: it.anchor != anchor, page))
+        return rest[:1] + list(takewhile(lambda it: len(it.parents) > len(rest[0].parents), rest[1:]))
 
     def save(self) -> Saved:
         rows = [row for page, _ in self._pages.values() for row in page]
