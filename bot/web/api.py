@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import re
 from collections.abc import Awaitable, Callable, Hashable
 from functools import cache, partial
@@ -35,10 +36,13 @@ REFUSALS = {
     404: "There is no such repository, thread or section, or the token can't read it.",
     413: f"A request may have {MAX_BYTES:,} bytes at most.",
     429: "Too many requests. Try again in a minute.",
+    500: "The service failed. Its log has the cause.",
     503: "The service is busy, or GitHub can't be asked. Try again shortly.",
 }
 _BEARER = re.compile(r"(?:bearer|token) +([!-~]{1,2000})", re.IGNORECASE | re.ASCII)
 _FOR_MCP = (b"accept", b"content-type", b"mcp-")  # headers
+
+log = logging.getLogger(__name__)
 
 routes = web.RouteTableDef()
 
@@ -101,8 +105,24 @@ def with_token(handler: Callable[[web.Request, str, bytes], Awaitable[web.Respon
         except UserError as error:
             status = error.status if isinstance(error, Refusal) else {Missing: 404, NotStaff: 403}.get(type(error), 400)
             return _refused(status, str(error))
+        except Exception:
+            log.exception("a call to the API failed")
+            return _refused(500, REFUSALS[500])
 
     return handle
+
+
+@web.middleware
+async def unrouted(request: web.Request, handler: Handler) -> web.StreamResponse:
+    """The router's own refusals are plain text."""
+    error = request.match_info.http_exception
+    if error is None or request.rel_url.parts[1:2] not in (("api",), ("mcp",)):
+        return await handler(request)
+    if allowed := error.headers.get("Allow"):
+        refusal = _refused(405, f"This address takes only {allowed}.")
+        refusal.headers["Allow"] = allowed
+        return refusal
+    return _refused(404, f"There is no such address. POST to /mcp, or to /api/v1/ and one of {', '.join(TOOLS)}.")
 
 
 def _refused(status: int, message: str) -> web.Response:

@@ -72,6 +72,7 @@ def create_health_app() -> web.Application:
 def create_app() -> web.Application:
     app = create_health_app()
     app[SETUP], app[api.LIMITS] = Setup(), api.Limits()
+    app.middlewares.append(api.unrouted)
     app.router.add_get("/", front)
     app.add_routes([*pages.routes, *webhooks.routes, *api.routes, *review.routes, *setup.routes])
     return app

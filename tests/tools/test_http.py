@@ -98,7 +98,7 @@ async def test_a_private_sibling_shows_only_to_those_who_may_read_it(bot, github
 
 
 @sqlite_only
-async def test_faults_are_named(start_bot, github, http, call):
+async def test_faults_are_named(start_bot, github, http, call, monkeypatch):
     bot, token = await start_bot(), github.personal_token("maintainer")
     await installed(bot)
     url, headers = f"{bot.url}/api/v1/search", {"Authorization": f"Bearer {token}"}
@@ -116,7 +116,15 @@ async def test_faults_are_named(start_bot, github, http, call):
         (await call(bot, token, "search", None), 400, "OWNER/NAME"),
         (await call(bot, token, "search", "acme/.."), 400, "repository"),
         (await http.post(url, content=b"\xff{", headers=headers), 400, "JSON object"),
+        (await http.post(f"{url}ing", headers=headers), 404, "search, read_thread"),
+        (await http.get(f"{bot.url}/api/v1"), 404, "no such address"),
+        (await http.post(f"{bot.url}/api/v1/openapi.json"), 405, "GET"),
+        (await http.get(f"{bot.url}/mcp"), 405, "POST"),
+        (by_get := await http.get(url), 405, "POST"),
     ]
+    assert by_get.headers["Allow"] == "POST" and (await http.get(f"{bot.url}/apiary")).text == "404: Not Found"
+    monkeypatch.delattr(bot.service, "searcher")
+    faults.append((await call(bot, token, "search"), 500, "Its log"))
     assert [(it.status_code, words in it.json()["error"]) for it, _, words in faults] == [
         (s, True) for _, s, _ in faults
     ]
