@@ -35,10 +35,11 @@ class HistoryFile:
         return [thread.issue for thread in self.threads]
 
     def placed(self, project: Project) -> Project:
-        """The project with the file's repository, unless it has one."""
-        if project.repository or not self.address:
+        """The project with the file's server and repository, unless it has another repository."""
+        if not self.address or project.full_name.lower() not in ("", self.address[1].lower()):
             return project
-        return replace(project, server_url=self.address[0], repository=Repository(0, self.address[1]))
+        server, name = self.address
+        return replace(project, server_url=server, repository=project.repository or Repository(0, name))
 
 
 def read_history(path: Path | str) -> HistoryFile:

@@ -33,6 +33,7 @@ from ..search.results import Result
 from ..search.saving import Saved
 from ..search.siblings import Sibling
 from ..search.vectors import Encode
+from ..settings.addresses import addresses_from_environment
 from . import Arguments, Missing, Tool
 from .indexes import Indexes
 
@@ -112,6 +113,7 @@ def read_library(
     progress: Callable[[str], None],
 ) -> FileLibrary:
     """From the options that name them."""
+    project = replace(project, server_url=addresses_from_environment().server_url)
     project = replace(project, releases=read_releases(releases)) if releases else project
     project, threads = _history(history, project, cache) if history else (project, Documents(Thread))
     requests = _pulls(pulls, threads, project.full_name, cache) if pulls else Documents(PullRequest)

@@ -94,6 +94,18 @@ def test_qualifiers_and_operators(text, expected):
     assert set(names(hits(text))) == expected
 
 
+def test_links_lead_to_the_server_that_the_files_or_else_the_settings_name(tmp_path, monkeypatch):
+    def servers():
+        return {(it["repository"], it["url"].partition("/acme/")[0]) for it in hits("cache lock")}
+
+    monkeypatch.setenv("GITHUB_SERVER_URL", "https://git.example/")
+    assert servers() == {("acme/widgets", "https://git.example"), ("acme/engine", "https://git.example")}
+    analyzed = CliRunner().invoke(main, ["analyze", "-", "--json", *FILES], input="How do I delete the cache lock file?")
+    assert "https://git.example/acme/widgets/" in analyzed.stdout and "github.com" not in analyzed.stdout
+    (tmp_path / "issues.jsonl").write_text(json.dumps(line(1, LOCKED, html_url="https://old.example/Acme/widgets/issues/1")))
+    assert {server for _, server in servers()} == {"https://old.example"}
+
+
 def test_sorting_takes_in_pull_requests():
     assert names(hits("cache lock sort:created-asc")) == [1, 2, 6, 9]
 
