@@ -181,13 +181,15 @@ def _may_have(line: str, version: str) -> bool:
     """Whether a line such as "Browser: Firefox" names something that the "Version" below it could be of."""
     if "browser" in line and "." not in line and 10 <= release(version)[0] < 200:
         return True
-    system, name = system_in(line), A_KNOWN_NAME.search(line)
+    bare = _ASIDE.sub("", line)  # a program's banner may name its platform there
+    system, name = system_in(line), A_KNOWN_NAME.search(bare)
     if system and (major := release(version)[0]) >= 7:  # products' own numbers are mostly lower
         return f" {major}" in (system_in(f"{split_system(system)[0].lower()} {version}") or "")
     if _A_SIDE.match(line):
         return True
-    usual = known(name[0]) if name and not re.search(r"\d", line) else None
-    return bool(usual and (plausible(usual, version) if has_majors(usual) else name and name[0] == line.strip("#*-: ")))
+    usual = known(name[0]) if name and not re.search(r"\d", bare) else None
+    is_only_names = not A_KNOWN_NAME.sub("", bare).strip("#*-: ")
+    return bool(usual and (plausible(usual, version) if has_majors(usual) else is_only_names))
 
 
 def _answer(lines: Sequence[str], product: Product, source: Source) -> list[Claim]:
