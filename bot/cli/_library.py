@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import click
-from platformdirs import user_cache_path
 
 from ..domain.errors import UserError
 from ..embeddings import batch_encoder
 from ..files.cache import Cache
 from ..files.project import named_repository, read_project
 from ..settings import Settings, checked_settings
+from ..settings.folders import cache_folder, make_private
 from ..tools import Call
 from ..tools.files import read_library
 from ._options import docs_option, pulls_option, releases_option, sibling_option
@@ -33,17 +33,16 @@ _OPTIONS = (
 
 
 def user_cache() -> Cache:
-    return Cache(user_cache_path("tracetriage") / "files")
+    return Cache(cache_folder() / "files")
 
 
 def in_user_cache(settings: Settings) -> Settings:
     """With the sentence model and its vectors there, unless DATA_DIR is set."""
     if "data_dir" in settings.model_fields_set or settings.sentence_model == "off":
         return settings
-    folder = user_cache_path("tracetriage")
     with suppress(OSError):  # a search can do without
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it gets the vectors of private texts
-    return settings.model_copy(update={"data_dir": folder})
+        make_private(cache_folder())  # it gets the vectors of private texts
+    return settings.model_copy(update={"data_dir": cache_folder()})
 
 
 def library_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -74,5 +73,5 @@ async def opened_library(
     else:
         from ..tools.local import local_copy  # the store and the HTTP libraries are slow to import
 
-        async with local_copy(project.full_name, user_cache_path("tracetriage"), settings, progress) as copy:
+        async with local_copy(project.full_name, settings, progress) as copy:
             yield copy.call

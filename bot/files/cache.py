@@ -17,6 +17,7 @@ from zipfile import ZipFile
 
 from ..domain.resources import MODELS
 from ..search.saving import Saved
+from ..settings.folders import make_private
 
 MAX_BYTES = 2**30
 MAX_IDLE_SECONDS = 30 * 86_400
@@ -60,9 +61,7 @@ class Cache:
 
     def _write(self, path: Path, file: BytesIO) -> None:
         try:
-            for folder in (path.parent.parent, path.parent):
-                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            path.parent.chmod(0o700)
+            make_private(path.parent)
             with NamedTemporaryFile(dir=path.parent, delete=False) as draft:  # which only its owner can read
                 self._used.add(Path(draft.name))
                 draft.write(file.getbuffer())

@@ -13,6 +13,7 @@ from typing import Any
 
 import httpx
 
+from ..settings.folders import make_private
 from .client import Connection
 
 KEPT_SECONDS = 86_400  # after a read's last answer
@@ -46,8 +47,7 @@ class SavedAnswers:
     def put(self, request: object, response: httpx.Response) -> None:
         headers = {name: value for name, value in response.headers.items() if name in ("link", "date")}
         try:
-            for folder in (self.folder.parents[1], self.folder.parent, self.folder):  # `mode` spares the parents
-                folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            make_private(self.folder)
             (file := self._file(request)).touch(mode=0o600)
             file.write_bytes(gzip.compress(b"%s\n%s" % (json.dumps(headers).encode(), response.content), 1))
         except OSError as error:

@@ -15,7 +15,6 @@ from typing import Any
 from filelock import AsyncFileLock
 from pydantic import BaseModel, SecretStr
 from sqlalchemy.exc import DatabaseError
-from yarl import URL
 
 from ..domain.errors import UserError, writing
 from ..domain.job import Job, SyncJob, VectorsJob
@@ -27,6 +26,7 @@ from ..jobs.draining import COPYING, INSTALLATION, JobFailed, describe, drain, e
 from ..jobs.service import Service, open_service
 from ..mirror.deletions import with_fewer_replies
 from ..settings import Settings
+from ..settings.folders import make_private, repository_folder
 from ..store.opening import CannotOpen
 from . import Arguments, Missing, Tool
 from .stored import Readable, StoredLibrary
@@ -120,19 +120,16 @@ class LocalCopy:
 
 
 @asynccontextmanager
-async def local_copy(
-    name: str, cache: Path, settings: Settings, progress: Callable[[str], None]
-) -> AsyncIterator[LocalCopy]:
+async def local_copy(name: str, settings: Settings, progress: Callable[[str], None]) -> AsyncIterator[LocalCopy]:
     if not (token := (os.environ.get("GITHUB_TOKEN") or os.environ.get("GH_TOKEN") or "").strip()):
         raise UserError(f"to copy {name}, set GITHUB_TOKEN, such as to $(gh auth token); or give a --history")
     if not (token.isascii() and token.isprintable()):
         raise UserError("GITHUB_TOKEN holds a character that no token has")
     if sys.platform == "win32":
         raise UserError("a local copy needs WSL on Windows: give a --history, which `backtest --save-history` makes")
-    folder = cache / "repositories" / f"{URL(settings.github_api_url).host}+{name.lower().replace('/', '+')}"
+    folder = repository_folder("repositories", settings.github_api_url, name)
     with writing(folder):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        folder.chmod(0o700)
+        make_private(folder)
         (folder / "copy.db").touch(mode=0o600)
     # Of the settings that a service on this machine may have, only these apply.
     kept = {"github_api_url", "github_server_url", "github_api_version", "data_dir", "sentence_model", "retry_seconds"}

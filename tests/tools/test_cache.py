@@ -56,7 +56,7 @@ def folder(tmp_path, monkeypatch):
     """The cache's."""
     (work := tmp_path / "work").mkdir()
     isolate(monkeypatch, work)
-    monkeypatch.setattr("tracetriage.cli._library.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr("tracetriage.settings.folders.user_cache_path", lambda name: tmp_path / "cache")
     write("issues.jsonl", ISSUES)
     write("pulls.jsonl", [line(9002, FIX, "Fixes #1. See #3.", pull_request={"merged_at": "2024-01-03T00:00:00Z"})])
     write("engine.jsonl", [line(9, "Engine holds the cache lock", html_url="https://github.com/acme/motor/issues/9")])

@@ -100,9 +100,13 @@ def test_links_lead_to_the_server_that_the_files_or_else_the_settings_name(tmp_p
 
     monkeypatch.setenv("GITHUB_SERVER_URL", "https://git.example/")
     assert servers() == {("acme/widgets", "https://git.example"), ("acme/engine", "https://git.example")}
-    analyzed = CliRunner().invoke(main, ["analyze", "-", "--json", *FILES], input="How do I delete the cache lock file?")
+    analyzed = CliRunner().invoke(
+        main, ["analyze", "-", "--json", *FILES], input="How do I delete the cache lock file?"
+    )
     assert "https://git.example/acme/widgets/" in analyzed.stdout and "github.com" not in analyzed.stdout
-    (tmp_path / "issues.jsonl").write_text(json.dumps(line(1, LOCKED, html_url="https://old.example/Acme/widgets/issues/1")))
+    (tmp_path / "issues.jsonl").write_text(
+        json.dumps(line(1, LOCKED, html_url="https://old.example/Acme/widgets/issues/1"))
+    )
     assert {server for _, server in servers()} == {"https://old.example"}
 
 
@@ -127,7 +131,7 @@ def test_other_words_find_it_by_meaning(tmp_path, monkeypatch):
     text = "change the color scheme"
     assert hits(text) == []
     monkeypatch.setenv("SENTENCE_MODEL", str(needs.sentence_model()))
-    monkeypatch.setattr("tracetriage.cli._library.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr("tracetriage.settings.folders.user_cache_path", lambda name: tmp_path / "cache")
     assert names(hits(text)) == [3]
     assert names(hits("choosing colours"))[0] == "guide.md"
     assert (tmp_path / "cache").stat().st_mode & 0o077 == 0 and not (tmp_path / "data").exists()
@@ -135,7 +139,7 @@ def test_other_words_find_it_by_meaning(tmp_path, monkeypatch):
 
 def test_analyze_makes_no_folder_where_it_runs(tmp_path, monkeypatch):
     monkeypatch.setenv("SENTENCE_MODEL", str(needs.sentence_model()))
-    monkeypatch.setattr("tracetriage.cli._library.user_cache_path", lambda name: tmp_path / "cache")
+    monkeypatch.setattr("tracetriage.settings.folders.user_cache_path", lambda name: tmp_path / "cache")
     assert CliRunner().invoke(main, ["analyze", "-", "--history", "issues.jsonl"], input=LOCKED).exit_code == 0
     assert (tmp_path / "cache" / "vectors.sqlite").exists() and not (tmp_path / "data").exists()
 
@@ -223,7 +227,9 @@ async def test_a_section_is_read_with_its_subsections_a_part_at_a_time(long_page
     assert await read(anchor="step-1") == (["step-1"], None)
     assert await read(start=4) == (["step-3…", "oiling", "storage"], None)
     assert await read(start=99) == ([], None)
-    (first,), (oiling,) = [(await call("read_docs", path="manual.md", anchor=it))["sections"] for it in ("step-1", "oiling")]
+    (first,), (oiling,) = [
+        (await call("read_docs", path="manual.md", anchor=it))["sections"] for it in ("step-1", "oiling")
+    ]
     assert first["untrusted_text"].count("Turn the crank.") == 300
     assert oiling["untrusted_text"].startswith("Use ") and SECRET not in oiling["untrusted_text"]
     for missing in ({"path": "manual.md", "anchor": "nowhere"}, {"path": "../issues.jsonl"}):

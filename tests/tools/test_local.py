@@ -49,7 +49,8 @@ async def test_a_readers_copy_is_private_and_follows_deletions(github, repo, tmp
     github.close_issue(repo.issues[5], by="reporter", duplicate_of=repo.issues[4])
     assert await found("cache lock") == {1, 2, 3, "docs/guide.md"}
     (folder,) = tmp_path.glob("cache/tracetriage/repositories/*")
-    assert [stat.S_IMODE(each.stat().st_mode) for each in (folder, folder / "copy.db")] == [0o700, 0o600]
+    modes = [stat.S_IMODE(each.stat().st_mode) for each in (folder.parents[1], folder, folder / "copy.db")]
+    assert modes == [0o700, 0o700, 0o600]
     assert b"zeppelin" in kept(tmp_path) and not (tmp_path / "service.db").exists()
 
     github.delete_comment(repo.issues[1].comments[0])

@@ -5,9 +5,7 @@ import re
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
-from urllib.parse import urlsplit
 
-from platformdirs import user_cache_path
 from rich.progress import Progress
 
 from ...domain.discussion import Discussion
@@ -32,6 +30,7 @@ from ...mirror.fixes import fetch_release
 from ...mirror.remote import with_repository
 from ...search.issues.index import position
 from ...settings.addresses import addresses_from_environment
+from ...settings.folders import repository_folder
 from .past import Past
 
 _NO_GRAPHQL = 'GraphQL was not available, so the only marks are "Duplicate of #N" comments.'
@@ -39,8 +38,7 @@ _NO_ROLES = " The token could not see roles, so any such comment on somebody els
 
 
 def saved_answers(name: str) -> SavedAnswers:
-    host = urlsplit(addresses_from_environment().api_url).hostname
-    return SavedAnswers(user_cache_path("tracetriage") / "backtests" / f"{host}+{name.lower().replace('/', '+')}")
+    return SavedAnswers(repository_folder("backtests", addresses_from_environment().api_url, name))
 
 
 async def fetch_past(name: str, local: Project, keep_config: bool, progress: Progress, saved: SavedAnswers) -> Past:
