@@ -1,4 +1,4 @@
-"""What the local copies of pull requests, discussions and docs have in common."""
+"""What the local copies of issues, pull requests, discussions and docs have in common."""
 
 from collections.abc import AsyncIterator, Collection, Mapping, Sequence
 from dataclasses import fields
@@ -13,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from ..domain.document import Document
 from ..search.vectors import SENTENCE_MODEL
 from .database import AnyRow, Queries
-from .repositories import next_revision
+from .repositories import Repositories, next_revision
 from .tables import is_issue, repositories
 from .triages import forget_quotes
 
@@ -56,7 +56,7 @@ class Revised(Queries):
 
     async def revision(self, repository: int) -> int:
         """It grows with every change to one of the repository's rows."""
-        return await self._database.value(select(repositories.c[self.counter]).filter_by(id=repository)) or 0
+        return (await Repositories(self._database).revisions(repository))[self.counter]
 
     async def count(self, repository: int) -> int:
         return int(await self._database.value(select(func.count()).where(self._living(repository))))

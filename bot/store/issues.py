@@ -8,9 +8,10 @@ from sqlalchemy import ColumnElement, Text, and_, bindparam, case, cast, delete,
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from ..domain.issue import Issue
-from .database import AnyRow, Queries
+from .database import AnyRow
+from .documents import Revised
 from .repositories import next_revision
-from .tables import is_issue, issues, repositories, suggestions
+from .tables import is_issue, issues, suggestions
 from .triages import forget_quotes
 from .vectors import forget_vectors
 
@@ -27,7 +28,9 @@ class Change:
     digest: bytes | None
 
 
-class Issues(Queries):
+class Issues(Revised):
+    table, counter = issues, "revision"
+
     async def get(self, repository: int, numbers: Collection[int]) -> dict[int, Issue]:
         query = select(issues).where(_living(repository), issues.c.number.in_(numbers))
         return {row.number: _issue(row, row.body) for row in await self._database.rows(query)}
@@ -36,13 +39,6 @@ class Issues(Queries):
         """Those of the numbers that are stored and not deleted."""
         query = select(issues.c.number).where(_living(repository), issues.c.number.in_(numbers))
         return set(await self._database.column(query))
-
-    async def revision(self, repository: int) -> int:
-        """It grows with every change to one of the repository's issues."""
-        return await self._database.value(select(repositories.c.revision).filter_by(id=repository)) or 0
-
-    async def count(self, repository: int) -> int:
-        return int(await self._database.value(select(func.count()).where(_living(repository))))
 
     async def largest(self, at_least: int) -> int | None:
         """The repository that has had the most issues, unless those are too few."""
