@@ -129,16 +129,9 @@ def _report(
     # These take seconds to import, which `--help` and a mistyped name should not wait for.
     from ..evaluate.backtest.advice import advise
     from ..evaluate.backtest.fixed import LISTED, find_fixed, fixed_summary
-    from ..evaluate.backtest.report import (
-        close_summary,
-        label_summary,
-        render_report,
-        reply_summary,
-        sources_of,
-        summary,
-    )
+    from ..evaluate.backtest.report import close_summary, label_summary, render_report, reply_summary, summary
     from ..evaluate.backtest.scoring import nearest_earlier, outcomes_of, score, simulation_of
-    from ..evaluate.backtest.sources import sources_summary
+    from ..evaluate.backtest.sources import added_by_sources, sources_summary
     from ..evaluate.backtest.trial import Trial, trial_summary
 
     trial = Trial(past, sample, marked=sample // 2) if settings.has_llm and sample else None
@@ -156,15 +149,16 @@ def _report(
             fixed = fixed.read(reader, sample, partial(progress.track, description="Maybe fixed"))
     completed = with_releases([row.pull.number for row in fixed.rows[:LISTED]])
     rows = replace(fixed, pulls={pull.number: pull for pull in completed.pulls}).rows
-    page = render_report(past, outcomes, scores, result, rows)
+    advice = advise(outcomes, scores, past.project)
+    sources = added_by_sources(past, [(each.issue, each.leads) for each in outcomes])
+    page = render_report(past, outcomes, scores, result, rows, advice, sources)
     with writing(out):
         out.touch(mode=0o600)  # it quotes the issues
         out.write_text(page, encoding="utf-8", errors="replace")
-    advice = advise(outcomes, scores, past.project)
     lines = [f"{advice.headline} {advice.why}", indent(advice.config, "    ")]
     lines += summary(outcomes, scores, past.project.config.caution)
     lines += close_summary(outcomes) + label_summary(outcomes, past) + reply_summary(past)
-    lines += sources_summary(sources_of(past, outcomes))
+    lines += sources_summary(sources)
     return lines + fixed_summary(rows) + (trial_summary(result) if result else [])
 
 

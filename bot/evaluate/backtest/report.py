@@ -10,11 +10,11 @@ from ...domain.config import CAUTIONS, Caution
 from ...domain.issue import Issue
 from ...search.issues.matching import Duplicate
 from ...text.html import preview, template_environment
-from .advice import advise
+from .advice import Advice
 from .fixed import LISTED, Row, fixed_summary
 from .past import Past
 from .scoring import HEADLINE_RANK, Flagging, Outcome, Scores, labelling
-from .sources import EXAMPLES, Added, added_by_sources
+from .sources import EXAMPLES, Added
 from .trial import Result
 
 EXAMPLES_OF_EACH = 2
@@ -131,12 +131,14 @@ def percent(part: float, whole: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"
 
 
-def sources_of(past: Past, outcomes: Sequence[Outcome]) -> list[Added]:
-    return added_by_sources(past, [(each.issue, each.leads) for each in outcomes])
-
-
 def render_report(
-    past: Past, outcomes: Sequence[Outcome], scores: Scores, trial: Result | None, fixed: Sequence[Row]
+    past: Past,
+    outcomes: Sequence[Outcome],
+    scores: Scores,
+    trial: Result | None,
+    fixed: Sequence[Row],
+    advice: Advice,
+    sources: Sequence[Added],
 ) -> str:
     reasons = Counter(reason for each in outcomes for reason in each.reasons)
     dates = [each.issue.created_at for each in outcomes if each.issue.created_at]
@@ -144,7 +146,7 @@ def render_report(
     template = template_environment(None).get_template("backtest/report.html.j2", globals={"percent": percent})
     return template.render(
         past=past,
-        advice=advise(outcomes, scores, past.project),
+        advice=advice,
         caution=caution,
         total=len(outcomes),
         period=(dates[0], dates[-1]) if dates else None,
@@ -162,7 +164,7 @@ def render_report(
         plot=plot(scores) if scores.duplicates else None,
         still_open=still_open(outcomes, scores),
         fixed=fixed,
-        sources=sources_of(past, outcomes),
+        sources=sources,
         listed_leads=EXAMPLES,
         listed_fixes=LISTED,
         labelling=labelling(outcomes, past.project),
