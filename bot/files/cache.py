@@ -9,7 +9,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from hashlib import file_digest, sha256
-from io import BytesIO
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import IO, Any, cast
@@ -42,10 +41,9 @@ class Cache:
         if old and old["stamp"] == stamp:
             return cast(Saved, old["value"])
         built = build(old["value"] if old and old["stamp"]["program"] == _program() else None)
-        file = _zipped({"stamp": stamp, "value": built})
         if self.is_saving:
-            self._write(path, file)
-        return cast(Saved, _unzipped(file)["value"])  # so the first run works with just what the second will
+            self._write(path, {"stamp": stamp, "value": built})
+        return built
 
     def from_files(self, name: object, paths: Sequence[Path], more: object, read: Callable[[], Saved]) -> Saved:
         """For what is made from these files, and from `more`."""
@@ -59,12 +57,12 @@ class Cache:
 
         return self.get([name, [each.absolute() for each in paths]], [contents, more], build)
 
-    def _write(self, path: Path, file: BytesIO) -> None:
+    def _write(self, path: Path, saved: Saved) -> None:
         try:
             make_private(path.parent)
             with NamedTemporaryFile(dir=path.parent, delete=False) as draft:  # which only its owner can read
                 self._used.add(Path(draft.name))
-                draft.write(file.getbuffer())
+                _zip(saved, draft)
             Path(draft.name).replace(path)
         except OSError as error:
             log.warning("The next run will be as slow, as %s can't be written: %s", path.parent, error.strerror)
@@ -118,20 +116,19 @@ def _read(path: Path) -> Saved | None:
     return saved
 
 
-def _zipped(saved: Saved) -> BytesIO:
+def _zip(saved: Saved, file: IO[bytes]) -> None:
     """As JSON, in which the name of another member stands for each run of bytes."""
-    with ZipFile(file := BytesIO(), "w") as archive:
+    with ZipFile(file, "w") as archive:
 
         def put(data: bytes) -> dict[str, str]:
             archive.writestr(member := str(len(archive.filelist)), data)
             return {"bytes in": member}
 
         archive.writestr("json", json.dumps(saved, default=put))
-    return file
 
 
-def _unzipped(file: Path | IO[bytes]) -> Saved:
-    with ZipFile(file) as archive:
+def _unzipped(path: Path) -> Saved:
+    with ZipFile(path) as archive:
 
         def get(value: dict[str, Any]) -> object:
             return archive.read(value["bytes in"]) if "bytes in" in value else value

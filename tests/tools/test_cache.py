@@ -126,14 +126,15 @@ def test_loaded_indexes_hold_what_the_built_ones_do(folder):
     docs.put("guide.md", sections := read_page("guide.md", PAGE), [vectors_of(1), *[None] * (len(sections) - 1)])
     docs.put("more.md", read_page("more.md", PAGE))
     assert issues.index.groups and issues.index.faults
-    for built in (issues, pulls, docs):
+    for built in (issues, pulls, docs) * 2:  # the second time from disk
         saved = Cache(folder).get(type(built), None, lambda _, built=built: built.save())
         assert state(type(built).load(saved)) == state(built)
-    texts, loaded = Texts(), Texts()
+    texts = Texts()
     for whole in (*read_history("issues.jsonl").threads, *read_pulls("pulls.jsonl")):
         texts.put(whole)
-    loaded.load(Cache(folder).get("texts", None, lambda _: texts.save()))
-    assert state(loaded) == state(texts) | {"nbytes": 0}
+    for _ in range(2):
+        (loaded := Texts()).load(Cache(folder).get("texts", None, lambda _: texts.save()))
+        assert state(loaded) == state(texts) | {"nbytes": 0}
 
 
 @pytest.mark.parametrize("command", [SEARCH, ["analyze", "report.md", "--json"]])
