@@ -1,4 +1,7 @@
-"""Runs one job, counts it for /metrics, and decides what a failure means: try later, drop it, or park it."""
+"""Runs one job, counts it for /metrics, and decides what a failure means: try later, drop it, or park it.
+
+People who wait for a local copy see its warnings too, so those do without the service's own words.
+"""
 
 import logging
 import random
@@ -63,7 +66,7 @@ class Runner:
     async def _attempt(self, work: Handler, job: Job) -> str:
         if job.interruptions >= MOST_INTERRUPTIONS:
             cause = f"the process ended {job.interruptions} times while it ran"
-            log.error("parked: %s", cause)
+            log.error("giving up: %s", cause)
             await self.store.parked.park(job, cause, outage=False)
             return "parked"
         if not self._is_served(job):
@@ -99,7 +102,7 @@ class Runner:
         """Pressing on risks a ban. Where GitHub names no time, the pause doubles and each one counts as a failure."""
         wait = min(limit.wait * 2**job.attempts, LONGEST_PAUSE) if limit.wait_is_a_guess else limit.wait
         await self.store.installations.pause(job.installation, wait)
-        log.warning("the installation pauses for %.0f s: %s", wait, limit)
+        log.warning("requests to GitHub pause for %.0f s: %s", wait, limit)
         if limit.wait_is_a_guess:
             return await self._failed(job, limit)
         await self.queue.put(job, delay=wait)
@@ -112,7 +115,7 @@ class Runner:
             return "dropped"
         from_github, job = isinstance(error, GitHubError), job.but(attempts=attempts)
         if attempts >= self.settings.max_attempts:
-            log.error("parked after %d attempts: %s", attempts, error, exc_info=not from_github)
+            log.error("giving up after %d attempts: %s", attempts, error, exc_info=not from_github)
             cause = str(error) if from_github else type(error).__name__  # other messages might quote the issue
             await self.store.parked.park(job, cause, outage=from_github)
             return "parked"

@@ -38,7 +38,7 @@ async def test_a_rate_limit_pauses_the_whole_installation(bot, github, fault, ca
     repo = await bot.install()
     github.faults.add(fault, on="issues/create-comment", seconds=2)
     first = github.open_issue(repo, *HANG)
-    await github.until(lambda: "the installation pauses" in caplog.text)
+    await github.until(lambda: "requests to GitHub pause" in caplog.text)
     second = await bot.open_issue(repo, *HANG)
     assert len(first.bot_comments) == len(second.bot_comments) == 1
     assert sum(request.status in (403, 429) for request in github.requests) == 1

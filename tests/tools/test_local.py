@@ -111,7 +111,7 @@ async def test_an_interrupted_copy_goes_on_where_it_stopped(github, repo, tmp_pa
     else:
         github.faults.add("disconnect", times=math.inf, **second_page)
         assert (await search("zeppelin")).exit_code == 0
-        assert "not whole yet" in caplog.text
+        assert "not whole yet" in caplog.text and "giving up after 4 attempts" in caplog.text
         github.faults.clear()
     assert (await search("zeppelin")).stdout == whole and len(whole.splitlines()) == 2
     pages = [each.query for each in github.calls("issues/list-for-repo") if each.status == 200]
@@ -123,3 +123,4 @@ async def test_near_the_rate_limit_it_searches_what_it_has_and_says_so(github, r
     github.faults.add("primary-403", on="graphql", seconds=3600)
     assert 1 in await found("power cut")
     assert "not whole yet, as GitHub's rate limit is near" in caplog.text
+    assert not any("installation" in each or "parked" in each for each in caplog.messages)
