@@ -14,7 +14,7 @@ from ..engine import Triage
 from ..features.case import Case
 from ..search.query import Query, as_report, checked_text, read_search
 from ..search.results import Result
-from .answers import Analysis, Hits, Inbox, Page, Post, Waiting, findings_of, hit_of, page_of, post_of
+from .answers import Analysis, Answer, Hits, Inbox, Page, Post, Waiting, findings_of, hit_of, page_of, post_of
 
 MAX_HITS, MAX_WAITING, NEAREST = 100, 20, 5
 NO_SDK = "MCP needs an extra: install tracetriage[mcp], as with `pip install '.[mcp]'` in a clone"
@@ -122,7 +122,7 @@ async def inbox(library: Library, asked: InboxArguments) -> Inbox:
 
 @dataclass(frozen=True)
 class Tool:
-    run: Callable[[Library, Any], Awaitable[BaseModel]]
+    run: Callable[[Library, Any], Awaitable[Answer]]
     takes: type[Arguments]
     gives: type[BaseModel]
 

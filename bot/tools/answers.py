@@ -31,6 +31,7 @@ LEAD_FIELDS = ("repository", "number", "path", "anchor", "url", "state", "tier",
 
 class Answer(BaseModel):
     notice: str = UNTRUSTED
+    warning: str | None = None  # why it may lack something
 
 
 class Hit(BaseModel):

@@ -20,13 +20,14 @@ from ..domain.errors import UserError, writing
 from ..domain.job import Job, SyncJob, VectorsJob
 from ..domain.project import Installed
 from ..github.access import TokenIdentity
-from ..github.errors import GitHubError, NotFound, Refused, Unauthorized
+from ..github.errors import GitHubError, NoPermission, NotFound, Refused, Unauthorized
 from ..github.repository import RepositoryApi
 from ..jobs.draining import COPYING, INSTALLATION, JobFailed, describe, drain, erase_deleted
 from ..jobs.service import Service, open_service
 from ..mirror.deletions import with_fewer_replies
 from ..settings import Settings
 from ..settings.folders import make_private, repository_folder
+from ..store.docs import DocsListing
 from ..store.opening import CannotOpen
 from . import Arguments, Missing, Tool
 from .stored import Readable, StoredLibrary
@@ -34,6 +35,7 @@ from .stored import Readable, StoredLibrary
 FRESH_SECONDS = 60  # for which a running server does not ask GitHub again
 RECOUNT_SECONDS = 3600  # after which every issue's replies are counted again
 NEWEST_PAGES, ALL_PAGES = 2, 1000  # of 100 issues whose replies are counted
+BEHIND = "The local copy may be out of date or not whole yet, and a later search goes on:"
 
 log = logging.getLogger(__name__)
 
@@ -42,26 +44,34 @@ class LocalCopy:
     def __init__(self, service: Service, name: str, folder: Path, progress: Callable[[str], None]) -> None:
         self._service, self._name, self._folder, self._progress = service, name, folder, progress
         self._updated_at, self._turn = -inf, asyncio.Lock()
+        self._warning: str | None = None
 
     async def call(self, tool: Tool, arguments: Arguments) -> BaseModel:
         with _naming_damage(self._folder):
-            return await tool.run(await self._library(arguments.repository), arguments)
+            return await (await self._library(arguments.repository)).call(tool, arguments)
 
     async def _library(self, repository: str | None) -> StoredLibrary:
         if repository and repository.lower() != self._name.lower():
             raise Missing(f"This server has {self._name}, and not {repository}.")
+        service = self._service
         async with self._turn, AsyncFileLock(self._folder / "update.lock"):
-            if time.monotonic() - self._updated_at >= FRESH_SECONDS:
-                await self._update_or_warn()
+            # Another process may have erased the copy.
+            if time.monotonic() - self._updated_at >= FRESH_SECONDS or not await service.store.repositories.all():
+                self._warning = None
+                if cause := await self._try_to_update():
+                    self._warning = f"{BEHIND} {cause}"
+                    log.warning("%s", self._warning)
                 self._updated_at = time.monotonic()
                 self._progress("")
-            (installed,) = await self._service.store.repositories.all()
-        return StoredLibrary(self._service, Readable(await self._service.projects.stored(installed), installed))
+            (installed,) = await service.store.repositories.all()
+        home = Readable(await service.projects.stored(installed), installed)
+        return StoredLibrary(service, home, warning=self._warning)
 
-    async def _update_or_warn(self) -> None:
+    async def _try_to_update(self) -> str | None:
+        """Return why it stopped short, if it did."""
         self._progress(f"Asking GitHub about {self._name}")
         try:
-            await self._update(await self._register())
+            return None if await self._update(await self._register()) else "GitHub's rate limit is near."
         except Unauthorized as error:
             raise UserError("GitHub does not accept GITHUB_TOKEN: it is wrong or has expired") from error
         except JobFailed as error:
@@ -69,26 +79,31 @@ class LocalCopy:
         except GitHubError as error:
             if isinstance(error, Refused) or not await self._service.store.repositories.all():
                 raise UserError(f"cannot copy {self._name}: {error}") from error
-            log.warning("The local copy may be out of date or not whole yet, and a later search goes on: %s", error)
+            return str(error)
 
     async def _register(self) -> Installed:
-        """A copy goes when the token no longer sees its repository, or the name has passed to another."""
+        """A copy goes when the token no longer reads its issues, or the name has passed to another."""
         store, api = self._service.store, RepositoryApi(self._service.access.client(INSTALLATION), self._name)
         try:
             now = await api.repository()
-        except NotFound:
+            if now.private and now.has_issues:  # a fine-grained token may see it, and not its issues
+                await api.get("issues", {"per_page": 1})
+        except (NotFound, NoPermission):
             now = None
         for each in await store.repositories.all():
             if not (now and now.has_issues and now.id == each.repository.id):
                 await store.repositories.remove(each.repository.id, INSTALLATION)
                 await store.database.scrub()
         if not (now and now.has_issues):
-            raise Missing(f"{self._name} does not exist, has no issues, or is hidden from GITHUB_TOKEN")
+            raise Missing(f"{self._name} does not exist, or its issues are switched off or hidden from GITHUB_TOKEN")
+        if (await store.docs.listing(now.id)).found_empty_at:  # perhaps by a token that could not read the files
+            await store.docs.save_listing(now.id, DocsListing())
         await store.repositories.add(now, INSTALLATION, datetime.now(UTC))
         (installed,) = await store.repositories.all()
         return await self._service.projects.current(installed, api)
 
-    async def _update(self, installed: Installed) -> None:
+    async def _update(self, installed: Installed) -> bool:
+        """Return whether it is done."""
         service = self._service
 
         async def handle(job: Job) -> None:
@@ -100,13 +115,13 @@ class LocalCopy:
             await erase_deleted(service, installed)
         await self._find_deleted_replies(installed)
         await service.queue.put(SyncJob.about(installed))
-        if await drain(service, handle, lambda job: isinstance(job, COPYING)):
-            log.warning("The local copy is not whole yet, as GitHub's rate limit is near. A later search goes on.")
-        elif not installed.progress.synced_until:
+        left = await drain(service, handle, lambda job: isinstance(job, COPYING))
+        if not left and not installed.progress.synced_until:
             # Calibrating waits for the replies, and would otherwise be left to the second search.
             await service.queue.put(VectorsJob.about(installed))
             await drain(service, handle, lambda _: False)
         await service.store.database.scrub()
+        return not left
 
     async def _find_deleted_replies(self, installed: Installed) -> None:
         service, repository, mark = self._service, installed.repository.id, self._folder / "counted"

@@ -26,8 +26,10 @@ from ..search.docs.addresses import located
 from ..search.everything import merged
 from ..search.query import Query
 from ..search.results import Result
-from . import Missing
+from . import Arguments, Missing, Tool
+from .answers import Answer
 
+IMPORTING = "The repository is still being copied, so much may be missing. Try again later."
 _FIELDS = {"pull": "pulls", "discussion": "discussions", "docs": "docs"}  # of an analysis
 
 
@@ -46,6 +48,16 @@ class StoredLibrary:
     service: Service
     home: Readable
     caller: Client | None = None  # None in a local copy, which holds only what its owner's token brought
+    warning: str | None = None
+
+    async def call(self, tool: Tool, arguments: Arguments) -> Answer:
+        """An agent must not take a gap in the copy for proof that nothing is there."""
+        if not (warning := self.warning or (not self.home.installed.progress.imported_at and IMPORTING)):
+            return await tool.run(self, arguments)
+        try:
+            return (await tool.run(self, arguments)).model_copy(update={"warning": warning})
+        except Missing as error:
+            raise Missing(f"{error} {warning}") from None
 
     async def search(self, query: Query) -> list[Result[Any]]:
         found, searcher = [], self.service.searcher

@@ -136,7 +136,7 @@ async def _call(request: web.Request, token: str, tool: Tool, arguments: Argumen
     try:
         library = await library_for(request.app[SERVICE], token, arguments.repository)
         request.app[LIMITS].accept(token)
-        return await request.app[LIMITS].in_turn(partial(tool.run, library, arguments))
+        return await request.app[LIMITS].in_turn(partial(library.call, tool, arguments))
     except GitHubError as error:  # its message may name a sibling
         raise Refusal({Unauthorized: 401, RateLimited: 429}.get(type(error), 503)) from error
 

@@ -1,4 +1,5 @@
 import asyncio
+import math
 
 import httpx
 import httpx2
@@ -45,7 +46,7 @@ async def test_each_tool_answers_as_described(bot, github, http, call):
         answers[tool] = (await call(bot, token, tool)).raise_for_status().json()
         schema = described["paths"][f"/api/v1/{tool}"]["post"]["responses"]["200"]["content"]["application/json"]
         jsonschema.validate(answers[tool], schema["schema"] | {"components": described["components"]})
-        assert "untrusted" in answers[tool]["notice"]
+        assert "untrusted" in answers[tool]["notice"] and "warning" not in answers[tool]
     assert set(names(answers["search"]["hits"])) == {1, 2, 3, repeat.number, "docs/guide.md"}
     assert "zeppelin" in answers["read_thread"]["replies"][0]["untrusted_text"]
     (section,) = answers["read_docs"]["sections"]
@@ -128,6 +129,16 @@ async def test_faults_are_named(start_bot, github, http, call, monkeypatch):
     assert [(it.status_code, words in it.json()["error"]) for it, _, words in faults] == [
         (s, True) for _, s, _ in faults
     ]
+
+
+@sqlite_only
+async def test_answers_say_so_while_the_import_is_unfinished(bot, github, call):
+    repo, token = fill(github), github.personal_token("maintainer")
+    github.faults.add("502", on="issues/list-for-repo", times=math.inf)
+    github.install(repo)
+    await github.until(lambda: github.calls("issues/list-for-repo"))
+    assert "still being copied" in (await call(bot, token, "search")).json()["warning"]
+    assert "still being copied" in (await call(bot, token, "read_docs")).json()["error"]
 
 
 def test_made_up_tokens_share_a_limit_that_spares_accepted_ones():

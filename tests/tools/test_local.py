@@ -13,6 +13,9 @@ from click.testing import CliRunner
 from tests.program import isolate, killed
 from tests.tools.project import fill, names
 from tracetriage.cli import main
+from tracetriage.settings import checked_settings
+from tracetriage.tools import TOOLS, Missing, SearchArguments
+from tracetriage.tools.local import local_copy
 
 
 @pytest.fixture
@@ -66,6 +69,33 @@ async def test_a_readers_copy_is_private_and_follows_deletions(github, repo, tmp
     assert b"power cut" not in kept(tmp_path)
 
 
+async def test_the_copy_follows_a_fine_grained_tokens_permissions(github, repo, tmp_path, monkeypatch):
+    monkeypatch.setenv("GITHUB_TOKEN", github.actions_token(repo, {"issues": "read"}))
+    assert await found("cache lock") == {1, 2}
+    monkeypatch.setenv("GITHUB_TOKEN", github.actions_token(repo, {"issues": "read", "contents": "read"}))
+    assert await found("cache lock") == {1, 2, "docs/guide.md"}
+    monkeypatch.setenv("GITHUB_TOKEN", github.actions_token(repo, {"contents": "read"}))
+    refused = await search("cache lock")
+    assert (refused.exit_code, refused.stdout) == (1, "") and "hidden from GITHUB_TOKEN" in refused.stderr
+    assert b"power cut" not in kept(tmp_path)
+
+
+async def test_an_agent_is_told_of_a_stale_copy_and_of_one_that_another_process_erased(github, repo, monkeypatch):
+    monkeypatch.setattr("tracetriage.tools.local.FRESH_SECONDS", math.inf)
+    asked = TOOLS["search"], SearchArguments(text="zeppelin")
+    await found("zeppelin")
+    async with local_copy("acme/widgets", checked_settings({}), lambda _: None) as copy:
+        github.faults.add("502", on="repos/get")
+        assert "may be out of date" in (await copy.call(*asked)).warning
+        del repo.roles["reader"]
+        await search("zeppelin")
+        with pytest.raises(Missing, match="hidden from GITHUB_TOKEN"):
+            await copy.call(*asked)
+        repo.roles["reader"] = "read"
+        answer = await copy.call(*asked)
+        assert (answer.warning, answer.hits[0].number) == (None, 1)
+
+
 async def test_an_outage_a_bad_token_and_a_damaged_copy(github, repo, tmp_path, monkeypatch, caplog):
     github.faults.add("502", on="repos/get")
     assert "cannot copy acme/widgets" in (await search("zeppelin")).stderr
@@ -104,7 +134,7 @@ async def test_an_interrupted_copy_goes_on_where_it_stopped(github, repo, tmp_pa
     shutil.rmtree(tmp_path / "cache")
     github.requests.clear()
 
-    second_page = {"on": "issues/list-for-repo", "skip": 1}
+    second_page = {"on": "issues/list-for-repo", "skip": 2}  # the first request only tries the token
     if how == "killed":
         settings = {name: os.environ[name] for name in ("GITHUB_API_URL", "GITHUB_TOKEN")}
         await killed(github, tmp_path, settings, "search", "zeppelin", "--repository", "acme/widgets", **second_page)
@@ -114,7 +144,11 @@ async def test_an_interrupted_copy_goes_on_where_it_stopped(github, repo, tmp_pa
         assert "not whole yet" in caplog.text and "giving up after 4 attempts" in caplog.text
         github.faults.clear()
     assert (await search("zeppelin")).stdout == whole and len(whole.splitlines()) == 2
-    pages = [each.query for each in github.calls("issues/list-for-repo") if each.status == 200]
+    pages = [
+        each.query
+        for each in github.calls("issues/list-for-repo")
+        if each.status == 200 and each.query["per_page"] != "1"
+    ]
     assert [page.get("page", "1") for page in pages if "since" not in page] == ["1", "2"]
 
 
@@ -122,5 +156,5 @@ async def test_near_the_rate_limit_it_searches_what_it_has_and_says_so(github, r
     repo.issues[2].created_at -= 60  # a pull request of this very second would meet the limit before any issue is read
     github.faults.add("primary-403", on="graphql", seconds=3600)
     assert 1 in await found("power cut")
-    assert "not whole yet, as GitHub's rate limit is near" in caplog.text
+    assert "a later search goes on: GitHub's rate limit is near" in caplog.text
     assert not any("installation" in each or "parked" in each for each in caplog.messages)
