@@ -33,7 +33,7 @@ from .timeline import TICK, DocsTimeline, PullTimeline
 
 # Issues between one fit and the next. The service learns every hour, which a replay can't afford with many labels.
 MIN_GAP, GAP_SHARE = 30, 0.05  # the share is of the labelled issues that a fit takes in
-PEOPLE_GAP = 30  # who is active changes sooner than what a label means
+PEOPLE_GAP = 60  # who is active changes sooner than what a label means
 
 
 @dataclass(frozen=True, slots=True)

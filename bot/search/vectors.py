@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import NewType
+from typing import Any, NewType
 
+import numkong
 import numpy as np
 from numpy.typing import NDArray
 
@@ -30,7 +31,6 @@ _WORD = re.compile(r"[^\W\d_]{2}")
 _LETTER = re.compile(r"[^\W\d_]")
 _LATIN = re.compile(r"[A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
 
-BLOCK = 64  # rows; the table grows by blocks, so it is never copied
 PRIOR_ISSUES = 30  # the mean of a few issues is their own subject, and not yet the repository's
 # Vectors are rounded to whole numbers at this length. Sums of those are exact, in whatever order they are added.
 _LENGTH = 256
@@ -72,23 +72,32 @@ def _is_mostly_latin(text: str) -> bool:
     return latin > 2 * len(other.encode())
 
 
-def _whole(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    return np.round(unit(vectors) * _LENGTH)
+def rounded(values: NDArray[np.floating[Any]]) -> NDArray[np.int8]:
+    return values.round().clip(-127, 127).astype(np.int8)
+
+
+def products(rows: NDArray[np.int8], others: NDArray[np.int8]) -> NDArray[np.int32]:
+    """`rows @ others.T`. It is exact, and up to four times as quick as with floats."""
+    return np.asarray(numkong.dots_packed(rows, numkong.dots_pack(others)))
+
+
+def _whole(vectors: NDArray[np.float32]) -> NDArray[np.int8]:
+    return rounded(unit(vectors) * _LENGTH)
 
 
 class VectorIndex:
     def __init__(self) -> None:
-        self._blocks: list[NDArray[np.float32]] = []
+        self._table = bytearray()  # a vector for each row, as far as the last that has one
         self._total = np.zeros((2, DIMENSIONS))
         self._count = 0
-        self._last: tuple[bytes, NDArray[np.float32]] | None = None  # a query and its products, as it often comes again
 
     def put(self, row: int, vectors: Vectors | None) -> None:
-        self._last = None
-        while vectors and row >= len(self._blocks) * BLOCK:
-            self._blocks.append(np.zeros((BLOCK, DIMENSIONS), np.float32))
-        if row < len(self._blocks) * BLOCK:
-            self._blocks[row // BLOCK][row % BLOCK] = _whole(unpacked([vectors])[0].sum(axis=0)) if vectors else 0
+        start, end = row * DIMENSIONS, (row + 1) * DIMENSIONS
+        if vectors:
+            self._table += bytes(max(end - len(self._table), 0))
+            self._table[start:end] = _whole(unpacked([vectors])[0].sum(axis=0)).tobytes()
+        elif end <= len(self._table):
+            self._table[start:end] = bytes(DIMENSIONS)
 
     def count(self, vectors: Vectors | None, change: int) -> None:
         if vectors:
@@ -96,16 +105,14 @@ class VectorIndex:
             self._count += change
 
     def save(self) -> Saved:
-        blocks = np.array(self._blocks, np.int16).tobytes()
-        return {"blocks": blocks, "total": self._total.tolist(), "count": self._count}
+        return {"table": bytes(self._table), "total": self._total.tolist(), "count": self._count}
 
     def load(self, saved: Saved) -> None:
-        self._blocks = list(np.frombuffer(saved["blocks"], np.int16).astype(np.float32).reshape(-1, BLOCK, DIMENSIONS))
-        self._total, self._count = np.array(saved["total"]), saved["count"]
+        self._table, self._total, self._count = bytearray(saved["table"]), np.array(saved["total"]), saved["count"]
 
     @property
     def nbytes(self) -> int:
-        return len(self._blocks) * BLOCK * DIMENSIONS * 4
+        return len(self._table)
 
     @property
     def centre(self) -> NDArray[np.float32]:
@@ -114,9 +121,8 @@ class VectorIndex:
 
     def search(self, vectors: Vectors, rows: int) -> NDArray[np.float64]:
         """A score for every row: 0 for one that has no vectors or points away, and at most 1."""
-        query = _whole((unpacked([vectors])[0] - self.centre).sum(axis=0))
-        if not self._last or self._last[0] != query.tobytes():
-            products = [np.zeros(0, np.float32), *(block @ query for block in self._blocks)]
-            self._last = query.tobytes(), np.concatenate(products)
-        scores: NDArray[np.float64] = np.concatenate([self._last[1], np.zeros(max(rows - len(self._last[1]), 0))])
-        return (scores[:rows] / _LENGTH**2).clip(0)
+        query = _whole((unpacked([vectors]) - self.centre).sum(axis=1))
+        table, scores = np.frombuffer(self._table, np.int8).reshape(-1, DIMENSIONS)[:rows], np.zeros(rows)
+        if len(table):
+            scores[: len(table)] = np.maximum(products(table, query)[:, 0], 0) / _LENGTH**2
+        return scores

@@ -171,10 +171,22 @@ def test_an_issues_trial_score_is_what_the_issues_before_it_would_give(monkeypat
     issues = [replace(each.opened, vectors=dice.bytes(768) if each.opened.number % 5 else None) for each in samples(40)]
     similarity, got = Similarity.among(issues), dice.random((40, 3)) < 0.4
     ages = abs(np.arange(40)[:, None] - np.arange(40))
-    kernel = regression._faded(np.array([similarity.to(issue) for issue in issues]), ages)
+    alike = np.vstack([np.pad(block, ((0, 0), (0, 40 - rows.stop))) for rows, block in similarity.blocks()])
+    kernel = regression._faded(np.tril(alike) + np.tril(alike, -1).T, ages)
     for row, tried in list(enumerate(regression.fit_ridge(similarity, got, 1.5)[1].ridge))[1:]:
         fitted = np.linalg.solve(kernel[:row, :row] + 1.5 * np.eye(row), got[:row])
-        assert tried == pytest.approx(kernel[row, :row] @ fitted, abs=0.03)
+        assert tried == pytest.approx(kernel[row, :row] @ fitted, abs=1e-4)
+
+
+def test_an_issue_is_as_similar_to_the_others_when_it_is_new_as_when_it_was_learned_from(monkeypatch):
+    monkeypatch.setattr("tracetriage.learning.similarity.BLOCK", 16)
+    dice = np.random.default_rng(0)
+    issues = [replace(each.opened, vectors=dice.bytes(768) if each.opened.number % 5 else None) for each in samples(40)]
+    similarity = Similarity.among(issues)
+    for rows, block in similarity.blocks():
+        new = np.array([similarity.to(issue)[: rows.stop] for issue in issues[rows]])
+        # Not exactly: asked about as new, it counts twice in its terms' rarity.
+        assert np.tril(new, rows.start - 1) == pytest.approx(np.tril(block, rows.start - 1), abs=0.1)
 
 
 def test_a_stored_model_guesses_the_same():
