@@ -21,6 +21,7 @@ from ..files.siblings import read_siblings, sibling_paths
 from ..llm import optional_reader
 from ..search.issues.weights import Model
 from ..settings import load_settings
+from ..settings.addresses import addresses_from_environment
 from ._options import docs_option, pulls_option, releases_option, sibling_option
 from ._progress import shown_progress
 
@@ -66,7 +67,8 @@ def command(
     HISTORY (.jsonl or .jsonl.gz) has one issue on each line. Each is seen with only what was known when it opened.
     With --pulls, each pull request gets a line too.
     """
-    project = replace(read_project(config), repository=named_repository(repository))
+    server_url = addresses_from_environment().server_url
+    project = replace(read_project(config), repository=named_repository(repository), server_url=server_url)
     if caution:
         project = replace(project, config=project.config.model_copy(update={"caution": caution}))
     file = read_history(history)
