@@ -1,10 +1,12 @@
 """The read-only tools behind `tracetriage search`, the MCP server and the JSON API. Each is written once, here."""
 
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic_core import PydanticCustomError
 
 from ..domain.errors import UserError, first_fault
 from ..domain.issue import Thread
@@ -12,6 +14,7 @@ from ..domain.pull import PullRequest
 from ..domain.section import Section
 from ..engine import Triage
 from ..features.case import Case
+from ..files.histories import NAME
 from ..search.query import Query, as_report, checked_text, read_search
 from ..search.results import Result
 from .answers import Analysis, Answer, Hits, Inbox, Page, Post, Waiting, findings_of, hit_of, page_of, post_of
@@ -43,12 +46,14 @@ class Library(Protocol):
 class Arguments(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    repository: str | None = Field(
-        None,
-        pattern=r"^[A-Za-z0-9_-]+/\.*[A-Za-z0-9_-][A-Za-z0-9_.-]*$",
-        max_length=200,
-        description="OWNER/NAME. It is needed over HTTP.",
-    )
+    repository: str | None = Field(None, max_length=200, description="OWNER/NAME. It is needed over HTTP.")
+
+    @field_validator("repository")
+    @classmethod
+    def _is_a_name(cls, name: str | None) -> str | None:
+        if name is not None and not re.fullmatch(NAME, name, re.ASCII):
+            raise PydanticCustomError("repository", "should be OWNER/NAME")
+        return name
 
 
 class SearchArguments(Arguments):
