@@ -1,6 +1,6 @@
 """One repository's issues in memory, and which of them a report repeats."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from ...domain.config import Caution
 from ...domain.issue import Issue
@@ -192,7 +192,7 @@ class History:
         features = describe(report, found, index, frequencies)
         return Comparison(report, found, features, issues, repeated_error(index, entry))
 
-    def reports(self) -> Iterable[ReportFacts]:
+    def reports(self) -> Collection[ReportFacts]:
         return self._reports.values()
 
     def pattern(self, issue: Issue, digest: Digest) -> Pattern | None:

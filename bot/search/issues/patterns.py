@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
@@ -44,30 +44,28 @@ class Attribute(NamedTuple):
     words: str
 
 
-def find_pattern(this: ReportFacts, others: Iterable[ReportFacts]) -> Pattern | None:
+def find_pattern(this: ReportFacts, others: Collection[ReportFacts]) -> Pattern | None:
     """The pattern in this report's crash, else in its problem. Reports with no environment are left out."""
-    if not this.facts or not (this.signature or this.problem):
-        return None
-    stated = [other for other in others if other.facts and other.number != this.number]
-    if this.signature:
-        same = [other for other in stated if other.signature == this.signature]
-        if pattern := _pattern("crash", this, same, stated):
+    if this.facts and this.signature:
+        same = [other for other in others if other.signature == this.signature]
+        if pattern := _pattern("crash", this, same, others):
             return pattern
-    if this.problem:
-        return _pattern("problem", this, [other for other in stated if other.problem == this.problem], stated)
+    if this.facts and this.problem:
+        return _pattern("problem", this, [other for other in others if other.problem == this.problem], others)
     return None
 
 
 def _pattern(
-    of: Literal["problem", "crash"], this: ReportFacts, same: Sequence[ReportFacts], stated: Sequence[ReportFacts]
+    of: Literal["problem", "crash"], this: ReportFacts, same: Sequence[ReportFacts], others: Collection[ReportFacts]
 ) -> Pattern | None:
+    same = [report for report in same if report.facts and report.number != this.number]
     group = [this, *same]
     # One person's reports share a machine whatever the cause, so they count once.
     reporters = list({r.author or r.number: r for r in same if not r.author or r.author != this.author}.values())
     if 1 + len(reporters) < MIN_REPORTS:
         return None
-    members = {report.number for report in same}
-    rest = sorted((report for report in stated if report.number not in members), key=lambda report: report.number)
+    members = {report.number for report in group}
+    rest = sorted((it for it in others if it.facts and it.number not in members), key=lambda report: report.number)
     shared = _shared(group, reporters[:MAX_COMPARED], rest)
     first_seen = _first_seen(group, len(reporters), rest[:: len(rest) // SAMPLE + 1])
     return Pattern(len(group), of, shared, first_seen) if shared or first_seen else None
