@@ -276,7 +276,7 @@ def test_the_record_that_a_comment_needs(folder, earlier, is_told):
 def test_a_replay_tells_an_enterprise_servers_files_from_its_other_pages(folder, monkeypatch, path, told):
     monkeypatch.setenv("GITHUB_SERVER_URL", "https://git.example")
     issues = [issue(number, HANDSHAKE, f"See https://git.example/acme/widgets/{path}") for number in range(1, 5)]
-    assert replayed(folder, issues)[-1]["docs_told"] == told
+    assert replayed(folder, issues)[-1].get("docs_told", []) == told
 
 
 def test_staff_are_not_shown_their_own_docs(folder):
