@@ -63,7 +63,8 @@ def measure(store: str, size: int) -> dict[str, float]:
     encode = Encoder(model_folder(load_settings(), fetch=False))
     history, started = History(), process_time()
     for number, (issue, data, vectors) in enumerate(islice(cycle(stored), size), 1):
-        history.put(renumbered(issue, number), Digest.from_bytes(data), Vectors(bytes(bytearray(vectors))))  # a copy
+        copy = vectors and Vectors(bytes(bytearray(vectors)))
+        history.put(renumbered(issue, number), Digest.from_bytes(data), copy)
     rebuilt = process_time() - started
     times = []
     for number, query in enumerate(queries, size + 1):
