@@ -1,6 +1,6 @@
 """An index over one repository's documents of one kind.
 
-A search has two steps. Retrieval narrows all documents down to about a hundred, by their words, their replies and
+A search has two steps. Retrieval narrows all documents down to a hundred or so, by their words, their replies and
 their sentence vectors. Each kind's ranker then orders those by their similarities to the query.
 """
 
@@ -25,7 +25,7 @@ from .vectors import VectorIndex, Vectors
 
 D = TypeVar("D", bound=Document)
 
-BY_WORDS, BY_REPLIES, BY_VECTORS = 70, 15, 40  # candidates
+CANDIDATES = 70, 15, 40  # by words, by replies and by vectors
 OBJECT_BYTES = 2000  # for each document, beside its arrays
 
 Scores = NDArray[np.float64]  # by row
@@ -164,13 +164,10 @@ class Index(Generic[D]):
         terms = searched_terms(query.digest, frequencies)
         return Near(self._posts.search(terms), self._replies.search(terms), cosines)
 
-    def nearest(self, near: Near, weights: NDArray[Any]) -> list[list[Any]]:
-        return [
-            self.best(near.words * weights, BY_WORDS),
-            self.best(near.replies * weights, BY_REPLIES),
-            # Cosines lie close together. Cubed, they are spread as the words' scores are, and weights count as much.
-            self.best(near.vectors**2 * near.vectors * weights, BY_VECTORS),
-        ]
+    def nearest(self, near: Near, weights: NDArray[Any], counts: tuple[int, int, int] = CANDIDATES) -> list[list[Any]]:
+        # Cosines lie close together. Cubed, they are spread as the words' scores are, and weights count as much.
+        scores = near.words, near.replies, near.vectors**2 * near.vectors
+        return [self.best(each * weights, count) for each, count in zip(scores, counts, strict=True)]
 
     def nearness(self, query: Entry[Any], frequencies: Frequencies) -> tuple[float, float]:
         """How near the nearest earlier document is, by words and by vectors. It is quick, and says where to search."""

@@ -16,7 +16,10 @@ from ..vectors import Vectors
 from .index import NOBODY, IssueIndex, cited_by, position
 from .titles import read_title, words_of
 
-FOLLOWED = 12  # of the nearest by words, replies and vectors, whose citations are followed
+# Every candidate costs time. The original is nearly always near in both words and meaning, so those two rank together.
+BY_BOTH, BY_WORDS, BY_REPLIES, BY_VECTORS = 40, 10, 15, 15
+COSINE_FLOOR = 0.1  # so that words still count where there are no vectors
+FOLLOWED = 12  # of each of those lists, whose citations are followed
 BY_CITATION = 20
 BY_ERROR = 6
 RELATIVES = 30  # further members of their duplicate groups
@@ -84,7 +87,10 @@ def _retrieve(index: IssueIndex, report: Entry[Issue], frequencies: Frequencies)
     numbers, opened, closed = map(np.array, (index.numbers, index.opened, index.closed))
     now, own = position(report.document)
     is_older = ((opened < now) | ((opened == now) & (numbers < own))) & (numbers != own)
-    found = index.retrieve(report, is_older * (_liveliness(now, opened, closed) if now < inf else 1.0), frequencies)
+    weights = is_older * (_liveliness(now, opened, closed) if now < inf else 1.0)
+    near = index.near(report, frequencies)
+    both = index.best(near.words * (near.vectors + COSINE_FLOOR) * weights, BY_BOTH)
+    found = [both, *index.nearest(near, weights, (BY_WORDS, BY_REPLIES, BY_VECTORS))]
     followed = [*_older(index, report, report.digest.cited), *(n for each in found for n in each[:FOLLOWED])]
     cited = dict.fromkeys(other for number in followed for other in sorted(cited_by(index.entries[number].digest)))
     found += [_older(index, report, cited)[:BY_CITATION], same_error(index, report)[:BY_ERROR]]
