@@ -63,10 +63,10 @@ def triaged(case: Case, final: Thread, earlier: Mapping[int, Thread]) -> Triage:
 
 def with_history(source: str, wanted: Container[tuple[str, int]]) -> Iterator[tuple[tuple[str, int], Triage]]:
     """The wanted issues' triages, each among the issues before it. This reads the whole tracker."""
-    by_project: dict[Project, list[Thread]] = {}
+    by_name: dict[str, tuple[Project, list[Thread]]] = {}
     for project, thread in threads_in(source):
-        by_project.setdefault(project, []).append(thread)
-    for project, threads in by_project.items():
+        by_name.setdefault(project.full_name, (project, []))[1].append(thread)
+    for project, threads in by_name.values():
         earlier: dict[int, Thread] = {}
         for step in simulate(threads, project, encode=batch_encoder(load_settings(), fetch=True)):
             earlier |= {thread.issue.number: thread for thread in step.changed}
