@@ -5,7 +5,7 @@ signs:
   - pattern: 'No module named [''"‘](distutils|imp|asyncore|asynchat|cgi|cgitb|imghdr|sndhdr|(py)?audioop|aifc|telnetlib|pipes|crypt|lib2to3)[''"’]'
 unless: '(?s)python3\.([6-9]|1[01])/[^\n]*\n[^\n]*\n\W*ModuleNotFoundError'  # there, a system package is missing
 advice:
-  - Upgrade the package whose file is last in the traceback. A pin or an upper bound often holds it at a release from before your Python.
+  - Upgrade the package that failed to build, or else the one whose file is last in the traceback. A pin or an upper bound often holds it at a release from before your Python.
   - {text: "Otherwise use Python 3.11. Where the import fails at run time, installing `setuptools` brings `distutils` back.", when: 'named .distutils'}
   - {text: Otherwise use Python 3.11., when: 'named .(imp|async\w+)\W'}
   - {text: "Otherwise use Python 3.12, or install `audioop-lts`.", when: 'named .(py)?audioop'}
