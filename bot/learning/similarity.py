@@ -55,10 +55,11 @@ class Similarity:
     def blocks(self) -> Iterator[tuple[slice, Floats]]:
         """Some rows at a time of the past issues' similarity to each other, as far as the diagonal."""
         _, holders, words = self._words
-        is_common = holders * COMMON > len(self.lengths)
-        common, rare = words[:, is_common].astype(np.int8), words[:, ~is_common & (holders > 1)].tocsr()
+        is_shared = holders > 1  # the other terms only add to an issue's similarity to itself
+        is_common = is_shared & (holders * COMMON > len(self.lengths))
+        common, rare = words[:, is_common].astype(np.int8), words[:, is_shared & ~is_common].tocsr()
         dense = np.hstack([common.toarray(order="C"), self._embeddings])
-        alone = np.bincount((own := words[:, holders == 1]).indices, own.data**2, len(dense))
+        alone = np.bincount((own := words[:, ~is_shared]).indices, own.data**2, len(dense))
         for start in range(0, len(dense), BLOCK):
             rows = slice(start, min(start + BLOCK, len(dense)))
             block = (rare[rows] @ rare[: rows.stop].T).toarray()

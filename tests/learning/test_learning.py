@@ -171,11 +171,13 @@ def test_an_issues_trial_score_is_what_the_issues_before_it_would_give(monkeypat
     issues = [replace(each.opened, vectors=dice.bytes(768) if each.opened.number % 5 else None) for each in samples(40)]
     similarity, got = Similarity.among(issues), dice.random((40, 3)) < 0.4
     ages = abs(np.arange(40)[:, None] - np.arange(40))
-    alike = np.vstack([np.pad(block, ((0, 0), (0, 40 - rows.stop))) for rows, block in similarity.blocks()])
-    kernel = regression._faded(np.tril(alike) + np.tril(alike, -1).T, ages)
-    for row, tried in list(enumerate(regression.fit_ridge(similarity, got, 1.5)[1].ridge))[1:]:
-        fitted = np.linalg.solve(kernel[:row, :row] + 1.5 * np.eye(row), got[:row])
-        assert tried == pytest.approx(kernel[row, :row] @ fitted, abs=1e-4)
+    learned = np.vstack([np.pad(block, ((0, 0), (0, 40 - rows.stop))) for rows, block in similarity.blocks()])
+    as_new = np.array([similarity.to(issue) for issue in issues])
+    for alike, tolerance in ((as_new, 0.03), (np.tril(learned) + np.tril(learned, -1).T, 1e-4)):
+        kernel = regression._faded(alike, ages)
+        for row, tried in list(enumerate(regression.fit_ridge(similarity, got, 1.5)[1].ridge))[1:]:
+            fitted = np.linalg.solve(kernel[:row, :row] + 1.5 * np.eye(row), got[:row])
+            assert tried == pytest.approx(kernel[row, :row] @ fitted, abs=tolerance)
 
 
 def test_an_issue_is_as_similar_to_the_others_when_it_is_new_as_when_it_was_learned_from(monkeypatch):
