@@ -9,7 +9,7 @@ import numpy as np
 import scipy  # it loads each of its slow parts when that is first used
 from numpy.typing import NDArray
 
-from ..search.vectors import DIMENSIONS, products, rounded, unit
+from ..search.vectors import DIMENSIONS, Vectors, products, rounded, unit, unpacked
 from .samples import Opened
 from .terms import PART_SHIFT, Terms
 
@@ -19,6 +19,7 @@ VECTOR_WEIGHTS = np.array([[0.5], [1.2]], np.float32)  # the title and the openi
 COMMON = 60  # the terms that more than one issue in so many has are multiplied as a dense matrix, which is quicker
 SCALE = 120  # weights, which are about 1 at most, are multiplied by this and rounded to a byte
 BLOCK = 250
+NO_VECTORS = Vectors(bytes(2 * DIMENSIONS))
 
 Floats = NDArray[np.float32]
 
@@ -39,8 +40,12 @@ class Similarity:
 
     @classmethod
     def among(cls, issues: Sequence[Opened]) -> "Similarity":
-        terms = [issue.terms for issue in issues]
-        return cls(np.concatenate(terms), np.array(list(map(len, terms))), _vectors(issues))
+        vectors = b"".join(issue.vectors or NO_VECTORS for issue in issues)
+        return cls(
+            np.concatenate([issue.terms for issue in issues]),
+            np.array([len(issue.terms) for issue in issues]),
+            np.frombuffer(vectors, np.int8).reshape(-1, 2, DIMENSIONS),
+        )
 
     def to(self, issue: Opened) -> Floats:
         """Of a new issue to each past one."""
@@ -48,7 +53,7 @@ class Similarity:
         columns = np.minimum(np.searchsorted(vocabulary, issue.terms), len(vocabulary) - 1)
         known = vocabulary[columns] == issue.terms
         weights = _scaled(self._rarity(issue.terms, holders[columns] * known + 1), issue.terms)
-        by_vectors = products(self._embeddings, self._centred(_units(_vectors([issue]))))[:, 0]
+        by_vectors = products(self._embeddings, self._centred(unpacked([issue.vectors or NO_VECTORS])))[:, 0]
         similarity: Floats = (words[:, columns[known]] @ weights[known] + by_vectors.astype("f4")) / SCALE**2
         return similarity
 
@@ -96,11 +101,6 @@ class Similarity:
         """Without what all of a repository's issues have in common."""
         present = units.any(axis=2, keepdims=True)
         return rounded(unit(units - self._centre) * (np.sqrt(VECTOR_WEIGHTS) * SCALE * present)).reshape(len(units), -1)
-
-
-def _vectors(issues: Sequence[Opened]) -> NDArray[np.int8]:
-    vectors = b"".join(issue.vectors or bytes(2 * DIMENSIONS) for issue in issues)
-    return np.frombuffer(vectors, np.int8).reshape(-1, 2, DIMENSIONS)
 
 
 def _units(vectors: NDArray[np.int8]) -> Floats:

@@ -38,7 +38,7 @@ _LENGTH = 256
 
 def packed(title: NDArray[np.float32], opening: NDArray[np.float32]) -> Vectors:
     both = np.array([title, opening])
-    return Vectors((both * 127 / np.abs(both).max(axis=1, keepdims=True)).round().astype(np.int8).tobytes())
+    return Vectors(rounded(both * 127 / np.abs(both).max(axis=1, keepdims=True)).tobytes())
 
 
 def unpacked(vectors: Sequence[Vectors]) -> NDArray[np.float32]:
