@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import re
 from collections import Counter
 from collections.abc import AsyncIterator
 
@@ -12,7 +11,7 @@ from ..doctor import examine
 from ..doctor.finding import Finding
 from ..doctor.scratch import PLAN, try_on
 from ..domain.errors import UserError
-from ..files.histories import NAME
+from ..files.histories import is_repository_name
 from ..settings import load_settings
 from ..text.markdown import printable
 
@@ -40,7 +39,7 @@ def command(scratch: str | None, yes: bool, retake_exam: bool) -> None:
     if scratch is None:
         findings = examine(settings, retake_exam)
     else:
-        if not re.fullmatch(NAME, scratch, re.ASCII):
+        if not is_repository_name(scratch):
             raise UserError(f"--scratch should be OWNER/NAME, not {scratch}")
         click.echo(f"This writes to {scratch} at {settings.github_api_url}. {PLAN}", err=True)
         if not yes:

@@ -62,6 +62,10 @@ def read_history(path: Path | str) -> HistoryFile:
     return HistoryFile(list(threads.values()), frozenset(leaks), address, has_pulls, says_private)
 
 
+def is_repository_name(text: str) -> bool:
+    return bool(re.fullmatch(NAME, text, re.ASCII))
+
+
 def files_beside(history: Path) -> dict[str, Path]:
     """By kind. For NAME.jsonl.gz they are NAME.pulls.jsonl.gz, and likewise the releases, docs and discussions."""
     ((name, suffix), *_) = re.findall(r"(?is)(.*?)((?:\.jsonl)?(?:\.gz)?)$", history.name)

@@ -1,6 +1,5 @@
 """A repository's config and own problems, read from disk."""
 
-import re
 from pathlib import Path
 
 from ..config import parse_config
@@ -11,7 +10,7 @@ from ..problems.catalog import catalog_of
 from ..problems.problem_file import PROBLEM_SUFFIXES
 from ..text.forms import MAX_TEMPLATES, Templates, is_template
 from ..text.yaml_document import MAX_CHARACTERS
-from .histories import NAME
+from .histories import is_repository_name
 from .opening import read_text
 
 
@@ -43,6 +42,6 @@ def read_problem_files(folder: Path) -> dict[str, str]:
 
 def named_repository(name: str | None) -> Repository | None:
     """From the option `--repository`."""
-    if name and not re.fullmatch(NAME, name, re.ASCII):
+    if name and not is_repository_name(name):
         raise UserError(f"--repository should be OWNER/NAME, not {name}")
     return Repository(0, name) if name else None

@@ -1,7 +1,6 @@
 """Sibling repositories in files, from the option `--sibling OWNER/NAME=FILE`."""
 
 import logging
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,7 @@ from ..domain.errors import UserError
 from ..domain.issue import Repository, Thread
 from ..domain.project import Project
 from ..domain.pull import PullRequest
-from .histories import NAME, files_beside, read_history
+from .histories import files_beside, is_repository_name, read_history
 from .pulls import read_pulls
 
 log = logging.getLogger(__name__)
@@ -27,7 +26,7 @@ class SiblingFile:
 def sibling_paths(options: Sequence[str]) -> Iterator[tuple[str, Path]]:
     for option in options:
         name, _, path = option.partition("=")
-        if not (path and re.fullmatch(NAME, name, re.ASCII)):
+        if not (path and is_repository_name(name)):
             raise UserError(f"--sibling should be OWNER/NAME=FILE, not {option}")
         yield name, Path(path).expanduser()  # a shell leaves a ~ after the = alone
 

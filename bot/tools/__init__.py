@@ -1,6 +1,5 @@
 """The read-only tools behind `tracetriage search`, the MCP server and the JSON API. Each is written once, here."""
 
-import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
@@ -14,7 +13,7 @@ from ..domain.pull import PullRequest
 from ..domain.section import Section
 from ..engine import Triage
 from ..features.case import Case
-from ..files.histories import NAME
+from ..files.histories import is_repository_name
 from ..search.query import Query, as_report, checked_text, read_search
 from ..search.results import Result
 from .answers import Analysis, Answer, Hits, Inbox, Page, Post, Waiting, findings_of, hit_of, page_of, post_of
@@ -51,7 +50,7 @@ class Arguments(BaseModel):
     @field_validator("repository")
     @classmethod
     def _is_a_name(cls, name: str | None) -> str | None:
-        if name is not None and not re.fullmatch(NAME, name, re.ASCII):
+        if name is not None and not is_repository_name(name):
             raise PydanticCustomError("repository", "should be OWNER/NAME")
         return name
 
